@@ -1,0 +1,73 @@
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::workspace::Workspace;
+use super::{Output, warn};
+use crate::index;
+use crate::model::Limits;
+use crate::store::{Project, Store};
+use crate::text::counted;
+
+/// Index the project. Only changed files are parsed
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  press build\n  press build ../other-project --force")]
+pub struct Build {
+    /// A folder of the project [default: the working directory]
+    dir: Option<PathBuf>,
+    /// Discard the index first
+    #[arg(long)]
+    force: bool,
+    /// For hooks: build only in a git project, print nothing, and never fail
+    #[arg(long)]
+    auto: bool,
+}
+
+impl Build {
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        if self.auto {
+            let _ = self.quietly();
+            return Ok(());
+        }
+        build(&self.workspace()?, self.force, out)
+    }
+
+    fn workspace(&self) -> Result<Workspace> {
+        let Some(folder) = &self.dir else { return Workspace::here() };
+        ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+        Ok(Workspace::new(Store::from_environment()?, Project::root_of(folder, None), folder.clone()))
+    }
+
+    fn quietly(&self) -> Result<()> {
+        let Workspace { store, project, .. } = self.workspace()?;
+        if Limits::from_environment()?.enabled && project.root.join(".git").exists() {
+            store.prune();
+            index::build(&store, &project, self.force, &ProgressBar::hidden())?;
+        }
+        Ok(())
+    }
+}
+
+pub fn build(workspace: &Workspace, force: bool, out: &mut Output) -> Result<()> {
+    let started = Instant::now();
+    // Draws only on a terminal.
+    let progress =
+        ProgressBar::new(0).with_style(ProgressStyle::with_template("Indexing {bar:30} {pos}/{len} files")?);
+    let built = index::build(&workspace.store, &workspace.project, force, &progress);
+    progress.finish_and_clear();
+    let (report, _) = built?;
+    workspace.store.prune();
+    report.warnings.iter().for_each(warn);
+    Ok(writeln!(
+        out,
+        "Indexed {} ({} parsed, {} removed): {}, {} in {:.2} s",
+        counted(report.files, "file"),
+        report.parsed,
+        report.removed,
+        counted(report.symbols, "symbol"),
+        counted(report.calls, "call"),
+        started.elapsed().as_secs_f32()
+    )?)
+}

@@ -1,0 +1,131 @@
+//! `press demo`: the real gate, on a small project made of some of press's own source.
+
+use std::fs;
+
+use anyhow::{Result, bail, ensure};
+use indicatif::ProgressBar;
+
+use super::Output;
+use super::workspace::Workspace;
+use crate::index;
+use crate::model::{Call, Change, Context, Event, Extent, Limits, Reply, Source};
+use crate::pipeline::Gate;
+use crate::store::{Store, canonical};
+use crate::text;
+use crate::tokens::estimate;
+
+pub const INSTALL_LOG: (&str, &str) =
+    ("pip install flask requests", include_str!("../../samples/pip-install.txt"));
+const JSON: (&str, &str) = ("pip list --format=json | jq .", include_str!("../../samples/packages.json"));
+const SOURCES: [(&str, &str); 3] = [
+    ("src/store/stash.rs", include_str!("../store/stash.rs")),
+    ("src/store/mod.rs", include_str!("../store/mod.rs")),
+    ("src/store/context.rs", include_str!("../store/context.rs")),
+];
+const BEFORE_LINES: usize = 4;
+const AFTER_LINES: usize = 16;
+
+pub fn run(out: &mut Output) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let root = canonical(scratch.path()).join("project");
+    fs::create_dir_all(root.join("src/store"))?;
+    SOURCES.iter().try_for_each(|(path, source)| fs::write(root.join(path), source))?;
+    let workspace = Workspace::new(Store::scratch(scratch.path().join("store")), root.clone(), root);
+    index::build(&workspace.store, &workspace.project, false, &ProgressBar::hidden())?;
+    let limits = Limits { skeletons: true, skeleton_min_bytes: 0, ..Limits::default() };
+    let gate = || Gate { user_rules: None, ..workspace.gate(limits.clone(), Context::default()) };
+
+    let (path, source) = SOURCES[0];
+    let skeleton = show(
+        &gate(),
+        &format!("Read {path}"),
+        Source::File { path: path.into(), extent: Extent::Whole },
+        source,
+        out,
+    )?;
+    deny(
+        &gate(),
+        path,
+        source.lines().find(|line| line.contains("let ") && !skeleton.contains(line)).unwrap_or_default(),
+        out,
+    )?;
+
+    let numbered = SOURCES
+        .iter()
+        .flat_map(|(path, source)| (1..).zip(source.lines()).map(move |(number, line)| (path, number, line)));
+    let hits: String = numbered
+        .filter(|(.., line)| line.contains("self"))
+        .map(|(path, number, line)| format!("{path}:{number}:{line}\n"))
+        .collect();
+    let paths: String = ["app/migrations", "app/fixtures"]
+        .iter()
+        .flat_map(|folder| (1..30).map(move |number| format!("{folder}/{number:04}.sql\n")))
+        .collect();
+    let batch = |number| {
+        if number == 700 {
+            "error: batch 700 has no header\n".into()
+        } else {
+            format!("imported batch {number} of 1500\n")
+        }
+    };
+    let long_log: String = (1..=1500).map(batch).collect();
+    for (command, output) in [
+        ("grep -rn self src", hits.as_str()),
+        ("find app -name '*.sql'", &paths),
+        INSTALL_LOG,
+        JSON,
+        ("./import-batches", &long_log),
+    ] {
+        show(&gate(), &format!("$ {command}"), Source::Command(command.into()), output, out)?;
+    }
+    Ok(writeln!(out, "To use press in a project, run `press init` there. Add --skeleton for skeletons.")?)
+}
+
+pub fn id_in(view: &str) -> &str {
+    view.rsplit("press show ").next().and_then(|rest| text::identifiers(rest).next()).unwrap_or_default()
+}
+
+fn show(gate: &Gate, title: &str, source: Source, text: &str, out: &mut Output) -> Result<String> {
+    let call = Call {
+        id: String::new(),
+        tool: "demo".into(),
+        source,
+        text: text.into(),
+        preview: None,
+        fixed: None,
+    };
+    let Some(Reply::Replace(view)) = gate.handle(&Event::Result(call)) else {
+        bail!("`{title}` was left alone. Is the temporary folder writable?")
+    };
+    writeln!(out, "━━ {title}")?;
+    excerpt("Before", text, BEFORE_LINES, out)?;
+    excerpt("After", &view, AFTER_LINES, out)?;
+    let id = id_in(&view);
+    ensure!(gate.store.recall(id)? == text, "the stash gave back another text");
+    writeln!(out, "Recovery: `press show {id}` gave back all {} bytes, identical.\n", text.len())?;
+    Ok(view)
+}
+
+fn deny(gate: &Gate, path: &str, hidden_line: &str, out: &mut Output) -> Result<()> {
+    let change = Change {
+        tool: "Edit".into(),
+        path: path.into(),
+        old: Some(hidden_line.into()),
+        new: String::new(),
+        file_then: None,
+    };
+    let Some(Reply::Deny(reason)) = gate.handle(&Event::BeforeChange(change)) else {
+        bail!("an Edit of a hidden line was let through")
+    };
+    writeln!(out, "━━ Edit {path}, on a line that the skeleton hid")?;
+    excerpt("Denied", &reason, BEFORE_LINES, out)?;
+    Ok(writeln!(out)?)
+}
+
+fn excerpt(title: &str, text: &str, most: usize, out: &mut Output) -> Result<()> {
+    let lines = text::lines(text);
+    writeln!(out, "{title}: {} lines, about {} tokens", lines.len(), estimate(text))?;
+    let (start, rest) = lines.split_at(most.min(lines.len()));
+    start.iter().try_for_each(|line| writeln!(out, "  │ {line}"))?;
+    Ok(rest.last().map_or(Ok(()), |last| writeln!(out, "  ┊\n  │ {last}"))?)
+}

@@ -1,0 +1,41 @@
+use std::num::NonZeroUsize;
+
+use anyhow::{Result, bail};
+
+use super::Output;
+use super::workspace::Workspace;
+use crate::store::log::Outcome;
+use crate::text::counted;
+
+/// Print this project's latest command output in full
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  press last\n  press last 2 | tail -40")]
+pub struct Last {
+    /// 2 for the one before, and so on
+    #[arg(default_value = "1")]
+    n: NonZeroUsize,
+}
+
+impl Last {
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let Workspace { store, project, .. } = Workspace::here()?;
+        let commands =
+            || project.entries().filter(|entry| entry.command.is_some() && entry.outcome != Outcome::Recall);
+        let Some(entry) = commands().nth(self.n.get() - 1) else {
+            bail!(
+                "press has recorded {} in {}. `press doctor` checks the hooks",
+                counted(commands().count(), "command"),
+                project.root.display()
+            );
+        };
+        match entry.id {
+            Some(id) => Ok(out.write_all(store.recall(&id)?.as_bytes())?),
+            None if entry.bytes_before == 0 => Ok(()),
+            None => bail!(
+                "the output of `{}` was not stashed ({})",
+                entry.command.unwrap_or_default(),
+                entry.reason.unwrap_or_default()
+            ),
+        }
+    }
+}

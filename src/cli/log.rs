@@ -1,0 +1,68 @@
+use anyhow::Result;
+use jiff::tz::TimeZone;
+
+use super::ledger::settled;
+use super::workspace::Workspace;
+use super::{Output, warn, write_json};
+use crate::store::log::{Entry, Outcome};
+use crate::text::abbreviate;
+
+const SUBJECT_BYTES: usize = 60;
+
+/// List recent calls, each with its view or the reason it was left alone
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  press log -n 100")]
+pub struct Log {
+    /// How many calls to list
+    #[arg(short = 'n', long, default_value_t = 30, value_name = "N")]
+    limit: usize,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+}
+
+impl Log {
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        // Each call has at most one more entry, which says that its replacement was ignored.
+        let mut entries = settled(Workspace::here()?.project.entries().take(self.limit.saturating_mul(2)));
+        entries.truncate(self.limit);
+        if entries.is_empty() {
+            warn("no calls are recorded in this project. `press doctor` checks the hooks");
+        }
+        let zone = TimeZone::system();
+        for entry in entries.iter().rev() {
+            if self.json {
+                write_json(out, entry)?;
+            } else {
+                writeln!(
+                    out,
+                    "{}  {:<5} {}  {}",
+                    zone.to_datetime(entry.time).strftime("%m-%d %H:%M:%S"),
+                    entry.tool,
+                    subject(entry),
+                    verdict(entry)
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn subject(entry: &Entry) -> String {
+    let subject = entry.command.as_ref().or(entry.path.as_ref()).or(entry.pattern.as_ref());
+    abbreviate(&subject.map(|text| text.replace(char::is_control, " ")).unwrap_or_default(), SUBJECT_BYTES)
+}
+
+fn verdict(entry: &Entry) -> String {
+    let Entry { bytes_before: before, bytes_after: after, .. } = entry;
+    let [view, reason, id] =
+        [&entry.view, &entry.reason, &entry.id].map(|text| text.as_deref().unwrap_or_default());
+    match entry.outcome {
+        Outcome::Replaced => format!("{view}: {before} → {after} bytes, id {id}"),
+        Outcome::Left => format!("left alone: {reason} ({before} bytes)"),
+        Outcome::Recall => format!("recall ({after} bytes)"),
+        Outcome::Reread => format!("re-read after a skeleton ({after} bytes)"),
+        Outcome::Denied => format!("denied: {reason}"),
+        Outcome::Ignored => format!("{view} ignored: {reason}"),
+    }
+}

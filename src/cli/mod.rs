@@ -1,0 +1,155 @@
+//! Arguments in, text out: one file for each command.
+
+mod build;
+mod calls;
+mod demo;
+mod doctor;
+mod export;
+mod find;
+mod hook;
+mod init;
+mod last;
+mod ledger;
+mod log;
+mod map;
+mod outline;
+mod replay;
+mod run;
+mod show;
+mod stats;
+mod uninstall;
+mod workspace;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use petgraph::Direction;
+
+type Output = dyn Write;
+
+/// Makes a coding agent's tool results smaller, and keeps the full text one command away.
+#[derive(Parser)]
+#[command(name = "press", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  press demo                     See each view on built-in samples
+  press replay                   See what press would have saved in this project
+  press init --skeleton          Register the hooks, with skeletons on
+  press show 3f9c2d1a            Print a replaced result in full
+  press callers Invoice.total    List what calls a method";
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Init),
+    Uninstall(uninstall::Uninstall),
+    /// Check the set-up, and say how to fix each fault
+    #[command(after_help = "Example:\n  press doctor")]
+    Doctor(doctor::Doctor),
+    /// Run the whole pipeline on built-in samples, in a temporary folder
+    Demo,
+    Show(show::Show),
+    Last(last::Last),
+    Run(run::Run),
+    Build(build::Build),
+    Outline(outline::Outline),
+    Find(find::Find),
+    /// List what calls a symbol
+    #[command(
+        after_help = "Examples:\n  press callers total --depth 2\n  press callers billing/invoice.py:Invoice.total --format dot"
+    )]
+    Callers(calls::Calls),
+    /// List what a symbol calls
+    #[command(after_help = "Example:\n  press callees Invoice.total --depth 3")]
+    Callees(calls::Calls),
+    Map(map::Map),
+    Export(export::Export),
+    Stats(stats::Stats),
+    Log(log::Log),
+    Replay(replay::Replay),
+    /// Answer one Claude Code hook event on stdin. Always exits 0
+    Hook,
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  press completions bash > ~/.local/share/bash-completion/completions/press"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  press man | man -l -")]
+    Man,
+}
+
+pub fn run() -> Result<ExitCode> {
+    // clap exits 2 on a usage error, which would block the user's tool call.
+    let given: Vec<_> = std::env::args_os().skip(1).collect();
+    if given.first().is_some_and(|first| first == "hook")
+        && !given.iter().any(|word| word == "--help" || word == "-h")
+    {
+        return Ok(hook::run());
+    }
+    let mut buffer = BufWriter::new(io::stdout());
+    let out = &mut buffer;
+    let mut code = ExitCode::SUCCESS;
+    match Arguments::parse().command {
+        Command::Hook => code = hook::run(),
+        Command::Run(command) => code = command.run()?,
+        Command::Doctor(command) => code = command.run(out)?,
+        Command::Init(command) => command.run(out)?,
+        Command::Uninstall(command) => command.run(out)?,
+        Command::Demo => demo::run(out)?,
+        Command::Show(command) => command.run(out)?,
+        Command::Last(command) => command.run(out)?,
+        Command::Build(command) => command.run(out)?,
+        Command::Outline(command) => command.run(out)?,
+        Command::Find(command) => command.run(out)?,
+        Command::Callers(command) => command.run(Direction::Incoming, out)?,
+        Command::Callees(command) => command.run(Direction::Outgoing, out)?,
+        Command::Map(command) => command.run(out)?,
+        Command::Export(command) => command.run(out)?,
+        Command::Stats(command) => command.run(out)?,
+        Command::Log(command) => command.run(out)?,
+        Command::Replay(command) => command.run(out)?,
+        Command::Completions { shell } => {
+            // clap_complete panics when a write fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "press", &mut script);
+            out.write_all(&script)?;
+        }
+        Command::Man => manual(out)?,
+    }
+    buffer.flush()?;
+    Ok(code)
+}
+
+/// One page, with each command's help as a part of it.
+fn manual(out: &mut Output) -> Result<()> {
+    let mut press = Arguments::command().disable_help_subcommand(true);
+    press.build();
+    let page = clap_mangen::Man::new(press.clone());
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+    page.render_synopsis_section(out)?;
+    writeln!(out, ".SH COMMANDS")?;
+    for command in press.get_subcommands_mut() {
+        let help = command.render_long_help().to_string().replace('\\', "\\e").replace("\n.", "\n\\&.");
+        writeln!(out, ".SS {}\n.nf\n{help}.fi", command.get_name())?;
+    }
+    Ok(page.render_extra_section(out)?)
+}
+
+fn write_json(out: &mut Output, row: &impl serde::Serialize) -> Result<()> {
+    Ok(writeln!(out, "{}", serde_json::to_string(row)?)?)
+}
+
+/// A closed stderr is no reason to stop.
+fn warn(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "press: {message}");
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, anyhow};
+
+use super::workspace::Workspace;
+use super::{Output, write_json};
+use crate::index::graph::Symbol;
+use crate::pipeline::sources::Outlines;
+use crate::store::canonical;
+use crate::syntax::MAX_SOURCE_BYTES;
+use crate::text;
+use crate::view::skeleton;
+
+const PARSING_TIME: Duration = Duration::from_secs(120);
+
+/// Print a file's skeleton. Needs no index, but takes call hints from one
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  press outline src/invoice.py")]
+pub struct Outline {
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Print the definitions as JSON Lines
+    #[arg(long)]
+    json: bool,
+}
+
+impl Outline {
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let project = Workspace::here()?.project;
+        let outlines = Outlines::new(project.clone(), Instant::now() + PARSING_TIME);
+        for given in &self.files {
+            let file = canonical(given);
+            let path = project.relative(&file);
+            let refused = |refusal: crate::model::Refusal| {
+                anyhow!("cannot outline {}: {}", given.display(), refusal.reason())
+            };
+            let text = text::read(&file, MAX_SOURCE_BYTES)
+                .with_context(|| format!("cannot read {}", given.display()))?;
+            let facts = outlines.of(&file, &text).map_err(refused)?;
+            if self.json {
+                let symbol = |(index, _)| Symbol { path: &path, outline: &facts.outline, index: Some(index) };
+                facts.outline.symbols().map(symbol).try_for_each(|symbol| write_json(out, &symbol.json()))?;
+                continue;
+            }
+            if self.files.len() > 1 {
+                writeln!(out, "{path}")?;
+            }
+            let lines = text::lines(&text);
+            out.write_all(
+                skeleton::view(&lines, &facts.outline, &facts.hints, &[])
+                    .verified()
+                    .map_err(refused)?
+                    .body()
+                    .as_bytes(),
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Read, Write};
+use std::process::{Command, ExitCode, ExitStatus};
+
+use anyhow::Result;
+
+use super::warn;
+use super::workspace::Workspace;
+use crate::model::{Call, Context, Event, Limits, MAX_TEXT_BYTES, Refusal, Reply, Source};
+
+/// As a shell reports them.
+const NOT_FOUND: u8 = 127;
+const NOT_RUNNABLE: u8 = 126;
+
+/// Run a command and print its view, for agents with no replacing hook. Keeps the exit status
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  press run -- pytest -v\n  press run -- sh -c 'npm ci && npm test'\n\n\
+    Never allow `press run` in an agent's permission rules: it would let a denied command run.")]
+pub struct Run {
+    #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+    command: Vec<OsString>,
+}
+
+impl Run {
+    pub fn run(self) -> Result<ExitCode> {
+        let limits = Limits::from_environment()?;
+        let (mut reader, writer) = io::pipe()?;
+        let signals = signals::Forwarder::new()?;
+        let spawned = Command::new(&self.command[0])
+            .args(&self.command[1..])
+            .stdout(writer.try_clone()?)
+            .stderr(writer)
+            .spawn();
+        let mut child = match spawned {
+            Ok(child) => child,
+            Err(error) => {
+                warn(format_args!("cannot run {}: {error}", self.command[0].display()));
+                return Ok(if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { NOT_RUNNABLE }.into());
+            }
+        };
+        signals.forward_to(&child);
+
+        let mut output = Vec::new();
+        let held = if limits.enabled { MAX_TEXT_BYTES } else { 0 };
+        (&mut reader).take(held as u64 + 1).read_to_end(&mut output)?;
+        let mut stdout = io::stdout().lock();
+        // A closed pipe reaches the command, whose status is still the one to report.
+        if output.len() > held {
+            let _ = stdout.write_all(&output).and_then(|()| io::copy(&mut reader, &mut stdout));
+            drop(reader);
+            let _ = stdout.flush();
+            self.view(limits, &[], Some(Refusal::TooLarge));
+            return Ok(signals::exit_like(child.wait()?));
+        }
+        let status = child.wait()?;
+        let view = self.view(limits, &output, was_interrupted(status).then_some(Refusal::Unfinished));
+        let _ = stdout
+            .write_all(view.as_ref().map_or(&output, |view| view.as_bytes()))
+            .and_then(|()| stdout.flush());
+        Ok(signals::exit_like(status))
+    }
+
+    /// Whatever goes wrong here, the output is printed as it came.
+    fn view(&self, limits: Limits, output: &[u8], fixed: Option<Refusal>) -> Option<String> {
+        let words: Vec<_> = self.command.iter().map(|word| quoted(&word.to_string_lossy())).collect();
+        let call = Call {
+            id: String::new(),
+            tool: "run".into(),
+            source: Source::Command(words.join(" ")),
+            text: String::from_utf8_lossy(output).into_owned(),
+            preview: None,
+            fixed: fixed.or(str::from_utf8(output).is_err().then_some(Refusal::NotText)),
+        };
+        let gate = Workspace::here().ok()?.gate(limits, Context::default());
+        match std::panic::catch_unwind(|| gate.handle(&Event::Result(call))) {
+            Ok(Some(Reply::Replace(view))) => Some(view + "\n"),
+            _ => None,
+        }
+    }
+}
+
+fn was_interrupted(status: ExitStatus) -> bool {
+    status.code().is_none()
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty()
+        && word.chars().all(|letter| letter.is_alphanumeric() || "-_./=:,@+".contains(letter));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r#"'"'"'"#)) }
+}
+
+#[cfg(unix)]
+mod signals {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Child, ExitCode, ExitStatus};
+
+    use rustix::process::{Pid, Signal, kill_process};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    use signal_hook::iterator::SignalsInfo;
+    use signal_hook::iterator::exfiltrator::WithOrigin;
+    use signal_hook::low_level::siginfo::Cause;
+
+    pub struct Forwarder(SignalsInfo<WithOrigin>);
+
+    impl Forwarder {
+        pub fn new() -> std::io::Result<Self> {
+            SignalsInfo::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2]).map(Self)
+        }
+
+        pub fn forward_to(mut self, child: &Child) {
+            let child = Pid::from_child(child);
+            std::thread::spawn(move || {
+                // The terminal has sent its own to the command as well.
+                let sent = self.0.forever().filter(|origin| origin.cause != Cause::Kernel);
+                sent.filter_map(|origin| Signal::from_named_raw(origin.signal))
+                    .for_each(|signal| _ = kill_process(child, signal));
+            });
+        }
+    }
+
+    pub fn exit_like(status: ExitStatus) -> ExitCode {
+        if let Some(signal) = status.signal() {
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+        (status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8).into()
+    }
+}
+
+#[cfg(not(unix))]
+mod signals {
+    use std::process::{Child, ExitCode, ExitStatus};
+
+    /// The console sends Ctrl-C to the command itself.
+    pub struct Forwarder;
+
+    impl Forwarder {
+        pub fn new() -> std::io::Result<Self> {
+            Ok(Self)
+        }
+
+        pub fn forward_to(self, _: &Child) {}
+    }
+
+    pub fn exit_like(status: ExitStatus) -> ExitCode {
+        std::process::exit(status.code().unwrap_or(1))
+    }
+}

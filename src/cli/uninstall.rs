@@ -1,0 +1,43 @@
+use anyhow::Result;
+
+use super::Output;
+use super::init::SettingsFile;
+use super::workspace::Workspace;
+use crate::host::settings::{Scope, Settings};
+
+/// Remove what `press init` added: from all three settings files, unless one is chosen
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  press uninstall\n  press uninstall --user --purge")]
+pub struct Uninstall {
+    /// Also delete the store: every project's index and log, and the stash
+    #[arg(long)]
+    purge: bool,
+    #[command(flatten)]
+    file: SettingsFile,
+}
+
+impl Uninstall {
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let Workspace { store, project, .. } = Workspace::here()?;
+        let scopes =
+            Scope::ALL.into_iter().filter(|scope| self.file.scope().is_none_or(|chosen| chosen == *scope));
+        // All are parsed before any is changed.
+        let files =
+            scopes.map(|scope| Settings::open(scope.path(&project.root)?)).collect::<Result<Vec<_>>>()?;
+        let mut is_found = false;
+        for settings in files {
+            let path = settings.path.clone();
+            if settings.uninstall(&store)? {
+                is_found = true;
+                writeln!(out, "Removed press from {}.", path.display())?;
+            }
+        }
+        if !is_found {
+            writeln!(out, "press is not registered here.")?;
+        }
+        if self.purge && store.purge()? {
+            writeln!(out, "Deleted the store at {}.", store.folder.display())?;
+        }
+        Ok(())
+    }
+}

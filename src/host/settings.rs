@@ -1,0 +1,254 @@
+//! Adds press to a settings file and takes it out again, leaving all else as it was.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::document::Document;
+use super::registration::{ALLOW_RULES, HOOKS, press_program};
+use crate::store::{self, Store, canonical};
+
+const ALLOW: &str = "/permissions/allow";
+const SKELETON: &str = "/env/PRESS_SKELETON";
+const FILE: &str = "file";
+const FOLDER: &str = "folder";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Local,
+    Project,
+    User,
+}
+
+pub struct Settings {
+    pub path: PathBuf,
+    /// `None` when there is no file.
+    original: Option<String>,
+    document: Document,
+}
+
+/// A hook in a settings file.
+pub struct Handler<'a> {
+    pointer: String,
+    pub tools: Option<&'a str>,
+    pub command: String,
+    /// Its program, if it runs press.
+    pub press: Option<&'a str>,
+}
+
+/// What `init` added that a user might have had already. It holds nothing else of their settings.
+#[derive(Default, Serialize, Deserialize)]
+struct Receipt {
+    added: BTreeSet<String>,
+    skeleton_was: Option<Value>,
+}
+
+impl Scope {
+    pub const ALL: [Self; 3] = [Self::Local, Self::Project, Self::User];
+
+    pub fn path(self, root: &Path) -> Result<PathBuf> {
+        Ok(match self {
+            Self::Local => root.join(".claude/settings.local.json"),
+            Self::Project => root.join(".claude/settings.json"),
+            Self::User => super::config_folder()?.join("settings.json"),
+        })
+    }
+}
+
+impl Settings {
+    pub fn open(path: PathBuf) -> Result<Self> {
+        let original = match fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            text => Some(text.with_context(|| format!("cannot read {}", path.display()))?),
+        };
+        let text = original.clone().filter(|text| !text.trim().is_empty()).unwrap_or("{}\n".into());
+        let document = Document::parse(text).with_context(|| {
+            format!("cannot parse {}, so it was left as it is. Fix it and try again", path.display())
+        })?;
+        Ok(Self { path, original, document })
+    }
+
+    fn list(&self, pointer: &str) -> impl Iterator<Item = (String, &Value)> + use<'_> {
+        let pointer = pointer.to_owned();
+        let items = self.document.get(&pointer).and_then(Value::as_array).into_iter().flatten();
+        items.enumerate().map(move |(index, item)| (format!("{pointer}/{index}"), item))
+    }
+
+    pub fn handlers(&self, event: &str) -> Vec<Handler<'_>> {
+        let mut handlers = Vec::new();
+        for (group_pointer, group) in self.list(&format!("/hooks/{event}")) {
+            handlers.extend(self.list(&format!("{group_pointer}/hooks")).map(|(pointer, handler)| {
+                Handler {
+                    pointer,
+                    tools: group["matcher"].as_str().filter(|tools| !["", "*"].contains(tools)),
+                    command: [&handler["command"], &handler["args"]]
+                        .map(super::wire::all_text)
+                        .join(" ")
+                        .replace('\n', " ")
+                        .trim()
+                        .to_owned(),
+                    press: press_program(handler),
+                }
+            }));
+        }
+        handlers
+    }
+
+    pub fn allows(&self, rule: &str) -> bool {
+        self.list(ALLOW).any(|(_, allowed)| allowed == rule)
+    }
+
+    pub fn enables_plugin(&self) -> bool {
+        let plugins = self.document.value["enabledPlugins"].as_object();
+        plugins.is_some_and(|plugins| {
+            plugins.iter().any(|(name, enabled)| name.starts_with("press@") && enabled == true)
+        })
+    }
+
+    pub fn disables_press(&self) -> bool {
+        self.document.value["disableAllHooks"] == true || self.document.value["env"]["PRESS"] == "0"
+    }
+
+    /// Whether the file changed.
+    pub fn install(mut self, store: &Store, program: &str, skeletons: bool) -> Result<bool> {
+        let path = self.path.clone();
+        let mut receipt = self.receipt(store).unwrap_or_default();
+        let added = self.add(&mut receipt, program, skeletons);
+        added.with_context(|| {
+            format!("{} has an unexpected shape, so it was left as it is", path.display())
+        })?;
+        if self.original.as_ref() == Some(&self.document.text) {
+            return Ok(false);
+        }
+        receipt.added.extend(self.original.is_none().then(|| FILE.into()));
+        receipt.added.extend(path.parent().filter(|folder| !folder.exists()).map(|_| FOLDER.into()));
+        store.create()?;
+        store::replace(&self.receipt_path(store), &serde_json::to_vec(&receipt)?)
+            .context("cannot write the store")?;
+        self.save().with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(true)
+    }
+
+    fn add(&mut self, receipt: &mut Receipt, program: &str, skeletons: bool) -> Result<()> {
+        for hook in &HOOKS {
+            let own: Vec<_> =
+                self.handlers(hook.event).into_iter().filter(|handler| handler.press.is_some()).collect();
+            if !matches!(&own[..], [only] if only.press == Some(program) && only.tools == hook.tools) {
+                self.remove_handlers(hook.event)?;
+                let list = format!("/hooks/{}", hook.event);
+                self.ensure(&list, json!([]), receipt)?;
+                self.document.append(&list, None, &hook.group(program))?;
+            }
+        }
+        for rule in ALLOW_RULES {
+            if !self.allows(rule) {
+                self.ensure(ALLOW, json!([]), receipt)?;
+                self.document.append(ALLOW, None, &rule.into())?;
+                receipt.added.insert(rule.into());
+            }
+        }
+        match self.document.get(SKELETON).cloned() {
+            None if skeletons => self.ensure(SKELETON, "1".into(), receipt),
+            Some(other) if skeletons && other != "1" => {
+                receipt.skeleton_was = Some(other);
+                self.document.replace(SKELETON, &"1".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives a missing member this value, adding the objects around it.
+    fn ensure(&mut self, pointer: &str, value: Value, receipt: &mut Receipt) -> Result<()> {
+        let Some((outer, key)) = pointer.rsplit_once('/').filter(|_| self.document.get(pointer).is_none())
+        else {
+            return Ok(());
+        };
+        self.ensure(outer, json!({}), receipt)?;
+        receipt.added.insert(pointer.into());
+        self.document.append(outer, Some(key), &value)
+    }
+
+    fn remove_handlers(&mut self, event: &str) -> Result<bool> {
+        let own: Vec<String> =
+            self.handlers(event).into_iter().filter(|it| it.press.is_some()).map(|it| it.pointer).collect();
+        for pointer in own.iter().rev() {
+            let group = pointer.rsplit_once("/hooks/").map_or("", |(group, _)| group);
+            let is_alone = self.list(&format!("{group}/hooks")).count() == 1;
+            self.document.remove(if is_alone { group } else { pointer })?;
+        }
+        Ok(!own.is_empty())
+    }
+
+    /// Whether the file changed. With no receipt, all that looks like press's own is taken for it.
+    pub fn uninstall(mut self, store: &Store) -> Result<bool> {
+        let (receipt, receipt_path) = (self.receipt(store), self.receipt_path(store));
+        let was_added = |what: &str| receipt.as_ref().is_none_or(|receipt| receipt.added.contains(what));
+        let mut had_hooks = false;
+        for hook in &HOOKS {
+            had_hooks |= self.remove_handlers(hook.event)?;
+        }
+        if self.original.is_none() || (!had_hooks && receipt.is_none()) {
+            return Ok(false);
+        }
+        for rule in ALLOW_RULES.into_iter().filter(|rule| was_added(rule)) {
+            let found =
+                self.list(ALLOW).filter(|(_, allowed)| *allowed == rule).last().map(|(pointer, _)| pointer);
+            found.map_or(Ok(()), |pointer| self.document.remove(&pointer))?;
+        }
+        match receipt.as_ref().and_then(|receipt| receipt.skeleton_was.as_ref()) {
+            _ if self.document.get(SKELETON) != Some(&"1".into()) => {}
+            Some(before) => self.document.replace(SKELETON, before)?,
+            None if was_added(SKELETON) => self.document.remove(SKELETON)?,
+            None => {}
+        }
+        let lists = HOOKS.iter().map(|hook| format!("/hooks/{}", hook.event));
+        for pointer in lists
+            .chain(["/hooks", ALLOW, "/permissions", "/env"].map(String::from))
+            .filter(|it| was_added(it))
+        {
+            if self.document.get(&pointer).is_some_and(|value| *value == json!([]) || *value == json!({})) {
+                self.document.remove(&pointer)?;
+            }
+        }
+        let is_changed = self.original.as_ref() != Some(&self.document.text);
+        if self.document.value == json!({}) && was_added(FILE) && !self.path.is_symlink() {
+            fs::remove_file(&self.path)?;
+            let _ = self.path.parent().filter(|_| was_added(FOLDER)).map(fs::remove_dir);
+        } else if is_changed {
+            self.save().with_context(|| format!("cannot write {}", self.path.display()))?;
+        }
+        let _ = fs::remove_file(receipt_path);
+        Ok(is_changed)
+    }
+
+    fn receipt_path(&self, store: &Store) -> PathBuf {
+        store.receipt(&self.path)
+    }
+
+    fn receipt(&self, store: &Store) -> Option<Receipt> {
+        serde_json::from_slice(&fs::read(self.receipt_path(store)).ok()?).ok()
+    }
+
+    /// Atomic. A link stays a link, and the file keeps its permissions.
+    fn save(&self) -> Result<()> {
+        let target = match fs::read_link(&self.path) {
+            Ok(link) => canonical(&self.path.with_file_name(link)),
+            Err(_) => self.path.clone(),
+        };
+        let folder = target.parent().context("it has no folder")?;
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(self.document.text.as_bytes())?;
+        if let Ok(existing) = fs::metadata(&target) {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        file.as_file().sync_all()?;
+        file.persist(&target)?;
+        Ok(())
+    }
+}

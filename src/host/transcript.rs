@@ -1,0 +1,109 @@
+//! A session's transcript, as the events that a hook would have received.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use serde_json::{Value, json};
+
+use super::wire::{Payload, all_text};
+use crate::model::{Context, Event};
+use crate::store::entries;
+
+pub struct Step {
+    pub context: Context,
+    pub folder: Option<PathBuf>,
+    pub event: Event,
+    /// For a result: what the model received.
+    pub sent: Option<String>,
+}
+
+/// The folder of this project's transcripts.
+pub fn folder(root: &Path) -> Result<PathBuf> {
+    let name: String =
+        root.to_string_lossy().chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '-' }).collect();
+    Ok(super::config_folder()?.join("projects").join(name))
+}
+
+/// The transcripts in a folder, those of subagents too.
+pub fn in_folder(folder: &Path) -> Vec<PathBuf> {
+    let is_transcript = |path: &PathBuf| path.extension().is_some_and(|end| end == "jsonl");
+    let own = entries(folder);
+    let subagents = own.iter().flat_map(|session| entries(&session.join("subagents")));
+    own.iter().cloned().chain(subagents).filter(is_transcript).collect()
+}
+
+/// Plays each step in order. Returns how many rows were not JSON; rows of unknown kinds are passed over.
+pub fn play(path: &Path, mut each: impl FnMut(Step)) -> Result<usize> {
+    let cannot_read = || format!("cannot read {}", path.display());
+    let (mut calls, mut delivered, mut broken) = (HashMap::<String, Value>::new(), Vec::<Value>::new(), 0);
+    for line in BufReader::new(File::open(path).with_context(cannot_read)?).split(b'\n') {
+        let line = line.with_context(cannot_read)?;
+        let Ok(row) = serde_json::from_slice::<Value>(&line) else {
+            broken += usize::from(!line.trim_ascii().is_empty());
+            continue;
+        };
+        let mut send = |event: &str, mut fields: Value, sent: Option<String>| {
+            fields["hook_event_name"] = event.into();
+            let context = Context { session: all_text(&row["sessionId"]), agent: all_text(&row["agentId"]) };
+            let mut event = Payload(fields).event();
+            if let Some(Event::BeforeChange(change)) = &mut event {
+                change.file_then = row["toolUseResult"]["originalFile"].as_str().map(str::to_owned);
+            }
+            // A result that press has no part in still counts towards the total.
+            if let Some(event) = event.or(sent.is_some().then(|| Event::TurnEnd(Vec::new()))) {
+                each(Step { context, folder: row["cwd"].as_str().map(PathBuf::from), event, sent });
+            }
+        };
+        let content = &row["message"]["content"];
+        let blocks = |kind: &'static str| {
+            content.as_array().into_iter().flatten().filter(move |block| block["type"] == kind)
+        };
+        match row["type"].as_str() {
+            Some("assistant") => {
+                if !delivered.is_empty() {
+                    send("PostToolBatch", json!({"tool_calls": std::mem::take(&mut delivered)}), None);
+                }
+                calls.extend(blocks("tool_use").map(|call| (all_text(&call["id"]), call.clone())));
+            }
+            Some("user") if blocks("tool_result").next().is_none() && row["isMeta"] != true => {
+                let prompt = blocks("text")
+                    .map(|block| all_text(&block["text"]))
+                    .chain(content.as_str().map(str::to_owned));
+                send("UserPromptSubmit", json!({"prompt": prompt.collect::<Vec<_>>().join("\n")}), None);
+            }
+            Some("user") => {
+                for result in blocks("tool_result") {
+                    let Some(call) = calls.remove(&all_text(&result["tool_use_id"])) else { continue };
+                    let sent = text_blocks(&result["content"]);
+                    let mut fields = json!({"tool_use_id": call["id"], "tool_name": call["name"], "tool_input": call["input"], "tool_response": row["toolUseResult"], "error": sent});
+                    let has_failed = result["is_error"] == true;
+                    if !has_failed {
+                        send("PreToolUse", fields.clone(), None);
+                    }
+                    send(
+                        if has_failed { "PostToolUseFailure" } else { "PostToolUse" },
+                        fields.clone(),
+                        Some(sent.clone()),
+                    );
+                    fields["tool_response"] = sent.into();
+                    delivered.push(fields);
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(broken)
+}
+
+/// Without images.
+fn text_blocks(content: &Value) -> String {
+    match content.as_array() {
+        Some(blocks) => {
+            blocks.iter().filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n")
+        }
+        None => all_text(content),
+    }
+}

@@ -1,0 +1,269 @@
+//! A hook's payload as an event, and a reply as the JSON that the host accepts.
+//!
+//! The host silently drops a reply of the wrong shape, so a reply is the original response with
+//! only its text changed.
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::model::{Call, Change, Context, Delivery, Event, Extent, MAX_TEXT_BYTES, Refusal, Reply, Source};
+
+pub const REPLACEMENT_FIELD: &str = "updatedToolOutput";
+const GREP_INLINE_CHARS: usize = 20_000;
+const PREVIEW_CHARS: usize = 2_000;
+/// Where other tools keep the text that the model receives.
+const TEXT_FIELDS: [&str; 4] = ["content", "result", "output", "text"];
+
+pub struct Payload(pub Value);
+
+fn string(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
+
+/// A string, or blocks that are all text.
+fn text_of(value: &Value) -> Option<String> {
+    match value {
+        Value::Array(blocks) => {
+            Some(blocks.iter().map(|block| block["text"].as_str()).collect::<Option<Vec<_>>>()?.join("\n"))
+        }
+        value => string(value),
+    }
+}
+
+/// Every string in a value, one after another.
+pub(super) fn all_text(value: &Value) -> String {
+    let joined = |parts: &mut dyn Iterator<Item = &Value>| parts.map(all_text).collect::<Vec<_>>().join("\n");
+    match value {
+        Value::Array(items) => text_of(value).unwrap_or_else(|| joined(&mut items.iter())),
+        Value::Object(members) => joined(&mut members.values()),
+        value => string(value).unwrap_or_default(),
+    }
+}
+
+/// What the model gets of a result that the host has saved to a file.
+fn preview(text: &str, saved_to: &str) -> String {
+    let start = text.char_indices().nth(PREVIEW_CHARS).map_or(text, |(end, _)| &text[..end]);
+    let start = start.rfind('\n').filter(|end| *end > start.len() / 2).map_or(start, |end| &start[..end]);
+    format!(
+        "<persisted-output>\nOutput too large (30KB). Full output saved to: {saved_to}\n\nPreview (first 2KB):\n{start}\n...\n</persisted-output>"
+    )
+}
+
+fn saved_text(path: &str) -> Result<String, Refusal> {
+    let metadata =
+        std::fs::metadata(path).ok().filter(|found| found.is_file()).ok_or(Refusal::SavedResultUnreadable)?;
+    if metadata.len() > MAX_TEXT_BYTES as u64 {
+        return Err(Refusal::TooLarge);
+    }
+    let bytes = std::fs::read(path).map_err(|_| Refusal::SavedResultUnreadable)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+impl Payload {
+    /// `Ok(None)` for one that is over the size limit.
+    pub fn read(input: impl Read) -> anyhow::Result<Option<Self>> {
+        let (mut bytes, mut input) = (Vec::with_capacity(128 << 10), input.take(MAX_TEXT_BYTES as u64 + 1));
+        if input.read_to_end(&mut bytes)? > MAX_TEXT_BYTES {
+            // The host would see a broken pipe.
+            std::io::copy(&mut input.into_inner(), &mut std::io::sink())?;
+            return Ok(None);
+        }
+        Ok(Some(Self(serde_json::from_slice(&bytes)?)))
+    }
+
+    pub fn context(&self) -> Context {
+        Context {
+            session: string(&self.0["session_id"]).unwrap_or_default(),
+            agent: string(&self.0["agent_id"]).unwrap_or_default(),
+        }
+    }
+
+    pub fn folder(&self) -> Option<PathBuf> {
+        self.0["cwd"].as_str().map(PathBuf::from)
+    }
+
+    fn tool(&self) -> &str {
+        self.0["tool_name"].as_str().unwrap_or_default()
+    }
+
+    /// `None` for anything that press has no part in.
+    pub fn event(&self) -> Option<Event> {
+        let is_change = matches!(self.tool(), "Edit" | "Write");
+        Some(match self.0["hook_event_name"].as_str()? {
+            "UserPromptSubmit" => Event::Prompt(string(&self.0["prompt"])?),
+            "PreToolUse" if is_change => Event::BeforeChange(self.change()?),
+            "PostToolUse" if is_change => Event::AfterChange(self.change()?),
+            "PostToolUse" => Event::Result(self.result()?),
+            "PostToolUseFailure" if self.tool() == "Bash" => {
+                let command = Source::Command(string(&self.0["tool_input"]["command"])?);
+                Event::Result(Call {
+                    fixed: Some(Refusal::Failed),
+                    ..self.call(command, string(&self.0["error"])?)
+                })
+            }
+            "PostToolBatch" => {
+                Event::TurnEnd(self.0["tool_calls"].as_array()?.iter().map(delivery).collect())
+            }
+            _ => return None,
+        })
+    }
+
+    fn change(&self) -> Option<Change> {
+        let input = &self.0["tool_input"];
+        let (old, new) = if self.tool() == "Edit" {
+            (Some(string(&input["old_string"])?), "new_string")
+        } else {
+            (None, "content")
+        };
+        Some(Change {
+            tool: self.tool().into(),
+            path: string(&input["file_path"])?.into(),
+            old,
+            new: string(&input[new])?,
+            file_then: None,
+        })
+    }
+
+    fn call(&self, source: Source, text: String) -> Call {
+        Call {
+            id: string(&self.0["tool_use_id"]).unwrap_or_default(),
+            tool: self.tool().into(),
+            source,
+            text,
+            preview: None,
+            fixed: None,
+        }
+    }
+
+    fn result(&self) -> Option<Call> {
+        let (input, response) = (&self.0["tool_input"], &self.0["tool_response"]);
+        let pattern = string(&input["pattern"]).unwrap_or_default();
+        let mut call = match (self.tool(), response["mode"].as_str()) {
+            ("Read", _) => return self.read_result(),
+            ("Bash", _) => return self.bash_result(),
+            ("Grep", Some("content")) => self.call(Source::Search { pattern }, string(&response["content"])?),
+            ("Grep", Some("files_with_matches")) => {
+                self.call(Source::Paths { pattern: Some(pattern) }, names(response)?)
+            }
+            ("Grep", _) => return None,
+            ("Glob", _) => self.call(Source::Paths { pattern: None }, names(response)?),
+            _ => self.call(
+                Source::Other,
+                text_of(text_field(response).map_or(response, |field| &response[field]))?,
+            ),
+        };
+        if self.tool() == "Grep" && call.text.encode_utf16().nth(GREP_INLINE_CHARS).is_some() {
+            call.preview = Some(preview(&call.text, ""));
+        }
+        Some(call)
+    }
+
+    fn read_result(&self) -> Option<Call> {
+        let (input, response) = (&self.0["tool_input"], &self.0["tool_response"]);
+        let (file, path) = (&response["file"], PathBuf::from(input["file_path"].as_str()?));
+        let is_ranged = !input["offset"].is_null()
+            || !input["limit"].is_null()
+            || file["startLine"].as_u64().is_some_and(|line| line != 1);
+        let is_paged =
+            file["truncatedByTokenCap"] == true || file["numLines"].as_u64() < file["totalLines"].as_u64();
+        let (extent, text) = match response["type"].as_str()? {
+            "file_unchanged" if !is_ranged => (Extent::Unchanged, String::new()),
+            "text" if is_ranged => (Extent::Range, string(&file["content"])?),
+            "text" => (if is_paged { Extent::FirstPage } else { Extent::Whole }, string(&file["content"])?),
+            _ => return None,
+        };
+        let fixed =
+            (!matches!(file["notText"], Value::Null | Value::Bool(false))).then_some(Refusal::NotText);
+        Some(Call { fixed, ..self.call(Source::File { path, extent }, text) })
+    }
+
+    fn bash_result(&self) -> Option<Call> {
+        let response = &self.0["tool_response"];
+        let mut call = self
+            .call(Source::Command(string(&self.0["tool_input"]["command"])?), string(&response["stdout"])?);
+        if response["isImage"] == true {
+            (call.text, call.fixed) = (String::new(), Some(Refusal::NotText));
+        } else if let Some(path) = response["persistedOutputPath"].as_str() {
+            call.preview = Some(preview(&call.text, path));
+            // A part must never be stashed as if it were the whole.
+            call.text =
+                saved_text(path).inspect_err(|refusal| call.fixed = Some(*refusal)).unwrap_or_default();
+        }
+        if response["interrupted"] == true || !response["backgroundTaskId"].is_null() {
+            call.fixed = Some(Refusal::Unfinished);
+        }
+        Some(call)
+    }
+
+    pub fn reply(mut self, reply: Reply) -> Value {
+        let (tool, path) = (self.tool().to_owned(), self.0["tool_input"]["file_path"].clone());
+        let mut response = self.0["tool_response"].take();
+        match (reply, tool.as_str()) {
+            (Reply::Deny(reason), _) => {
+                let denial = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason});
+                return json!({"hookSpecificOutput": denial});
+            }
+            (Reply::Source(text), _) => {
+                let lines = text.split('\n').count();
+                response = json!({"type": "text", "file": {"filePath": path, "content": text, "numLines": lines, "startLine": 1, "totalLines": lines}});
+            }
+            // The only variant that the host does not renumber. Any other language would add a tag.
+            (Reply::Replace(text), "Read") => {
+                let cell =
+                    json!({"cellType": "code", "cell_id": "outline", "language": "python", "source": text});
+                response = json!({"type": "notebook", "file": {"filePath": path, "cells": [cell]}});
+            }
+            (Reply::Replace(text), "Bash") => {
+                response["stdout"] = text.into();
+                // With these, the host would cut the replacement to a preview too.
+                response
+                    .as_object_mut()
+                    .into_iter()
+                    .for_each(|members| members.retain(|key, _| !key.starts_with("persistedOutput")));
+            }
+            (Reply::Replace(text), "Grep" | "Glob") if response["mode"] != "content" => {
+                response["filenames"] = text.split('\n').collect()
+            }
+            (Reply::Replace(text), _) => {
+                let place = match text_field(&response) {
+                    Some(field) => &mut response[field],
+                    None => &mut response,
+                };
+                *place = if place.is_array() { json!([{"type": "text", "text": text}]) } else { text.into() };
+            }
+        }
+        json!({"hookSpecificOutput": {"hookEventName": "PostToolUse", REPLACEMENT_FIELD: response}})
+    }
+
+    /// A command's result, as the host would send it.
+    pub fn of_command(command: &str, output: &str) -> Self {
+        let response = json!({"stdout": output, "stderr": "", "interrupted": false});
+        Self(
+            json!({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": command}, "tool_response": response}),
+        )
+    }
+}
+
+/// The text of a reply to [`Payload::of_command`].
+pub fn replaced_command_output(reply: &[u8]) -> Option<String> {
+    string(&serde_json::from_slice::<Value>(reply).ok()?["hookSpecificOutput"][REPLACEMENT_FIELD]["stdout"])
+}
+
+fn text_field(response: &Value) -> Option<&'static str> {
+    TEXT_FIELDS.into_iter().find(|field| response.get(field).is_some())
+}
+
+fn names(response: &Value) -> Option<String> {
+    Some(response["filenames"].as_array()?.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join("\n"))
+}
+
+fn delivery(call: &Value) -> Delivery {
+    Delivery {
+        call_id: string(&call["tool_use_id"]).unwrap_or_default(),
+        file: call["tool_input"]["file_path"].as_str().map(PathBuf::from),
+        input: all_text(&call["tool_input"]),
+        text: all_text(&call["tool_response"]),
+    }
+}

@@ -1,0 +1,158 @@
+//! What an expression may stand for, and how type parameters are filled in.
+
+use std::rc::Rc;
+
+use super::Target;
+use crate::syntax::references::{FILE_SCOPE, ScopeId};
+
+/// A recursive generic type would otherwise grow without end.
+const MAX_TYPE_DEPTH: usize = 8;
+
+pub type FileId = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct At {
+    pub file: FileId,
+    pub scope: ScopeId,
+}
+
+/// A scope's type parameter by its position, or with `None` the type of its receiver.
+pub type Parameter = (At, Option<u32>);
+pub type Arguments = Vec<(Parameter, Value)>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Unknown,
+    /// Known not to exist, so a search may go on elsewhere.
+    Missing,
+    /// Null and its like, which agree with any type.
+    Nothing,
+    /// Something from outside the project.
+    Foreign,
+    Module(At),
+    /// A package with no file of its own.
+    Folder(Rc<str>),
+    /// The type whose values are this.
+    Type(Rc<Value>),
+    Instance(At, Rc<[Value]>),
+    Function(At, Rc<Arguments>),
+    /// A value of a type that is not filled in yet.
+    Generic(Parameter),
+    Tuple(Rc<[Value]>),
+    /// Has the members, or the signatures, of all of these.
+    All(Rc<[Value]>),
+    /// The receiver, seen from the bases of this type.
+    Super(At),
+}
+
+/// A value, and the definition that calling it by this name reaches.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    pub value: Value,
+    pub target: Option<Target>,
+}
+
+impl At {
+    pub fn top(file: FileId) -> Self {
+        Self { file, scope: FILE_SCOPE }
+    }
+}
+
+impl From<Value> for Found {
+    fn from(value: Value) -> Self {
+        Self { value, target: None }
+    }
+}
+
+impl Found {
+    pub fn exists(&self) -> bool {
+        self.value != Value::Missing
+    }
+
+    /// The one answer that all of these give.
+    pub fn agreed(options: impl IntoIterator<Item = Self>) -> Self {
+        let agree = |a: Self, b: Self| match (&a.value, &b.value) {
+            (Value::Nothing, _) => b,
+            (_, Value::Nothing) => a,
+            _ => Self { value: a.value.agreed(&b.value), target: a.target.filter(|_| a.target == b.target) },
+        };
+        options.into_iter().reduce(agree).unwrap_or_default()
+    }
+}
+
+impl Value {
+    pub fn is_known(&self) -> bool {
+        !matches!(self, Self::Unknown | Self::Missing | Self::Nothing | Self::Foreign)
+    }
+
+    pub fn all(mut parts: Vec<Self>) -> Self {
+        if parts.len() > 1 { Self::All(parts.into()) } else { parts.pop().unwrap_or_default() }
+    }
+
+    pub fn into_type(self) -> Self {
+        Self::Type(Rc::new(self))
+    }
+
+    /// A value of this type. What is a value already stays so.
+    pub fn instance(&self) -> Self {
+        match self {
+            Self::Type(instance) => Self::clone(instance),
+            Self::Tuple(parts) => Self::Tuple(parts.iter().map(Self::instance).collect()),
+            Self::All(parts) => Self::All(parts.iter().map(Self::instance).collect()),
+            Self::Missing | Self::Foreign | Self::Module(_) | Self::Folder(_) => Self::Unknown,
+            value => value.clone(),
+        }
+    }
+
+    pub fn agreed(&self, other: &Self) -> Self {
+        let each = |a: &[Self], b: &[Self]| a.iter().zip(b).map(|(a, b)| a.agreed(b)).collect();
+        match (self, other) {
+            _ if self == other => self.clone(),
+            (Self::Nothing, value) | (value, Self::Nothing) => value.clone(),
+            (Self::Instance(a, given), Self::Instance(b, others)) if a == b => {
+                Self::Instance(*a, each(given, others))
+            }
+            (Self::Tuple(a), Self::Tuple(b)) => Self::Tuple(each(a, b)),
+            _ => Self::Unknown,
+        }
+    }
+
+    pub fn filled(&self, arguments: &Arguments) -> Self {
+        if arguments.is_empty() { self.clone() } else { self.filled_to(arguments, MAX_TYPE_DEPTH) }
+    }
+
+    fn filled_to(&self, arguments: &Arguments, depth: usize) -> Self {
+        let Some(depth) = depth.checked_sub(1) else { return Self::Unknown };
+        let each = |parts: &[Self]| parts.iter().map(|part| part.filled_to(arguments, depth)).collect();
+        match self {
+            Self::Generic(parameter) => match arguments.iter().find(|(name, _)| name == parameter) {
+                Some((_, value)) => value.filled_to(&Vec::new(), depth + 1),
+                None => self.clone(),
+            },
+            Self::Type(instance) => instance.filled_to(arguments, depth).into_type(),
+            Self::Instance(owner, given) if !given.is_empty() => Self::Instance(*owner, each(given)),
+            Self::Tuple(parts) => Self::Tuple(each(parts)),
+            Self::All(parts) => Self::All(each(parts)),
+            Self::Function(scope, own) => {
+                // A function among a function's arguments keeps none of its own, or they would multiply.
+                let flat = |value: &Self| {
+                    if let Self::Function(scope, _) = value {
+                        Self::Function(*scope, Rc::default())
+                    } else {
+                        value.clone()
+                    }
+                };
+                let own = own.iter().map(|(name, value)| (*name, flat(value).filled_to(arguments, depth)));
+                let mut all: Arguments = own.collect();
+                for (name, value) in arguments.iter().filter(|((owner, _), _)| owner.file == scope.file) {
+                    if all.iter().all(|(known, _)| known != name) {
+                        all.push((*name, flat(value)));
+                    }
+                }
+                Self::Function(*scope, Rc::new(all))
+            }
+            value => value.clone(),
+        }
+    }
+}

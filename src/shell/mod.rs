@@ -1,0 +1,350 @@
+//! A command line as the programs whose output reaches the agent. Nothing here runs or reads anything.
+
+mod parse;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::text::{self, file_name};
+
+const MAX_NESTED_SHELLS: usize = 4;
+
+/// `grammars/shell.toml`, which explains each field.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Programs {
+    printers: Vec<String>,
+    in_place: BTreeMap<String, Vec<String>>,
+    passes: Vec<String>,
+    searches: Vec<String>,
+    search_lists: Vec<String>,
+    search_fragments: Vec<String>,
+    search_values: Vec<String>,
+    listings: Vec<String>,
+    quiet: Vec<String>,
+    task_runners: Vec<String>,
+    test_selectors: Vec<String>,
+    changes_folder: Vec<String>,
+    shells: Vec<String>,
+    remotes: Vec<String>,
+    runs_each: BTreeMap<String, Vec<String>>,
+    wrappers: BTreeMap<String, Wrapper>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Wrapper {
+    values: Vec<String>,
+    skip: usize,
+    operands: bool,
+    unless: Vec<String>,
+}
+
+static PROGRAMS: LazyLock<Programs> =
+    LazyLock::new(|| toml::from_str(include_str!("../../grammars/shell.toml")).expect("built-in programs"));
+
+/// The program at the head of a pipeline, behind its wrappers.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub name: String,
+    pub arguments: Vec<String>,
+    pub role: Role,
+    /// Where it runs, from where the line started.
+    pub folder: PathBuf,
+    /// A later stage may drop or change its lines.
+    pub filtered: bool,
+    /// Named by its path, or by a file name with an extension.
+    is_script: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Prints a file or a diff.
+    Printer,
+    Search,
+    /// A search that prints counts or parts of lines.
+    Fragments,
+    Listing,
+    /// press itself, printing stashed text.
+    Recall,
+    /// press itself, printing anything else but a build's log.
+    Own,
+    Quiet,
+    Other,
+}
+
+/// `None` for a line that does not parse.
+pub fn programs(line: &str) -> Option<Vec<Program>> {
+    nested_programs(line, 0)
+}
+
+fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
+    let mut programs = Vec::new();
+    for pipeline in parse::pipelines(line, &PROGRAMS.changes_folder)?.into_iter().filter(|it| !it.redirected)
+    {
+        let stages: Vec<_> = pipeline.stages.iter().map(|words| Program::unwrapped(words)).collect();
+        let head = stages
+            .iter()
+            .rposition(|(stage, takes_operands)| *takes_operands || stage.reads_files_too())
+            .unwrap_or(0);
+        let filtered = stages[head + 1..].iter().any(|(stage, _)| !stage.is_any(&PROGRAMS.passes));
+        let program = &stages[head].0;
+        let script = program.arguments.iter().skip_while(|word| !is_flag(word, "-c")).nth(1);
+        let found = match script.filter(|_| program.is_any(&PROGRAMS.shells)) {
+            Some(script) if depth < MAX_NESTED_SHELLS => nested_programs(script, depth + 1)?,
+            Some(_) => return None,
+            None => vec![program.clone()],
+        };
+        programs.extend(found.into_iter().map(|it| Program {
+            folder: pipeline.folder.join(&it.folder),
+            filtered: filtered || it.filtered,
+            ..it
+        }));
+    }
+    Some(programs)
+}
+
+/// `-s` is also in `-xvs`, and `--capture` in `--capture=no`.
+fn is_flag(word: &str, flag: &str) -> bool {
+    let letters =
+        |word: &'_ str| word.strip_prefix('-').filter(|rest| !rest.starts_with('-')).map(str::to_owned);
+    match (letters(word), letters(flag)) {
+        (Some(given), Some(letter)) if letter.len() == 1 => {
+            given.chars().take_while(char::is_ascii_alphabetic).any(|it| letter.starts_with(it))
+        }
+        _ => word.strip_prefix(flag).is_some_and(|rest| rest.is_empty() || rest.starts_with('=')),
+    }
+}
+
+/// `.venv/bin/python3.12` is `python`, and `jest@29` is `jest`.
+fn program_name(word: &str) -> String {
+    let name = file_name(word).trim_end_matches(".exe");
+    let name = name.split('@').next().unwrap_or(name);
+    let unversioned = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    if unversioned.is_empty() { name } else { unversioned }.to_owned()
+}
+
+impl Wrapper {
+    /// The command among a wrapper's arguments.
+    fn command<'a>(&self, mut words: &'a [String]) -> Option<&'a [String]> {
+        let mut skip = self.skip;
+        loop {
+            let word = words.first().filter(|word| !self.unless.contains(word))?;
+            let is_setting = word.starts_with('-') || word.contains('=');
+            if !is_setting && skip == 0 {
+                return Some(words);
+            }
+            skip -= usize::from(!is_setting);
+            words = words.get(1 + usize::from(self.values.contains(word))..)?;
+        }
+    }
+}
+
+impl Program {
+    /// Also says whether its input becomes its arguments.
+    fn unwrapped(mut words: &[String]) -> (Self, bool) {
+        let mut takes_operands = false;
+        loop {
+            let name = program_name(words.first().map_or("", String::as_str));
+            let arguments = words.get(1..).unwrap_or_default();
+            let pair =
+                arguments.first().and_then(|second| PROGRAMS.wrappers.get(&format!("{name} {second}")));
+            let wrapper = pair
+                .map(|it| (it, &arguments[1..]))
+                .or(PROGRAMS.wrappers.get(&name).map(|it| (it, arguments)));
+            let each = PROGRAMS
+                .runs_each
+                .get(&name)
+                .and_then(|flags| arguments.iter().rposition(|word| flags.contains(word)));
+            if let Some((wrapper, inner)) =
+                wrapper.and_then(|(wrapper, rest)| Some((wrapper, wrapper.command(rest)?)))
+            {
+                takes_operands |= wrapper.operands;
+                words = inner;
+            } else if let Some(flag) = each {
+                words = &arguments[flag + 1..];
+            } else {
+                let is_script = name.contains('.')
+                    || words.first().is_some_and(|path| path.contains('/') && !path.contains("bin/"));
+                let mut program = Self {
+                    name,
+                    arguments: arguments.to_vec(),
+                    role: Role::Other,
+                    folder: PathBuf::new(),
+                    filtered: false,
+                    is_script,
+                };
+                if let ("git", [flag, folder, ..]) = (program.name.as_str(), arguments)
+                    && flag == "-C"
+                {
+                    program.folder = folder.into();
+                }
+                program.role = program.role();
+                return (program, takes_operands);
+            }
+        }
+    }
+
+    fn role(&self) -> Role {
+        let known = &*PROGRAMS;
+        let prints_remotely = || {
+            self.arguments
+                .iter()
+                .flat_map(|it| it.split_whitespace())
+                .any(|word| known.printers.iter().any(|it| it == word))
+        };
+        match () {
+            () if self.is("press show") || self.is("press last") => Role::Recall,
+            () if self.name == "press" && !self.is("press build") => Role::Own,
+            () if known.in_place.get(&self.name).is_some_and(|flags| self.has_flag(flags)) => Role::Quiet,
+            () if self.is_any(&known.printers) || (self.is_any(&known.remotes) && prints_remotely()) => {
+                Role::Printer
+            }
+            () if self.is_any(&known.searches) && self.has_flag(&known.search_lists) => Role::Listing,
+            () if self.is_any(&known.searches) && self.has_flag(&known.search_fragments) => Role::Fragments,
+            () if self.is_any(&known.searches) => Role::Search,
+            () if self.is_any(&known.listings) => Role::Listing,
+            () if self.is_any(&known.quiet) => Role::Quiet,
+            () => Role::Other,
+        }
+    }
+
+    /// After a pipe, as in `… | diff - expected.txt`.
+    fn reads_files_too(&self) -> bool {
+        self.role == Role::Printer && self.arguments.iter().any(|word| word == "-")
+    }
+
+    /// Whether this is a program followed by some words, in that order.
+    pub fn is(&self, command: &str) -> bool {
+        let (mut wanted, mut given) = (command.split(' '), self.arguments.iter());
+        wanted.next() == Some(&self.name) && wanted.all(|word| given.any(|argument| argument == word))
+    }
+
+    pub fn is_any(&self, commands: &[String]) -> bool {
+        commands.iter().any(|command| self.is(command))
+    }
+
+    pub fn has_flag(&self, flags: &[String]) -> bool {
+        let joined = self.arguments.windows(2).map(|pair| pair.join("="));
+        self.arguments.iter().cloned().chain(joined).any(|word| flags.iter().any(|flag| is_flag(&word, flag)))
+    }
+
+    /// Whether it may run any tool, which only that tool's banner can tell.
+    pub fn is_wrapper(&self) -> bool {
+        self.is_script || self.is_any(&PROGRAMS.task_runners)
+    }
+
+    /// Whether an argument names this test or package, by its whole name or its last part.
+    pub fn names(&self, name: &str) -> bool {
+        let normal = |text: &str| text.to_lowercase().replace('_', "-");
+        let (name, is_boundary) = (normal(name), |letter: char| !letter.is_alphanumeric() && letter != '-');
+        let is_selector =
+            |index: usize| index > 0 && PROGRAMS.test_selectors.contains(&self.arguments[index - 1]);
+        let operands = self.arguments.iter().enumerate().filter(|(_, word)| !word.starts_with('-'));
+        operands.map(|(index, word)| (is_selector(index), normal(word))).any(|(is_selector, word)| {
+            let word = word
+                .split(['=', '<', '>', '~', '[', '@'])
+                .next()
+                .unwrap_or_default()
+                .trim_matches(['^', '$']);
+            let name = name.split(['[', '(']).next().unwrap_or_default().trim_end();
+            let ends_name =
+                name.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with(is_boundary));
+            !word.is_empty() && (ends_name || (is_selector && name.contains(word)))
+        })
+    }
+
+    /// What it looks for, if it is a search.
+    pub fn patterns(&self) -> Vec<&str> {
+        if !self.is_any(&PROGRAMS.searches) {
+            return Vec::new();
+        }
+        let words = &self.arguments[usize::from(self.name == "git").min(self.arguments.len())..];
+        let flagged: Vec<_> =
+            words.windows(2).filter(|pair| pair[0] == "-e").map(|pair| pair[1].as_str()).collect();
+        let is_value = |index: usize| index > 0 && PROGRAMS.search_values.contains(&words[index - 1]);
+        let first = (0..words.len()).find(|&index| !words[index].starts_with('-') && !is_value(index));
+        if flagged.is_empty() {
+            first.map(|index| words[index].as_str()).into_iter().collect()
+        } else {
+            flagged
+        }
+    }
+
+    /// A few words that stand for calls like this one: `git status`, `ls`.
+    pub fn class(&self) -> String {
+        let is_verb = |word: &&String| {
+            word.starts_with(|c: char| c.is_ascii_lowercase())
+                && word.chars().all(|c| text::is_word_part(c) || c == '-')
+        };
+        let verb =
+            self.arguments.first().filter(is_verb).filter(|_| self.role == Role::Other || self.name == "git");
+        verb.map_or(self.name.clone(), |verb| format!("{} {verb}", self.name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn described(line: &str) -> String {
+        let describe = |it: Program| {
+            let folder = it.folder.to_string_lossy().trim_end_matches('/').to_owned();
+            let folder = if folder.is_empty() { folder } else { format!(" in {folder}") };
+            format!("{} {:?}{folder}{}", it.name, it.role, if it.filtered { " filtered" } else { "" })
+        };
+        programs(line)
+            .unwrap()
+            .into_iter()
+            .filter(|it| it.role != Role::Quiet)
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    #[test]
+    fn wrappers_chains_and_pipes_are_seen_through() {
+        for (line, expected) in [
+            (
+                "source v/bin/activate && A=1 timeout -k 5 60 env B=2 python3.12 -m pytest -q 2>&1 | tail -5",
+                "pytest Other",
+            ),
+            ("sudo -u app uv run --with x pip3 install y | tee log", "pip Other"),
+            ("npx -y jest@29 | grep FAIL", "jest Other filtered"),
+            ("cd a && cd 'b c' && grep -rn x . | head", "grep Search in a/b c"),
+            ("(cd a; rg x); git -C b grep y; rg z", "rg Search in a, git Search in b, rg Search"),
+            ("find . -name '*.py' | xargs -n 5 grep -n x | sort", "grep Search filtered"),
+            (r"find . -name '*.py' -exec cat {} \;", "cat Printer"),
+            ("for f in $(ls); do echo $f; head -3 $f; done", "head Printer"),
+            ("find . | while read f; do sed -n 1p $f; done", "find Listing, read Other, sed Printer"),
+            ("grep -n x f.py && sed -n 1,80p f.py", "grep Search, sed Printer"),
+            ("grep -rl x . ; grep -rc x .", "grep Listing, grep Fragments"),
+            ("cat a.json | jq .", "cat Printer filtered"),
+            ("echo \"$(cat a)\"", "cat Printer"),
+            ("cat a && make > log 2>&1", "cat Printer"),
+            ("cat > t.py <<'EOF'\ncat x\nEOF\nsed -i s/a/b/ t.py; pytest", "pytest Other"),
+            ("cat <<EOF > t.py && pytest\nx\nEOF", "pytest Other"),
+            ("bash -lc 'cd x && cat y' | head", "cat Printer in x"),
+            ("docker exec app sh -c 'cat /etc/a.json'", "docker Printer"),
+            ("make | diff - expected", "diff Printer"),
+            ("git --no-pager log -3 -p; git log", "git Printer, git Other"),
+            ("~/bin/press show 12345678 | head; press map", "press Recall, press Own"),
+        ] {
+            assert_eq!(described(line), expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_line_that_does_not_parse_has_no_programs() {
+        assert!(programs("grep 'x . | (").is_none());
+    }
+
+    #[test]
+    fn a_pattern_is_not_a_flag_value_or_a_path() {
+        assert_eq!(programs("grep -rn -A 3 total src").unwrap()[0].patterns(), ["total"]);
+        assert_eq!(programs("git grep -e a -e b src").unwrap()[0].patterns(), ["a", "b"]);
+    }
+}

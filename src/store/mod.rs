@@ -1,0 +1,247 @@
+//! Everything that press keeps on disk, outside any project.
+//!
+//! Only the owner can enter its folders, and text is redacted on its way in. `docs/store.md`
+//! describes the format.
+
+pub mod context;
+pub mod log;
+pub mod redact;
+pub mod stash;
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, bail};
+use etcetera::BaseStrategy;
+
+use crate::model::number;
+
+const FORMAT: u32 = 1;
+const DEFAULT_CAP_MB: u64 = 256;
+pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+pub const WEEK: Duration = DAY.saturating_mul(7);
+/// Everything that press puts in the store's folder.
+const PARTS: [&str; 6] = ["stash", "projects", "guard", "contexts", "receipts", "format"];
+
+#[derive(Clone)]
+pub struct Store {
+    pub folder: PathBuf,
+    cap_bytes: u64,
+}
+
+/// A project, and its part of the store.
+#[derive(Clone)]
+pub struct Project {
+    pub root: PathBuf,
+    pub folder: PathBuf,
+}
+
+impl Store {
+    pub fn from_environment() -> Result<Self> {
+        let folder = match std::env::var_os("PRESS_STORE_DIR").filter(|folder| !folder.is_empty()) {
+            Some(folder) => std::path::absolute(folder)?,
+            None => etcetera::choose_base_strategy()?.cache_dir().join("press"),
+        };
+        let cap_bytes = number("PRESS_STORE_MAX_MB", DEFAULT_CAP_MB)?.saturating_mul(1 << 20);
+        let store = Self { folder, cap_bytes };
+        let format = fs::read_to_string(store.folder.join("format"))
+            .ok()
+            .and_then(|text| text.trim().parse::<u32>().ok());
+        if let Some(format) = format.filter(|format| *format > FORMAT) {
+            bail!(
+                "the store at {} has format {format}, from a newer press. Upgrade press",
+                store.folder.display()
+            );
+        }
+        Ok(store)
+    }
+
+    pub fn scratch(folder: PathBuf) -> Self {
+        Self { folder, cap_bytes: DEFAULT_CAP_MB << 20 }
+    }
+
+    /// Call this before writing.
+    pub fn create(&self) -> Result<()> {
+        if self.folder.join("format").exists() {
+            return Ok(());
+        }
+        let create = || {
+            create_folder(&self.folder)?;
+            #[cfg(unix)]
+            if fs::read_dir(&self.folder)?.next().is_none() {
+                fs::set_permissions(&self.folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+            }
+            replace(&self.folder.join("format"), format!("{FORMAT}\n").as_bytes())
+        };
+        create().with_context(|| {
+            format!(
+                "cannot write the store at {}. Set PRESS_STORE_DIR to a writable folder",
+                self.folder.display()
+            )
+        })
+    }
+
+    pub fn project(&self, root: PathBuf) -> Project {
+        Project { folder: self.folder.join("projects").join(key(&root)), root }
+    }
+
+    pub fn projects(&self) -> Vec<Project> {
+        let project = |folder: PathBuf| {
+            Some(Project { root: fs::read_to_string(folder.join("root")).ok()?.into(), folder })
+        };
+        entries(&self.folder.join("projects")).into_iter().filter_map(project).collect()
+    }
+
+    /// Where the lines hidden in a file are recorded.
+    pub fn guard_record(&self, file: &Path) -> PathBuf {
+        self.folder.join("guard").join(key(file))
+    }
+
+    pub fn has_guard_records(&self) -> bool {
+        fs::read_dir(self.folder.join("guard")).is_ok_and(|mut records| records.next().is_some())
+    }
+
+    /// Where `press init` notes what it added to a settings file.
+    pub fn receipt(&self, settings: &Path) -> PathBuf {
+        self.folder.join("receipts").join(key(settings))
+    }
+
+    /// Removes what has lapsed. What cannot be removed waits for the next time.
+    pub fn prune(&self) {
+        for part in ["guard", "contexts"] {
+            remove_older(&self.folder.join(part), WEEK);
+        }
+        for project in self.projects() {
+            remove_older(&project.folder.join("log"), log::KEPT_FOR);
+            if !project.root.exists() {
+                let has_log = !entries(&project.folder.join("log")).is_empty();
+                let _ = fs::remove_dir_all(if has_log { project.index_folder() } else { project.folder });
+            }
+        }
+    }
+
+    /// `PRESS_STORE_DIR` may name a folder that holds other things, so only press's own parts go.
+    pub fn purge(&self) -> Result<bool> {
+        if !self.folder.join("format").is_file() {
+            return Ok(false);
+        }
+        for path in PARTS.map(|part| self.folder.join(part)).iter().filter(|path| path.exists()) {
+            if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
+                .with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        let _ = fs::remove_dir(&self.folder);
+        Ok(true)
+    }
+}
+
+impl Project {
+    /// The nearest ancestor that holds `.git`, else the host's project folder, else `folder`.
+    pub fn root_of(folder: &Path, host_project: Option<PathBuf>) -> PathBuf {
+        let folder = canonical(folder);
+        let repository = folder.ancestors().find(|ancestor| ancestor.join(".git").exists());
+        repository.map(Path::to_owned).or(host_project.as_deref().map(canonical)).unwrap_or(folder)
+    }
+
+    pub fn index_folder(&self) -> PathBuf {
+        self.folder.join("index")
+    }
+
+    pub fn create(&self) -> io::Result<()> {
+        replace(&self.folder.join("root"), redact::redact(&self.root.to_string_lossy()).as_bytes())
+    }
+
+    /// With `/` on every system. A path outside the project stays absolute.
+    pub fn relative(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/")
+    }
+}
+
+/// The one name of a file that may have several, or may not exist.
+pub fn canonical(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+fn key(path: &Path) -> String {
+    blake3::hash(path.as_os_str().as_encoded_bytes()).to_hex()[..24].to_owned()
+}
+
+pub fn create_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Runs `write`, creating the file's folder if that turns out to be missing.
+fn in_folder<T>(path: &Path, write: impl Fn(&Path) -> io::Result<T>) -> io::Result<T> {
+    let folder = path.parent().unwrap_or(path);
+    match write(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            create_folder(folder).and_then(|()| write(folder))
+        }
+        result => result,
+    }
+}
+
+/// A reader sees the old file or the new one, never a part.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = in_folder(path, |folder| tempfile::NamedTempFile::new_in(folder))?;
+    file.write_all(bytes)?;
+    Ok(file.persist(path).map(drop)?)
+}
+
+fn open(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    let options = options.create(true);
+    in_folder(path, |_| options.open(path))
+}
+
+/// Each write to this file lands whole at its end, whoever else is writing.
+pub fn appender(path: &Path) -> io::Result<File> {
+    open(path, OpenOptions::new().append(true))
+}
+
+/// Waits for sole use of a file. The lock ends with the process, however that ends.
+pub fn locked(path: &Path) -> io::Result<File> {
+    let file = open(path, OpenOptions::new().read(true).write(true))?;
+    file.lock()?;
+    Ok(file)
+}
+
+/// Sorted. A folder that cannot be read has none.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn is_older(path: &Path, age: Duration) -> bool {
+    fs::metadata(path)
+        .and_then(|found| found.modified())
+        .is_ok_and(|time| time.elapsed().is_ok_and(|it| it > age))
+}
+
+fn remove_older(folder: &Path, age: Duration) {
+    for path in entries(folder).iter().filter(|path| is_older(path, age)) {
+        let _ = fs::remove_file(path);
+    }
+}
+
+/// Adds a record to a file of records. Each is framed, so a torn one spoils no other.
+pub fn append_record(path: &Path, record: &impl serde::Serialize) -> io::Result<()> {
+    let frame = postcard::to_stdvec_cobs(record).map_err(io::Error::other)?;
+    appender(path)?.write_all(&[&[0], frame.as_slice()].concat())
+}
+
+pub fn records<T: serde::de::DeserializeOwned>(path: &Path) -> Vec<T> {
+    let mut bytes = fs::read(path).unwrap_or_default();
+    let frames = bytes.split_mut(|byte| *byte == 0).filter(|frame| !frame.is_empty());
+    frames.filter_map(|frame| postcard::from_bytes_cobs(frame).ok()).collect()
+}

@@ -1,0 +1,90 @@
+//! Which lines a skeleton may hide. A line is shown unless a query recognised it.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use super::definitions::Span;
+use super::outline::{Definition, Fold, Folded, Kind};
+use super::parse::{Parsed, rows, unparsed_regions};
+
+/// A marker would cost as much as this many lines.
+const SHORT_BODY_LINES: usize = 3;
+
+struct Rows(Vec<Option<Folded>>);
+
+impl Rows {
+    fn set(&mut self, rows: Range<usize>, content: Option<Folded>) {
+        let end = rows.end.min(self.0.len());
+        self.0[rows.start.min(end)..end].fill(content);
+    }
+}
+
+pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spans: &[Span]) -> Vec<Fold> {
+    let mut hidden = Rows(vec![None; lines.len()]);
+    let outer = || (0..).zip(definitions.iter().zip(spans)).filter(|(_, (definition, _))| !definition.local);
+    let functions: Vec<_> =
+        outer().filter(|(_, (it, _))| it.kind.is_function()).map(|(_, (_, span))| &span.bytes).collect();
+    let outside_functions = |capture: &str| {
+        parsed.nodes(capture).into_iter().filter(|node| {
+            let before = functions.partition_point(|bytes| bytes.start < node.start_byte());
+            before == 0 || functions[before - 1].end <= node.start_byte()
+        })
+    };
+    let is_long = |body: &Range<usize>| {
+        let closer =
+            lines.get(body.end.wrapping_sub(1)).is_some_and(|last| !last.contains(char::is_alphanumeric));
+        body.len() > SHORT_BODY_LINES + usize::from(closer)
+    };
+
+    for tail in outside_functions("value").map(|node| rows(node).start + 1..rows(node).end).filter(is_long) {
+        hidden.set(tail, Some(Folded::Value));
+    }
+    for (index, (definition, span)) in outer() {
+        let body = span.body_row..definition.end_line as usize;
+        let has_code = definition.kind.is_function()
+            || matches!(definition.kind, Kind::Variable | Kind::Constant | Kind::Macro);
+        // A type keeps its members even inside a macro call or statement that is folded.
+        hidden.set(definition.start_line as usize - 1..body.end, None);
+        if has_code && is_long(&body) {
+            hidden.set(body, Some(Folded::Body(index)));
+        }
+    }
+    for node in outside_functions("comment") {
+        hidden.set(whole_rows(lines, node), Some(Folded::Comment));
+    }
+    for node in outside_functions("docstring") {
+        hidden.set(whole_rows(lines, node), Some(Folded::Comment));
+    }
+    for node in outside_functions("import") {
+        hidden.set(whole_rows(lines, node), Some(Folded::Imports));
+    }
+
+    let landmarks = outside_functions("landmark").map(|node| node.start_position().row);
+    let headings =
+        outer().flat_map(|(_, (definition, span))| [Some(definition.line as usize - 1), span.doc_row]);
+    for row in landmarks.chain(headings.flatten()) {
+        hidden.set(row..row + 1, None);
+    }
+    for region in unparsed_regions(parsed.root) {
+        hidden.set(region, None);
+    }
+
+    let mut folds = Vec::new();
+    let mut line = 1;
+    for run in hidden.0.chunk_by(PartialEq::eq) {
+        folds.extend(run[0].map(|content| Fold { lines: line..=line + run.len() as u32 - 1, content }));
+        line += run.len() as u32;
+    }
+    folds
+}
+
+/// The rows that a node shares with nothing else.
+pub fn whole_rows(lines: &[&str], node: Node<'_>) -> Range<usize> {
+    let (start, end) = (node.start_position(), node.end_position());
+    let is_blank = |part: Option<&str>| part.is_none_or(|part| part.trim().is_empty());
+    let alone_before = is_blank(lines.get(start.row).and_then(|line| line.get(..start.column)));
+    let alone_after = end.column == 0 || is_blank(lines.get(end.row).and_then(|line| line.get(end.column..)));
+    let first = start.row + usize::from(!alone_before);
+    first..(rows(node).end - usize::from(!alone_after)).max(first)
+}

@@ -1,0 +1,134 @@
+//! Binds the names in a pattern to the parts of a value, as the language's `patterns` table says.
+
+use tree_sitter::Node;
+
+use super::language::PatternForm as Form;
+use super::lower::Lowering;
+use super::parse::{child, children};
+use super::references::{Binding, Expr, ExprId, Origin, Reach, ScopeId, Space, UNKNOWN};
+use crate::text::Word;
+
+const MAX_PATTERN_DEPTH: usize = 32;
+
+/// What all the names bound by one statement have in common.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub scope: ScopeId,
+    pub space: Space,
+    pub origin: Origin,
+    /// The byte after which the names hold; `None` for the whole block.
+    pub from: Option<usize>,
+    /// A byte in the block that the names belong to; `None` for the whole scope.
+    pub within: Option<usize>,
+    pub export_only: bool,
+}
+
+impl Site {
+    pub fn whole(scope: ScopeId, space: Space, origin: Origin) -> Self {
+        Self { scope, space, origin, from: None, within: None, export_only: false }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub fn bind_name(&mut self, name: &str, node: Node<'_>, value: ExprId, site: Site) {
+        let scope = self.scopes.bytes(site.scope as usize);
+        let block =
+            site.within.and_then(|byte| self.blocks.around(byte)).map(|block| self.blocks.bytes(block));
+        let block = block.filter(|block| block.start >= scope.start).unwrap_or(scope);
+        let reach = match self.exported.around(node.start_byte()) {
+            _ if site.export_only => Reach::ExportOnly,
+            Some(_) => Reach::Exported,
+            None => Reach::Private,
+        };
+        let binding = Binding {
+            name: Word::of(name.trim_matches(['"', '\''])),
+            space: site.space,
+            value,
+            origin: site.origin,
+            definition: self.definitions.get(&node.start_byte()).copied(),
+            from: site.from.unwrap_or(block.start) as u32,
+            block: block.start as u32..block.end as u32,
+            reach,
+        };
+        self.scope(site.scope).bindings.push(binding);
+    }
+
+    pub fn bind(&mut self, pattern: Node<'a>, value: ExprId, site: Site) {
+        if let Some(form) = self.parsed.language.patterns.get(pattern.kind())
+            && self.depth < MAX_PATTERN_DEPTH
+        {
+            self.depth += 1;
+            self.bind_form(pattern, form, value, site);
+            self.depth -= 1;
+        }
+    }
+
+    fn bind_form(&mut self, node: Node<'a>, form: &Form, value: ExprId, site: Site) -> Option<()> {
+        match form {
+            Form::Name => self.bind_name(self.parsed.source(node), node, value, site),
+            Form::Inner { of: Some(field) } => self.bind(node.child_by_field_name(field)?, value, site),
+            Form::Inner { of: None } => self.bind_each(children(node), value, site),
+            Form::Opaque => self.bind_each(children(node), UNKNOWN, site),
+            Form::Tuple => self.bind_parts(children(node), value, None, site),
+            Form::Variant { of } => {
+                let named = node.child_by_field_name(of)?;
+                let variant = self.lower(named, Space::Value);
+                self.bind_parts(
+                    children(node).into_iter().filter(|part| *part != named).collect(),
+                    value,
+                    Some(variant),
+                    site,
+                );
+            }
+            Form::Record { of } => {
+                let named = node.child_by_field_name(of)?;
+                let record = self.instance(named);
+                self.bind_each(
+                    children(node).into_iter().filter(|part| *part != named).collect(),
+                    record,
+                    site,
+                );
+            }
+            Form::Field { key, pattern } => {
+                let key = key.as_ref().map_or(Some(node), |field| node.child_by_field_name(field))?;
+                let name = self.parsed.source(key);
+                let member = self.add(Expr::Member { of: value, name: Word::of(name), space: Space::Field });
+                match pattern.as_ref().and_then(|field| node.child_by_field_name(field)) {
+                    Some(pattern) => self.bind(pattern, member, site),
+                    None => self.bind_name(name, key, member, site),
+                }
+            }
+            Form::Typed { of } => {
+                let pattern = child(node, of.as_deref())?;
+                match node.child_by_field_name("type") {
+                    Some(named) => {
+                        let declared = self.instance(named);
+                        self.bind(pattern, declared, Site { origin: Origin::Declared, ..site });
+                    }
+                    None => self.bind(pattern, value, site),
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn bind_each(&mut self, patterns: Vec<Node<'a>>, value: ExprId, site: Site) {
+        for pattern in patterns {
+            self.bind(pattern, value, site);
+        }
+    }
+
+    fn bind_parts(&mut self, patterns: Vec<Node<'a>>, mut of: ExprId, variant: Option<ExprId>, site: Site) {
+        for pattern in patterns {
+            // Counted from the source, as a hole such as `_` is no named node.
+            let commas =
+                std::iter::successors(pattern.prev_sibling(), Node::prev_sibling).take(MAX_PATTERN_DEPTH);
+            let index = commas.filter(|sibling| sibling.kind() == ",").count() as u32;
+            let part = self.add(Expr::Part { of, variant, index });
+            self.bind(pattern, part, site);
+            if let Some(Form::Opaque) = self.parsed.language.patterns.get(pattern.kind()) {
+                of = UNKNOWN;
+            }
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! A file's names and calls in a form shared by all languages, for the index to resolve.
+//!
+//! The model stops at what decides which definition a call reaches: scopes, bindings, members,
+//! and types with their arguments. It has no control flow and no operators.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::Word;
+
+pub type ExprId = u32;
+pub type ScopeId = u32;
+
+pub const FILE_SCOPE: ScopeId = 0;
+pub const UNKNOWN: ExprId = 0;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct References {
+    /// The file's own scope first.
+    pub scopes: Vec<Scope>,
+    pub expressions: Vec<Expr>,
+    /// In file order.
+    pub calls: Vec<CallSite>,
+    /// The scope of each definition that is a type alias, in order of definition.
+    pub aliases: Vec<(u32, ScopeId)>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CallSite {
+    pub name: String,
+    pub line: u32,
+    pub callee: ExprId,
+    /// The enclosing definition that is not inside a function.
+    pub caller: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ScopeKind {
+    #[default]
+    Module,
+    Type,
+    /// One variant of the enum that is its parent.
+    Variant,
+    /// Members added to the type that `result` names.
+    Impl,
+    /// Another name for the type that `result` names.
+    Alias,
+    Function,
+    /// A function that keeps the receiver of the code around it.
+    Closure,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Scope {
+    pub kind: ScopeKind,
+    /// Of a module written inside a file, as it is part of its submodules' paths.
+    pub module_name: Option<String>,
+    pub parent: Option<ScopeId>,
+    /// Sorted by name, then by position.
+    pub bindings: Vec<Binding>,
+    /// Modules whose every name is imported.
+    pub globs: Vec<ExprId>,
+    /// Base classes, supertraits, or the trait of an impl.
+    pub bases: Vec<ExprId>,
+    /// The bounds of each.
+    pub type_parameters: Vec<Vec<ExprId>>,
+    /// The declared value of each, without the receiver.
+    pub parameters: Vec<ExprId>,
+    /// The declared result.
+    pub result: Option<ExprId>,
+    /// What its `return` statements give.
+    pub returned: Vec<ExprId>,
+    /// The type that the code around a function expects it to have.
+    pub expected: Option<ExprId>,
+    /// Reading this member calls it.
+    pub getter: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Binding {
+    pub name: Word,
+    pub space: Space,
+    pub value: ExprId,
+    pub origin: Origin,
+    /// Index into the file's outline.
+    pub definition: Option<u32>,
+    /// The byte from which the name has this value.
+    pub from: u32,
+    /// The bytes of the block that binds it.
+    pub block: Range<u32>,
+    pub reach: Reach,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    /// A function, type or module.
+    Item,
+    Import,
+    /// A variable with a declared type.
+    Declared,
+    Assigned,
+    /// A variable that never outlives its block: a comprehension's, or one whose type was tested.
+    Confined,
+    TypeParameter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reach {
+    Private,
+    Exported,
+    /// A name that only other files can use, as in `export { a as b }`.
+    ExportOnly,
+}
+
+/// Things in different spaces may share a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Space {
+    Type,
+    Value,
+    Field,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Expr {
+    Unknown,
+    /// Null and its like.
+    Nothing,
+    Name {
+        name: Word,
+        space: Space,
+        scope: ScopeId,
+        at: u32,
+    },
+    Member {
+        of: ExprId,
+        name: Word,
+        space: Space,
+    },
+    Call {
+        callee: ExprId,
+        arguments: Vec<ExprId>,
+    },
+    /// The type that a call expects of its argument.
+    Argument {
+        call: ExprId,
+        index: u32,
+    },
+    Apply {
+        of: ExprId,
+        arguments: Vec<ExprId>,
+    },
+    /// A value of the type.
+    Instance(ExprId),
+    Await(ExprId),
+    Either(Vec<ExprId>),
+    All(Vec<ExprId>),
+    Tuple(Vec<ExprId>),
+    /// One element of a tuple, or of the given variant.
+    Part {
+        of: ExprId,
+        variant: Option<ExprId>,
+        index: u32,
+    },
+    /// The function, type or module that has this scope.
+    Scope(ScopeId),
+    /// A parameter with no declared type.
+    Parameter {
+        scope: ScopeId,
+        index: u32,
+    },
+    TypeParameter {
+        scope: ScopeId,
+        index: u32,
+    },
+    /// These three hold the scope of the type or impl.
+    Receiver(ScopeId),
+    OwnType(ScopeId),
+    Super(ScopeId),
+    /// What an import in this scope names.
+    Module {
+        specifier: Box<str>,
+        scope: ScopeId,
+    },
+    /// The module declared here, by its name or its file's path. Its body is in another file.
+    Submodule {
+        name: Box<str>,
+        is_path: bool,
+        scope: ScopeId,
+    },
+    /// A type or function of the language's library.
+    Library(Word),
+}
+
+impl Scope {
+    pub fn bindings_of(&self, name: Word) -> &[Binding] {
+        let start = self.bindings.partition_point(|binding| binding.name < name);
+        let count = self.bindings[start..].partition_point(|binding| binding.name == name);
+        &self.bindings[start..start + count]
+    }
+}
+
+impl ScopeKind {
+    pub fn has_members(self) -> bool {
+        matches!(self, Self::Type | Self::Variant | Self::Impl)
+    }
+
+    pub fn is_function(self) -> bool {
+        matches!(self, Self::Function | Self::Closure)
+    }
+}

@@ -1,0 +1,131 @@
+//! Small facts about text that every layer needs.
+
+use std::io;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+/// A name or line reduced to a hash: cheap to compare, and stored without its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Word(#[serde(with = "postcard::fixint::le")] u64);
+
+impl Word {
+    pub fn of(text: &str) -> Self {
+        Self::of_bytes(text.as_bytes())
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(bytes))
+    }
+
+    /// A hash of this word together with another, in that order.
+    pub fn with(self, other: Self) -> Self {
+        self.numbered(other.0)
+    }
+
+    pub fn numbered(self, number: u64) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64_with_seed(&self.0.to_le_bytes(), number))
+    }
+}
+
+/// A file's bytes as the host's Read presents them: no BOM, LF line ends, bad bytes replaced.
+pub fn as_read(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(bytes);
+    text.strip_prefix('\u{feff}').unwrap_or(&text).replace("\r\n", "\n")
+}
+
+/// A regular file, as [`as_read`] presents it. A FIFO or a device would never end.
+pub fn read(path: &Path, most_bytes: usize) -> io::Result<String> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    if metadata.len() > most_bytes as u64 {
+        return Err(io::Error::other(format!("over {} KB", most_bytes >> 10)));
+    }
+    Ok(as_read(&std::fs::read(path)?))
+}
+
+/// As a Read shows a file.
+pub fn numbered(text: &str) -> String {
+    let lines: Vec<_> =
+        (1..).zip(text.split('\n')).map(|(number, line)| format!("{number}\t{line}")).collect();
+    lines.join("\n")
+}
+
+/// Lines without their `\n`. Unlike `str::lines`, this keeps a `\r`.
+pub fn lines(text: &str) -> Vec<&str> {
+    text.split_terminator('\n').collect()
+}
+
+pub fn is_word_part(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter| !is_word_part(letter)).filter(|word| !word.is_empty())
+}
+
+/// The lower-case words of a text, split at punctuation, underscores and changes of case.
+pub fn terms(text: &str) -> Vec<String> {
+    let mut terms = Vec::new();
+    for run in text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
+        let (mut start, mut previous) = (0, ' ');
+        let mut letters = run.char_indices().peekable();
+        while let Some((at, letter)) = letters.next() {
+            let ends_acronym = letters.peek().is_some_and(|(_, next)| next.is_lowercase());
+            if at > start && letter.is_uppercase() && (!previous.is_uppercase() || ends_acronym) {
+                terms.push(run[start..at].to_lowercase());
+                start = at;
+            }
+            previous = letter;
+        }
+        terms.push(run[start..].to_lowercase());
+    }
+    terms
+}
+
+/// At most `bytes` of the text, ending in `…` when cut.
+pub fn abbreviate(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(bytes)])
+}
+
+/// Splits off the digits that a text starts with.
+pub fn leading_number(text: &str) -> Option<(usize, &str)> {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    Some((text[..digits].parse().ok()?, &text[digits..]))
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terms_split_at_case_and_underscores() {
+        assert_eq!(terms("parseHTTPHeader_v2 Größe"), ["parse", "http", "header", "v2", "größe"]);
+    }
+
+    #[test]
+    fn abbreviation_never_splits_a_character() {
+        assert_eq!(abbreviate("a日本", 3), "a…");
+        assert_eq!(abbreviate("a日本", 7), "a日本");
+    }
+
+    /// Guard records hold these hashes, so they may never change.
+    #[test]
+    fn words_hash_the_same_in_every_release() {
+        assert_eq!(Word::of("").0, 0x2d06_8005_38d3_94c2);
+    }
+}

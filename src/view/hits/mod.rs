@@ -1,0 +1,237 @@
+//! Search hits under their path, labelled with the definition that they are in.
+
+mod parse;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Codec, Kind, Piece, View, range_marker};
+use crate::syntax::outline::Outline;
+use crate::text::counted;
+use crate::tokens::estimate;
+use parse::{Hit, reads_as_hit};
+
+const GROUP_SEPARATOR: &str = "--";
+/// Labels spend at most this share of what grouping saved.
+const LABEL_SHARE: usize = 3;
+const MAX_DEFINITION_BYTES: usize = 200;
+
+/// What is on disk for the paths that a search printed.
+pub trait Sources {
+    fn size(&self, path: &str) -> Option<u64>;
+    /// Only if the file has each of these lines at its number.
+    fn outline(&self, path: &str, lines: &[(usize, &str)]) -> Option<Rc<Outline>>;
+}
+
+/// Consecutive hits in one file.
+struct Group<'a> {
+    path: &'a str,
+    rows: Range<usize>,
+    /// With the row that each goes before.
+    labels: Vec<(usize, String)>,
+}
+
+pub struct Search<'a> {
+    lines: &'a [&'a str],
+    hits: Vec<Option<Hit<'a>>>,
+    groups: Vec<Group<'a>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn of(lines: &'a [&'a str], sources: &dyn Sources) -> Self {
+        let hits = parse::hits(lines, &|path| sources.size(path).is_some());
+        let mut groups: Vec<Group<'a>> = Vec::new();
+        for (row, hit) in hits.iter().enumerate().filter_map(|(row, hit)| Some((row, (*hit)?))) {
+            match groups.last_mut() {
+                Some(group)
+                    if group.path == hit.path
+                        && matches!(lines[group.rows.end..row], [] | [GROUP_SEPARATOR]) =>
+                {
+                    group.rows.end = row + 1
+                }
+                _ => groups.push(Group { path: hit.path, rows: row..row + 1, labels: Vec::new() }),
+            }
+        }
+        Self { lines, hits, groups }
+    }
+
+    fn numbered(&self, group: &Group<'a>) -> Vec<(usize, &'a str)> {
+        self.hits[group.rows.clone()]
+            .iter()
+            .flatten()
+            .filter_map(|hit| Some((hit.number?, hit.text)))
+            .collect()
+    }
+
+    /// The bytes that grouping saves.
+    pub fn saving(&self) -> usize {
+        self.groups.iter().map(|group| self.repeats(group) * (group.path.len() + 1)).sum()
+    }
+
+    fn repeats(&self, group: &Group<'a>) -> usize {
+        self.hits[group.rows.clone()].iter().flatten().count() - 1
+    }
+
+    /// Largest files first, since there a ranged Read saves the most. `spare` is the most bytes to add.
+    pub fn add_labels(&mut self, sources: &dyn Sources, spare: usize) {
+        let mut bytes = spare.min(self.saving() / LABEL_SHARE);
+        let mut tokens =
+            self.groups.iter().map(|group| self.repeats(group) * estimate(group.path)).sum::<usize>()
+                / LABEL_SHARE;
+        let mut order: Vec<_> = (0..self.groups.len())
+            .filter_map(|index| Some((sources.size(self.groups[index].path)?, index)))
+            .collect();
+        order.sort_by_key(|&(size, index)| (std::cmp::Reverse(size), index));
+        for (_, index) in order {
+            for (row, label) in self.labels(&self.groups[index], sources) {
+                let left = bytes.checked_sub(label.len() + 1).zip(tokens.checked_sub(estimate(&label) + 1));
+                let Some(left) = left else { return };
+                (bytes, tokens) = left;
+                self.groups[index].labels.push((row, label));
+            }
+        }
+    }
+
+    fn labels(&self, group: &Group<'a>, sources: &dyn Sources) -> Vec<(usize, String)> {
+        let numbered = Some(self.numbered(group)).filter(|numbered| !numbered.is_empty());
+        let Some(outline) = numbered.and_then(|numbered| sources.outline(group.path, &numbered)) else {
+            return Vec::new();
+        };
+        let enclosing = |row: usize| outline.enclosing(self.hits[row]?.number?.try_into().ok()?);
+        let (mut labels, mut current) = (Vec::new(), None);
+        for row in group.rows.clone().filter(|&row| self.hits[row].is_some_and(|hit| hit.matched)) {
+            let index = enclosing(row);
+            if std::mem::replace(&mut current, index) == index {
+                continue;
+            }
+            let Some((index, definition)) = index.map(|index| (index, outline.definition(index))) else {
+                continue;
+            };
+            if definition.start_line < definition.end_line {
+                let is_context = |&above: &usize| {
+                    self.hits[above].is_some_and(|hit| !hit.matched) && enclosing(above) == Some(index)
+                };
+                let first = (group.rows.start..row).rev().take_while(is_context).last().unwrap_or(row);
+                labels.push((
+                    first,
+                    format!(
+                        "… {} {}-{}",
+                        outline.qualified_name(index),
+                        definition.start_line,
+                        definition.end_line
+                    ),
+                ));
+            }
+        }
+        labels
+    }
+
+    pub fn view(&self) -> View<'a> {
+        let mut view = View::new(Kind::Hits, self.lines);
+        let mut row = 0;
+        // A lone line with no number gains nothing, and is the likeliest to be no hit at all.
+        for group in
+            self.groups.iter().filter(|group| group.rows.len() > 1 || !self.numbered(group).is_empty())
+        {
+            view.push(Piece::Kept(row..group.rows.start));
+            view.push(Piece::Encoded(group.rows.clone(), self.encode(group), Codec::Hits));
+            row = group.rows.end;
+            if self.lines[row..]
+                .iter()
+                .find(|line| **line != GROUP_SEPARATOR)
+                .is_some_and(|next| reads_as_hit(next) && !next.starts_with("--"))
+            {
+                view.push(Piece::Note("… end of that file's hits".into()));
+            }
+        }
+        view.push(Piece::Kept(row..self.lines.len()));
+        view
+    }
+
+    fn encode(&self, group: &Group<'a>) -> String {
+        let (mut encoded, mut labels) = (vec![group.path], group.labels.iter().peekable());
+        for row in group.rows.clone() {
+            encoded.extend(labels.next_if(|(before, _)| *before == row).map(|(_, label)| label.as_str()));
+            let path_bytes =
+                self.hits[row].map_or(0, |hit| hit.path.len() + usize::from(hit.number.is_some()));
+            encoded.push(&self.lines[row][path_bytes..]);
+        }
+        encoded.join("\n")
+    }
+
+    /// For hits that cannot all be sent: those that are definitions, then a count for each file.
+    pub fn summary(&self, sources: &dyn Sources, bytes: usize) -> Option<View<'a>> {
+        let mut counts: Vec<(&str, usize, Range<usize>)> = Vec::new();
+        let mut places: FxHashMap<&str, usize> = FxHashMap::default();
+        let mut definitions = Vec::new();
+        for group in &self.groups {
+            let place = *places.entry(group.path).or_insert(counts.len());
+            if place == counts.len() {
+                counts.push((group.path, 0, group.rows.clone()));
+            }
+            counts[place].1 +=
+                self.hits[group.rows.clone()].iter().flatten().filter(|hit| hit.matched).count();
+            counts[place].2.end = group.rows.end;
+            definitions.extend(self.definitions(group, sources).into_iter().map(|row| (place, row)));
+        }
+        let total: usize = counts.iter().map(|(_, count, _)| count).sum();
+        if self.hits.iter().flatten().count() * 2 < self.lines.len() {
+            return None;
+        }
+        let mut notes = vec![format!("… {} in {}", counted(total, "hit"), counted(counts.len(), "file"))];
+        let mut left = bytes.checked_sub(notes[0].len() + 80)?;
+        let mut reserve = left / 2;
+        for (_, row) in &definitions {
+            let note = format!("… definition: {}", self.lines[*row].trim_end());
+            let Some(rest) = reserve.checked_sub(note.len() + 1) else { break };
+            (reserve, left) = (rest, left - note.len() - 1);
+            notes.push(note);
+        }
+        let mut order: Vec<usize> = (0..counts.len()).collect();
+        let defining: rustc_hash::FxHashSet<usize> = definitions.iter().map(|(place, _)| *place).collect();
+        order.sort_by_key(|place| (!defining.contains(place), std::cmp::Reverse(counts[*place].1)));
+        for (listed, (path, count, rows)) in order.into_iter().map(|place| &counts[place]).enumerate() {
+            let note = format!("{} {path} ×{count}", range_marker(rows));
+            let Some(rest) = left.checked_sub(note.len() + 1) else {
+                notes.push(format!("… {} more", counted(counts.len() - listed, "file")));
+                break;
+            };
+            left = rest;
+            notes.push(note);
+        }
+        let mut view = View::new(Kind::Digest, self.lines);
+        view.push(Piece::Folded(0..self.lines.len(), Some(notes.remove(0))));
+        notes.into_iter().for_each(|note| view.push(Piece::Note(note)));
+        Some(view)
+    }
+
+    /// The rows whose hit is on the line that names a definition.
+    fn definitions(&self, group: &Group<'a>, sources: &dyn Sources) -> Vec<usize> {
+        let Some(outline) = sources.outline(group.path, &self.numbered(group)) else { return Vec::new() };
+        let named: rustc_hash::FxHashSet<usize> =
+            outline.symbols().map(|(_, definition)| definition.line as usize).collect();
+        let defines = |hit: Hit<'_>| {
+            hit.matched
+                && hit.text.len() <= MAX_DEFINITION_BYTES
+                && hit.number.is_some_and(|it| named.contains(&it))
+        };
+        group.rows.clone().filter(|&row| self.hits[row].is_some_and(defines)).collect()
+    }
+}
+
+/// One group's original lines.
+pub fn decode(encoded: &str) -> Option<Vec<String>> {
+    let (path, body) = encoded.split_once('\n')?;
+    let restore = |line: &str| {
+        let rest = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let separator = rest.get(..1).filter(|first| [":", "-"].contains(first))?;
+        Some(match () {
+            () if line == GROUP_SEPARATOR => line.to_owned(),
+            () if rest.len() == line.len() => format!("{path}{line}"),
+            () => format!("{path}{separator}{line}"),
+        })
+    };
+    body.split('\n').filter(|line| !line.starts_with('…')).map(restore).collect()
+}

@@ -1,0 +1,106 @@
+//! Which lines of a search's output are hits, and where each one's path ends.
+
+use rustc_hash::FxHashMap;
+
+use crate::text::{file_name, leading_number};
+
+const MAX_PATH_BYTES: usize = 1024;
+const MAX_COLONS_IN_PATH: usize = 6;
+const MAX_EXTENSION_BYTES: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit<'a> {
+    pub path: &'a str,
+    pub number: Option<usize>,
+    /// A match, and not a line of context.
+    pub matched: bool,
+    pub text: &'a str,
+}
+
+/// One entry for each line. Any split of a line loses nothing; `exists` only makes it the right one.
+pub fn hits<'a>(lines: &[&'a str], exists: &dyn Fn(&str) -> bool) -> Vec<Option<Hit<'a>>> {
+    let mut known: FxHashMap<&str, bool> = FxHashMap::default();
+    let mut exists = |path: &'a str| *known.entry(path).or_insert_with(|| exists(path));
+    let mut matches: Vec<(usize, Hit<'a>)> = lines
+        .iter()
+        .enumerate()
+        .filter_map(|(row, line)| Some((row, as_match(line, &mut exists)?)))
+        .collect();
+    // A line of context that holds a colon passes for a match with a longer path.
+    matches.sort_by_key(|(_, hit)| (!exists(hit.path), hit.path.len()));
+    let mut hits = vec![None; lines.len()];
+    for (row, hit) in matches {
+        if hits[row].is_some() {
+            continue;
+        }
+        hits[row] = Some(hit);
+        for step in [-1, 1] {
+            let (mut row, mut number) = (row, hit.number);
+            while let Some(next) = row.checked_add_signed(step).filter(|&next| hits.get(next) == Some(&None))
+            {
+                (row, number) = (next, number.map(|number| number.wrapping_add_signed(step)));
+                match split(lines[row], hit.path, '-', number.is_some())
+                    .filter(|context| context.number == number)
+                {
+                    Some(context) => hits[row] = Some(context),
+                    None => break,
+                }
+            }
+        }
+    }
+    hits
+}
+
+fn as_match<'a>(line: &'a str, exists: &mut impl FnMut(&'a str) -> bool) -> Option<Hit<'a>> {
+    let start = &line[..line.floor_char_boundary(MAX_PATH_BYTES)];
+    let splits = || {
+        let paths = start
+            .match_indices(':')
+            .take(MAX_COLONS_IN_PATH)
+            .map(|(at, _)| &line[..at])
+            .filter(|path| is_heading(path));
+        paths.filter_map(|path| split(line, path, ':', true).or(split(line, path, ':', false)))
+    };
+    splits().find(|hit| exists(hit.path)).or_else(|| splits().find(looks_like_path))
+}
+
+fn split<'a>(line: &'a str, path: &'a str, separator: char, numbered: bool) -> Option<Hit<'a>> {
+    let rest = line.strip_prefix(path)?.strip_prefix(separator)?;
+    let (number, text) = match numbered {
+        true => leading_number(rest)
+            .and_then(|(number, text)| Some((Some(number), text.strip_prefix(separator)?)))?,
+        false => (None, rest),
+    };
+    Some(Hit { path, number, matched: separator == ':', text })
+}
+
+/// On a line of its own, it cannot be taken for a hit or a marker.
+fn is_heading(path: &str) -> bool {
+    !path.is_empty()
+        && !path.starts_with(char::is_whitespace)
+        && !reads_as_hit(path)
+        && !crate::view::looks_like_marker(path)
+}
+
+/// `12:text` or `:text`, as hits look under their path.
+pub fn reads_as_hit(line: &str) -> bool {
+    line.trim_start_matches(|letter: char| letter.is_ascii_digit()).starts_with([':', '-'])
+}
+
+/// Tells `src/a.py` from the start of `2024-01-01 12:30:45` or of `grep: src: Is a directory`.
+fn looks_like_path(hit: &Hit<'_>) -> bool {
+    let is_extension = |end: &str| {
+        end.len() <= MAX_EXTENSION_BYTES
+            && end.starts_with(char::is_alphabetic)
+            && end.chars().all(char::is_alphanumeric)
+    };
+    let has_extension = file_name(hit.path).rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
+    match (hit.path.contains(' '), hit.number) {
+        (false, Some(_)) => {
+            has_extension || hit.path.contains(['/', '\\']) || hit.path.chars().all(char::is_alphabetic)
+        }
+        (false, None) => has_extension || hit.path.contains('/'),
+        (true, Some(_)) => has_extension && !hit.path.contains(": "),
+        (true, None) => false,
+    }
+}

@@ -1,0 +1,218 @@
+//! A log without its tool's known noise. A line that no rule recognises always stays.
+
+pub mod rules;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{Kind, Piece, View, terminal};
+use crate::shell::Program;
+use crate::text::{self, counted};
+use rules::{Noise, Rule, Stretch};
+
+/// Whatever a rule says, a line with one of these words stays, unless it is part of a name.
+const ALARMS: [&str; 17] = [
+    "error",
+    "errors",
+    "warning",
+    "warnings",
+    "warn",
+    "fail",
+    "failed",
+    "failure",
+    "failures",
+    "fatal",
+    "panic",
+    "panicked",
+    "deprecated",
+    "deprecation",
+    "skip",
+    "skipped",
+    "traceback",
+];
+const MAX_NOISE_LINE_BYTES: usize = 10_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Line<'r> {
+    Unknown,
+    Blank,
+    /// Inside a failure's own block.
+    Failure,
+    /// `counts` is false for the later lines of a pattern that spans several.
+    Noise {
+        label: &'r str,
+        counts: bool,
+    },
+}
+
+pub fn is_alarming(line: &str) -> bool {
+    text::identifiers(line).any(|word| ALARMS.iter().any(|alarm| word.eq_ignore_ascii_case(alarm)))
+}
+
+pub struct Log<'a> {
+    lines: &'a [&'a str],
+    /// What the patterns see.
+    plain: Vec<Cow<'a, str>>,
+    programs: &'a [&'a Program],
+    rules: Vec<Rule>,
+}
+
+impl<'a> Log<'a> {
+    pub fn of(lines: &'a [&'a str], programs: &'a [&'a Program], user_rules: &[String]) -> Self {
+        let trimmed = |line: &&'a str| match terminal::plain(line) {
+            Cow::Borrowed(line) => Cow::Borrowed(line.trim_end()),
+            Cow::Owned(line) => Cow::Owned(line.trim_end().to_owned()),
+        };
+        let plain: Vec<_> = lines.iter().map(trimmed).collect();
+        let rules = rules::select(user_rules, programs, &plain.iter().map(Cow::as_ref).collect::<Vec<_>>());
+        Self { lines, plain, programs, rules }
+    }
+
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
+    /// Whether each line is inside a stretch. The end is looked for from the line after the start.
+    fn inside(&self, stretch: &Stretch) -> impl Iterator<Item = bool> {
+        let mut open = false;
+        self.plain.iter().map(move |line| {
+            open = (open && !stretch.end.matches(line)) || stretch.start.matches(line);
+            open
+        })
+    }
+
+    fn is_switched_off(&self, noise: &Noise) -> bool {
+        !noise.unless_flags.is_empty()
+            && self.programs.iter().any(|program| program.has_flag(&noise.unless_flags))
+    }
+
+    pub fn classify(&self) -> Vec<Line<'_>> {
+        let mut classes: Vec<_> =
+            self.plain.iter().map(|line| if line.is_empty() { Line::Blank } else { Line::Unknown }).collect();
+        let mut owners = vec![None; classes.len()];
+        for (index, rule) in self.rules.iter().enumerate() {
+            for block in &rule.blocks {
+                classes
+                    .iter_mut()
+                    .zip(self.inside(block))
+                    .filter(|(_, inside)| *inside)
+                    .for_each(|(class, _)| *class = Line::Failure);
+            }
+            let session = rule.session.iter().flat_map(|session| self.inside(session));
+            owners
+                .iter_mut()
+                .zip(session)
+                .filter(|(_, inside)| *inside)
+                .for_each(|(owner, _)| *owner = owner.or(Some(index)));
+        }
+        // Tests that print freely may print any other tool's noise, even with no session in sight.
+        let uncaptured = self
+            .rules
+            .iter()
+            .position(|rule| rule.session.is_some() && rule.noise.iter().any(|it| self.is_switched_off(it)));
+        let mut headings = Vec::new();
+        for (index, rule) in self.rules.iter().enumerate() {
+            for noise in rule.noise.iter().filter(|noise| !self.is_switched_off(noise)) {
+                let may_apply = |row: usize| owners[row].or(uncaptured).is_none_or(|owner| owner == index);
+                let marked = self.mark(noise, &mut classes, may_apply);
+                headings.extend(marked.into_iter().filter(|_| noise.heads_output));
+            }
+        }
+        // A line that only says whose output follows stays when there is some.
+        let has_output = |rows: &Range<usize>| {
+            matches!(
+                classes[rows.end..].iter().find(|class| **class != Line::Blank),
+                Some(Line::Unknown | Line::Failure)
+            )
+        };
+        headings.retain(has_output);
+        headings.into_iter().for_each(|rows| classes[rows].fill(Line::Unknown));
+        classes
+    }
+
+    fn mark<'r>(
+        &self,
+        noise: &'r Noise,
+        classes: &mut [Line<'r>],
+        may_apply: impl Fn(usize) -> bool,
+    ) -> Vec<Range<usize>> {
+        let (mut marked, mut active) = (Vec::new(), noise.from.is_none());
+        for (row, line) in self.plain.iter().enumerate() {
+            if let Some(from) = &noise.from {
+                active = active || from.matches(line);
+            }
+            if active && noise.until.as_ref().is_some_and(|until| until.matches(line)) {
+                active = false;
+            }
+            let rows = row..row + noise.lines.len();
+            let is_free = classes
+                .get(rows.clone())
+                .is_some_and(|it| it.iter().all(|class| matches!(class, Line::Unknown | Line::Blank)));
+            if active
+                && is_free
+                && classes[row] == Line::Unknown
+                && may_apply(row)
+                && self.is_noise(noise, row)
+            {
+                classes[rows.clone()].fill(Line::Noise { label: &noise.label, counts: false });
+                classes[row] = Line::Noise { label: &noise.label, counts: true };
+                marked.push(rows);
+            }
+        }
+        marked
+    }
+
+    fn is_noise(&self, noise: &Noise, row: usize) -> bool {
+        noise.lines.iter().zip(&self.plain[row..]).all(|(pattern, line)| {
+            // A progress bar redraws its line, and an error may be one of the frames.
+            let mut frames =
+                line.split('\r').map(str::trim_end).filter(|frame| !frame.is_empty() || line.is_empty());
+            frames.all(|frame| {
+                frame.len() <= MAX_NOISE_LINE_BYTES && pattern.matches(frame) && {
+                    let name =
+                        if noise.keep_named || is_alarming(frame) { pattern.name(frame) } else { 0..0 };
+                    let is_wanted = noise.keep_named
+                        && self.programs.iter().any(|program| program.names(&frame[name.clone()]));
+                    !is_wanted && !is_alarming(&frame[..name.start]) && !is_alarming(&frame[name.end..])
+                }
+            })
+        })
+    }
+
+    pub fn view(&self, classes: &[Line<'_>]) -> View<'a> {
+        let mut view = View::new(Kind::Log, self.lines);
+        let is_noise = |class: &Line<'_>| matches!(class, Line::Noise { .. });
+        let mut row = 0;
+        while let Some(start) = classes[row..].iter().position(is_noise).map(|offset| row + offset) {
+            let run =
+                classes[start..].iter().take_while(|class| is_noise(class) || **class == Line::Blank).count();
+            let rows = start
+                ..start + classes[start..start + run].iter().rposition(is_noise).map_or(1, |last| last + 1);
+            let marker = marker(&classes[rows.clone()]);
+            let bytes: usize = self.plain[rows.clone()].iter().map(|line| line.len()).sum();
+            view.push(Piece::Kept(row..start));
+            row = rows.end;
+            view.push(if marker.len() < bytes {
+                Piece::Folded(rows, Some(marker))
+            } else {
+                Piece::Kept(rows)
+            });
+        }
+        view.push(Piece::Kept(row..classes.len()));
+        view
+    }
+}
+
+/// `… 74 lines: Collecting ×24, Downloading ×48, progress ×2`
+fn marker(classes: &[Line<'_>]) -> String {
+    let mut counts: Vec<(&str, usize)> = Vec::new();
+    for class in classes {
+        let Line::Noise { label, counts: true } = *class else { continue };
+        match counts.iter_mut().find(|(seen, _)| *seen == label) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((label, 1)),
+        }
+    }
+    let counts: Vec<_> = counts.into_iter().map(|(label, count)| format!("{label} ×{count}")).collect();
+    format!("… {}: {}", counted(classes.len(), "line"), counts.join(", "))
+}

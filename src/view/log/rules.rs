@@ -1,0 +1,127 @@
+//! A tool's output as data. `docs/log-rules.md` describes the file.
+
+use std::cell::OnceCell;
+
+use include_dir::{Dir, include_dir};
+use regex::bytes::{Regex, RegexBuilder};
+use serde::Deserialize;
+
+use crate::shell::Program;
+
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars/logs");
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    #[serde(default)]
+    pub commands: Vec<String>,
+    #[serde(default)]
+    pub banner: Vec<Pattern>,
+    pub session: Option<Stretch>,
+    #[serde(default)]
+    pub noise: Vec<Noise>,
+    #[serde(default, rename = "block")]
+    pub blocks: Vec<Stretch>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stretch {
+    pub start: Pattern,
+    pub end: Pattern,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Noise {
+    pub label: String,
+    pub lines: Vec<Pattern>,
+    #[serde(default)]
+    pub keep_named: bool,
+    #[serde(default)]
+    pub heads_output: bool,
+    pub from: Option<Pattern>,
+    pub until: Option<Pattern>,
+    #[serde(default)]
+    pub unless_flags: Vec<String>,
+}
+
+/// Compiled on the first line that could match it, since compiling costs more than a whole log's matching.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct Pattern {
+    source: String,
+    #[serde(skip)]
+    compiled: OnceCell<Result<Regex, regex::Error>>,
+}
+
+impl Pattern {
+    fn compiled(&self) -> &Result<Regex, regex::Error> {
+        self.compiled.get_or_init(|| RegexBuilder::new(&self.source).unicode(false).build())
+    }
+
+    pub fn matches(&self, line: &str) -> bool {
+        self.compiled().as_ref().is_ok_and(|pattern| pattern.is_match(line.as_bytes()))
+    }
+
+    /// Where the `name` group is in a line that matches.
+    pub fn name(&self, line: &str) -> std::ops::Range<usize> {
+        let found =
+            self.compiled().as_ref().ok().and_then(|pattern| pattern.captures(line.as_bytes())?.name("name"));
+        found
+            .map_or(0..0, |name| line.floor_char_boundary(name.start())..line.floor_char_boundary(name.end()))
+    }
+}
+
+impl Rule {
+    /// Compiles every pattern: a rule with a broken block could fold a failure.
+    pub fn checked(source: &str) -> anyhow::Result<Self> {
+        let rule: Self = toml::from_str(source)?;
+        anyhow::ensure!(
+            !rule.commands.is_empty() || !rule.banner.is_empty(),
+            "it has neither `commands` nor `banner`"
+        );
+        for noise in &rule.noise {
+            anyhow::ensure!(!noise.lines.is_empty(), "noise {:?} has no `lines`", noise.label);
+        }
+        let stretches = rule.session.iter().chain(&rule.blocks).flat_map(|it| [&it.start, &it.end]);
+        let noise = rule.noise.iter().flat_map(|it| it.lines.iter().chain(&it.from).chain(&it.until));
+        for pattern in rule.banner.iter().chain(stretches).chain(noise) {
+            pattern.compiled().as_ref().map_err(Clone::clone)?;
+        }
+        Ok(rule)
+    }
+
+    fn claims(&self, program: &Program) -> bool {
+        program.is_any(&self.commands)
+    }
+}
+
+/// The rules for some programs: by command, and behind a wrapper also by a banner in the output.
+pub fn select(user_rules: &[String], programs: &[&Program], lines: &[&str]) -> Vec<Rule> {
+    let by_banner = programs.iter().any(|program| program.is_wrapper());
+    let is_candidate = |source: &&str| {
+        by_banner || programs.iter().any(|program| source.contains(&format!("\"{}", program.name)))
+    };
+    let built_in = BUILT_IN.files().filter_map(|file| file.contents_utf8()).filter(is_candidate);
+    let built_in = built_in.map(|source| toml::from_str::<Rule>(source).expect("built-in rule"));
+    let rules = user_rules.iter().filter_map(|source| Rule::checked(source).ok()).chain(built_in);
+    let has_banner =
+        |rule: &Rule| rule.banner.iter().any(|banner| lines.iter().any(|line| banner.matches(line)));
+    rules
+        .filter(|rule| programs.iter().any(|program| rule.claims(program)) || (by_banner && has_banner(rule)))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_rule_is_valid() {
+        for file in BUILT_IN.files() {
+            let checked = Rule::checked(file.contents_utf8().unwrap());
+            assert!(checked.is_ok(), "{}: {:?}", file.path().display(), checked.err());
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Pure functions from a text, and facts about it, to a smaller view of it.
+//!
+//! A view is a sequence of pieces over the original's lines. It becomes text only through
+//! [`View::verified`], which checks that the pieces account for every line.
+
+pub mod digest;
+pub mod hits;
+pub mod json;
+pub mod listing;
+pub mod log;
+pub mod skeleton;
+mod terminal;
+
+use std::ops::Range;
+
+use crate::model::Refusal;
+
+/// Ranges are indexes into the original's lines.
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Kept(Range<usize>),
+    /// Only blank lines may go without a marker.
+    Folded(Range<usize>, Option<String>),
+    /// The same lines in another form.
+    Encoded(Range<usize>, String, Codec),
+    Note(String),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Codec {
+    Hits,
+    Listing,
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Skeleton,
+    /// The start of a generated file.
+    Head,
+    Hits,
+    Listing,
+    Log,
+    Json,
+    Digest,
+}
+
+pub struct View<'a> {
+    pub kind: Kind,
+    lines: &'a [&'a str],
+    pieces: Vec<Piece>,
+}
+
+/// A view's text, short of the line that says where the original is.
+pub struct Verified {
+    pub kind: Kind,
+    body: String,
+    line_count: usize,
+}
+
+impl Kind {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    fn is_of_file(self) -> bool {
+        matches!(self, Self::Skeleton | Self::Head)
+    }
+}
+
+impl Codec {
+    fn restores(self, encoded: &str, original: &[&str]) -> bool {
+        match self {
+            Self::Hits => hits::decode(encoded).is_some_and(|lines| lines == original),
+            Self::Listing => listing::decode(encoded).is_some_and(|lines| lines == original),
+            Self::Json => {
+                json::decode(encoded).is_some_and(|values| Some(values) == json::compact_values(original))
+            }
+        }
+    }
+}
+
+pub fn looks_like_marker(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with('…') || line.starts_with("[press")
+}
+
+impl<'a> View<'a> {
+    fn new(kind: Kind, lines: &'a [&'a str]) -> Self {
+        Self { kind, lines, pieces: Vec::new() }
+    }
+
+    fn push(&mut self, piece: Piece) {
+        match (self.pieces.last_mut(), piece) {
+            (_, Piece::Kept(rows)) if rows.is_empty() => {}
+            (Some(Piece::Kept(before)), Piece::Kept(rows)) if before.end == rows.start => {
+                before.end = rows.end
+            }
+            (_, piece) => self.pieces.push(piece),
+        }
+    }
+
+    /// Whether it differs from the original in more than notes.
+    fn is_changed(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece, Piece::Folded(..) | Piece::Encoded(..)))
+    }
+
+    pub fn folds(&self) -> impl Iterator<Item = (Range<usize>, Option<&str>)> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Folded(rows, marker) => Some((rows.clone(), marker.as_deref())),
+            _ => None,
+        })
+    }
+
+    pub fn verified(&self) -> Result<Verified, Refusal> {
+        let (mut body, mut covered) = (String::new(), 0);
+        let mut cover = |rows: &Range<usize>| {
+            let follows = std::mem::replace(&mut covered, rows.end) == rows.start;
+            self.lines.get(rows.clone()).filter(|_| follows).ok_or(Refusal::Unverified)
+        };
+        let is_marker = |text: &str| text.starts_with('…') && !text.contains('\n');
+        for piece in &self.pieces {
+            let written = match piece {
+                Piece::Kept(rows) => {
+                    for (number, line) in (rows.start + 1..).zip(cover(rows)?) {
+                        self.write_kept(&mut body, number, line)?;
+                    }
+                    continue;
+                }
+                Piece::Folded(rows, None) if cover(rows)?.iter().all(|line| line.trim().is_empty()) => {
+                    continue;
+                }
+                Piece::Folded(rows, Some(marker)) if is_marker(marker) => cover(rows).map(|_| marker)?,
+                Piece::Encoded(rows, text, codec) if codec.restores(text, cover(rows)?) => text,
+                Piece::Note(note) if is_marker(note) => note,
+                _ => return Err(Refusal::Unverified),
+            };
+            body.extend([written, "\n"]);
+        }
+        if covered != self.lines.len() {
+            return Err(Refusal::Unverified);
+        }
+        // A file's view is sent inside this tag, unescaped.
+        if self.kind.is_of_file() && body.contains("</cell") {
+            return Err(Refusal::Lookalike);
+        }
+        Ok(Verified { kind: self.kind, body, line_count: self.lines.len() })
+    }
+
+    fn write_kept(&self, body: &mut String, number: usize, line: &str) -> Result<(), Refusal> {
+        let line =
+            if matches!(self.kind, Kind::Log | Kind::Digest) { terminal::plain(line) } else { line.into() };
+        if self.kind.is_of_file() {
+            body.extend([number.to_string().as_str(), "\t"]);
+        } else if line.split('\r').any(looks_like_marker) {
+            return Err(Refusal::Lookalike);
+        }
+        body.extend([&line, "\n"]);
+        Ok(())
+    }
+}
+
+impl Verified {
+    /// Without the line that names the stash, for a view that replaces nothing.
+    pub fn body(&self) -> &str {
+        &self.body
+    }
+
+    pub fn text(&self, id: &str) -> String {
+        let (body, lines) = (&self.body, self.line_count);
+        let hidden =
+            "\"… A-B\" lines are hidden: Read them with offset/limit before editing there, or Read again";
+        match self.kind {
+            Kind::Skeleton => format!(
+                "[press: skeleton of a {lines}-line source file. {hidden} for the source. Saved: press show {id}]\n{}",
+                body.strip_suffix('\n').unwrap_or(body)
+            ),
+            Kind::Head => format!(
+                "[press: start of a {lines}-line generated file. {hidden} for all of it. Saved: press show {id}]\n{}",
+                body.trim_end()
+            ),
+            Kind::Hits => format!("{body}[press: all hits kept; press show {id}]"),
+            Kind::Listing => format!("{body}[press: all paths kept; press show {id}]"),
+            Kind::Log => format!("{body}[press: full log: press show {id}]"),
+            Kind::Json => format!("{body}[press: same JSON, compacted; press show {id}]"),
+            Kind::Digest => {
+                format!("{body}[press: digest of {lines} lines. For \"… A-B\": press show {id} --lines A:B]")
+            }
+        }
+    }
+}
+
+/// `… 12-40`, for rows counted from 0.
+fn range_marker(rows: &Range<usize>) -> String {
+    format!("… {}-{}", rows.start + 1, rows.end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(lines: &[&str], pieces: Vec<Piece>) -> Option<Refusal> {
+        View { kind: Kind::Hits, lines, pieces }.verified().err()
+    }
+
+    #[test]
+    fn a_view_that_misstates_its_original_is_refused() {
+        let lines = ["a.py:1:x", "a.py:2:y"];
+        let encoded = |text: &str| Piece::Encoded(0..2, text.into(), Codec::Hits);
+        assert_eq!(verdict(&lines, vec![encoded("a.py\n1:x\n2:y")]), None);
+        for pieces in [
+            vec![Piece::Kept(0..1)],
+            vec![Piece::Kept(1..2)],
+            vec![Piece::Kept(0..2), Piece::Kept(1..2)],
+            vec![Piece::Kept(0..1), Piece::Folded(1..2, None)],
+            vec![Piece::Kept(0..2), Piece::Note("no marker".into())],
+            vec![encoded("a.py\n1:x")],
+            vec![encoded("a.py\n1:x\n2: y")],
+        ] {
+            assert_eq!(verdict(&lines, pieces.clone()), Some(Refusal::Unverified), "{pieces:?}");
+        }
+    }
+}
