@@ -3,18 +3,17 @@
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-use wildmatch::WildMatch;
 
-use crate::text::file_name;
+use crate::text::{file_name, fits_any};
 
 const HEADER_LINES: usize = 5;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Kinds {
-    generated: Vec<WildMatch>,
+    generated: Vec<String>,
     generated_comments: Vec<String>,
-    tests: Vec<WildMatch>,
+    tests: Vec<String>,
 }
 
 static KINDS: LazyLock<Kinds> =
@@ -22,12 +21,12 @@ static KINDS: LazyLock<Kinds> =
 
 pub fn is_generated(path: &str, text: &str) -> bool {
     let comments = text.lines().take(HEADER_LINES).filter(|line| line.starts_with(['#', '/', '<', '-', ' ']));
-    KINDS.generated.iter().any(|pattern| pattern.matches(file_name(path)))
+    fits_any(&KINDS.generated, file_name(path))
         || comments
             .map(str::to_lowercase)
             .any(|line| KINDS.generated_comments.iter().any(|words| line.contains(words)))
 }
 
 pub fn is_test(path: &str) -> bool {
-    path.split('/').any(|part| KINDS.tests.iter().any(|pattern| pattern.matches(part)))
+    path.split('/').any(|part| fits_any(&KINDS.tests, part))
 }

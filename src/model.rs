@@ -188,10 +188,7 @@ impl Limits {
     }
 
     pub fn exempts(&self, tool: &str) -> bool {
-        self.exempt_tools
-            .split(',')
-            .map(str::trim)
-            .any(|pattern| wildmatch::WildMatch::new(pattern).matches(tool))
+        crate::text::fits_any(self.exempt_tools.split(',').map(str::trim), tool)
     }
 }
 

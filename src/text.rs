@@ -103,6 +103,11 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// Whether a name fits one of some patterns with `*` and `?`.
+pub fn fits_any(patterns: impl IntoIterator<Item = impl AsRef<str>>, name: &str) -> bool {
+    patterns.into_iter().any(|pattern| wildmatch::WildMatch::new(pattern.as_ref()).matches(name))
+}
+
 /// `1 file`, `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::store::{Project, canonical};
 use crate::syntax::language::{self, Dialect};
-use crate::text::file_name;
+use crate::text::{file_name, fits_any};
 
 /// A second write within one tick of a file system's clock would leave the stamp as it is.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
@@ -52,11 +52,7 @@ fn stamp(_: &Metadata) -> Option<Stamp> {
 }
 
 pub fn is_manifest(path: &str) -> bool {
-    let name = file_name(path);
-    language::all()
-        .iter()
-        .flat_map(|language| &language.modules.manifests)
-        .any(|pattern| pattern.matches(name))
+    fits_any(language::all().iter().flat_map(|language| &language.modules.manifests), file_name(path))
 }
 
 pub fn check_root(root: &Path) -> Result<()> {

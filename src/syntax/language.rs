@@ -7,7 +7,6 @@ use regex::bytes::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use tree_sitter::Query;
-use wildmatch::WildMatch;
 
 use super::outline::Kind;
 
@@ -92,7 +91,7 @@ pub struct Modules {
     pub current: Option<String>,
     /// Names of the files that say where packages are.
     #[serde(default)]
-    pub manifests: Vec<WildMatch>,
+    pub manifests: Vec<String>,
     /// Declarations of the standard library's containers, in the language itself.
     pub library: String,
 }

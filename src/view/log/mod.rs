@@ -76,7 +76,8 @@ impl<'a> Log<'a> {
     fn inside(&self, stretch: &Stretch) -> impl Iterator<Item = bool> {
         let mut open = false;
         self.plain.iter().map(move |line| {
-            open = (open && !stretch.end.matches(line)) || stretch.start.matches(line);
+            open = (open && !stretch.end.as_ref().is_some_and(|end| end.matches(line)))
+                || stretch.start.matches(line);
             open
         })
     }

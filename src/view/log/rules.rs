@@ -28,7 +28,8 @@ pub struct Rule {
 #[serde(deny_unknown_fields)]
 pub struct Stretch {
     pub start: Pattern,
-    pub end: Pattern,
+    /// Without one, it runs to the end of the output.
+    pub end: Option<Pattern>,
 }
 
 #[derive(Deserialize)]
@@ -84,7 +85,8 @@ impl Rule {
         for noise in &rule.noise {
             anyhow::ensure!(!noise.lines.is_empty(), "noise {:?} has no `lines`", noise.label);
         }
-        let stretches = rule.session.iter().chain(&rule.blocks).flat_map(|it| [&it.start, &it.end]);
+        let stretches =
+            rule.session.iter().chain(&rule.blocks).flat_map(|it| it.end.iter().chain([&it.start]));
         let noise = rule.noise.iter().flat_map(|it| it.lines.iter().chain(&it.from).chain(&it.until));
         for pattern in rule.banner.iter().chain(stretches).chain(noise) {
             pattern.compiled().as_ref().map_err(Clone::clone)?;
