@@ -21,3 +21,4 @@
 (source_file (macro_invocation (token_tree) @embedded.inner) @value)
 (source_file (expression_statement (macro_invocation (token_tree) @embedded.inner) @value))
 (declaration_list (macro_invocation (token_tree) @embedded.inner) @value)
+(macro_invocation (token_tree . "{") @embedded.inner)

@@ -1,6 +1,5 @@
 (call_expression function: (_) @call) @call.whole
 
-(macro_invocation (token_tree . "{") @embedded.inner)
 (macro_invocation (token_tree) @embedded)
 
 [(block) (if_expression) (while_expression) (for_expression) (match_arm)] @block

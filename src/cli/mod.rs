@@ -16,6 +16,7 @@ mod outline;
 mod replay;
 mod run;
 mod show;
+mod signals;
 mod stats;
 mod uninstall;
 mod workspace;

@@ -4,8 +4,8 @@ use std::process::{Command, ExitCode, ExitStatus};
 
 use anyhow::Result;
 
-use super::warn;
 use super::workspace::Workspace;
+use super::{signals, warn};
 use crate::model::{Call, Context, Event, Limits, MAX_TEXT_BYTES, Refusal, Reply, Source};
 
 /// As a shell reports them.
@@ -87,61 +87,4 @@ fn quoted(word: &str) -> String {
     let is_plain = !word.is_empty()
         && word.chars().all(|letter| letter.is_alphanumeric() || "-_./=:,@+".contains(letter));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r#"'"'"'"#)) }
-}
-
-#[cfg(unix)]
-mod signals {
-    use std::os::unix::process::ExitStatusExt;
-    use std::process::{Child, ExitCode, ExitStatus};
-
-    use rustix::process::{Pid, Signal, kill_process};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    use signal_hook::iterator::SignalsInfo;
-    use signal_hook::iterator::exfiltrator::WithOrigin;
-    use signal_hook::low_level::siginfo::Cause;
-
-    pub struct Forwarder(SignalsInfo<WithOrigin>);
-
-    impl Forwarder {
-        pub fn new() -> std::io::Result<Self> {
-            SignalsInfo::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2]).map(Self)
-        }
-
-        pub fn forward_to(mut self, child: &Child) {
-            let child = Pid::from_child(child);
-            std::thread::spawn(move || {
-                // The terminal has sent its own to the command as well.
-                let sent = self.0.forever().filter(|origin| origin.cause != Cause::Kernel);
-                sent.filter_map(|origin| Signal::from_named_raw(origin.signal))
-                    .for_each(|signal| _ = kill_process(child, signal));
-            });
-        }
-    }
-
-    pub fn exit_like(status: ExitStatus) -> ExitCode {
-        if let Some(signal) = status.signal() {
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
-        (status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8).into()
-    }
-}
-
-#[cfg(not(unix))]
-mod signals {
-    use std::process::{Child, ExitCode, ExitStatus};
-
-    /// The console sends Ctrl-C to the command itself.
-    pub struct Forwarder;
-
-    impl Forwarder {
-        pub fn new() -> std::io::Result<Self> {
-            Ok(Self)
-        }
-
-        pub fn forward_to(self, _: &Child) {}
-    }
-
-    pub fn exit_like(status: ExitStatus) -> ExitCode {
-        std::process::exit(status.code().unwrap_or(1))
-    }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::definitions::Span;
+use super::nesting::Nesting;
 use super::outline::{Definition, Fold, Folded, Kind};
 use super::parse::{Parsed, rows, unparsed_regions};
 
@@ -63,7 +64,10 @@ pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spa
     let landmarks = outside_functions("landmark").map(|node| node.start_position().row);
     let headings =
         outer().flat_map(|(_, (definition, span))| [Some(definition.line as usize - 1), span.doc_row]);
-    for row in landmarks.chain(headings.flatten()) {
+    // A macro may move an item out of the function that it is written in.
+    let macros = Nesting::of(parsed.nodes("embedded.inner"));
+    let in_macros = definitions.iter().zip(spans).filter(|(_, span)| macros.around(span.name_byte).is_some());
+    for row in landmarks.chain(headings.flatten()).chain(in_macros.map(|(it, _)| it.line as usize - 1)) {
         hidden.set(row..row + 1, None);
     }
     for region in unparsed_regions(parsed.root) {

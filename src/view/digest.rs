@@ -10,7 +10,7 @@ use super::{Kind, Piece, View, looks_like_marker, range_marker, terminal};
 use crate::text::{self, Word};
 
 const ENDING_LINES: usize = 12;
-const OPENING_LINES: usize = 5;
+const OPENING_LINES: usize = 30;
 const CONTEXT_BEFORE: usize = 2;
 const CONTEXT_AFTER: usize = 4;
 const MAX_RELEVANT_LINES: usize = 200;
@@ -26,7 +26,7 @@ struct Choice<'a> {
 }
 
 impl Choice<'_> {
-    /// Takes rows in the order given, until one would leave fewer than `reserve` bytes.
+    /// Takes rows in the order given, except any that would leave fewer than `reserve` bytes.
     fn take(&mut self, rows: impl IntoIterator<Item = usize>, reserve: usize) {
         for row in rows {
             let line = terminal::plain(self.lines[row]);
@@ -77,11 +77,11 @@ pub fn view<'a>(lines: &'a [&'a str], classes: &[Line<'_>], prompt: &[Word], byt
     choice.take(around(&diagnostics, CONTEXT_BEFORE, CONTEXT_AFTER), 0);
     choice.take((0..count).filter(|&row| classes[row] == Line::Failure).take(bytes), 0);
     choice.take(around(&relevant, 1, 1), 0);
-    choice.take((0..count).filter(has_text).take(OPENING_LINES), 0);
     if classes.iter().any(|class| matches!(class, Line::Noise { .. })) {
         // In a known tool's log, whatever is not noise is worth the space.
         choice.take(ending().filter(has_text).take(bytes), 0);
     }
+    choice.take((0..count).filter(has_text).take(OPENING_LINES), 0);
 
     let mut view = View::new(Kind::Digest, lines);
     let mut next = 0;

@@ -101,6 +101,7 @@ fn add_hints(gaps: &mut [Gap], lines: &[&str], hints: &[Hint]) {
     let hidden: usize = gaps.iter().map(|gap| bytes(&lines[gap.rows.clone()])).sum();
     let mut allowance = (bytes(lines) - hidden) / HINT_SHARE;
     let mut by_length: Vec<&mut Gap> = gaps.iter_mut().collect();
+    by_length.dedup_by_key(|gap| gap.body);
     by_length.sort_by_key(|gap| std::cmp::Reverse(gap.rows.len()));
     for gap in by_length {
         let Some(Ok(found)) = gap.body.map(|body| hints.binary_search_by_key(&body, |hint| hint.definition))

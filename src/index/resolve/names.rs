@@ -202,7 +202,12 @@ impl Evaluator<'_> {
     }
 
     fn globbed(&mut self, at: At, name: Word, space: Space, visited: &mut Vec<At>) -> Found {
-        for &glob in self.world.scope(at).globs.iter().rev() {
+        // A later one rebinds the name where names are assigned. Elsewhere only `cfg` twins can clash.
+        let mut globs = self.world.scope(at).globs.clone();
+        if self.names(at.file).outlive_blocks {
+            globs.reverse();
+        }
+        for glob in globs {
             let found = match self.value(at.file, glob) {
                 Value::Module(module) => self.deeper(|this| this.exported_once(module, name, space, visited)),
                 Value::Type(instance) => match *instance {

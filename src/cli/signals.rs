@@ -1,0 +1,61 @@
+//! Makes `press run` transparent to signals and to the exit status.
+
+pub use platform::{Forwarder, exit_like};
+
+#[cfg(unix)]
+mod platform {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Child, ExitCode, ExitStatus};
+
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    use signal_hook::iterator::SignalsInfo;
+    use signal_hook::iterator::exfiltrator::WithOrigin;
+    use signal_hook::low_level::siginfo::Cause;
+
+    pub struct Forwarder(SignalsInfo<WithOrigin>);
+
+    impl Forwarder {
+        pub fn new() -> std::io::Result<Self> {
+            SignalsInfo::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2]).map(Self)
+        }
+
+        pub fn forward_to(mut self, child: &Child) {
+            let child = Pid::from_raw(child.id() as i32);
+            std::thread::spawn(move || {
+                // The terminal has sent its own to the command as well.
+                let sent = self.0.forever().filter(|origin| origin.cause != Cause::Kernel);
+                sent.filter_map(|origin| Signal::try_from(origin.signal).ok())
+                    .for_each(|signal| _ = kill(child, signal));
+            });
+        }
+    }
+
+    pub fn exit_like(status: ExitStatus) -> ExitCode {
+        if let Some(signal) = status.signal() {
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+        (status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8).into()
+    }
+}
+
+#[cfg(not(unix))]
+mod platform {
+    use std::process::{Child, ExitCode, ExitStatus};
+
+    /// The console sends Ctrl-C to the command itself.
+    pub struct Forwarder;
+
+    impl Forwarder {
+        pub fn new() -> std::io::Result<Self> {
+            Ok(Self)
+        }
+
+        pub fn forward_to(self, _: &Child) {}
+    }
+
+    pub fn exit_like(status: ExitStatus) -> ExitCode {
+        std::process::exit(status.code().unwrap_or(1))
+    }
+}
