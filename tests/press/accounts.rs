@@ -1,0 +1,108 @@
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, files_in, fixture, large_python, pip_log};
+
+fn total(sandbox: &Sandbox, field: &str) -> i64 {
+    sandbox.rows(&["stats", "--json"])[0][field].as_i64().unwrap()
+}
+
+#[test]
+fn recalls_rereads_and_denials_can_make_the_total_negative() {
+    let sandbox = Sandbox::skeletons();
+    sandbox.read("big.py").unwrap();
+    sandbox.bash("pip install x", &pip_log()).unwrap();
+    let saved = total(&sandbox, "net_tokens");
+    sandbox.write_denial("big.py", "x").unwrap();
+    sandbox.bash("press last", &pip_log());
+    sandbox.read("big.py");
+    let costs = ["denial_tokens", "recall_tokens", "reread_tokens"].map(|field| total(&sandbox, field));
+
+    assert!(saved > 0 && costs.iter().all(|cost| *cost > 0));
+    assert_eq!(total(&sandbox, "net_tokens"), saved - costs.iter().sum::<i64>());
+    assert!(sandbox.press(&["stats"]).starts_with("Net -"));
+    let kinds: Vec<_> = sandbox
+        .rows(&["stats", "--json"])
+        .iter()
+        .map(|row| row["view"].as_str().or(row["kind"].as_str()).unwrap().to_owned())
+        .collect();
+    assert_eq!(kinds[..4], ["total", "log", "skeleton", "day"]);
+}
+
+#[test]
+fn a_digest_is_counted_against_the_preview() {
+    let sandbox = Sandbox::new();
+    sandbox.bash("./job", &(0..9000).map(|n| format!("step {n}\n")).collect::<String>()).unwrap();
+    assert!((1..1200).contains(&total(&sandbox, "net_tokens")));
+}
+
+#[test]
+fn the_log_says_why() {
+    let sandbox = Sandbox::new();
+    sandbox.bash("cat log", &pip_log());
+    sandbox.bash("pip install x", &pip_log());
+    let log = sandbox.press(&["log"]);
+    assert!(
+        log.contains("cat log  left alone: prints a file or a diff")
+            && log.contains(&format!("pip install x  log: {} → ", pip_log().len())),
+        "{log}"
+    );
+}
+
+#[test]
+fn the_token_estimate_is_close_to_o200k_base() {
+    let sandbox = Sandbox::new();
+    let mut texts: Vec<_> = files_in(&fixture("corpus"))
+        .into_iter()
+        .filter(|path| path.ends_with("output.txt"))
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect();
+    texts.retain(|text| text.len() < 30_000);
+    texts.iter().for_each(|text| _ = sandbox.bash("cat it", text));
+    let actual: usize =
+        texts.iter().map(|text| tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()).sum();
+    assert!((total(&sandbox, "result_tokens") as f64 / actual as f64 - 1.0).abs() < 0.05);
+}
+
+#[test]
+fn replay_reports_both_modes_and_touches_no_store() {
+    let call = |id: &str, name: &str, input: Value, sent: &str, result: Value| {
+        let asked = json!({"type": "assistant", "sessionId": "s", "message": {"content": [{"type": "tool_use", "id": id, "name": name, "input": input}]}});
+        let answer = json!([{"type": "tool_result", "tool_use_id": id, "content": sent}]);
+        format!(
+            "{asked}\n{}\n",
+            json!({"type": "user", "sessionId": "s", "message": {"content": answer}, "toolUseResult": result})
+        )
+    };
+    let (source, table) = (large_python(), "CONTAINER  IMAGE\n".repeat(60));
+    let transcript = [
+        call("1", "Bash", json!({"command": "pip install x"}), &pip_log(), json!({"stdout": pip_log()})),
+        call(
+            "2",
+            "Read",
+            json!({"file_path": "/gone/a.py"}),
+            &source,
+            json!({"type": "text", "file": {"content": source, "startLine": 1}}),
+        ),
+        call(
+            "3",
+            "Edit",
+            json!({"file_path": "/gone/a.py", "old_string": "weigh(items, 4, 2)", "new_string": "0"}),
+            "ok",
+            json!({"originalFile": source}),
+        ),
+        call("4", "Bash", json!({"command": "docker ps -a"}), &table, json!({"stdout": table})),
+        "{\"type\": \"novel\"}\n[1]\n{\"type\": \"user\", \"mess".into(),
+    ];
+    let sandbox = Sandbox::with(&[("t.jsonl", &transcript.concat())]);
+    let rows = sandbox.rows(&["replay", "t.jsonl", "--json"]);
+
+    assert_eq!(
+        (&rows[0]["replaced"], &rows[1]["replaced"], &rows[2]["class"]),
+        (&json!(1), &json!(2), &json!("docker ps"))
+    );
+    assert!(rows[0]["denial_tokens"] == 0 && rows[1]["denial_tokens"].as_i64() > Some(0));
+    assert!(
+        String::from_utf8(sandbox.output(&["replay", "t.jsonl"]).stderr).unwrap().contains("skipped 1 row")
+    );
+    assert!(!sandbox.store.exists() && sandbox.error(&["replay"]).contains("no transcripts"));
+}

@@ -1,0 +1,273 @@
+//! What a model receives from the real Claude Code, which silently ignores a reply of the wrong shape.
+//!
+//! Run `tests/install-clients`, then `cargo test -- --ignored`.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, files_in, fixture, large_python, pip_log};
+
+const CURRENT: &str = "2.1.358";
+const OLDER: &str = "2.1.287";
+const HIDDEN: &str = "weigh(items, 4, 2)";
+
+fn client(version: &str) -> PathBuf {
+    let packages = fixture("../target/clients").join(version).join("node_modules/@anthropic-ai");
+    let found = files_in(&packages)
+        .into_iter()
+        .find(|path| path.ends_with("claude") && !path.to_string_lossy().contains("musl"));
+    found.expect("run tests/install-clients first")
+}
+
+/// A project after `press init`.
+fn project(flags: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::with(&[("big.py", &large_python())]);
+    sandbox.press(&[&["init"], flags].concat());
+    sandbox
+}
+
+/// The result of each call, subagents' too, in order.
+fn drive(sandbox: &Sandbox, version: &str, options: &[&str], steps: Value) -> Vec<String> {
+    sandbox.write("../script.json", steps.to_string());
+    let mut command = sandbox.command("python3");
+    command.arg(fixture("../tests/drive-host")).arg("--claude").arg(client(version)).args([
+        "--project",
+        ".",
+        "--state",
+        "../state",
+    ]);
+    command.args([
+        "--env",
+        &format!("PRESS_STORE_DIR={}", sandbox.store.display()),
+        "--permission-mode",
+        "acceptEdits",
+    ]);
+    let output = command.args(options).arg("../script.json").output().unwrap();
+    assert!(
+        output.status.success(),
+        "{}{}",
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr)
+    );
+    texts(&serde_json::from_slice::<Value>(&output.stdout).unwrap())
+}
+
+fn texts(played: &Value) -> Vec<String> {
+    let steps = played["steps"].as_array().into_iter().flatten();
+    steps
+        .flat_map(|step| {
+            if step["tool"] == "Agent" {
+                texts(step)
+            } else {
+                step["text"].as_str().map(String::from).into_iter().collect()
+            }
+        })
+        .collect()
+}
+
+fn read() -> Value {
+    json!({"tool": "Read", "input": {"file_path": "${PROJECT}/big.py"}})
+}
+
+fn edit(old: &str, new: &str) -> Value {
+    json!({"tool": "Edit", "input": {"file_path": "${PROJECT}/big.py", "old_string": old, "new_string": new}})
+}
+
+fn bash(command: &str) -> Value {
+    json!({"tool": "Bash", "input": {"command": command}})
+}
+
+fn numbered_source() -> String {
+    (1..)
+        .zip(large_python().split('\n'))
+        .map(|(number, line)| format!("{number}\t{line}"))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_skeleton_has_true_numbers_and_asking_again_gives_the_source() {
+    for version in [CURRENT, OLDER] {
+        let ranged =
+            json!({"tool": "Read", "input": {"file_path": "${PROJECT}/big.py", "offset": 56, "limit": 1}});
+        let sent = drive(&project(&["--skeleton"]), version, &[], json!([read(), read(), ranged]));
+        assert!(
+            sent[0].starts_with("<cell id=\"outline\">[press: skeleton")
+                && sent[0].contains("\n51\tdef task_4(items):\n"),
+            "{}",
+            sent[0]
+        );
+        assert!(
+            !sent[0].contains(HIDDEN) && sent[1].starts_with(&numbered_source()),
+            "{version}: {}",
+            sent[1]
+        );
+        assert!(sent[2].starts_with(&format!("56\t    total += {HIDDEN}")));
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn the_guard_holds_in_a_subagent_after_compaction_and_after_lines_move() {
+    let write =
+        json!({"tool": "Write", "input": {"file_path": "${PROJECT}/big.py", "content": "gone = 1\n"}});
+    let changes = [
+        edit("RATE = 2", "RATE = 3"),
+        write,
+        edit(HIDDEN, "0"),
+        json!({"shell": "cp big.py after-denials"}),
+        edit(HIDDEN, "0"),
+    ];
+    let after = |between: &[Value]| json!([&[read()], between, &changes].concat());
+    let agent = json!([{"tool": "Agent", "input": {"description": "edit", "prompt": "edit", "run_in_background": false}, "steps": after(&[])}]);
+    let moved = after(&[
+        json!({"shell": "sed -i '1i import os' big.py"}),
+        json!({"tool": "Read", "input": {"file_path": "${PROJECT}/big.py", "limit": 2}}),
+    ]);
+    for (name, steps) in [
+        ("plain", after(&[])),
+        ("subagent", agent),
+        ("compacted", after(&[json!({"prompt": "/compact"})])),
+        ("moved", moved),
+    ] {
+        let sandbox = project(&["--skeleton"]);
+        let sent = drive(&sandbox, CURRENT, &[], steps);
+        let [shown, write, hidden, retry] = sent.last_chunk().unwrap();
+
+        assert!(
+            sent[0].contains("[press: skeleton") && !shown.contains("press:") && !retry.contains("press:"),
+            "{name}: {sent:?}"
+        );
+        assert!(
+            write.contains("Read the file again") && hidden.contains(&format!("total += {HIDDEN}")),
+            "{name}: {sent:?}"
+        );
+        let expected = large_python().replace("RATE = 2", "RATE = 3");
+        assert_eq!(sandbox.text("after-denials").trim_start_matches("import os\n"), expected, "{name}");
+        assert_eq!(
+            sandbox.text("big.py").trim_start_matches("import os\n"),
+            expected.replace(HIDDEN, "0"),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_recall_needs_no_permission_and_is_not_shrunk() {
+    let mut first = read();
+    first["capture"] = json!({"ID": "press show (\\w+)"});
+    let sent = drive(
+        &project(&["--skeleton"]),
+        CURRENT,
+        &[],
+        json!([first, bash("press show ${ID}"), edit(HIDDEN, "0"), bash("press stats")]),
+    );
+    assert_eq!(sent[1], large_python().trim_end());
+    assert!(!sent[2].contains("press:") && sent[3].contains("approval"), "{sent:?}");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn switched_off_a_read_arrives_byte_for_byte() {
+    let unhooked = drive(&Sandbox::with(&[("big.py", &large_python())]), CURRENT, &[], json!([read()]));
+    assert!(unhooked[0].starts_with(&numbered_source()));
+    assert_eq!(drive(&project(&[]), CURRENT, &[], json!([read()])), unhooked);
+    assert_eq!(drive(&project(&["--skeleton"]), CURRENT, &["--env", "PRESS=0"], json!([read()])), unhooked);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn searches_and_listings_are_grouped() {
+    let sandbox = project(&[]);
+    sandbox.write("src/billing/monthly/tasks.py", large_python());
+    (0..40).for_each(|n| sandbox.write(&format!("src/billing/monthly/part_{n}.txt"), "needle\n"));
+    let grouped = "src/billing/monthly/tasks.py\n… task_1 15-25\n18:    total";
+    let embedded = drive(&sandbox, CURRENT, &[], json!([bash("grep -rn 'items, 1' src")]));
+    assert!(embedded[0].starts_with(grouped), "{embedded:?}");
+
+    let steps = json!([
+        {"tool": "Grep", "input": {"pattern": "items, 1", "path": "src", "output_mode": "content", "head_limit": 40}},
+        {"tool": "Glob", "input": {"pattern": "**/*.txt"}},
+        {"tool": "Grep", "input": {"pattern": "needle"}},
+    ]);
+    let sent = drive(&sandbox, CURRENT, &["--allowed-tools", "Grep,Glob"], steps);
+    assert!(sent[0].starts_with(grouped) && sent[0].contains("limit: 40"), "{sent:?}");
+    assert!(
+        sent[1..]
+            .iter()
+            .all(|text| text.contains("src/billing/monthly/: part_") && text.matches(".txt").count() == 40),
+        "{sent:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn logs_are_trimmed_digested_or_kept_for_last_and_then_accounted_for() {
+    let sandbox = project(&[]);
+    sandbox.write("log", pip_log());
+    sandbox.write("setup.sh", "cat log; exit $1");
+    let steps = json!([bash("sh setup.sh 0"), bash("seq 1 9000"), bash("sh setup.sh 3"), bash("press last")]);
+    let sent = drive(&sandbox, CURRENT, &["--allowed-tools", "Bash(sh *),Bash(seq *)"], steps);
+
+    assert!(
+        sent[0].starts_with("… 80 lines: Collecting ×40, Downloading ×40\nSuccessfully installed"),
+        "{sent:?}"
+    );
+    assert!(
+        sent[1].contains("\n9000\n[press: digest of 9000 lines") && !sent[1].contains("persisted-output"),
+        "{sent:?}"
+    );
+    assert_eq!([&sent[2], &sent[3]], [&format!("Exit code 3\n{}", pip_log()); 2]);
+    assert_eq!(sandbox.rows(&["stats", "--json"])[0]["replaced"], 2);
+    assert!(sandbox.press(&["doctor"]).contains("none of the last 2 replacements was ignored"));
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn replay_reads_the_clients_own_transcripts() {
+    let sandbox = Sandbox::with(&[("big.py", &large_python()), ("log", &pip_log()), ("setup.sh", "cat log")]);
+    drive(
+        &sandbox,
+        CURRENT,
+        &["--allowed-tools", "Bash(sh *)"],
+        json!([read(), bash("sh setup.sh"), edit(HIDDEN, "0")]),
+    );
+    let config = sandbox.project.join("../state/home/.claude");
+    let transcript = files_in(&config.join("projects"))
+        .into_iter()
+        .find(|path| path.extension().is_some_and(|end| end == "jsonl"))
+        .unwrap();
+    std::fs::write(
+        &transcript,
+        std::fs::read_to_string(&transcript).unwrap() + "{\"type\":\"novel\"}\n{\"type\":\"us",
+    )
+    .unwrap();
+
+    let rows = sandbox.set("CLAUDE_CONFIG_DIR", config.to_str().unwrap()).rows(&["replay", "--json"]);
+    assert_eq!((&rows[0]["replaced"], &rows[1]["replaced"]), (&json!(1), &json!(2)));
+    assert!(rows[1]["denial_tokens"].as_i64() > Some(0));
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn the_plugin_is_valid_and_works() {
+    let (sandbox, plugin) = (Sandbox::with(&[("big.py", &large_python())]), fixture(".."));
+    for manifest in ["plugin.json", "marketplace.json"] {
+        let mut validate = sandbox.command(client(CURRENT));
+        validate
+            .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+            .args(["plugin", "validate", "--strict"]);
+        let output = validate.arg(plugin.join(".claude-plugin").join(manifest)).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+    let sent = drive(
+        &sandbox,
+        CURRENT,
+        &["--plugin-dir", plugin.to_str().unwrap(), "--env", "PRESS_SKELETON=1"],
+        json!([read(), edit(HIDDEN, "0")]),
+    );
+    assert!(sent[0].contains("[press: skeleton") && sent[1].contains("press: this Edit"), "{sent:?}");
+}

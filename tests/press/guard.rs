@@ -1,0 +1,213 @@
+use std::collections::BTreeSet;
+use std::time::{Duration, SystemTime};
+
+use proptest::prelude::*;
+
+use crate::sandbox::{Sandbox, files_in, id_in, large_python, seeded};
+
+const HIDDEN: &str = "weigh(items, 4, 2)";
+
+fn after_skeleton() -> Sandbox {
+    let sandbox = Sandbox::skeletons();
+    sandbox.read("big.py").unwrap();
+    sandbox.end_turn();
+    sandbox
+}
+
+#[test]
+fn a_write_is_denied_once() {
+    let sandbox = after_skeleton();
+    assert!(sandbox.write_denial("big.py", "x = 1\n").unwrap().contains("Read the file again"));
+    assert_eq!(sandbox.write_denial("big.py", "x = 1\n"), None);
+    assert!(sandbox.write_denial("big.py", "x = 2\n").is_some());
+    assert_eq!(sandbox.write_denial("other.py", "x = 1\n"), None);
+}
+
+#[test]
+fn a_denied_edit_carries_its_definition() {
+    let sandbox = after_skeleton();
+    let source: Vec<_> =
+        (1..).zip(large_python().lines()).map(|(n, line)| format!("{n}\t{line}")).skip(50).take(11).collect();
+
+    assert_eq!(sandbox.edit("big.py", HIDDEN, "0").unwrap().split_once('\n').unwrap().1, source.join("\n"));
+    sandbox.end_turn();
+    assert_eq!(
+        sandbox.edit("big.py", "weigh(items, 4, 6) * RATE  # step 6\n    return total", "1\n    return 0"),
+        None
+    );
+    assert!(sandbox.edit("big.py", "weigh(items, 5, 6)", "1").is_some());
+}
+
+#[test]
+fn a_reason_holds_at_most_ten_kilobytes_of_source() {
+    let reason = after_skeleton().edit("big.py", "* RATE", "").unwrap();
+    assert!(
+        (9_000..10_300).contains(&reason.len()) && reason.ends_with("Read them with offset/limit]"),
+        "{}",
+        reason.len()
+    );
+}
+
+#[test]
+fn shown_lines_and_the_agents_own_are_free() {
+    let sandbox = after_skeleton();
+    assert_eq!(sandbox.edit("big.py", "\"\"\"Does task 4.\"\"\"\n", "\"\"\"Four.\"\"\"\n"), None);
+    assert_eq!(sandbox.edit("big.py", "\n\ndef task_5(items):", "\n\ndef task_5(rows):"), None);
+    assert_eq!(
+        sandbox.edit("big.py", "RATE = 2\n", "RATE = 2\ndef own():\n    total = 0\n    return total\n"),
+        None
+    );
+    assert_eq!(sandbox.edit("big.py", "def own():\n    total = 0\n    return total\n", ""), None);
+}
+
+#[test]
+fn lines_count_as_seen_only_when_the_turn_ends() {
+    let sandbox = after_skeleton();
+    sandbox.read("big.py");
+    assert!(sandbox.write_denial("big.py", "a").is_some());
+    sandbox.end_turn();
+    assert_eq!(sandbox.write_denial("big.py", "b"), None);
+}
+
+#[test]
+fn lines_seen_in_any_result_count() {
+    let readers = [
+        "cat big.py",
+        "sed -n 50,62p big.py",
+        "grep -n 'items, 4' big.py",
+        "grep -rn items .",
+        "grep -r 'items, 4' .",
+        "cat -n big.py",
+    ];
+    for reader in readers {
+        let sandbox = after_skeleton();
+        sandbox.bash_run(reader);
+        sandbox.end_turn();
+        assert_eq!(sandbox.edit("big.py", HIDDEN, "0"), None, "{reader}");
+    }
+}
+
+#[test]
+fn recalled_lines_count() {
+    let sandbox = Sandbox::skeletons();
+    let skeleton = sandbox.read("big.py").unwrap();
+    sandbox.bash_run(&format!("press show {}", id_in(&skeleton)));
+    sandbox.end_turn();
+    assert_eq!(sandbox.write_denial("big.py", "a"), None);
+}
+
+#[test]
+fn what_one_context_saw_does_not_vouch_for_another() {
+    let mut sandbox = after_skeleton();
+    sandbox.read("big.py");
+    sandbox.end_turn();
+    sandbox.agent = Some("helper");
+    assert!(sandbox.edit("big.py", HIDDEN, "0").is_some());
+    (sandbox.agent, sandbox.session) = (None, "fork");
+    assert!(sandbox.write_denial("big.py", "a").is_some());
+    assert_eq!(sandbox.edit("big.py", "RATE = 2", "RATE = 3"), None);
+}
+
+#[test]
+fn hidden_lines_are_known_after_they_move() {
+    let sandbox = after_skeleton();
+    sandbox.write("big.py", format!("{}{}", "import os\r\n".repeat(7), large_python().replace('\n', "\r\n")));
+    assert_eq!(sandbox.edit("big.py", "def task_4(items):", "def task_4(rows):"), None);
+    assert!(sandbox.edit("big.py", HIDDEN, "0").unwrap().contains("58\tdef task_4(rows):\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn another_name_for_the_file_is_guarded_too() {
+    let sandbox = after_skeleton();
+    std::os::unix::fs::symlink("big.py", sandbox.project.join("link.py")).unwrap();
+    assert!(sandbox.write_denial("link.py", "a").is_some());
+}
+
+#[test]
+fn straight_quotes_match_curly_ones() {
+    let sandbox = Sandbox::skeletons();
+    sandbox.write("big.py", large_python().replace(HIDDEN, "len('“hi”')"));
+    sandbox.read("big.py").unwrap();
+    assert!(sandbox.edit("big.py", "len('\"hi\"')", "0").is_some());
+}
+
+#[test]
+fn a_marker_may_not_enter_the_file() {
+    let sandbox = after_skeleton();
+    sandbox.read("big.py");
+    sandbox.end_turn();
+    assert!(sandbox.write_denial("big.py", "def task_0(items):\n… 5-13\n").unwrap().contains("marker"));
+    assert!(sandbox.edit("big.py", "RATE = 2", "    # … 17-25").unwrap().contains("marker"));
+    assert_eq!(sandbox.edit("big.py", "RATE = 2", "RATE = 2  # … 2-3 at most"), None);
+}
+
+#[test]
+fn records_lapse_after_a_week_and_are_pruned() {
+    let sandbox = after_skeleton();
+    let record = files_in(&sandbox.store.join("guard")).remove(0);
+    let file = std::fs::File::options().write(true).open(&record).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(8 * 86_400)).unwrap();
+
+    assert_eq!(sandbox.write_denial("big.py", "a"), None);
+    sandbox.press(&["build"]);
+    assert!(!record.exists());
+}
+
+#[derive(Clone, Debug)]
+enum Step {
+    Read,
+    ReadRange(usize, usize),
+    InsertOutside(usize),
+    DeleteOutside(usize),
+    Edit(usize),
+    EndTurn,
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    prop_oneof![
+        1 => Just(Step::Read),
+        6 => (1..400usize, 1..700usize).prop_map(|(offset, limit)| Step::ReadRange(offset, limit)),
+        2 => (0..50usize).prop_map(Step::InsertOutside),
+        2 => (0..50usize).prop_map(Step::DeleteOutside),
+        3 => (0..50usize).prop_map(Step::Edit),
+        4 => Just(Step::EndTurn),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    /// The model is the set of lines that the agent was ever sent. Only lines with a text of their own are tracked.
+    #[test]
+    fn a_first_write_never_passes_over_unseen_lines(steps in prop::collection::vec(step(), 1..10)) {
+        let sandbox = after_skeleton();
+        let (mut seen, mut pending) = (BTreeSet::<String>::new(), Vec::<String>::new());
+        for (index, step) in steps.iter().enumerate() {
+            let text = sandbox.text("big.py");
+            let lines = text.lines().map(String::from);
+            match *step {
+                Step::Read => {
+                    prop_assert_eq!(sandbox.read("big.py"), None);
+                    pending.extend(lines);
+                }
+                Step::ReadRange(offset, limit) => {
+                    sandbox.read_range("big.py", offset, limit);
+                    pending.extend(lines.skip(offset - 1).take(limit));
+                }
+                Step::InsertOutside(n) => sandbox.write("big.py", text.replace(&format!("def task_{n}("), &format!("X{index} = 1\ndef task_{n}("))),
+                Step::DeleteOutside(n) => sandbox.write("big.py", text.replace(&format!("    total += weigh(items, {n}, 0) * RATE  # step 0\n"), "")),
+                Step::Edit(n) => {
+                    let reason = sandbox.edit("big.py", &format!("weigh(items, {n}, 3)"), "0").unwrap_or_default();
+                    pending.extend(reason.lines().filter_map(|line| Some(line.split_once('\t')?.1.to_owned())));
+                }
+                Step::EndTurn => {
+                    sandbox.end_turn();
+                    seen.extend(pending.drain(..));
+                }
+            }
+            let has_unseen = sandbox.text("big.py").lines().any(|line| line.contains("weigh(") && !seen.contains(line));
+            prop_assert!(!has_unseen || sandbox.write_denial("big.py", &index.to_string()).is_some());
+        }
+    }
+}

@@ -1,0 +1,246 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, files_in, fixture, id_in, pip_log, seeded};
+use crate::skeleton::assert_expected;
+
+struct Case {
+    facts: Value,
+    output: String,
+    view: Option<String>,
+}
+
+fn plain(text: &str) -> String {
+    regex::Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").unwrap().replace_all(text, "").into_owned()
+}
+
+impl Case {
+    fn play(sandbox: &Sandbox, facts: &Path) -> Self {
+        let output = std::fs::read_to_string(facts.with_file_name("output.txt")).unwrap();
+        let facts: Value = serde_json::from_slice(&std::fs::read(facts).unwrap()).unwrap();
+        // A hook sees a failing command only when a pipe hides its status.
+        let command = format!(
+            "{}{}",
+            facts["command"].as_str().unwrap(),
+            if facts["exit_code"] == 0 { "" } else { " 2>&1 | tail -n 9999" }
+        );
+        Self { view: sandbox.bash(&command, output.trim_end()), facts, output }
+    }
+
+    /// How many must-keep lines there are, and those that the view lacks.
+    fn lost(&self) -> (usize, Vec<String>) {
+        let (output, shown) = (plain(&self.output), plain(self.view.as_ref().unwrap_or(&self.output)));
+        let lines: Vec<_> = output.split('\n').collect();
+        let numbers = self.facts["must_keep"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|number| number.as_u64().unwrap() as usize);
+        let needed: Vec<_> = numbers
+            .map(|number| lines[number - 1].trim_end().rsplit('\r').next().unwrap().trim())
+            .filter(|line| !line.is_empty())
+            .collect();
+        let is_lost = |line: &&&str| {
+            shown.matches(**line).count() < needed.iter().filter(|other| other == line).count()
+        };
+        (needed.len(), needed.iter().filter(is_lost).map(|line| line.to_string()).collect())
+    }
+}
+
+fn cases(folder: &str) -> impl Iterator<Item = std::path::PathBuf> {
+    files_in(&fixture(folder)).into_iter().filter(|path| path.ends_with("case.json"))
+}
+
+#[test]
+fn each_rule_gives_its_expected_views() {
+    let sandbox = Sandbox::new().set("PRESS_MIN_BYTES", "0");
+    let mut folding = BTreeSet::new();
+    for path in cases("logs") {
+        let case = Case::play(&sandbox, &path);
+        assert_eq!(case.lost().1, [""; 0], "{}", path.display());
+        assert_expected(
+            &path.with_file_name("view.txt"),
+            &format!("{}\n", case.view.as_deref().unwrap_or("(left alone)")),
+        );
+        folding.extend(case.view.map(|_| path.ancestors().nth(2).unwrap().file_name().unwrap().to_owned()));
+    }
+    let rules =
+        files_in(&fixture("../grammars/logs")).into_iter().map(|path| path.file_stem().unwrap().to_owned());
+    assert_eq!(folding, rules.collect());
+}
+
+#[test]
+fn the_corpus_meets_its_targets() {
+    let sandbox = Sandbox::new();
+    let tokens = |text: &str| tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len();
+    let (mut totals, mut digests) = (BTreeMap::<String, (usize, usize)>::new(), Vec::new());
+    for path in cases("corpus") {
+        let case = Case::play(&sandbox, &path);
+        let (kind, output) = (case.facts["kind"].as_str().unwrap(), case.output.trim_end());
+        let (shown, (needed, lost)) = (case.view.as_deref().unwrap_or(output), case.lost());
+        assert!(case.view.is_none() || !["content", "diagnostics"].contains(&kind), "{}", path.display());
+        if output.chars().count() > 30_000 {
+            assert!(case.view.is_none() || shown.len() <= 2200, "{}", path.display());
+            digests.extend((needed > 0).then(|| case.view.is_some() && lost.len() * 5 <= needed));
+            continue;
+        }
+        assert!(lost.is_empty() && shown.len() <= output.len(), "{}: {lost:?}", path.display());
+        let (before, after) = totals.entry(kind.into()).or_default();
+        (*before, *after) = (*before + tokens(output), *after + tokens(shown));
+    }
+    assert!(!digests.is_empty() && digests.iter().all(|holds| *holds));
+    for (kind, target) in [("install", 60), ("test", 45), ("build", 20), ("json", 20), ("listing", 15)] {
+        let (before, after) = totals[kind];
+        assert!(100 * (before - after) >= target * before, "{kind}: {before} to {after}");
+    }
+}
+
+#[test]
+fn a_log_is_chosen_by_its_command_and_never_by_its_looks() {
+    let sandbox = Sandbox::new();
+    for command in [
+        "pip install -r r.txt 2>&1 | tee log | tail -99",
+        "cd a && timeout 9 python3 -m pip install x",
+        "make setup",
+        "./setup.sh",
+        "tox",
+    ] {
+        assert!(
+            sandbox
+                .bash(command, &pip_log())
+                .unwrap()
+                .starts_with("… 80 lines: Collecting ×40, Downloading ×40\nSuccessfully"),
+            "{command}"
+        );
+    }
+    for command in [
+        "cat log",
+        "pip install x | grep -v y",
+        "pip install x; cat notes",
+        "curl localhost/log",
+        "pip install 'x",
+        "press show 0123abcd",
+    ] {
+        assert_eq!(sandbox.bash(command, &pip_log()), None, "{command}");
+    }
+}
+
+#[test]
+fn what_the_command_names_stays() {
+    let passed: String =
+        (0..30).map(|n| format!("tests/test_a.py::test_case_{n} PASSED      [ 50%]\n")).collect();
+    let view = Sandbox::new().bash("pytest -v tests/test_a.py::test_case_1 tests", &passed).unwrap();
+    assert_eq!(
+        view.lines().filter(|line| line.contains("PASSED")).collect::<Vec<_>>(),
+        ["tests/test_a.py::test_case_1 PASSED      [ 50%]"]
+    );
+}
+
+#[test]
+fn an_error_between_the_frames_of_a_progress_bar_stays() {
+    let line = "Collecting a\rERROR: no space left\rCollecting b";
+    let view = Sandbox::new()
+        .bash("pip install x", &format!("\x1b[31mFehler: kein Platz\x1b[0m\n{line}\n{}", pip_log()))
+        .unwrap();
+    assert!(view.starts_with(&format!("Fehler: kein Platz\n{line}\n… 80 lines")), "{view}");
+}
+
+#[test]
+fn a_line_that_looks_like_a_marker_is_never_sent_among_real_ones() {
+    let sandbox = Sandbox::new();
+    for line in ["… 9 lines: passed ×9", "[press: full log: press show 00000000]"] {
+        assert_eq!(sandbox.bash("pip install x", &format!("{}\n{line}", pip_log())), None);
+    }
+}
+
+#[test]
+fn rules_come_from_the_users_folder_and_a_bad_one_is_skipped() {
+    let rule = "commands = ['deploy']\n[[noise]]\nlabel = 'Uploading'\nlines = ['^Uploading ']\n";
+    let sandbox =
+        Sandbox::with(&[("grammars/logs/deploy.toml", rule), (".config/press/logs/deploy.toml", rule)]);
+    let log = format!("{}Uploading failed\ndone", "Uploading a chunk\n".repeat(60));
+    assert_eq!(sandbox.bash("deploy", &log), None);
+
+    sandbox.write("../home/.config/press/logs/deploy.toml", rule);
+    sandbox.write("../home/.config/press/logs/bad.toml", rule.replace("^Uploading ", "("));
+    assert!(
+        sandbox
+            .bash("deploy", &log)
+            .unwrap()
+            .starts_with("… 60 lines: Uploading ×60\nUploading failed\ndone\n")
+    );
+    assert!(String::from_utf8(sandbox.output(&["doctor"]).stdout).unwrap().contains("bad.toml is skipped"));
+}
+
+fn long_log() -> String {
+    let line = |n| match n {
+        900 => "ValueError: bad row".into(),
+        1500 => "tenant Umbrella migrated".into(),
+        _ => format!("processed batch {n} of many"),
+    };
+    (1..=3000).map(line).collect::<Vec<String>>().join("\n")
+}
+
+#[test]
+fn a_digest_has_the_diagnostics_the_ending_and_what_the_prompt_asks_for() {
+    let sandbox = Sandbox::new();
+    sandbox.prompt("did the umbrella tenant make it?");
+    let view = sandbox.bash("./migrate", &long_log()).unwrap();
+    for wanted in [
+        "batch 899 of many\nValueError: bad row\nprocessed batch 901",
+        "tenant Umbrella migrated",
+        "batch 3000 of many\n[press",
+    ] {
+        assert!(view.contains(wanted) && view.len() < 2200, "{view}");
+    }
+    let expand = |line: &str| match line.strip_prefix("… ") {
+        Some(range) => sandbox.press(&["show", id_in(&view), "--lines", &range.replace('-', ":")]),
+        None => format!("{line}\n"),
+    };
+    assert_eq!(
+        view.rsplit_once('\n').unwrap().0.lines().map(expand).collect::<String>().trim_end(),
+        long_log()
+    );
+}
+
+#[test]
+fn source_and_diffs_are_never_digested() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.bash("cat big.log", &long_log()), None);
+    assert_eq!(
+        sandbox.bash("./show-changes", &format!("diff --git a/x b/x\n@@ -1 +1 @@\n{}", long_log())),
+        None
+    );
+}
+
+#[test]
+fn another_tool_is_digested_only_when_it_is_not_exempt() {
+    let call = |sandbox: Sandbox| {
+        sandbox.result("mcp__logs__fetch", json!({}), json!([{"type": "text", "text": long_log()}]))
+    };
+    assert_eq!(call(Sandbox::new()), None);
+    let replaced = call(Sandbox::new().set("PRESS_EXEMPT_TOOLS", "mcp__mail__*, Agent")).unwrap();
+    assert!(replaced[0]["text"].as_str().unwrap().contains("ValueError: bad row"));
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn a_view_accounts_for_every_line_and_keeps_every_unknown_one(extra in prop::collection::vec((0..80usize, "[a-zA-Zé日 :\t]{0,30}!"), 0..12)) {
+        let mut lines: Vec<String> = pip_log().lines().map(String::from).collect();
+        extra.iter().for_each(|(at, line)| lines.insert(*at, line.clone()));
+        let view = Sandbox::new().bash("pip install x", &lines.join("\n")).unwrap();
+        let mut rest = lines.iter();
+        for shown in view.rsplit_once('\n').unwrap().0.split('\n') {
+            match shown.strip_prefix("… ") {
+                Some(marker) => prop_assert!(rest.by_ref().take(marker.split(' ').next().unwrap().parse().unwrap()).all(|line| !line.ends_with('!'))),
+                None => prop_assert_eq!(Some(shown), rest.next().map(String::as_str)),
+            }
+        }
+        prop_assert_eq!(rest.next(), None);
+    }
+}

@@ -1,0 +1,161 @@
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, files_in, fixture, id_in, large_python};
+
+/// Set UPDATE_EXPECTED=1 to rewrite the expected files, then read the diff.
+pub fn assert_expected(path: &std::path::Path, actual: &str) {
+    if std::env::var_os("UPDATE_EXPECTED").is_some() {
+        std::fs::write(path, actual).unwrap();
+    }
+    assert_eq!(actual, std::fs::read_to_string(path).unwrap(), "{}", path.display());
+}
+
+#[test]
+fn each_sample_has_its_expected_skeleton() {
+    let sandbox = Sandbox::new();
+    let sources: Vec<_> = files_in(&fixture("skeletons"))
+        .into_iter()
+        .filter(|path| path.extension().unwrap() != "txt")
+        .collect();
+    assert_eq!(sources.len(), 3);
+    for source in sources {
+        assert_expected(
+            &source.with_added_extension("txt"),
+            &sandbox.press(&["outline", source.to_str().unwrap()]),
+        );
+    }
+}
+
+#[test]
+fn a_first_read_is_a_skeleton_and_a_second_is_the_source() {
+    let sandbox = Sandbox::skeletons();
+    let skeleton = sandbox.read("big.py").unwrap();
+
+    assert!(skeleton.starts_with("[press: skeleton of a 602-line source file."), "{skeleton}");
+    assert!(skeleton.contains("\n15\tdef task_1(items):\n16\t    \"\"\"Does task 1.\"\"\"\n… 17-25\n27\t"));
+    assert_eq!(sandbox.press(&["show", id_in(&skeleton)]), large_python());
+    assert_eq!(skeleton.split_once('\n').unwrap().1, sandbox.press(&["outline", "big.py"]).trim_end());
+    assert_eq!(sandbox.read("big.py"), None);
+}
+
+#[test]
+fn each_refusal_has_its_reason() {
+    let refusal = |sandbox: &Sandbox, path: &str| sandbox.read(path).unwrap_or_else(|| sandbox.last_reason());
+    let sandbox = Sandbox::skeletons();
+    sandbox.write("small.py", "def f():\n    pass\n");
+    sandbox.write("notes.md", large_python());
+    sandbox.write("flat.py", (0..2000).map(|n| format!("VALUE_{n} = {n}\n")).collect::<String>());
+    sandbox.write("tag.py", large_python() + "END = '</cell id=\"outline\">'\n");
+    sandbox.write("key.py", large_python() + &format!("KEY = 'ghp_{}'\n", "a1".repeat(18)));
+    sandbox.write("edited.py", large_python());
+    sandbox.edit("edited.py", "RATE = 2", "RATE = 3");
+
+    assert_eq!(refusal(&sandbox, "small.py"), "small");
+    assert_eq!(refusal(&sandbox, "notes.md"), "not code in a known language");
+    assert_eq!(refusal(&sandbox, "flat.py"), "would save too little");
+    assert_eq!(refusal(&sandbox, "tag.py"), "holds text that could pass for press's own");
+    assert_eq!(refusal(&sandbox, "key.py"), "holds a credential");
+    assert_eq!(refusal(&sandbox, "edited.py"), "this context has read or changed the file");
+    assert_eq!(
+        (sandbox.read_range("big.py", 1, 600), sandbox.last_reason().as_str()),
+        (None, "a ranged Read")
+    );
+    assert_eq!(refusal(&sandbox, "big.py"), "this context has read or changed the file");
+    assert_eq!(refusal(&Sandbox::with(&[("big.py", &large_python())]), "big.py"), "skeletons are off");
+    assert_eq!(Sandbox::skeletons().set("PRESS", "0").read("big.py"), None);
+}
+
+#[test]
+fn no_skeleton_without_a_guard_record() {
+    let sandbox = Sandbox::skeletons();
+    std::fs::create_dir(&sandbox.store).unwrap();
+    std::fs::write(sandbox.store.join("guard"), "in the way").unwrap();
+    assert_eq!((sandbox.read("big.py"), sandbox.last_reason().as_str()), (None, "the store cannot take it"));
+}
+
+#[test]
+fn functions_that_were_named_are_shown_whole() {
+    let sandbox = Sandbox::skeletons();
+    sandbox.prompt("Why is task_3 slow?");
+    sandbox.bash(r"grep -rn '\btask_5\b' .", "");
+    sandbox.result("Grep", json!({"pattern": "def task_7"}), json!({"mode": "content", "content": ""}));
+    let skeleton = sandbox.read("big.py").unwrap();
+    let whole: Vec<_> = (0..50).filter(|n| skeleton.contains(&format!("weigh(items, {n}, 6)"))).collect();
+    assert_eq!(whole, [3, 5, 7]);
+}
+
+#[test]
+fn a_paged_file_gets_a_skeleton_of_all_of_it() {
+    let sandbox = Sandbox::skeletons();
+    let skeleton = sandbox.read_first_page("big.py", 400).unwrap();
+    assert!(skeleton.contains("591\tdef task_49(items):"));
+    assert_eq!(sandbox.press(&["show", "big.py"]), large_python());
+}
+
+#[test]
+fn a_page_that_is_not_the_files_is_left_alone() {
+    let sandbox = Sandbox::skeletons();
+    let file = json!({"content": large_python().replace("RATE", "TAX"), "startLine": 1, "truncatedByTokenCap": true});
+    assert_eq!(
+        sandbox.result("Read", json!({"file_path": "big.py"}), json!({"type": "text", "file": file})),
+        None
+    );
+    assert_eq!(sandbox.last_reason(), "the file on disk differs from what was read");
+}
+
+#[test]
+fn an_unchanged_stub_becomes_the_source_only_while_lines_are_hidden() {
+    let sandbox = Sandbox::skeletons();
+    let stub = || {
+        sandbox.result(
+            "Read",
+            json!({"file_path": sandbox.project.join("big.py")}),
+            json!({"type": "file_unchanged", "file": {}}),
+        )
+    };
+    sandbox.read("big.py").unwrap();
+    sandbox.end_turn();
+
+    assert_eq!(stub().unwrap()["file"]["content"], large_python());
+    sandbox.deliver(&large_python());
+    sandbox.end_turn();
+    assert_eq!(stub(), None);
+}
+
+#[test]
+fn a_lock_file_is_cut_to_the_budget_and_guarded() {
+    let sandbox = Sandbox::skeletons();
+    sandbox.write("Cargo.lock", (0..3000).map(|n| format!("name = \"crate-{n}\"\n")).collect::<String>());
+    let head = sandbox.read("Cargo.lock").unwrap();
+
+    assert!((32_000..=32_768).contains(&head.len()) && head.ends_with("-3000"), "{}", head.len());
+    assert_eq!(sandbox.edit("Cargo.lock", "\"crate-1\"", "\"one\""), None);
+    assert!(
+        sandbox.edit("Cargo.lock", "crate-2999", "last").unwrap().contains("3000\tname = \"crate-2999\"")
+    );
+}
+
+#[test]
+fn a_region_that_does_not_parse_is_shown() {
+    let sandbox = Sandbox::skeletons();
+    sandbox
+        .write("big.py", large_python().replace("weigh(items, 9, 3) * RATE", "weigh(items, 9, 3) ?? ! RATE"));
+    assert!(sandbox.read("big.py").unwrap().contains("?? ! RATE"));
+}
+
+#[test]
+fn call_hints_come_only_from_an_index_of_this_very_text() {
+    let mut sandbox = Sandbox::skeletons();
+    let source = large_python() + "def weigh(*args):\n    return 1\n";
+    sandbox.write("big.py", &source);
+    sandbox.write("main.py", "from big import task_0\ndef main():\n    task_0([])\n");
+    sandbox.press(&["build"]);
+    let skeleton = sandbox.read("big.py").unwrap();
+    let hints: usize = skeleton.lines().filter_map(|line| Some(line.len() - line.find(" →")?)).sum();
+    assert!(skeleton.contains("… 5-13 → weigh ← main\n") && hints * 10 <= skeleton.len(), "{skeleton}");
+
+    sandbox.session = "s2";
+    sandbox.write("big.py", format!("import os\n{source}"));
+    let skeleton = sandbox.read("big.py").unwrap();
+    assert!(skeleton.contains("4\tdef task_0(items):") && !skeleton.contains('→'));
+}
