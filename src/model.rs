@@ -80,7 +80,6 @@ pub struct Delivery {
     pub call_id: String,
     /// The one file that the tool was given.
     pub file: Option<PathBuf>,
-    pub input: String,
     pub text: String,
 }
 

@@ -22,7 +22,7 @@
 (decorator) @decoration
 (statement_block) @code
 (public_field_definition) @value
-(program [(expression_statement) (export_statement value: (_)) (export_statement (export_clause))] @value)
+(program [(expression_statement) (export_statement value: (_))] @value)
 (import_statement source: (string (string_fragment) @imported)) @import
 
 ; A test or a route: describe("…", () => { … })

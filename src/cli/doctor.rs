@@ -89,7 +89,7 @@ fn hooks(files: &[Settings]) -> Finding {
         let in_file = |file: &Settings| {
             vec![
                 file.path.display().to_string();
-                file.handlers(event).iter().filter(|it| it.press.is_some()).count()
+                file.handlers(event).iter().filter(|it| it.runs_press).count()
             ]
         };
         files.iter().flat_map(in_file).chain(plugin.clone()).collect()
@@ -144,7 +144,7 @@ fn other_hooks(files: &[Settings], root: &Path) -> Finding {
         .flat_map(|file| file.handlers("PostToolUse").into_iter().map(move |handler| (file, handler)))
     {
         let matcher = handler.tools.and_then(|tools| regex::Regex::new(tools).ok());
-        if handler.press.is_some()
+        if handler.runs_press
             || matcher
                 .is_some_and(|it| !["Read", "Bash", "Grep", "Glob"].iter().any(|tool| it.is_match(tool)))
         {

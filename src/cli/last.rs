@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::Output;
 use super::workspace::Workspace;
-use crate::store::log::Outcome;
+use crate::store::log::{Entry, Outcome};
 use crate::text::counted;
 
 /// Print this project's latest command output in full
@@ -19,8 +19,8 @@ pub struct Last {
 impl Last {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let Workspace { store, project, .. } = Workspace::here()?;
-        let commands =
-            || project.entries().filter(|entry| entry.command.is_some() && entry.outcome != Outcome::Recall);
+        let is_only_recall = |entry: &Entry| entry.outcome == Outcome::Recall && entry.id.is_none();
+        let commands = || project.entries().filter(|entry| entry.command.is_some() && !is_only_recall(entry));
         let Some(entry) = commands().nth(self.n.get() - 1) else {
             bail!(
                 "press has recorded {} in {}. `press doctor` checks the hooks",

@@ -9,11 +9,11 @@ use super::ledger::Ledger;
 use super::workspace::Workspace;
 use super::{Output, warn, write_json};
 use crate::host::transcript::{self, Step};
-use crate::model::{Event, Limits, Refusal, Reply};
+use crate::model::{Change, Event, Limits, Refusal, Reply};
 use crate::shell::{self, Role};
 use crate::store::Store;
-use crate::store::log::Entry;
-use crate::text::counted;
+use crate::store::log::{Entry, Outcome};
+use crate::text::{counted, numbered};
 use crate::tokens::estimate;
 
 const LARGEST_LISTED: usize = 5;
@@ -126,10 +126,19 @@ fn play(real: &Workspace, files: &[PathBuf], skeletons: bool) -> Result<Played> 
                         replaced.remove(&delivery.call_id).unwrap_or(std::mem::take(&mut delivery.text));
                 }
             }
-            if let (Some(Reply::Replace(text)), Event::Result(call)) =
-                (workspace.gate(limits.clone(), context).handle(&event), &event)
-            {
-                replaced.insert(call.id.clone(), text);
+            match (workspace.gate(limits.clone(), context).handle(&event), &event) {
+                (Some(Reply::Replace(text)), Event::Result(call)) => {
+                    _ = replaced.insert(call.id.clone(), text)
+                }
+                // A denied Write asks for a Read that the real session never had to make.
+                (
+                    Some(Reply::Deny(_)),
+                    Event::BeforeChange(Change { old: None, file_then: Some(text), .. }),
+                ) => {
+                    let tokens_after = estimate(&numbered(text));
+                    entries.push(Entry { outcome: Outcome::Reread, tokens_after, ..Entry::default() });
+                }
+                _ => {}
             }
             if let Some(sent) = sent {
                 (all_tokens, results) = (all_tokens + estimate(&sent), results + 1);

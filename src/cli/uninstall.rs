@@ -1,4 +1,4 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Output;
 use super::init::SettingsFile;
@@ -21,17 +21,20 @@ impl Uninstall {
         let Workspace { store, project, .. } = Workspace::here()?;
         let scopes =
             Scope::ALL.into_iter().filter(|scope| self.file.scope().is_none_or(|chosen| chosen == *scope));
-        // All are parsed before any is changed.
-        let files =
-            scopes.map(|scope| Settings::open(scope.path(&project.root)?)).collect::<Result<Vec<_>>>()?;
-        let mut is_found = false;
-        for settings in files {
-            let path = settings.path.clone();
-            if settings.uninstall(&store)? {
-                is_found = true;
-                writeln!(out, "Removed press from {}.", path.display())?;
+        let (mut is_found, mut faults) = (false, Vec::new());
+        for scope in scopes {
+            let path = scope.path(&project.root)?;
+            match Settings::open(path.clone()).and_then(|settings| settings.uninstall(&store)) {
+                Ok(true) => {
+                    is_found = true;
+                    writeln!(out, "Removed press from {}.", path.display())?;
+                }
+                Ok(false) => {}
+                Err(error) => faults.push(format!("{error:#}")),
             }
         }
+        // The store is kept, as it has the receipt for a file that could not be changed.
+        ensure!(faults.is_empty(), "{}", faults.join("\n"));
         if !is_found {
             writeln!(out, "press is not registered here.")?;
         }

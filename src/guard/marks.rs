@@ -1,8 +1,9 @@
 //! How a line is recognised later, without keeping its text.
 //!
-//! Line numbers drift, and the same text may stand on many lines. So seeing a line leaves several
-//! marks, and any one of them vouches for a line of the file as it is now: its number, its
-//! neighbour on either side, or having seen that text as often as the file has it.
+//! Line numbers drift, and the same text may stand on many lines. So a line has three shapes: its
+//! text alone, with the line above, and with the line below. It counts as seen if it was seen at
+//! its number, if one of its shapes was seen as often as the file has it, or if it was seen next
+//! to a neighbour that counts.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,53 +22,56 @@ impl Line {
     fn new(number: Option<usize>, text: &str) -> Option<Self> {
         Some(text.trim()).filter(|text| !text.is_empty()).map(|text| Self { number, text: Word::of(text) })
     }
+
+    fn at_its_number(self) -> Option<Word> {
+        Some(self.text.numbered(self.number? as u64).numbered(3))
+    }
+}
+
+fn with_above(lines: &[Line], index: usize) -> Option<Word> {
+    Some(lines[index].text.with(lines[index.checked_sub(1)?].text).numbered(1))
+}
+
+fn with_below(lines: &[Line], index: usize) -> Option<Word> {
+    Some(lines[index].text.with(lines.get(index + 1)?.text).numbered(2))
+}
+
+fn shapes(lines: &[Line], index: usize) -> impl Iterator<Item = Word> + use<> {
+    [Some(lines[index].text), with_above(lines, index), with_below(lines, index)].into_iter().flatten()
+}
+
+fn seen_times(shape: Word, count: usize) -> Word {
+    shape.numbered(count as u64).numbered(4)
 }
 
 pub fn of_file(text: &str) -> Vec<Line> {
     (1..).zip(text.split('\n')).filter_map(|(number, line)| Line::new(Some(number), line)).collect()
 }
 
-/// The marks that tie a line to its place.
-pub fn of_place(lines: &[Line], index: usize) -> impl Iterator<Item = Word> + use<> {
-    let line = lines[index];
-    let above = index.checked_sub(1).map(|above| line.text.with(lines[above].text).numbered(1));
-    let below = lines.get(index + 1).map(|below| line.text.with(below.text).numbered(2));
-    [line.number.map(|number| line.text.numbered(number as u64).numbered(3)), above, below]
-        .into_iter()
-        .flatten()
-}
-
-fn of_count(text: Word, count: usize) -> Word {
-    text.numbered(count as u64).numbered(4)
-}
-
-fn of_run(lines: &[Line], marks: &mut Vec<Word>) {
-    let mut counts: FxHashMap<Word, usize> = FxHashMap::default();
-    for (index, line) in lines.iter().enumerate() {
-        let count = counts.entry(line.text).and_modify(|count| *count += 1).or_insert(1);
-        marks.extend(of_place(lines, index).chain([of_count(line.text, *count)]));
+/// The marks left by seeing some of a run of lines.
+pub fn of_some(lines: &[Line], is_seen: impl Fn(&Line) -> bool) -> Vec<Word> {
+    let (mut marks, mut counts) = (Vec::new(), FxHashMap::<Word, usize>::default());
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| is_seen(line)) {
+        marks.extend(line.at_its_number());
+        for shape in shapes(lines, index) {
+            marks.push(seen_times(shape, *counts.entry(shape).and_modify(|count| *count += 1).or_insert(1)));
+        }
     }
-}
-
-/// For text that the model wrote itself.
-pub fn of_own_text(text: &str) -> Vec<Word> {
-    let mut marks = Vec::new();
-    of_run(&text.split('\n').filter_map(|line| Line::new(None, line)).collect::<Vec<_>>(), &mut marks);
     marks
 }
 
-/// For a result, read in each way that tools print source: plain, numbered, as hits and as a diff.
+/// For a result, read in each way that tools print source.
 pub fn of_result(text: &str) -> Vec<Word> {
-    let readings: [fn(&str) -> Option<Line>; 4] = [
+    let readings: [fn(&str) -> Option<Line>; 5] = [
         |line| Line::new(None, line),
         numbered,
+        // A diff, or hits under their path.
         |line| Line::new(None, line.strip_prefix(['+', ' ', ':', '-'])?),
-        |line| Line::new(None, line.split_once(':').filter(|(path, _)| !path.contains(' '))?.1),
+        after_path,
+        blamed,
     ];
-    let mut marks = Vec::new();
-    for reading in readings {
-        of_run(&text.split('\n').filter_map(reading).collect::<Vec<_>>(), &mut marks);
-    }
+    let read = |reading| of_some(&text.split('\n').filter_map(reading).collect::<Vec<_>>(), |_| true);
+    let mut marks: Vec<Word> = readings.into_iter().flat_map(read).collect();
     marks.sort_unstable();
     marks.dedup();
     marks
@@ -76,13 +80,11 @@ pub fn of_result(text: &str) -> Vec<Word> {
 /// `12<TAB>text`, `12:text` or `12-text`, alone or after a path.
 fn numbered(line: &str) -> Option<Line> {
     let after_path = || {
-        let separators = line.match_indices([':', '-']).take_while(|(at, _)| *at < MAX_PATH_BYTES);
-        separators
-            .filter_map(|(at, separator)| {
-                leading_number(&line[at + 1..])
-                    .and_then(|(number, rest)| Some((number, rest.strip_prefix(separator)?)))
-            })
-            .next()
+        let mut separators = line.match_indices([':', '-']).take_while(|(at, _)| *at < MAX_PATH_BYTES);
+        separators.find_map(|(at, separator)| {
+            let (number, rest) = leading_number(&line[at + 1..])?;
+            Some((number, rest.strip_prefix(separator)?))
+        })
     };
     let alone = leading_number(line.trim_start())
         .and_then(|(number, rest)| Some((number, rest.strip_prefix(['\t', ':', '-', '→'])?)));
@@ -90,12 +92,36 @@ fn numbered(line: &str) -> Option<Line> {
     Line::new(Some(number), text.split("</cell id=").next()?)
 }
 
+/// `path:text`, or `path-text` for a line of context.
+fn after_path(line: &str) -> Option<Line> {
+    let extension = line.split(' ').next()?.trim_start_matches(['.', '/']).find('.')?;
+    let rest = &line.trim_start_matches(['.', '/'])[extension..];
+    Line::new(None, rest.split_once([':', '-'])?.1)
+}
+
+/// `3f9c2d1a (Author 2024-01-01 12:00:00 +0000 12) text`
+fn blamed(line: &str) -> Option<Line> {
+    let (origin, text) = line.split_once(") ")?;
+    Line::new(Some(origin.rsplit_once(' ')?.1.parse().ok()?), text)
+}
+
 /// For each line of a file, whether these marks vouch for it.
 pub fn vouched(lines: &[Line], marks: &FxHashSet<Word>) -> Vec<bool> {
     let mut counts: FxHashMap<Word, usize> = FxHashMap::default();
-    lines.iter().for_each(|line| *counts.entry(line.text).or_default() += 1);
-    let all_marks = |index: usize| {
-        of_place(lines, index).chain([of_count(lines[index].text, counts[&lines[index].text])])
+    (0..lines.len())
+        .flat_map(|index| shapes(lines, index))
+        .for_each(|it| *counts.entry(it).or_default() += 1);
+    let is_placed = |index: usize| {
+        let counted = shapes(lines, index).map(|shape| seen_times(shape, counts[&shape]));
+        counted.chain(lines[index].at_its_number()).any(|mark| marks.contains(&mark))
     };
-    (0..lines.len()).map(|index| all_marks(index).any(|mark| marks.contains(&mark))).collect()
+    let was_seen = |shape: Option<Word>| shape.is_some_and(|shape| marks.contains(&seen_times(shape, 1)));
+    let mut vouched: Vec<bool> = (0..lines.len()).map(is_placed).collect();
+    for index in 1..lines.len() {
+        vouched[index] |= vouched[index - 1] && was_seen(with_above(lines, index));
+    }
+    for index in (1..lines.len()).rev() {
+        vouched[index - 1] |= vouched[index] && was_seen(with_below(lines, index - 1));
+    }
+    vouched
 }

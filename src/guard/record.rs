@@ -8,10 +8,9 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::marks;
-use crate::model::Delivery;
 use crate::store::context::{Memory, Sighting};
 use crate::store::{self, Store, WEEK};
-use crate::text::{Word, file_name, is_word_part};
+use crate::text::Word;
 use crate::view::View;
 
 /// What one skeleton hid.
@@ -19,7 +18,7 @@ use crate::view::View;
 struct Layer {
     second: i64,
     hidden: Vec<Word>,
-    /// The marks of shown lines whose text is also on a hidden line.
+    /// The marks of the shown lines, as a hidden line's text may also be on one of those.
     shown: Vec<Word>,
     /// The `… A-B` of each marker.
     markers: Vec<Word>,
@@ -29,27 +28,24 @@ pub struct Record(Vec<Layer>);
 
 pub fn record_hidden(store: &Store, file: &Path, text: &str, view: &View<'_>) -> io::Result<()> {
     let lines = marks::of_file(text);
-    let mut is_folded = vec![false; text.len() + 2];
+    let mut is_folded = vec![false; text.matches('\n').count() + 2];
     view.folds().for_each(|(rows, _)| is_folded[rows.start + 1..=rows.end].fill(true));
-    let is_hidden = |index: &usize| lines[*index].number.is_some_and(|number| is_folded[number]);
-    let hidden: FxHashSet<Word> = (0..lines.len()).filter(is_hidden).map(|index| lines[index].text).collect();
-    let twins = (0..lines.len()).filter(|index| !is_hidden(index) && hidden.contains(&lines[*index].text));
+    let is_hidden = |line: &marks::Line| line.number.is_some_and(|number| is_folded[number]);
+    let hidden: FxHashSet<Word> = lines.iter().filter(|line| is_hidden(line)).map(|line| line.text).collect();
     let layer = Layer {
         second: Timestamp::now().as_second(),
-        shown: twins.flat_map(|index| marks::of_place(&lines, index)).collect(),
+        shown: marks::of_some(&lines, |line| !is_hidden(line)),
         hidden: hidden.into_iter().collect(),
         markers: view.folds().filter_map(|(_, marker)| marker_word(marker?)).collect(),
     };
     store::append_record(&store.guard_record(file), &layer)
 }
 
-/// The same for `… 12-40 → f` and for `# … 12-40`.
+/// The same for `… 12-40 → f`, `# … 12-40` and `// ... 12-40`.
 fn marker_word(line: &str) -> Option<Word> {
-    line.split_once("… ")?
-        .1
-        .split(|letter: char| !letter.is_ascii_digit() && letter != '-')
-        .next()
-        .map(Word::of)
+    let start = line.trim_start_matches([' ', '\t', '#', '/', '*']);
+    let range = start.strip_prefix("… ").or(start.strip_prefix("... "))?;
+    range.split(|letter: char| !letter.is_ascii_digit() && letter != '-').next().map(Word::of)
 }
 
 impl Record {
@@ -64,9 +60,9 @@ impl Record {
 
     /// The numbers, in `text`, of the lines that were hidden and that this context has not seen.
     pub fn unseen(&self, memory: &Memory, file: &Path, text: &str) -> Vec<usize> {
-        let names = [path_word(file), Word::of(file_name(&file.to_string_lossy()))];
+        let own = path_word(file);
         let sightings =
-            memory.sightings().into_iter().filter(|it| it.files.iter().any(|name| names.contains(name)));
+            memory.sightings().into_iter().filter(|it| it.file.is_none_or(|seen_in| seen_in == own));
         let lines = marks::of_file(text);
         let seen = marks::vouched(&lines, &sightings.flat_map(|sighting| sighting.marks).collect());
         let mut is_hidden = vec![false; lines.len()];
@@ -101,38 +97,21 @@ fn path_word(file: &Path) -> Word {
     Word::of(&file.to_string_lossy())
 }
 
-pub fn note_written(memory: &Memory, file: &Path, text: &str) -> io::Result<()> {
-    memory.note_sighting(&Sighting { files: vec![path_word(file)], marks: marks::of_own_text(text) })
-}
-
-/// Lines count for the file that the tool was given, or else for each file named in the call or its result.
-pub fn note_delivered(memory: &Memory, file: Option<&Path>, delivery: &Delivery) -> io::Result<()> {
-    let mut files: Vec<Word> = match file {
-        Some(file) => vec![path_word(file)],
-        None => [&delivery.input, &delivery.text]
-            .into_iter()
-            .flat_map(|text| file_names(text))
-            .map(Word::of)
-            .collect(),
+/// The model knows the lines that it wrote. `text` is the file with `new` in it.
+pub fn note_written(memory: &Memory, file: &Path, text: &str, new: &str) -> io::Result<()> {
+    let mut places = text.match_indices(new).map(|(at, _)| at);
+    let marks = match (places.next(), places.next()) {
+        (Some(at), None) => {
+            let first = text[..at].matches('\n').count() + 1;
+            let written = first..first + new.lines().count();
+            marks::of_some(&marks::of_file(text), |line| line.number.is_some_and(|it| written.contains(&it)))
+        }
+        _ => marks::of_result(new),
     };
-    files.sort_unstable();
-    files.dedup();
-    if files.is_empty() {
-        return Ok(());
-    }
-    memory.note_sighting(&Sighting { files, marks: marks::of_result(&delivery.text) })
+    memory.note_sighting(&Sighting { file: Some(path_word(file)), marks })
 }
 
-/// Each stretch from a slash, quote or space to the end of an extension.
-fn file_names(text: &str) -> impl Iterator<Item = &str> {
-    const MAX_NAME_BYTES: usize = 100;
-    let parts = text.split(['/', '\\', '\n', '"', '\'', ':', '=', ';']).filter(|part| part.contains('.'));
-    let words = parts
-        .flat_map(|part| part.split(' ').chain([part]))
-        .map(|word| &word[..word.floor_char_boundary(MAX_NAME_BYTES)]);
-    words.flat_map(|word| {
-        word.match_indices('.').map(move |(dot, _)| {
-            &word[..word[dot + 1..].find(|it| !is_word_part(it)).map_or(word.len(), |end| dot + 1 + end)]
-        })
-    })
+/// `file` is the one that the tool was given. Lines in any other result count for every file.
+pub fn note_delivered(memory: &Memory, file: Option<&Path>, text: &str) -> io::Result<()> {
+    memory.note_sighting(&Sighting { file: file.map(path_word), marks: marks::of_result(text) })
 }

@@ -42,18 +42,20 @@ impl Hook {
     }
 }
 
-/// A handler's program, if it runs press: in exec form, or as a line for the shell.
+/// A handler's program, if it runs press in the exec form that `init` writes.
 pub fn press_program(handler: &Value) -> Option<&str> {
-    let command = handler["command"].as_str()?;
-    let program = match handler["args"][0].as_str() {
-        Some("hook" | "build") => command,
-        Some(_) => return None,
-        None => [" hook", " build --auto"]
-            .iter()
-            .find_map(|arguments| command.strip_suffix(arguments))?
-            .trim_matches(['"', '\'']),
-    };
-    matches!(file_name(program), "press" | "press.exe").then_some(program)
+    let program = handler["command"].as_str().filter(|it| matches!(file_name(it), "press" | "press.exe"));
+    program.filter(|_| matches!(handler["args"][0].as_str(), Some("hook" | "build")))
+}
+
+/// Whether a handler is a shell line of the user's own that runs press.
+pub fn is_press_line(handler: &Value) -> bool {
+    let line = handler["command"].as_str().filter(|_| handler["args"].is_null());
+    line.is_some_and(|line| {
+        let words: Vec<&str> =
+            line.split_whitespace().map(|word| word.trim_matches(['"', '\'', ';', ')'])).collect();
+        words.windows(2).any(|pair| file_name(pair[0]) == "press" && matches!(pair[1], "hook" | "build"))
+    })
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::document::Document;
-use super::registration::{ALLOW_RULES, HOOKS, press_program};
+use super::registration::{ALLOW_RULES, HOOKS, is_press_line, press_program};
 use crate::store::{self, Store, canonical};
 
 const ALLOW: &str = "/permissions/allow";
@@ -37,8 +37,9 @@ pub struct Handler<'a> {
     pointer: String,
     pub tools: Option<&'a str>,
     pub command: String,
-    /// Its program, if it runs press.
+    /// Its program, if `init` could have written it. No other handler is ever removed.
     pub press: Option<&'a str>,
+    pub runs_press: bool,
 }
 
 /// What `init` added that a user might have had already. It holds nothing else of their settings.
@@ -93,6 +94,7 @@ impl Settings {
                         .trim()
                         .to_owned(),
                     press: press_program(handler),
+                    runs_press: press_program(handler).is_some() || is_press_line(handler),
                 }
             }));
         }
@@ -137,8 +139,10 @@ impl Settings {
     fn add(&mut self, receipt: &mut Receipt, program: &str, skeletons: bool) -> Result<()> {
         for hook in &HOOKS {
             let own: Vec<_> =
-                self.handlers(hook.event).into_iter().filter(|handler| handler.press.is_some()).collect();
-            if !matches!(&own[..], [only] if only.press == Some(program) && only.tools == hook.tools) {
+                self.handlers(hook.event).into_iter().filter(|handler| handler.runs_press).collect();
+            let is_right =
+                matches!(&own[..], [only] if only.press == Some(program) && only.tools == hook.tools);
+            if !is_right && own.iter().all(|handler| handler.press.is_some()) {
                 self.remove_handlers(hook.event)?;
                 let list = format!("/hooks/{}", hook.event);
                 self.ensure(&list, json!([]), receipt)?;
@@ -242,7 +246,8 @@ impl Settings {
         };
         let folder = target.parent().context("it has no folder")?;
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        // Unlike the default for a temporary file, this leaves the permissions to the umask.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
         file.write_all(self.document.text.as_bytes())?;
         if let Ok(existing) = fs::metadata(&target) {
             file.as_file().set_permissions(existing.permissions())?;

@@ -263,7 +263,6 @@ fn delivery(call: &Value) -> Delivery {
     Delivery {
         call_id: string(&call["tool_use_id"]).unwrap_or_default(),
         file: call["tool_input"]["file_path"].as_str().map(PathBuf::from),
-        input: all_text(&call["tool_input"]),
         text: all_text(&call["tool_response"]),
     }
 }

@@ -69,11 +69,7 @@ impl Gate {
             Event::Result(call) => return self.result(call),
             Event::BeforeChange(change) => return self.before_change(change),
             Event::Prompt(text) => drop(self.memory().note_prompt(text)),
-            Event::AfterChange(change) if self.is_guarding() => {
-                let (memory, file) = (self.memory(), self.file(&change.path));
-                let _ =
-                    (memory.note([Fact::Touched(&file)]), record::note_written(&memory, &file, &change.new));
-            }
+            Event::AfterChange(change) if self.is_guarding() => self.after_change(change),
             Event::AfterChange(_) => {}
             Event::TurnEnd(deliveries) => self.end_turn(deliveries),
         }
@@ -218,16 +214,20 @@ impl Gate {
         Some(Reply::Deny(reason))
     }
 
+    fn after_change(&self, change: &Change) {
+        let (memory, file) = (self.memory(), self.file(&change.path));
+        let _ = memory.note([Fact::Touched(&file)]);
+        let text = text::read(&file, MAX_TEXT_BYTES).unwrap_or_default();
+        let _ = record::note_written(&memory, &file, &text, &change.new);
+    }
+
     fn end_turn(&self, deliveries: &[Delivery]) {
         let (memory, is_guarding) = (self.memory(), self.is_guarding());
         let facts = memory.facts();
         for delivery in deliveries {
             if is_guarding {
-                let _ = record::note_delivered(
-                    &memory,
-                    delivery.file.as_ref().map(|path| self.file(path)).as_deref(),
-                    delivery,
-                );
+                let file = delivery.file.as_ref().map(|path| self.file(path));
+                let _ = record::note_delivered(&memory, file.as_deref(), &delivery.text);
             }
             if facts.has(Fact::Replaced(&delivery.call_id)) && !delivery.text.contains("[press: ") {
                 self.log(Entry {

@@ -52,18 +52,7 @@ impl Gate {
     ) -> Result<Replacement, Refusal> {
         self.note_search(&call.source);
         match &call.source {
-            Source::Command(line) => {
-                entry.command = Some(line.clone());
-                if line.contains("press")
-                    && shell::programs(line).is_some_and(|all| all.iter().any(|it| it.role == Role::Recall))
-                {
-                    entry.outcome = Outcome::Recall;
-                    return Err(Refusal::Recall);
-                }
-                if !text.is_empty() {
-                    entry.id = self.store.stash(text).ok();
-                }
-            }
+            Source::Command(line) => self.record_command(line, text, entry)?,
             Source::Search { pattern } => entry.pattern = Some(pattern.clone()),
             Source::Paths { pattern } => entry.pattern = pattern.clone(),
             Source::File { .. } | Source::Other => {}
@@ -92,6 +81,25 @@ impl Gate {
             Source::File { .. } | Source::Other => self.or_digest(Err(Refusal::NoView), &lines, None, room),
         }?;
         self.seal(&view, text, room.bytes, entry)
+    }
+
+    /// Every output is stashed for `press last`, except one that is only a recall.
+    fn record_command(&self, line: &str, text: &Redacted<'_>, entry: &mut Entry) -> Result<(), Refusal> {
+        entry.command = Some(line.into());
+        let programs = line.contains("press").then(|| shell::programs(line)).flatten().unwrap_or_default();
+        let recalls = programs.iter().any(|it| it.role == Role::Recall);
+        let only_recalls = recalls && programs.iter().all(|it| matches!(it.role, Role::Recall | Role::Quiet));
+        if !only_recalls && !text.is_empty() {
+            entry.id = self.store.stash(text).ok();
+        }
+        if recalls {
+            entry.outcome = Outcome::Recall;
+            return Err(Refusal::Recall);
+        }
+        if self.rereads(line) {
+            (entry.outcome, entry.view) = (Outcome::Reread, Some(Kind::Skeleton.name()));
+        }
+        Ok(())
     }
 
     fn command(&self, programs: &[Program], lines: &[&str], room: Room) -> Result<Verified, Refusal> {

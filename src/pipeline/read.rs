@@ -6,10 +6,11 @@ use super::{Gate, SAMPLE_ID, worthwhile};
 use crate::files;
 use crate::guard::record::{Record, record_hidden};
 use crate::model::{Call, Extent, MAX_TEXT_BYTES, Refusal, Reply};
+use crate::shell::{self, Program, Role};
 use crate::store::context::{Fact, Facts};
 use crate::store::log::{Entry, Outcome};
 use crate::store::redact::{Redacted, redact};
-use crate::syntax::outline::Outline;
+use crate::syntax::outline::{self, Outline};
 use crate::text::{self, Word};
 use crate::view::{Kind, View, skeleton};
 
@@ -29,7 +30,7 @@ impl Gate {
         entry.path = Some(self.project.relative(file));
         let memory = self.memory();
         let facts = memory.facts();
-        if facts.has(Fact::GivenSkeleton(file)) && !facts.has(Fact::GivenWhole(file)) {
+        if facts.has_only_skeleton(file) {
             (entry.outcome, entry.view) = (Outcome::Reread, Some(Kind::Skeleton.name()));
         }
         // Unless this is recorded, asking again would give the skeleton again.
@@ -62,6 +63,19 @@ impl Gate {
             return Err(Refusal::PageDiffers);
         }
         self.hide(call, &redact(&whole), file, &facts, entry)
+    }
+
+    /// Whether a command prints a file that this context has only had as a skeleton.
+    pub(super) fn rereads(&self, line: &str) -> bool {
+        let Some(facts) = self.limits.skeletons.then(|| self.memory().facts()) else { return false };
+        let prints_hidden = |program: &Program| {
+            let mut files = program.arguments.iter().map(|word| self.file(&program.folder.join(word)));
+            // git prints another revision or a diff, which the skeleton did not stand in for.
+            program.role == Role::Printer
+                && program.name != "git"
+                && files.any(|file| facts.has_only_skeleton(&file))
+        };
+        facts.has(Fact::GivenAnySkeleton) && shell::programs(line).iter().flatten().any(prints_hidden)
     }
 
     /// An older host answers a second Read by pointing at the first, which was a skeleton.
@@ -100,7 +114,7 @@ impl Gate {
         };
         let replacement = self.seal(&view.verified()?, text, most_bytes, entry)?;
         record_hidden(&self.store, file, text, &view).map_err(|_| Refusal::StoreUnwritable)?;
-        let _ = self.memory().note([Fact::GivenSkeleton(file)]);
+        let _ = self.memory().note([Fact::GivenSkeleton(file), Fact::GivenAnySkeleton]);
         Ok(self.replace(call, replacement, entry))
     }
 
@@ -118,7 +132,7 @@ impl Gate {
         Ok(skeleton::view(lines, &found.outline, &found.hints, &self.wanted(&found.outline, facts)))
     }
 
-    /// The functions that the user or a search has named.
+    /// The functions, and the variables that may hold one, which the user or a search has named.
     fn wanted(&self, outline: &Outline, facts: &Facts) -> Vec<u32> {
         let prompts = self.memory().prompts();
         let named: rustc_hash::FxHashSet<&Word> =
@@ -126,7 +140,11 @@ impl Gate {
         let is_wanted = |name: &str| facts.has(Fact::SearchedFor(name)) || named.contains(&Word::of(name));
         outline
             .symbols()
-            .filter(|(_, it)| it.kind.is_function() && !it.local && is_wanted(&it.name))
+            .filter(|(_, it)| {
+                (it.kind.is_function() || it.kind == outline::Kind::Variable)
+                    && !it.local
+                    && is_wanted(&it.name)
+            })
             .map(|(index, _)| index)
             .collect()
     }

@@ -11,6 +11,11 @@ use super::{Store, append_record, records};
 use crate::model::Context;
 use crate::text::{self, Word};
 
+const FACTS: &str = "facts";
+const SEEN: &str = "seen";
+const PROMPTS: &str = "prompts";
+/// The extensions of a context's files.
+pub(super) const KINDS: [&str; 3] = [FACTS, SEEN, PROMPTS];
 const RECENT_PROMPTS: usize = 3;
 const MAX_PROMPT_BYTES: usize = 20_000;
 
@@ -24,6 +29,7 @@ pub enum Fact<'a> {
     /// Read, edited or written.
     Touched(&'a Path),
     GivenSkeleton(&'a Path),
+    GivenAnySkeleton,
     GivenWhole(&'a Path),
     SearchedFor(&'a str),
     /// The call with this id.
@@ -37,8 +43,8 @@ pub struct Facts(FxHashSet<Word>);
 /// Lines that the model has received.
 #[derive(Serialize, Deserialize)]
 pub struct Sighting {
-    /// The paths or file names that they may come from.
-    pub files: Vec<Word>,
+    /// The file that they are from, if that is known.
+    pub file: Option<Word>,
     pub marks: Vec<Word>,
 }
 
@@ -68,6 +74,7 @@ impl Fact<'_> {
             Self::SearchedFor(name) => Word::of(name).numbered(4),
             Self::Replaced(call) => Word::of(call).numbered(5),
             Self::Denied(change) => change.numbered(6),
+            Self::GivenAnySkeleton => Word::of("").numbered(7),
         }
     }
 }
@@ -76,24 +83,28 @@ impl Facts {
     pub fn has(&self, fact: Fact<'_>) -> bool {
         self.0.contains(&fact.word())
     }
+
+    pub fn has_only_skeleton(&self, file: &Path) -> bool {
+        self.has(Fact::GivenSkeleton(file)) && !self.has(Fact::GivenWhole(file))
+    }
 }
 
 impl Memory {
     pub fn note<'a>(&self, facts: impl IntoIterator<Item = Fact<'a>>) -> io::Result<()> {
         let words: Vec<Word> = facts.into_iter().map(|fact| fact.word()).collect();
-        append_record(&self.own.with_extension("facts"), &words)
+        append_record(&self.own.with_extension(FACTS), &words)
     }
 
     pub fn facts(&self) -> Facts {
-        Facts(records::<Vec<Word>>(&self.own.with_extension("facts")).into_iter().flatten().collect())
+        Facts(records::<Vec<Word>>(&self.own.with_extension(FACTS)).into_iter().flatten().collect())
     }
 
     pub fn note_sighting(&self, sighting: &Sighting) -> io::Result<()> {
-        append_record(&self.own.with_extension("seen"), sighting)
+        append_record(&self.own.with_extension(SEEN), sighting)
     }
 
     pub fn sightings(&self) -> Vec<Sighting> {
-        records(&self.own.with_extension("seen"))
+        records(&self.own.with_extension(SEEN))
     }
 
     pub fn note_prompt(&self, text: &str) -> io::Result<()> {
@@ -107,14 +118,14 @@ impl Memory {
         };
         prompts.insert(0, prompt);
         super::replace(
-            &self.session.with_extension("prompts"),
+            &self.session.with_extension(PROMPTS),
             &postcard::to_stdvec(&prompts).map_err(io::Error::other)?,
         )
     }
 
     /// The latest first.
     pub fn prompts(&self) -> Vec<Prompt> {
-        let bytes = std::fs::read(self.session.with_extension("prompts")).unwrap_or_default();
+        let bytes = std::fs::read(self.session.with_extension(PROMPTS)).unwrap_or_default();
         postcard::from_bytes(&bytes).unwrap_or_default()
     }
 }

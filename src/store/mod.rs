@@ -22,8 +22,9 @@ const FORMAT: u32 = 1;
 const DEFAULT_CAP_MB: u64 = 256;
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub const WEEK: Duration = DAY.saturating_mul(7);
-/// Everything that press puts in the store's folder.
-const PARTS: [&str; 6] = ["stash", "projects", "guard", "contexts", "receipts", "format"];
+/// The folders that press makes in the store.
+const PARTS: [&str; 5] = ["stash", "projects", "guard", "contexts", "receipts"];
+const TEMPORARY_PREFIX: &str = ".press-";
 
 #[derive(Clone)]
 pub struct Store {
@@ -91,7 +92,7 @@ impl Store {
         let project = |folder: PathBuf| {
             Some(Project { root: fs::read_to_string(folder.join("root")).ok()?.into(), folder })
         };
-        entries(&self.folder.join("projects")).into_iter().filter_map(project).collect()
+        self.own_entries("projects").into_iter().filter_map(project).collect()
     }
 
     /// Where the lines hidden in a file are recorded.
@@ -111,10 +112,10 @@ impl Store {
     /// Removes what has lapsed. What cannot be removed waits for the next time.
     pub fn prune(&self) {
         for part in ["guard", "contexts"] {
-            remove_older(&self.folder.join(part), WEEK);
+            remove_older(&self.own_entries(part), WEEK);
         }
         for project in self.projects() {
-            remove_older(&project.folder.join("log"), log::KEPT_FOR);
+            remove_older(&entries(&project.folder.join("log")), log::KEPT_FOR);
             if !project.root.exists() {
                 let has_log = !entries(&project.folder.join("log")).is_empty();
                 let _ = fs::remove_dir_all(if has_log { project.index_folder() } else { project.folder });
@@ -122,16 +123,33 @@ impl Store {
         }
     }
 
-    /// `PRESS_STORE_DIR` may name a folder that holds other things, so only press's own parts go.
+    /// `PRESS_STORE_DIR` may name a folder that holds other things, which press must never remove.
+    fn own_entries(&self, part: &str) -> Vec<PathBuf> {
+        let is_own = |name: &str| {
+            let stem = name
+                .split_once('.')
+                .filter(|(_, kind)| context::KINDS.contains(kind))
+                .map_or(name, |it| it.0);
+            stash::is_id(stem) || stash::RECORDS.contains(&name) || name.starts_with(TEMPORARY_PREFIX)
+        };
+        let mut paths = entries(&self.folder.join(part));
+        paths.retain(|path| path.file_name().and_then(|name| name.to_str()).is_some_and(is_own));
+        paths
+    }
+
+    /// Whether there was a store.
     pub fn purge(&self) -> Result<bool> {
         if !self.folder.join("format").is_file() {
             return Ok(false);
         }
-        for path in PARTS.map(|part| self.folder.join(part)).iter().filter(|path| path.exists()) {
+        let own = PARTS.iter().flat_map(|part| self.own_entries(part)).chain([self.folder.join("format")]);
+        for path in &own.collect::<Vec<_>>() {
             if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
                 .with_context(|| format!("cannot remove {}", path.display()))?;
         }
-        let _ = fs::remove_dir(&self.folder);
+        for emptied in PARTS.map(|part| self.folder.join(part)).iter().chain([&self.folder]) {
+            let _ = fs::remove_dir(emptied);
+        }
         Ok(true)
     }
 }
@@ -140,7 +158,10 @@ impl Project {
     /// The nearest ancestor that holds `.git`, else the host's project folder, else `folder`.
     pub fn root_of(folder: &Path, host_project: Option<PathBuf>) -> PathBuf {
         let folder = canonical(folder);
-        let repository = folder.ancestors().find(|ancestor| ancestor.join(".git").exists());
+        // A repository of dotfiles does not make everything in the home folder one project.
+        let is_home = |folder: &&Path| etcetera::home_dir().is_ok_and(|home| canonical(&home) == *folder);
+        let repository =
+            folder.ancestors().find(|ancestor| ancestor.join(".git").exists()).filter(|it| !is_home(it));
         repository.map(Path::to_owned).or(host_project.as_deref().map(canonical)).unwrap_or(folder)
     }
 
@@ -190,7 +211,8 @@ fn in_folder<T>(path: &Path, write: impl Fn(&Path) -> io::Result<T>) -> io::Resu
 
 /// A reader sees the old file or the new one, never a part.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = in_folder(path, |folder| tempfile::NamedTempFile::new_in(folder))?;
+    let mut file =
+        in_folder(path, |folder| tempfile::NamedTempFile::with_prefix_in(TEMPORARY_PREFIX, folder))?;
     file.write_all(bytes)?;
     Ok(file.persist(path).map(drop)?)
 }
@@ -228,8 +250,8 @@ pub fn is_older(path: &Path, age: Duration) -> bool {
         .is_ok_and(|time| time.elapsed().is_ok_and(|it| it > age))
 }
 
-fn remove_older(folder: &Path, age: Duration) {
-    for path in entries(folder).iter().filter(|path| is_older(path, age)) {
+fn remove_older(files: &[PathBuf], age: Duration) {
+    for path in files.iter().filter(|path| is_older(path, age)) {
         let _ = fs::remove_file(path);
     }
 }

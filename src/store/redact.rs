@@ -7,14 +7,22 @@ use std::sync::OnceLock;
 use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 
+use crate::text::leading_number;
+
 /// A pattern is compiled only for a text that holds one of its literals. Group 1 is the secret.
-const PATTERNS: [(&[&str], &str); 16] = [
+const PATTERNS: [(&[&str], &str); 19] = [
     (
         &["PRIVATE KEY"],
         r"-----BEGIN[ A-Z]*PRIVATE KEY[ A-Z]*-----((?s:.){0,200}?[A-Za-z0-9+/]{40}(?s:.*?))-----END",
     ),
-    (&["PRIVATE KEY"], r"-----BEGIN[ A-Z]*PRIVATE KEY[ A-Z]*-----(?:\r?\n|\\n)([A-Za-z0-9+/=\s\\]{8,})"),
+    (
+        &["PRIVATE KEY"],
+        r"-----BEGIN[ A-Z]*PRIVATE KEY[ A-Z]*-----((?:(?:\r?\n|\\n)[ \t]*[A-Za-z0-9+/=]{16,})+)",
+    ),
     (&["://"], r#"://[^\s/:@"'`]*:([^\s/@"'`{$<*][^\s/"'`]*)@[\w\[]"#),
+    (&["://"], r"://([A-Za-z0-9_-]{32,})@[\w\[]"),
+    (&["hooks.slack.com/"], r"hooks\.slack\.com/services/T\w+/B\w+/(\w{20,})"),
+    (&["uthorization", "UTHORIZATION"], r#"(?i)authorization["']? *: *["']?([A-Za-z0-9+/=_-]{32,})"#),
     (
         &["uthorization", "UTHORIZATION"],
         r#"(?i)authorization\\?["']?\]? *[:=,] *\\?["']?(?:bearer|basic|token) +([\w.~+/=-]{8,})"#,
@@ -31,7 +39,7 @@ const PATTERNS: [(&[&str], &str); 16] = [
     ),
     (&["glpat-"], r"(glpat-[\w-]{20,})"),
     (&["xox"], r"(xox[abeprs]-[0-9][\w-]{10,})"),
-    (&["sk-"], r"(sk-(?:ant|proj|svcacct)-[\w-]{16,}|\bsk-[A-Za-z0-9]{32,})"),
+    (&["sk-"], r"(sk-(?:ant|proj|svcacct|or-v1)-[\w-]{16,}|\bsk-[A-Za-z0-9]{32,})"),
     (&["k_live_", "k_test_"], r"([sr]k_(?:live|test)_[A-Za-z0-9]{16,})"),
     (&["AIza"], r"(AIza[\w-]{35})"),
     (&["npm_", "hf_"], r"\b((?:npm|hf)_[A-Za-z0-9]{34,})"),
@@ -89,6 +97,14 @@ fn rewrite(text: &str, replacement: impl Fn(&str) -> String) -> Redacted<'_> {
     Redacted((rewritten + &text[done..]).into())
 }
 
+/// Prose or a placeholder where a secret could be, or a port with a query after it.
+fn is_stand_in(found: &str) -> bool {
+    let is_variable =
+        found.contains('_') && found.bytes().all(|byte| byte == b'_' || byte.is_ascii_uppercase());
+    let is_port = leading_number(found).is_some_and(|(_, rest)| rest.starts_with('?') && rest.contains('='));
+    is_variable || is_port || ["authentication", "credentials"].contains(&found)
+}
+
 fn secrets(text: &str) -> Vec<Range<usize>> {
     static COMPILED: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
     let mut secrets = Vec::new();
@@ -97,9 +113,9 @@ fn secrets(text: &str) -> Vec<Range<usize>> {
             let pattern = compiled
                 .get_or_init(|| RegexBuilder::new(pattern).unicode(false).build().expect("built-in pattern"));
             let found = pattern.captures_iter(text.as_bytes()).filter_map(|found| found.get(1));
-            secrets.extend(
-                found.map(|it| text.floor_char_boundary(it.start())..text.ceil_char_boundary(it.end())),
-            );
+            let ranges =
+                found.map(|it| text.floor_char_boundary(it.start())..text.ceil_char_boundary(it.end()));
+            secrets.extend(ranges.filter(|range| !is_stand_in(&text[range.clone()])));
         }
     }
     secrets.sort_by_key(|secret| secret.start);
@@ -120,6 +136,9 @@ mod tests {
             format!("postgres://app:p@{tail}@db/x"),
             format!("curl -H 'authorization: Bearer {tail}'"),
             format!("X-Api-Key: {tail}"),
+            format!("Authorization: {tail}"),
+            format!("https://{tail}@example.com/r.git"),
+            format!("https://hooks.slack.com/services/T01/B02/{tail}"),
             format!("aws_secret_access_key = {}", &tail[..40]),
             format!("eyJ{tail}.eyJ{tail}.{tail}"),
             format!("AIza{}", &tail[..35]),
@@ -132,6 +151,7 @@ mod tests {
                 "glpat-",
                 "xoxb-1",
                 "sk-ant-",
+                "sk-or-v1-",
                 "sk-",
                 "sk_live_",
                 "npm_",
@@ -150,6 +170,11 @@ mod tests {
     fn ordinary_code_stays() {
         for text in [
             "token = request.token",
+            "Authorization: Basic authentication is off",
+            "Authorization: Bearer YOUR_TOKEN_HERE",
+            "http://host:8080?mail=a@b.example",
+            "postgres://app:$PASSWORD@db",
+            "-----BEGIN PRIVATE KEY-----\nis how such a file starts",
             "http://localhost:8000/a@b",
             "f'https://{user}:{password}@host'",
             "headers['Authorization'] = f'Bearer {token}'",

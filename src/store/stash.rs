@@ -8,8 +8,12 @@ use std::time::SystemTime;
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::redact::Redacted;
-use super::{Store, appender, entries, locked, replace};
+use super::{Store, appender, locked, replace};
 
+const USAGE: &str = ".usage";
+const EVICTED: &str = ".evicted";
+/// The files in the stash that are not entries.
+pub(super) const RECORDS: [&str; 2] = [USAGE, EVICTED];
 const SHORTEST_ID: usize = 8;
 /// Even a tiny entry takes a block of the disk.
 const BLOCK_BYTES: u64 = 4096;
@@ -27,7 +31,7 @@ impl Store {
         let size = (entry.len() as u64).next_multiple_of(BLOCK_BYTES);
         ensure!(size <= self.cap_bytes, "larger than the stash's cap");
 
-        let mut usage_file = locked(&self.stash_file(".usage"))?;
+        let mut usage_file = locked(&self.stash_file(USAGE))?;
         let id = (SHORTEST_ID..hash.len())
             .map(|length| &hash[..length])
             .find(|id| !self.holds_other(id, &hash))
@@ -58,13 +62,13 @@ impl Store {
 
     /// Makes room, oldest first, and returns the usage that is left.
     fn evict(&self, needed: u64) -> io::Result<u64> {
-        let is_entry = |path: &PathBuf| !path.ends_with(".usage") && !path.ends_with(".evicted");
+        let is_entry = |path: &PathBuf| !RECORDS.iter().any(|record| path.ends_with(record));
         let describe = |path: PathBuf| {
             let metadata = fs::metadata(&path).ok()?;
             Some((metadata.modified().ok()?, metadata.len().next_multiple_of(BLOCK_BYTES), path))
         };
         let mut stored: Vec<_> =
-            entries(&self.folder.join("stash")).into_iter().filter(is_entry).filter_map(describe).collect();
+            self.own_entries("stash").into_iter().filter(is_entry).filter_map(describe).collect();
         let mut usage: u64 = stored.iter().map(|(_, size, _)| size).sum();
         if usage + needed <= self.cap_bytes {
             return Ok(usage);
@@ -81,16 +85,12 @@ impl Store {
             evicted.extend(path.file_name().map(|id| id.to_string_lossy().into_owned()));
         }
         let remembered = &evicted[evicted.len().saturating_sub(MAX_EVICTED_IDS)..];
-        replace(&self.stash_file(".evicted"), remembered.join("\n").as_bytes())?;
+        replace(&self.stash_file(EVICTED), remembered.join("\n").as_bytes())?;
         Ok(usage)
     }
 
     fn evicted_ids(&self) -> Vec<String> {
-        fs::read_to_string(self.stash_file(".evicted"))
-            .unwrap_or_default()
-            .lines()
-            .map(str::to_owned)
-            .collect()
+        fs::read_to_string(self.stash_file(EVICTED)).unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
     pub fn recall(&self, id: &str) -> Result<String> {

@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::folds;
 use super::nesting::Nesting;
 use super::outline::{Definition, Import, Kind, Outline};
-use super::parse::{Match, Parsed, parse_word, rows};
+use super::parse::{Match, Parsed, children, parse_word, rows};
 use crate::text::{self, abbreviate};
 
 const MAX_SIGNATURE_BYTES: usize = 240;
@@ -127,10 +127,19 @@ fn candidate<'a>(parsed: &Parsed<'a>, found: &Match<'a>) -> Option<Candidate<'a>
                 (candidate.kind, candidate.body) = (kind, value.child_by_field_name("body"))
             }
             None if found.setting("only_by_value").is_some() => return None,
-            None => {}
+            None => candidate.body = value.and_then(|value| wrapped_body(parsed, value)).or(value),
         }
     }
     Some(candidate)
+}
+
+/// The body of the function that makes up most of a value, so that its parameters are shown.
+fn wrapped_body<'a>(parsed: &Parsed<'a>, mut value: Node<'a>) -> Option<Node<'a>> {
+    while parsed.language.wrappers.iter().any(|kind| kind == value.kind()) {
+        value = children(value).into_iter().max_by_key(|child| child.byte_range().len())?;
+    }
+    parsed.language.values.get(value.kind()).filter(|kind| kind.is_function())?;
+    value.child_by_field_name("body")
 }
 
 /// `&'a mut io::Reader<T>` is `Reader`.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::definitions::Span;
@@ -57,8 +58,15 @@ pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spa
     for node in outside_functions("docstring") {
         hidden.set(whole_rows(lines, node), Some(Folded::Comment));
     }
-    for node in outside_functions("import") {
-        hidden.set(whole_rows(lines, node), Some(Folded::Imports));
+    // An attribute left behind would seem to belong to the next definition.
+    let decorations: FxHashMap<usize, usize> =
+        parsed.nodes("decoration").into_iter().map(|node| (rows(node).end, rows(node).start)).collect();
+    for import in outside_functions("import").map(|node| whole_rows(lines, node)) {
+        let first = std::iter::successors(Some(import.start), |row| decorations.get(row).copied()).last();
+        hidden.set(
+            first.filter(|_| !import.is_empty()).unwrap_or(import.start)..import.end,
+            Some(Folded::Imports),
+        );
     }
 
     let landmarks = outside_functions("landmark").map(|node| node.start_position().row);
@@ -70,7 +78,15 @@ pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spa
     for row in landmarks.chain(headings.flatten()).chain(in_macros.map(|(it, _)| it.line as usize - 1)) {
         hidden.set(row..row + 1, None);
     }
-    for region in unparsed_regions(parsed.root) {
+    // A macro with a syntax of its own, such as `bitflags!`, may define more than could be parsed.
+    let holds_items = |host: &Node<'_>| {
+        let first = spans.partition_point(|span| span.bytes.start < host.start_byte());
+        spans.get(first).is_some_and(|span| span.bytes.start < host.end_byte())
+    };
+    let embedded = outside_functions("embedded.inner")
+        .filter(holds_items)
+        .filter_map(|host| parsed.embedded.get(&host.id()).copied());
+    for region in embedded.chain([parsed.root]).flat_map(unparsed_regions) {
         hidden.set(region, None);
     }
 

@@ -30,6 +30,9 @@ pub struct Language {
     /// A variable whose value is a node of one of these kinds is a definition of the kind given.
     #[serde(default)]
     pub values: FxHashMap<String, Kind>,
+    /// Nodes that may stand between a variable and a function, as in `memo(function View() {…})`.
+    #[serde(default)]
+    pub wrappers: Vec<String>,
     /// Tried in turn on a file that does not parse.
     #[serde(default)]
     pub repairs: Vec<Repair>,

@@ -29,6 +29,16 @@ fn recalls_rereads_and_denials_can_make_the_total_negative() {
 }
 
 #[test]
+fn printing_a_hidden_file_in_the_shell_is_a_reread() {
+    let sandbox = Sandbox::skeletons();
+    sandbox.read("big.py").unwrap();
+    sandbox.bash("git diff big.py", &large_python());
+    assert_eq!(total(&sandbox, "reread_tokens"), 0);
+    sandbox.bash_run("cat big.py");
+    assert!(total(&sandbox, "reread_tokens") > total(&sandbox, "saved_tokens"));
+}
+
+#[test]
 fn a_digest_is_counted_against_the_preview() {
     let sandbox = Sandbox::new();
     sandbox.bash("./job", &(0..9000).map(|n| format!("step {n}\n")).collect::<String>()).unwrap();
@@ -90,6 +100,13 @@ fn replay_reports_both_modes_and_touches_no_store() {
             "ok",
             json!({"originalFile": source}),
         ),
+        call(
+            "5",
+            "Write",
+            json!({"file_path": "/gone/a.py", "content": ""}),
+            "ok",
+            json!({"originalFile": source}),
+        ),
         call("4", "Bash", json!({"command": "docker ps -a"}), &table, json!({"stdout": table})),
         "{\"type\": \"novel\"}\n[1]\n{\"type\": \"user\", \"mess".into(),
     ];
@@ -101,6 +118,7 @@ fn replay_reports_both_modes_and_touches_no_store() {
         (&json!(1), &json!(2), &json!("docker ps"))
     );
     assert!(rows[0]["denial_tokens"] == 0 && rows[1]["denial_tokens"].as_i64() > Some(0));
+    assert!(rows[1]["reread_tokens"].as_i64() > Some(5000));
     assert!(
         String::from_utf8(sandbox.output(&["replay", "t.jsonl"]).stderr).unwrap().contains("skipped 1 row")
     );

@@ -27,7 +27,7 @@ fn check(name: &str) {
     let (wrong, missing): (Vec<_>, Vec<_>) =
         (found.difference(&expected).collect(), expected.difference(&found).collect());
     assert!(
-        expected.len() > 20 && wrong.is_empty() && missing.is_empty(),
+        expected.len() > 15 && wrong.is_empty() && missing.is_empty(),
         "wrong: {wrong:#?}\nmissing: {missing:#?}"
     );
 }

@@ -78,6 +78,9 @@ fn lines_seen_in_any_result_count() {
         "grep -rn items .",
         "grep -r 'items, 4' .",
         "cat -n big.py",
+        "cat *.py",
+        "grep -r -A9 'def task_4(' .",
+        "cat -n big.py | sed -E 's/^ *([0-9]+)\\t/3f9c2d1a (A 2024-01-01 \\1) /'",
     ];
     for reader in readers {
         let sandbox = after_skeleton();
@@ -85,6 +88,34 @@ fn lines_seen_in_any_result_count() {
         sandbox.end_turn();
         assert_eq!(sandbox.edit("big.py", HIDDEN, "0"), None, "{reader}");
     }
+}
+
+#[test]
+fn seeing_one_copy_of_repeated_lines_does_not_vouch_for_the_others() {
+    let twin = |name| format!("def {name}():\n    a = 1\n    b = 2\n    c = 3\n    d = 4\n    return a\n");
+    let sandbox = Sandbox::skeletons();
+    sandbox.write("big.py", large_python() + &twin("first") + &twin("second"));
+    sandbox.read("big.py").unwrap();
+    sandbox.read_range("big.py", 1, 608);
+    sandbox.end_turn();
+    sandbox.write("big.py", format!("import os\n{}", sandbox.text("big.py")));
+    assert!(sandbox.write_denial("big.py", "a").unwrap().contains("(the first is line 611)"));
+}
+
+#[test]
+fn a_read_of_another_file_vouches_for_nothing_here() {
+    let sandbox = after_skeleton();
+    sandbox.write("copy/big.py", large_python());
+    sandbox.read_range("copy/big.py", 1, 700);
+    sandbox.end_turn();
+    assert!(sandbox.edit("big.py", HIDDEN, "0").is_some());
+}
+
+#[test]
+fn lines_written_by_an_edit_that_starts_mid_line_are_the_agents_own() {
+    let sandbox = after_skeleton();
+    assert_eq!(sandbox.edit("big.py", "ATE = 2\n", "ATE = 2\ntotal = 0\n"), None);
+    assert_eq!(sandbox.edit("big.py", "RATE = 2\ntotal = 0\n", "RATE = 2\n"), None);
 }
 
 #[test]
@@ -139,7 +170,8 @@ fn a_marker_may_not_enter_the_file() {
     sandbox.end_turn();
     assert!(sandbox.write_denial("big.py", "def task_0(items):\n… 5-13\n").unwrap().contains("marker"));
     assert!(sandbox.edit("big.py", "RATE = 2", "    # … 17-25").unwrap().contains("marker"));
-    assert_eq!(sandbox.edit("big.py", "RATE = 2", "RATE = 2  # … 2-3 at most"), None);
+    assert!(sandbox.edit("big.py", "RATE = 2", "# ... 17-25").unwrap().contains("marker"));
+    assert_eq!(sandbox.edit("big.py", "RATE = 2", "RATE = 2  # ages … 17-25"), None);
 }
 
 #[test]

@@ -133,6 +133,13 @@ fn a_home_folder_and_the_root_are_refused() {
 }
 
 #[test]
+fn a_repository_of_dotfiles_is_not_the_project() {
+    let mut sandbox = Sandbox::with(&[("../home/.git/HEAD", ""), ("../home/app/a.py", "def f(): ...\n")]);
+    sandbox.project = sandbox.home.join("app");
+    assert_eq!(symbols(&sandbox), "1 function f");
+}
+
+#[test]
 fn only_changed_files_are_parsed_even_with_size_and_mtime_kept() {
     let sandbox =
         Sandbox::with(&[("a.py", "def aa(): ...\n"), ("b.py", "def b(): ...\n"), ("c.py", "def c(): ...\n")]);

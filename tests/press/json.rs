@@ -105,7 +105,7 @@ proptest! {
     fn any_json_decodes_to_itself(rows in records(value()), as_lines in any::<bool>()) {
         let values = if as_lines { rows } else { vec![json!({"rows": rows, "next": null})] };
         // The padding makes sure that every case is worth replacing.
-        let text: String = values.iter().map(|value| format!("{value}{}\n", " ".repeat(700 + value.to_string().len() / 4))).collect();
+        let text: String = values.iter().map(|value| format!("{value}{}\n", " \n".repeat(350 + value.to_string().len() / 8))).collect();
         prop_assume!(text.len() < 30_000);
         let view = Sandbox::new().bash("./export", &text).unwrap();
         prop_assert_eq!(json!(decoded(&view)).to_string(), json!(values).to_string());

@@ -93,6 +93,33 @@ fn a_symlink_stays_one() {
 }
 
 #[test]
+fn a_shell_line_of_the_users_own_that_runs_press_is_neither_doubled_nor_removed() {
+    let original =
+        json!({"hooks": {"PostToolUse": [{"hooks": [{"command": "audit.sh && /opt/press hook"}]}]}});
+    let sandbox = Sandbox::with(&[(LOCAL, &original.to_string())]);
+    sandbox.press(&["init"]);
+    assert_eq!(parsed(&sandbox, LOCAL)["hooks"]["PostToolUse"], original["hooks"]["PostToolUse"]);
+    sandbox.press(&["uninstall"]);
+    assert_eq!(parsed(&sandbox, LOCAL), original);
+}
+
+#[test]
+fn uninstall_goes_on_past_a_file_that_does_not_parse() {
+    let sandbox = Sandbox::with(&[(LOCAL, "{")]);
+    sandbox.press(&["init", "--user"]);
+    let output = sandbox.output(&["uninstall"]);
+    assert!(!output.status.success() && String::from_utf8(output.stderr).unwrap().contains("cannot parse"));
+    assert_eq!((files_in(&sandbox.home), sandbox.text(LOCAL).as_str()), (vec![], "{"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_settings_file_follows_the_umask() {
+    let output = Sandbox::new().shell("umask 022; press init --project >&2; ls -l .claude/settings.json");
+    assert!(output.stdout.starts_with(b"-rw-r--r--"), "{output:?}");
+}
+
+#[test]
 fn purge_spares_what_is_not_presss() {
     let sandbox = Sandbox::with(&[("../store/mine.txt", "keep")]);
     sandbox.press(&["init", "--user"]);

@@ -136,6 +136,13 @@ fn a_lock_file_is_cut_to_the_budget_and_guarded() {
 }
 
 #[test]
+fn a_warning_against_edits_does_not_make_a_file_generated() {
+    let sandbox = Sandbox::skeletons();
+    sandbox.write("a.conf", format!("# Do not edit without asking.\n{}", "key = value\n".repeat(9000)));
+    assert_eq!(sandbox.read("a.conf"), None);
+}
+
+#[test]
 fn a_region_that_does_not_parse_is_shown() {
     let sandbox = Sandbox::skeletons();
     sandbox

@@ -54,6 +54,29 @@ fn last_counts_commands_failed_ones_too_but_not_recalls() {
 }
 
 #[test]
+fn last_keeps_a_command_that_was_chained_with_a_recall() {
+    let sandbox = Sandbox::new();
+    sandbox.bash("press last | head -1; pytest", "3 passed");
+    assert_eq!(sandbox.press(&["last"]), "3 passed");
+}
+
+#[test]
+fn a_store_in_a_shared_folder_removes_only_its_own_files() {
+    let foreign = ["contexts/notes.md", "guard/rules", "projects/app/main.py", "stash/ideas.txt"];
+    let sandbox = Sandbox::new().set("PRESS_STORE_MAX_MB", "1");
+    for path in foreign {
+        sandbox.write(&format!("../store/{path}"), "keep");
+        let file = fs::File::options().write(true).open(sandbox.store.join(path)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    (0..8).for_each(|n| _ = sandbox.bash("cat big", &format!("{n}\n").repeat(100_000)));
+    sandbox.prompt("hello");
+    sandbox.press(&["build"]);
+    sandbox.press(&["uninstall", "--purge"]);
+    assert_eq!(files_in(&sandbox.store), foreign.map(|path| sandbox.store.join(path)));
+}
+
+#[test]
 fn the_cap_holds_and_an_evicted_id_says_so() {
     let sandbox = Sandbox::new().set("PRESS_STORE_MAX_MB", "1");
     let oldest = sandbox.bash("pip install x", &pip_log()).unwrap();

@@ -27,7 +27,7 @@ pub fn hits<'a>(lines: &[&'a str], exists: &dyn Fn(&str) -> bool) -> Vec<Option<
         .filter_map(|(row, line)| Some((row, as_match(line, &mut exists)?)))
         .collect();
     // A line of context that holds a colon passes for a match with a longer path.
-    matches.sort_by_key(|(_, hit)| (!exists(hit.path), hit.path.len()));
+    matches.sort_by_key(|(_, hit)| (!exists(hit.path), !has_extension(hit.path), hit.path.len()));
     let mut hits = vec![None; lines.len()];
     for (row, hit) in matches {
         if hits[row].is_some() {
@@ -61,7 +61,11 @@ fn as_match<'a>(line: &'a str, exists: &mut impl FnMut(&'a str) -> bool) -> Opti
             .filter(|path| is_heading(path));
         paths.filter_map(|path| split(line, path, ':', true).or(split(line, path, ':', false)))
     };
-    splits().find(|hit| exists(hit.path)).or_else(|| splits().find(looks_like_path))
+    let plausible = || splits().filter(looks_like_path);
+    splits()
+        .find(|hit| exists(hit.path))
+        .or_else(|| plausible().find(|hit| hit.number.is_some() || has_extension(hit.path)))
+        .or_else(|| plausible().next())
 }
 
 fn split<'a>(line: &'a str, path: &'a str, separator: char, numbered: bool) -> Option<Hit<'a>> {
@@ -87,14 +91,18 @@ pub fn reads_as_hit(line: &str) -> bool {
     line.trim_start_matches(|letter: char| letter.is_ascii_digit()).starts_with([':', '-'])
 }
 
-/// Tells `src/a.py` from the start of `2024-01-01 12:30:45` or of `grep: src: Is a directory`.
-fn looks_like_path(hit: &Hit<'_>) -> bool {
+fn has_extension(path: &str) -> bool {
     let is_extension = |end: &str| {
         end.len() <= MAX_EXTENSION_BYTES
             && end.starts_with(char::is_alphabetic)
             && end.chars().all(char::is_alphanumeric)
     };
-    let has_extension = file_name(hit.path).rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
+    file_name(path).rsplit_once('.').is_some_and(|(_, end)| is_extension(end))
+}
+
+/// Tells `src/a.py` from the start of `2024-01-01 12:30:45` or of `grep: src: Is a directory`.
+fn looks_like_path(hit: &Hit<'_>) -> bool {
+    let has_extension = has_extension(hit.path);
     match (hit.path.contains(' '), hit.number) {
         (false, Some(_)) => {
             has_extension || hit.path.contains(['/', '\\']) || hit.path.chars().all(char::is_alphabetic)
