@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
 use super::wire::{Payload, all_text};
-use crate::model::{Context, Event};
+use crate::model::{Call, Context, Event, Extent, Source};
 use crate::store::entries;
 
 pub struct Step {
@@ -39,6 +39,7 @@ pub fn in_folder(folder: &Path) -> Vec<PathBuf> {
 pub fn play(path: &Path, mut each: impl FnMut(Step)) -> Result<usize> {
     let cannot_read = || format!("cannot read {}", path.display());
     let (mut calls, mut delivered, mut broken) = (HashMap::<String, Value>::new(), Vec::<Value>::new(), 0);
+    let mut files = HashMap::new();
     for line in BufReader::new(File::open(path).with_context(cannot_read)?).split(b'\n') {
         let line = line.with_context(cannot_read)?;
         let Ok(row) = serde_json::from_slice::<Value>(&line) else {
@@ -49,8 +50,8 @@ pub fn play(path: &Path, mut each: impl FnMut(Step)) -> Result<usize> {
             fields["hook_event_name"] = event.into();
             let context = Context { session: all_text(&row["sessionId"]), agent: all_text(&row["agentId"]) };
             let mut event = Payload(fields).event();
-            if let Some(Event::BeforeChange(change)) = &mut event {
-                change.file_then = row["toolUseResult"]["originalFile"].as_str().map(str::to_owned);
+            if let Some(event) = &mut event {
+                follow_files(&mut files, event, row["toolUseResult"]["originalFile"].as_str());
             }
             // A result that press has no part in still counts towards the total.
             if let Some(event) = event.or(sent.is_some().then(|| Event::TurnEnd(Vec::new()))) {
@@ -96,6 +97,24 @@ pub fn play(path: &Path, mut each: impl FnMut(Step)) -> Result<usize> {
         }
     }
     Ok(broken)
+}
+
+/// Gives a change its file's text at that time. The host records `original` only for a small file.
+fn follow_files(files: &mut HashMap<PathBuf, String>, event: &mut Event, original: Option<&str>) {
+    match event {
+        Event::Result(Call { source: Source::File { path, extent: Extent::Whole }, text, .. }) => {
+            files.insert(path.clone(), text.clone());
+        }
+        Event::BeforeChange(change) => {
+            change.file_then = original.map(str::to_owned).or(files.remove(&change.path));
+            let after = match &change.old {
+                Some(old) => change.file_then.as_ref().map(|text| text.replace(old, &change.new)),
+                None => Some(change.new.clone()),
+            };
+            files.extend(after.map(|text| (change.path.clone(), text)));
+        }
+        _ => {}
+    }
 }
 
 /// Without images.

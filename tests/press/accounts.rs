@@ -105,7 +105,7 @@ fn replay_reports_both_modes_and_touches_no_store() {
             "Write",
             json!({"file_path": "/gone/a.py", "content": ""}),
             "ok",
-            json!({"originalFile": source}),
+            json!({"originalFile": null}),
         ),
         call("4", "Bash", json!({"command": "docker ps -a"}), &table, json!({"stdout": table})),
         "{\"type\": \"novel\"}\n[1]\n{\"type\": \"user\", \"mess".into(),

@@ -54,7 +54,7 @@ fn drive(sandbox: &Sandbox, version: &str, options: &[&str], steps: Value) -> Ve
 }
 
 fn texts(played: &Value) -> Vec<String> {
-    let steps = played["steps"].as_array().into_iter().flatten();
+    let steps = played["steps"].as_array().into_iter().flatten().filter(|step| step["tool"].is_string());
     steps
         .flat_map(|step| {
             if step["tool"] == "Agent" {
@@ -122,14 +122,13 @@ fn the_guard_holds_in_a_subagent_after_compaction_and_after_lines_move() {
     ];
     let after = |between: &[Value]| json!([&[read()], between, &changes].concat());
     let agent = json!([{"tool": "Agent", "input": {"description": "edit", "prompt": "edit", "run_in_background": false}, "steps": after(&[])}]);
-    let moved = after(&[
-        json!({"shell": "sed -i '1i import os' big.py"}),
-        json!({"tool": "Read", "input": {"file_path": "${PROJECT}/big.py", "limit": 2}}),
-    ]);
+    // After either, the host itself refuses a Write until any part of the file is Read.
+    let glance = json!({"tool": "Read", "input": {"file_path": "${PROJECT}/big.py", "limit": 2}});
+    let moved = after(&[json!({"shell": "sed -i '1i import os' big.py"}), glance.clone()]);
     for (name, steps) in [
         ("plain", after(&[])),
         ("subagent", agent),
-        ("compacted", after(&[json!({"prompt": "/compact"})])),
+        ("compacted", after(&[json!({"prompt": "/compact"}), glance])),
         ("moved", moved),
     ] {
         let sandbox = project(&["--skeleton"]);
