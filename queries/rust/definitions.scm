@@ -15,7 +15,8 @@
 [(line_comment) (block_comment)] @comment
 (attribute_item) @decoration
 (inner_attribute_item) @value
-(use_declaration argument: (_) @imported) @import
+; A re-export is part of what the file offers, so it stays.
+(use_declaration . argument: (_) @imported) @import
 
 ; A macro call among items may hold items.
 (source_file (macro_invocation (token_tree) @embedded.inner) @value)

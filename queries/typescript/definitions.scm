@@ -18,12 +18,21 @@
 (assignment_expression left: (member_expression property: (_) @name) (#set! only_by_value) (#set! value "right")) @definition.variable
 (export_statement "default" @name (#set! only_by_value)) @definition.variable
 
+; A variable that only holds a required module is an import.
+(variable_declarator
+  name: (identifier) @alias
+  value: [(call_expression function: (identifier) @_function)
+          (member_expression object: (call_expression function: (identifier) @_function))]
+  (#eq? @_function "require"))
+
 (comment) @comment
 (decorator) @decoration
 (statement_block) @code
 (public_field_definition) @value
 (program [(expression_statement) (export_statement value: (_))] @value)
 (import_statement source: (string (string_fragment) @imported)) @import
+
+(assignment_expression left: (_) @_target right: (object (_) @landmark) (#eq? @_target "module.exports"))
 
 ; A test or a route: describe("…", () => { … })
 (arguments . (string) @landmark [(arrow_function) (function_expression)])

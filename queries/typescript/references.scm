@@ -39,6 +39,7 @@
 (for_in_statement kind: _ left: (_) @variable "of" right: (_) @variable.value (#set! step "iterate"))
 (for_in_statement kind: _ left: (_) @variable "in")
 (catch_clause parameter: (_) @variable)
+(assignment_expression left: (identifier) @reassigned right: (_) @reassigned.value)
 ([(public_field_definition name: (_) @variable)
   (property_signature name: (_) @variable)
   (pair key: (_) @variable)

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::workspace::Workspace;
 use super::{Output, warn, write_json};
-use crate::index::graph::CallGraph;
+use crate::index::graph::{CallGraph, Symbol};
+use crate::syntax::language::Dialect;
 
 #[derive(clap::Args)]
 pub struct Calls {
@@ -54,10 +55,14 @@ impl Calls {
         if !self.json {
             writeln!(out, "{} {}", graph.symbol(root).place(), graph.symbol(root).name())?;
         }
-        if tree.is_empty() {
-            warn(
-                "no resolved calls. A call on a value of unknown type is not in the graph, so also search for the name",
-            );
+        match constructed_class(graph.symbol(root)).filter(|_| direction == Direction::Incoming) {
+            Some(class) => {
+                warn(format_args!("calls that construct the class are under `press callers {class}`"))
+            }
+            None if tree.is_empty() => warn(
+                "no resolved calls. Macro calls, and calls on a value of unknown type, are not in the graph, so also search for the name",
+            ),
+            None => {}
         }
         for Branch { from, node, depth, lines, repeated } in tree {
             let symbol = graph.symbol(node);
@@ -100,10 +105,9 @@ impl Calls {
             [] => bail!("no symbol is named {0}. Try `press find {0}`", self.symbol),
             [only] => Ok(only),
             _ => {
-                let candidates = found
-                    .iter()
-                    .map(|&node| graph.symbol(node))
-                    .map(|it| format!("\n  {} {}", it.place(), it.name()));
+                let candidates = found.iter().map(|&node| graph.symbol(node)).filter_map(|it| {
+                    Some(format!("\n  {} {}  {}", it.place(), it.name(), it.definition()?.signature))
+                });
                 bail!(
                     "{} is ambiguous. Give one of these as path:name or path:line:{}",
                     self.symbol,
@@ -112,6 +116,13 @@ impl Calls {
             }
         }
     }
+}
+
+/// `path:Class`, if the symbol is a constructor.
+fn constructed_class(symbol: Symbol<'_>) -> Option<String> {
+    let constructor = Dialect::of(symbol.path)?.language.names.constructor.as_ref()?;
+    let class = symbol.definition().filter(|it| it.name == *constructor)?.parent?;
+    Some(format!("{}:{}", symbol.path, symbol.outline.qualified_name(class)))
 }
 
 /// Each symbol is expanded once, where it is nearest the root.

@@ -2,6 +2,7 @@
 
 mod build;
 mod calls;
+mod capture;
 mod demo;
 mod doctor;
 mod export;

@@ -1,9 +1,10 @@
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::process::{Command, ExitCode, ExitStatus};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
+use super::capture::{self, End};
 use super::workspace::Workspace;
 use super::{signals, warn};
 use crate::model::{Call, Context, Event, Limits, MAX_TEXT_BYTES, Refusal, Reply, Source};
@@ -40,24 +41,32 @@ impl Run {
         };
         signals.forward_to(&child);
 
-        let mut output = Vec::new();
-        let held = if limits.enabled { MAX_TEXT_BYTES } else { 0 };
-        (&mut reader).take(held as u64 + 1).read_to_end(&mut output)?;
+        let (output, end) =
+            capture::read(&mut reader, &mut child, if limits.enabled { MAX_TEXT_BYTES } else { 0 })?;
         let mut stdout = io::stdout().lock();
-        // A closed pipe reaches the command, whose status is still the one to report.
-        if output.len() > held {
-            let _ = stdout.write_all(&output).and_then(|()| io::copy(&mut reader, &mut stdout));
-            drop(reader);
-            let _ = stdout.flush();
+        let written = if end == End::OverLimit {
             self.view(limits, &[], Some(Refusal::TooLarge));
-            return Ok(signals::exit_like(child.wait()?));
+            stdout.write_all(&output).and_then(|()| io::copy(&mut reader, &mut stdout).map(drop))
+        } else {
+            let view =
+                self.view(limits, &output, was_interrupted(child.wait()?).then_some(Refusal::Unfinished));
+            stdout.write_all(view.as_ref().map_or(&output, |view| view.as_bytes()))
+        };
+        let written = written.and_then(|()| stdout.flush());
+        if end == End::LeftOpen {
+            // With no reader, a process in the background would die at its next line.
+            let _ = Command::new("cat").stdin(reader).spawn();
+        } else {
+            // A closed pipe reaches the command, whose status is still the one to report.
+            drop(reader);
         }
         let status = child.wait()?;
-        let view = self.view(limits, &output, was_interrupted(status).then_some(Refusal::Unfinished));
-        let _ = stdout
-            .write_all(view.as_ref().map_or(&output, |view| view.as_bytes()))
-            .and_then(|()| stdout.flush());
-        Ok(signals::exit_like(status))
+        match written {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(error).context("cannot write the output")
+            }
+            _ => Ok(signals::exit_like(status)),
+        }
     }
 
     /// Whatever goes wrong here, the output is printed as it came.

@@ -7,6 +7,7 @@ mod platform {
     use std::os::unix::process::ExitStatusExt;
     use std::process::{Child, ExitCode, ExitStatus};
 
+    use nix::libc;
     use nix::sys::signal::{Signal, kill};
     use nix::unistd::Pid;
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
@@ -18,7 +19,8 @@ mod platform {
 
     impl Forwarder {
         pub fn new() -> std::io::Result<Self> {
-            SignalsInfo::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2]).map(Self)
+            let signals = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
+            SignalsInfo::new(signals.into_iter().filter(|signal| !is_ignored(*signal))).map(Self)
         }
 
         pub fn forward_to(mut self, child: &Child) {
@@ -29,6 +31,16 @@ mod platform {
                 sent.filter_map(|origin| Signal::try_from(origin.signal).ok())
                     .for_each(|signal| _ = kill(child, signal));
             });
+        }
+    }
+
+    /// As under `nohup`. A handler would stop the command from inheriting that.
+    fn is_ignored(signal: i32) -> bool {
+        // SAFETY: all zeroes is a valid `sigaction`, and with no new action the call only fills it in.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+                && action.sa_sigaction == libc::SIG_IGN
         }
     }
 

@@ -94,6 +94,9 @@ impl<'a> CallGraph<'a> {
                 })
         };
         let found: Vec<_> = self.0.node_indices().filter(|&node| matches(&self.0[node])).collect();
+        if found.is_empty() && path.is_empty() {
+            return self.in_module(name);
+        }
         // Otherwise a function could not be told from a method of its name in the same file.
         let exact: Vec<_> = found
             .iter()
@@ -101,6 +104,15 @@ impl<'a> CallGraph<'a> {
             .filter(|&node| self.0[node].path == path && self.0[node].name() == name)
             .collect();
         if exact.is_empty() { found } else { exact }
+    }
+
+    /// `json.loads`, as code spells it: the first part is a folder or file on the symbol's path.
+    fn in_module(&self, wanted: &str) -> Vec<NodeIndex> {
+        let Some((module, rest)) = wanted.split_once('.') else { return Vec::new() };
+        let mut found = self.named(rest);
+        found
+            .retain(|&node| self.0[node].path.split(['/', '.']).any(|part| part.replace('-', "_") == module));
+        found
     }
 
     /// Callers by path, callees in the order of their calls. Each comes with the lines of the calls.

@@ -77,7 +77,7 @@ impl Gate {
                 self.command(&shell::programs(line).ok_or(Refusal::CommandUnparsed)?, &lines, room)
             }
             Source::Search { .. } => self.hits(&lines, vec![PathBuf::new()], false, room),
-            Source::Paths { .. } => self.or_digest(room.admit(&listing::view(&lines)), &lines, None, room),
+            Source::Paths { .. } => self.listing(&lines, room),
             Source::File { .. } | Source::Other => self.or_digest(Err(Refusal::NoView), &lines, None, room),
         }?;
         self.seal(&view, text, room.bytes, entry)
@@ -104,13 +104,18 @@ impl Gate {
 
     fn command(&self, programs: &[Program], lines: &[&str], room: Room) -> Result<Verified, Refusal> {
         let any = |role: Role| programs.iter().any(|program| program.role == role);
+        let searches = || programs.iter().filter(|program| program.role == Role::Search);
         match () {
             () if any(Role::Own) => return Err(Refusal::Recall),
             () if any(Role::Printer) => return Err(Refusal::PrintsFile),
             () if any(Role::Fragments) => return Err(Refusal::NoView),
+            // Whatever `echo` prints from a variable may be a file.
+            () if programs.iter().all(|it| it.role == Role::Quiet) => return Err(Refusal::NoView),
+            () if any(Role::Search) && searches().all(Program::searches_one_file) => {
+                return Err(Refusal::OneFile);
+            }
             () if any(Role::Search) => {
-                let folders =
-                    programs.iter().filter(|it| it.role == Role::Search).map(|it| it.folder.clone());
+                let folders = searches().map(|it| it.folder.clone());
                 // The host reports the folder that the line ended in, which is often the search's.
                 return self.hits(lines, folders.chain([PathBuf::new()]).collect(), any(Role::Listing), room);
             }
@@ -128,7 +133,7 @@ impl Gate {
         let classes = log.has_rules().then(|| log.classify());
         let view = match (classes.as_ref().map(|classes| log.view(classes)), any(Role::Listing)) {
             (Some(trimmed), _) => room.admit(&trimmed),
-            (None, true) => room.admit(&listing::view(lines)),
+            (None, true) => return self.listing(lines, room),
             (None, false) => Err(Refusal::NoView),
         };
         self.or_digest(view, lines, classes.as_deref(), room)
@@ -159,6 +164,19 @@ impl Gate {
         }
     }
 
+    fn listing(&self, lines: &[&str], room: Room) -> Result<Verified, Refusal> {
+        let view = room.admit(&listing::view(lines)).or_else(|refusal| {
+            let summary =
+                room.is_cut.then(|| listing::summary(lines, &self.prompt_terms(), room.for_digest()));
+            room.admit(&summary.flatten().ok_or(refusal)?)
+        });
+        self.or_digest(view, lines, None, room)
+    }
+
+    fn prompt_terms(&self) -> Vec<Word> {
+        self.memory().prompts().into_iter().flat_map(|prompt| prompt.terms).collect()
+    }
+
     /// `classes` are those of a known tool's log.
     fn or_digest(
         &self,
@@ -170,14 +188,11 @@ impl Gate {
         if view.is_ok() || !room.is_cut {
             return view;
         }
-        if classes.is_none()
-            && lines.iter().any(|line| line.starts_with("@@ -") || line.starts_with("diff --git "))
-        {
+        if classes.is_none() && digest::holds_diff(lines) {
             return Err(Refusal::PrintsFile);
         }
-        let prompt: Vec<Word> = self.memory().prompts().into_iter().flat_map(|prompt| prompt.terms).collect();
         let unknown = vec![Line::Unknown; lines.len()];
-        let view = digest::view(lines, classes.unwrap_or(&unknown), &prompt, room.for_digest());
+        let view = digest::view(lines, classes.unwrap_or(&unknown), &self.prompt_terms(), room.for_digest());
         // One enormous line: the host's preview of its start says more than a marker.
         if view.folds().next().is_some_and(|(rows, _)| rows.len() == lines.len()) {
             return Err(Refusal::NoView);

@@ -1,50 +1,15 @@
 //! A command line as the programs whose output reaches the agent. Nothing here runs or reads anything.
 
+mod known;
 mod parse;
+mod search;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::LazyLock;
-
-use serde::Deserialize;
 
 use crate::text::{self, file_name};
+use known::PROGRAMS;
 
 const MAX_NESTED_SHELLS: usize = 4;
-
-/// `grammars/shell.toml`, which explains each field.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Programs {
-    printers: Vec<String>,
-    in_place: BTreeMap<String, Vec<String>>,
-    passes: Vec<String>,
-    searches: Vec<String>,
-    search_lists: Vec<String>,
-    search_fragments: Vec<String>,
-    search_values: Vec<String>,
-    listings: Vec<String>,
-    quiet: Vec<String>,
-    task_runners: Vec<String>,
-    test_selectors: Vec<String>,
-    changes_folder: Vec<String>,
-    shells: Vec<String>,
-    remotes: Vec<String>,
-    runs_each: BTreeMap<String, Vec<String>>,
-    wrappers: BTreeMap<String, Wrapper>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Wrapper {
-    values: Vec<String>,
-    skip: usize,
-    operands: bool,
-    unless: Vec<String>,
-}
-
-static PROGRAMS: LazyLock<Programs> =
-    LazyLock::new(|| toml::from_str(include_str!("../../grammars/shell.toml")).expect("built-in programs"));
 
 /// The program at the head of a pipeline, behind its wrappers.
 #[derive(Clone, Debug)]
@@ -56,6 +21,8 @@ pub struct Program {
     pub folder: PathBuf,
     /// A later stage may drop or change its lines.
     pub filtered: bool,
+    /// `NAME=value`, set on the line for this program.
+    variables: Vec<String>,
     /// Named by its path, or by a file name with an extension.
     is_script: bool,
 }
@@ -92,10 +59,14 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
             .unwrap_or(0);
         let filtered = stages[head + 1..].iter().any(|(stage, _)| !stage.is_any(&PROGRAMS.passes));
         let program = &stages[head].0;
-        let script = program.arguments.iter().skip_while(|word| !is_flag(word, "-c")).nth(1);
-        let found = match script.filter(|_| program.is_any(&PROGRAMS.shells)) {
-            Some(script) if depth < MAX_NESTED_SHELLS => nested_programs(script, depth + 1)?,
+        let found = match program.script() {
+            Some(script) if depth < MAX_NESTED_SHELLS => nested_programs(&script, depth + 1)?,
             Some(_) => return None,
+            None if program.runs_inline_code()
+                && PROGRAMS.file_readers.iter().any(|it| line.contains(it)) =>
+            {
+                vec![Program { role: Role::Printer, ..program.clone() }]
+            }
             None => vec![program.clone()],
         };
         programs.extend(found.into_iter().map(|it| Program {
@@ -127,26 +98,20 @@ fn program_name(word: &str) -> String {
     if unversioned.is_empty() { name } else { unversioned }.to_owned()
 }
 
-impl Wrapper {
-    /// The command among a wrapper's arguments.
-    fn command<'a>(&self, mut words: &'a [String]) -> Option<&'a [String]> {
-        let mut skip = self.skip;
-        loop {
-            let word = words.first().filter(|word| !self.unless.contains(word))?;
-            let is_setting = word.starts_with('-') || word.contains('=');
-            if !is_setting && skip == 0 {
-                return Some(words);
-            }
-            skip -= usize::from(!is_setting);
-            words = words.get(1 + usize::from(self.values.contains(word))..)?;
-        }
-    }
+/// Of the commands that `find` runs for each file, the one whose output needs the most care.
+fn command_for_each<'a>(arguments: &'a [String], flags: &[String]) -> Option<&'a [String]> {
+    let commands = arguments.split(|word| flags.contains(word)).skip(1);
+    commands.max_by_key(|words| match Program::unwrapped(words).0.role {
+        Role::Printer => 2,
+        Role::Quiet => 0,
+        _ => 1,
+    })
 }
 
 impl Program {
     /// Also says whether its input becomes its arguments.
-    fn unwrapped(mut words: &[String]) -> (Self, bool) {
-        let mut takes_operands = false;
+    fn unwrapped(all: &[String]) -> (Self, bool) {
+        let (mut words, mut takes_operands) = (all, false);
         loop {
             let name = program_name(words.first().map_or("", String::as_str));
             let arguments = words.get(1..).unwrap_or_default();
@@ -155,19 +120,16 @@ impl Program {
             let wrapper = pair
                 .map(|it| (it, &arguments[1..]))
                 .or(PROGRAMS.wrappers.get(&name).map(|it| (it, arguments)));
-            let each = PROGRAMS
-                .runs_each
-                .get(&name)
-                .and_then(|flags| arguments.iter().rposition(|word| flags.contains(word)));
+            let each = PROGRAMS.runs_each.get(&name).and_then(|flags| command_for_each(arguments, flags));
             if let Some((wrapper, inner)) =
                 wrapper.and_then(|(wrapper, rest)| Some((wrapper, wrapper.command(rest)?)))
             {
                 takes_operands |= wrapper.operands;
                 words = inner;
-            } else if let Some(flag) = each {
-                words = &arguments[flag + 1..];
+            } else if let Some(inner) = each {
+                words = inner;
             } else {
-                let is_script = name.contains('.')
+                let is_script = name.trim_start_matches('.').contains('.')
                     || words.first().is_some_and(|path| path.contains('/') && !path.contains("bin/"));
                 let mut program = Self {
                     name,
@@ -175,17 +137,46 @@ impl Program {
                     role: Role::Other,
                     folder: PathBuf::new(),
                     filtered: false,
+                    variables: all
+                        .iter()
+                        .take_while(|word| Some(*word) != words.first())
+                        .filter(|word| word.contains('=') && !word.starts_with('-'))
+                        .cloned()
+                        .collect(),
                     is_script,
                 };
-                if let ("git", [flag, folder, ..]) = (program.name.as_str(), arguments)
-                    && flag == "-C"
-                {
-                    program.folder = folder.into();
-                }
+                program.skip_to_subcommand();
                 program.role = program.role();
                 return (program, takes_operands);
             }
         }
+    }
+
+    fn skip_to_subcommand(&mut self) {
+        let Some(with_values) = PROGRAMS.before_subcommand.get(&self.name) else { return };
+        let mut words = std::mem::take(&mut self.arguments).into_iter().peekable();
+        while let Some(flag) = words.next_if(|word| word.starts_with('-')) {
+            let value = words.next_if(|_| with_values.contains(&flag));
+            self.folder.extend(value.filter(|_| flag == "-C"));
+        }
+        self.arguments = words.collect();
+    }
+
+    /// The command line that it is given to run.
+    fn script(&self) -> Option<String> {
+        if self.name == "eval" {
+            return Some(self.arguments.join(" "));
+        }
+        let after_flag = self.arguments.iter().skip_while(|word| !is_flag(word, "-c")).nth(1);
+        after_flag.filter(|_| self.is_any(&PROGRAMS.shells)).cloned()
+    }
+
+    fn has_operand(&self) -> bool {
+        self.arguments.iter().any(|word| !word.starts_with('-'))
+    }
+
+    fn runs_inline_code(&self) -> bool {
+        PROGRAMS.inline_code.get(&self.name).is_some_and(|flags| self.has_flag(flags) || !self.has_operand())
     }
 
     fn role(&self) -> Role {
@@ -203,33 +194,43 @@ impl Program {
             () if self.is_any(&known.printers) || (self.is_any(&known.remotes) && prints_remotely()) => {
                 Role::Printer
             }
-            () if self.is_any(&known.searches) && self.has_flag(&known.search_lists) => Role::Listing,
-            () if self.is_any(&known.searches) && self.has_flag(&known.search_fragments) => Role::Fragments,
-            () if self.is_any(&known.searches) => Role::Search,
+            () if let Some(role) = self.search_role() => role,
             () if self.is_any(&known.listings) => Role::Listing,
-            () if self.is_any(&known.quiet) => Role::Quiet,
+            () if self.is_any(&known.quiet) && !self.is_script => Role::Quiet,
             () => Role::Other,
         }
     }
 
     /// After a pipe, as in `… | diff - expected.txt`.
     fn reads_files_too(&self) -> bool {
-        self.role == Role::Printer && self.arguments.iter().any(|word| word == "-")
+        (self.role == Role::Printer && self.arguments.iter().any(|word| word == "-"))
+            || (self.is_any(&PROGRAMS.print_operands) && self.has_operand())
     }
 
     /// Whether this is a program followed by some words, in that order.
     pub fn is(&self, command: &str) -> bool {
         let (mut wanted, mut given) = (command.split(' '), self.arguments.iter());
-        wanted.next() == Some(&self.name) && wanted.all(|word| given.any(|argument| argument == word))
+        if wanted.next() != Some(&self.name) {
+            return false;
+        }
+        let subcommand = PROGRAMS.before_subcommand.get(&self.name).and_then(|_| wanted.next());
+        subcommand.is_none_or(|word| given.next().is_some_and(|first| first == word))
+            && wanted.all(|word| given.any(|argument| argument == word))
     }
 
     pub fn is_any(&self, commands: &[String]) -> bool {
         commands.iter().any(|command| self.is(command))
     }
 
+    /// A variable counts as a flag of its name.
     pub fn has_flag(&self, flags: &[String]) -> bool {
         let joined = self.arguments.windows(2).map(|pair| pair.join("="));
-        self.arguments.iter().cloned().chain(joined).any(|word| flags.iter().any(|flag| is_flag(&word, flag)))
+        self.arguments
+            .iter()
+            .chain(&self.variables)
+            .cloned()
+            .chain(joined)
+            .any(|word| flags.iter().any(|flag| is_flag(&word, flag)))
     }
 
     /// Whether it may run any tool, which only that tool's banner can tell.
@@ -255,23 +256,6 @@ impl Program {
                 name.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with(is_boundary));
             !word.is_empty() && (ends_name || (is_selector && name.contains(word)))
         })
-    }
-
-    /// What it looks for, if it is a search.
-    pub fn patterns(&self) -> Vec<&str> {
-        if !self.is_any(&PROGRAMS.searches) {
-            return Vec::new();
-        }
-        let words = &self.arguments[usize::from(self.name == "git").min(self.arguments.len())..];
-        let flagged: Vec<_> =
-            words.windows(2).filter(|pair| pair[0] == "-e").map(|pair| pair[1].as_str()).collect();
-        let is_value = |index: usize| index > 0 && PROGRAMS.search_values.contains(&words[index - 1]);
-        let first = (0..words.len()).find(|&index| !words[index].starts_with('-') && !is_value(index));
-        if flagged.is_empty() {
-            first.map(|index| words[index].as_str()).into_iter().collect()
-        } else {
-            flagged
-        }
     }
 
     /// A few words that stand for calls like this one: `git status`, `ls`.
@@ -330,6 +314,16 @@ mod tests {
             ("bash -lc 'cd x && cat y' | head", "cat Printer in x"),
             ("docker exec app sh -c 'cat /etc/a.json'", "docker Printer"),
             ("make | diff - expected", "diff Printer"),
+            (r"find . -exec cat {} \; -exec echo \;", "cat Printer"),
+            ("echo | cat a.json; tee < a.json; eval \"cat a\"", "cat Printer, tee Printer, cat Printer"),
+            ("timeout --signal KILL 5 cat a; ls | xargs --max-args 1 cat", "cat Printer, cat Printer"),
+            ("bash <<EOF\ncat a.json\nEOF", "bash Printer"),
+            ("python3 - <<EOF\nprint(open('a').read())\nEOF", "python Printer"),
+            ("node -e 'log(readFileSync(a))'; node app.js", "node Printer, node Other"),
+            ("python -c 'print(1)'", "python Other"),
+            (". env; test -d a; ./test", "test Other"),
+            ("git -c color.ui=never grep -n diff; git log --grep show", "git Search, git Other"),
+            ("grep -rn -e -o .; grep -rn -- -l .", "grep Search, grep Search"),
             ("git --no-pager log -3 -p; git log", "git Printer, git Other"),
             ("~/bin/press show 12345678 | head; press map", "press Recall, press Own"),
         ] {

@@ -120,7 +120,7 @@ impl Walk<'_> {
     fn command(&mut self, node: Node<'_>, depth: usize) -> Option<()> {
         let mut parts: Vec<_> = node.child_by_field_name("name").into_iter().collect();
         parts.extend(node.children_by_field_name("argument", &mut node.walk()));
-        let words: Vec<String> = parts.iter().map(|part| self.unquoted(*part)).collect();
+        let mut words: Vec<String> = parts.iter().map(|part| self.unquoted(*part)).collect();
         if words.first().is_some_and(|name| self.changes_folder.contains(name)) {
             self.folder.extend(words.get(1..).and_then(<[String]>::last));
             return Some(());
@@ -132,6 +132,15 @@ impl Walk<'_> {
                 .into_iter()
                 .flat_map(children)
                 .try_for_each(|printed| self.statement(printed, depth))?;
+        }
+        // `A=1 make` is `env A=1 make`.
+        let variables: Vec<_> =
+            children(node).into_iter().filter(|it| it.kind() == "variable_assignment").collect();
+        if !variables.is_empty() {
+            words.splice(
+                ..0,
+                std::iter::once("env".into()).chain(variables.into_iter().map(|it| self.unquoted(it))),
+            );
         }
         self.pipelines.push(Pipeline { stages: vec![words], redirected: false, folder: self.folder.clone() });
         Some(())

@@ -41,7 +41,7 @@ pub fn outline(parsed: &Parsed<'_>) -> (Outline, Vec<Span>) {
     let (mut definitions, mut spans) = (Vec::<Definition>::new(), Vec::<Span>::new());
     let mut open: Vec<usize> = Vec::new();
     let code = Nesting::of(parsed.nodes("code"));
-    for Candidate { kind, node, name, body, open: opening } in candidates(parsed) {
+    for Candidate { kind, node, name, own_name, body, open: opening } in candidates(parsed) {
         while open.pop_if(|outer| spans[*outer].bytes.end <= node.start_byte()).is_some() {}
         let parent = open.last().map(|&outer| &definitions[outer]);
         let is_member = parent.is_some_and(|it| matches!(it.kind, Kind::Class | Kind::Impl | Kind::Trait));
@@ -61,7 +61,9 @@ pub fn outline(parsed: &Parsed<'_>) -> (Outline, Vec<Span>) {
             docstring.and_then(|node| rows(*node).find(|&row| has_words(&lines, row))).or(comment_row);
         let signature_end = body.map_or(node.end_byte(), |body| body.start_byte());
         let signature_end = opening.map_or(signature_end, |open| open.start_byte());
-        let written = parsed.source(name).trim_matches(['"', '\'']);
+        let is_placeholder = parsed.language.placeholder_names.iter().any(|it| it == parsed.source(name));
+        let written =
+            parsed.source(own_name.filter(|_| is_placeholder).unwrap_or(name)).trim_matches(['"', '\'']);
         definitions.push(Definition {
             kind: if kind == Kind::Function && is_member { Kind::Method } else { kind },
             name: one_line(if kind == Kind::Impl { type_name(written) } else { written }, MAX_DOC_BYTES),
@@ -99,6 +101,8 @@ struct Candidate<'a> {
     kind: Kind,
     node: Node<'a>,
     name: Node<'a>,
+    /// Of the function or class that is its value.
+    own_name: Option<Node<'a>>,
     body: Option<Node<'a>>,
     /// The token that ends the signature, where the body does not start on its line.
     open: Option<Node<'a>>,
@@ -107,6 +111,8 @@ struct Candidate<'a> {
 /// In file order, one for each name.
 fn candidates<'a>(parsed: &'a Parsed<'a>) -> Vec<Candidate<'a>> {
     let mut candidates: Vec<_> = parsed.matches.iter().filter_map(|found| candidate(parsed, found)).collect();
+    let aliases = parsed.nodes("alias");
+    candidates.retain(|it| aliases.binary_search_by_key(&it.name.start_byte(), Node::start_byte).is_err());
     candidates.sort_by_key(|it| (it.name.start_byte(), it.body.is_none()));
     candidates.dedup_by_key(|it| it.name.start_byte());
     candidates.sort_by_key(|it| it.node.start_byte());
@@ -117,14 +123,21 @@ fn candidate<'a>(parsed: &Parsed<'a>, found: &Match<'a>) -> Option<Candidate<'a>
     let (kind, node) =
         found.captures().find_map(|(name, node)| Some((name.strip_prefix("definition.")?, node)))?;
     let name = found.get("name").filter(|name| !name.is_missing())?;
-    let mut candidate =
-        Candidate { kind: parse_word(kind), node, name, body: found.get("body"), open: found.get("open") };
+    let mut candidate = Candidate {
+        kind: parse_word(kind),
+        node,
+        name,
+        own_name: None,
+        body: found.get("body"),
+        open: found.get("open"),
+    };
     if candidate.kind == Kind::Variable && candidate.body.is_none() {
         let value = node.child_by_field_name(found.setting("value").unwrap_or("value"));
         candidate.body = value;
         match value.and_then(|value| Some((value, parsed.language.values.get(value.kind())?))) {
             Some((value, &kind)) => {
-                (candidate.kind, candidate.body) = (kind, value.child_by_field_name("body"))
+                (candidate.kind, candidate.own_name) = (kind, value.child_by_field_name("name"));
+                candidate.body = wrapped_body(parsed, value).or(value.child_by_field_name("body"));
             }
             None if found.setting("only_by_value").is_some() => return None,
             None => candidate.body = value.and_then(|value| wrapped_body(parsed, value)).or(value),
@@ -138,8 +151,12 @@ fn wrapped_body<'a>(parsed: &Parsed<'a>, mut value: Node<'a>) -> Option<Node<'a>
     while parsed.language.wrappers.iter().any(|kind| kind == value.kind()) {
         value = children(value).into_iter().max_by_key(|child| child.byte_range().len())?;
     }
-    parsed.language.values.get(value.kind()).filter(|kind| kind.is_function())?;
-    value.child_by_field_name("body")
+    // A curried function has several lists of parameters.
+    let body = |function: &Node<'a>| {
+        parsed.language.values.get(function.kind()).filter(|kind| kind.is_function())?;
+        function.child_by_field_name("body")
+    };
+    std::iter::successors(body(&value), body).last()
 }
 
 /// `&'a mut io::Reader<T>` is `Reader`.

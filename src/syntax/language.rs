@@ -33,6 +33,9 @@ pub struct Language {
     /// Nodes that may stand between a variable and a function, as in `memo(function View() {…})`.
     #[serde(default)]
     pub wrappers: Vec<String>,
+    /// Under one of these names, a function or class that has a name of its own goes by that.
+    #[serde(default)]
+    pub placeholder_names: Vec<String>,
     /// Tried in turn on a file that does not parse.
     #[serde(default)]
     pub repairs: Vec<Repair>,
@@ -183,8 +186,15 @@ pub enum ExpressionForm {
     Arguments,
     /// Takes no place among type arguments.
     Skipped,
-    /// Gives no value, like null or `return`.
-    Nothing,
+    /// Gives no value, like null or `return`. With `names`, only if its first child is one of them.
+    Nothing {
+        #[serde(default)]
+        names: Vec<String>,
+    },
+    /// As an index, it calls for the `slice` step.
+    Range,
+    /// References are not modelled, so only the second in a row reaches the `deref` member.
+    Deref,
     /// The value of the last child.
     Last,
     /// The value of a child.
@@ -204,7 +214,7 @@ pub enum ExpressionForm {
     /// Has the members of all its children.
     All,
     Tuple,
-    /// The library type `name`, holding a child.
+    /// The library type `name`, holding a child, or without `of` any of them.
     Container {
         name: String,
         of: Option<String>,

@@ -83,7 +83,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn lower_form(&mut self, node: Node<'a>, form: &Form, space: Space) -> Option<ExprId> {
+        let is_sliced =
+            |this: &Self| children(node).iter().skip(1).any(|it| matches!(this.form(*it), Some(Form::Range)));
         let expression = match form {
+            Form::Apply { .. } | Form::Step { .. } if is_sliced(self) => {
+                let subject = self.value(child(node, None)?);
+                return Some(self.step(subject, "slice"));
+            }
             Form::Name => return Some(self.name(self.parsed.source(node), node, space)),
             Form::Member { of, name, path } => {
                 let name = self.parsed.source(node.child_by_field_name(name)?);
@@ -111,9 +117,20 @@ impl<'a> Lowering<'a> {
                 let arguments = arguments.into_iter().map(|argument| self.instance(argument)).collect();
                 Expr::Apply { of: self.lower(base, space), arguments }
             }
-            Form::Arguments | Form::Skipped => return None,
+            Form::Arguments | Form::Skipped | Form::Range => return None,
+            Form::Deref => {
+                let operand = child(node, None)?;
+                let value = self.lower(operand, space);
+                if !matches!(self.form(operand), Some(Form::Deref)) {
+                    return Some(value);
+                }
+                Expr::Deref(value)
+            }
             Form::Inner { of } => return Some(self.lower(child(node, of.as_deref())?, space)),
-            Form::Nothing => Expr::Nothing,
+            Form::Nothing { names } => {
+                let first = child(node, None).map_or("", |first| self.parsed.source(first));
+                (names.is_empty() || names.iter().any(|name| name == first)).then_some(Expr::Nothing)?
+            }
             Form::Last => return Some(self.lower(children(node).pop()?, space)),
             Form::Cast { of } => {
                 let named =
@@ -132,7 +149,12 @@ impl<'a> Lowering<'a> {
             Form::All => Expr::All(self.each(children(node), space)),
             Form::Tuple => Expr::Tuple(self.each(children(node), space)),
             Form::Container { name, of } => {
-                let element = self.lower(child(node, of.as_deref())?, space);
+                let mut elements = of
+                    .as_ref()
+                    .map_or_else(|| children(node), |of| Vec::from_iter(node.child_by_field_name(of)));
+                elements.retain(|element| self.form(*element).is_some());
+                let options = Expr::Either(self.each(elements, space));
+                let element = self.add(options);
                 let arguments = vec![self.add(Expr::Instance(element))];
                 let of = self.add(Expr::Library(Word::of(name)));
                 Expr::Instance(self.add(Expr::Apply { of, arguments }))

@@ -155,6 +155,12 @@ pub enum Expr {
     /// A value of the type.
     Instance(ExprId),
     Await(ExprId),
+    Deref(ExprId),
+    /// A variable's first value, unless one that it is given later is known to differ.
+    Reassigned {
+        first: ExprId,
+        later: ExprId,
+    },
     Either(Vec<ExprId>),
     All(Vec<ExprId>),
     Tuple(Vec<ExprId>),

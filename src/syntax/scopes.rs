@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::definitions::Span;
-use super::language::{ExpressionForm, PatternForm};
+use super::language::{ExpressionForm, Keyword, PatternForm};
 use super::lower::Lowering;
 use super::nesting::Nesting;
 use super::outline::Outline;
@@ -37,13 +37,19 @@ pub fn references<'a>(parsed: &'a Parsed<'a>, outline: &Outline, spans: &[Span])
     for (capture, node, found) in captures {
         lowering.capture(capture, node, found, outline);
     }
-    let mut output = lowering.output;
-    output.calls.sort_by_key(|call| call.line);
-    output.expressions.shrink_to_fit();
-    for scope in &mut output.scopes {
+    for scope in &mut lowering.output.scopes {
         scope.bindings.shrink_to_fit();
         scope.bindings.sort_by_key(|binding| (binding.name, binding.from));
     }
+    for found in &parsed.matches {
+        found
+            .get("reassigned")
+            .zip(found.get("reassigned.value"))
+            .and_then(|(name, value)| lowering.reassign(name, value));
+    }
+    let mut output = lowering.output;
+    output.calls.sort_by_key(|call| call.line);
+    output.expressions.shrink_to_fit();
     output
 }
 
@@ -207,6 +213,21 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Where assigning declares nothing. The bindings are sorted by now.
+    fn reassign(&mut self, name: Node<'a>, value: Node<'a>) -> Option<()> {
+        let (word, byte) = (Word::of(self.parsed.source(name)), name.start_byte() as u32);
+        let (scope, index) = self.outwards(self.scope_at(name)).find_map(|(id, _)| {
+            let scope = &self.output.scopes[id as usize];
+            let around = scope.bindings_of(word).iter().rposition(|binding| binding.block.contains(&byte))?;
+            Some((id, scope.bindings.partition_point(|binding| binding.name < word) + around))
+        })?;
+        let first =
+            Some(&self.scope(scope).bindings[index]).filter(|it| it.origin == Origin::Assigned)?.value;
+        let later = self.value(value);
+        self.scope(scope).bindings[index].value = self.add(Expr::Reassigned { first, later });
+        Some(())
+    }
+
     fn expect(&mut self, function: ExprId, expected: ExprId) {
         if let Some(function) = self.scope_of(function) {
             self.scope(function).expected = Some(expected);
@@ -245,8 +266,8 @@ impl<'a> Lowering<'a> {
             PatternForm::Typed { of } => child(node, of.as_deref()).unwrap_or(node),
             _ => node,
         };
-        if let Some(&receiver) = language.names.receivers.get(self.parsed.source(name)).filter(|_| index == 0)
-        {
+        let is_first = |_: &&Keyword| node.parent().and_then(|list| child(list, None)) == Some(node);
+        if let Some(&receiver) = language.names.receivers.get(self.parsed.source(name)).filter(is_first) {
             let is_method = self.outwards(scope).nth(1).is_some_and(|(_, kind)| kind.has_members());
             if is_method {
                 let value = self.keyword(receiver, "", scope);

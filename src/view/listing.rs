@@ -1,8 +1,13 @@
 //! Consecutive paths in one folder, on one line: `src/view/: json.rs listing.rs`.
 
+use super::summary::{Summary, tally};
 use super::{Codec, Kind, Piece, View, looks_like_marker};
+use crate::text::Word;
 
 const AFTER_FOLDER: &str = ": ";
+/// A summary goes down the tree until it can tell this many folders apart.
+const MIN_SUMMARY_FOLDERS: usize = 8;
+const MAX_SUMMARY_DEPTH: usize = 16;
 
 pub fn view<'a>(lines: &'a [&'a str]) -> View<'a> {
     let mut whole = View::new(Kind::Listing, lines);
@@ -32,6 +37,25 @@ pub fn within(outer: View<'_>) -> View<'_> {
         }
     }
     view
+}
+
+/// For paths that cannot all be sent: a count for each folder, and those that the prompt names.
+pub fn summary<'a>(lines: &'a [&'a str], prompt: &[Word], bytes: usize) -> Option<View<'a>> {
+    let folders: Vec<Option<&str>> = lines.iter().map(|line| folder(line)).collect();
+    let at_depth = |depth: usize| {
+        let cut = |folder: &'a str| {
+            folder.match_indices(['/', '\\']).nth(depth).map_or(folder, |(at, _)| &folder[..=at])
+        };
+        tally(folders.iter().enumerate().filter_map(|(row, folder)| Some((row, cut((*folder)?)))))
+    };
+    let counts = (0..MAX_SUMMARY_DEPTH).map(at_depth).find(|counts| counts.len() >= MIN_SUMMARY_FOLDERS)?;
+    let summary = Some(Summary { nouns: ["path", "folder"], counts, highlights: Vec::new() });
+    summary.filter(|_| folders.iter().flatten().count() * 2 > lines.len())?.view(
+        lines,
+        |row| folders[row].is_some(),
+        prompt,
+        bytes,
+    )
 }
 
 /// With its closing slash. A name with a space keeps its line, as spaces part the names.

@@ -9,6 +9,7 @@ pub mod json;
 pub mod listing;
 pub mod log;
 pub mod skeleton;
+mod summary;
 mod terminal;
 
 use std::ops::Range;

@@ -116,6 +116,20 @@ fn other_lines_stay_where_they_were() {
 }
 
 #[test]
+fn a_context_line_of_one_dash_is_not_taken_for_a_separator() {
+    let output = format!("{}{PATH}--", format!("{PATH}:x\n").repeat(30));
+    assert!(Sandbox::new().bash("grep -r -A1 x .", &output).unwrap().contains(&format!(":x\n{PATH}--\n")));
+}
+
+#[test]
+fn context_is_grouped_even_when_its_match_was_cut_off() {
+    let (output, view) =
+        Sandbox::with(&[(PATH, &large_python())]).bash_run("grep -rn -A60 '^RATE' src | tail -40");
+    let view = view.unwrap();
+    assert_eq!((view.matches(PATH).count(), ungrouped(&view, &[PATH])), (1, output));
+}
+
+#[test]
 fn the_grep_tool_keeps_its_paging_fields() {
     let content: Vec<_> =
         (0..30).map(|n| format!("{PATH}{}line {n}", if n % 3 == 1 { ':' } else { '-' })).collect();
@@ -134,6 +148,34 @@ fn hits_past_the_hosts_limit_become_counts_with_definitions_first() {
     let view = sandbox.bash_run("grep -rn weigh a z | sort -s -t: -k1,1").1.unwrap();
     let expected = "… 1051 hits in 4 files\n… definition: z/weights.py:1:def weigh(*args):\n… 1051-1051 z/weights.py ×1\n… 1-350 a/part_0.py ×350\n";
     assert!(view.starts_with(expected) && view.len() < 2000, "{view}");
+}
+
+#[test]
+fn a_summary_of_hits_keeps_the_other_commands_lines() {
+    let hits: String = (1..3000).map(|n| format!("src/a.py:{n}:self\n")).collect();
+    let output = format!("grep: gone: No such file\n{hits}FAILED test_a.py::test_b\n1 failed in 0.1s");
+    let view = Sandbox::new().bash("grep -rn self gone src; pytest | tail", &output).unwrap();
+    let expected = "grep: gone: No such file\n… 2-3000\nFAILED test_a.py::test_b\n1 failed in 0.1s\n… 2999 hits in 1 file\n";
+    assert!(view.starts_with(expected), "{view}");
+}
+
+#[test]
+fn one_files_lines_and_source_printed_as_context_are_left_alone() {
+    let warnings: String = (1..40).map(|n| format!("{PATH}:{n}: DeprecationWarning\n")).collect();
+    let sandbox = Sandbox::with(&[("app.log", &warnings), (PATH, &large_python().repeat(4))]);
+    assert_eq!(sandbox.bash_run("grep Deprec app.log").1, None);
+    assert_eq!(sandbox.bash_run("grep -r -A3000 '^RATE' src").1, None);
+}
+
+#[test]
+fn paths_past_the_hosts_limit_become_counts_for_each_folder() {
+    let paths: String =
+        (0..3000).map(|n| format!("/usr/include/lib{}/deep/error_{n}/error.h\n", n / 300)).collect();
+    let sandbox = Sandbox::new();
+    let view = sandbox.bash("find /usr/include", &paths).unwrap();
+    assert!(view.starts_with("… 3000 paths in 10 folders\n… 1-300 /usr/include/lib0/ ×300\n"), "{view}");
+    sandbox.prompt("is 1234 there?");
+    assert!(sandbox.bash("find /usr/include", &paths).unwrap().contains("/error_1234/error.h\n"));
 }
 
 #[test]

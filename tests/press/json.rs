@@ -64,6 +64,7 @@ fn a_printed_file_and_broken_json_are_left_alone() {
         "cat a.json | jq .",
         "python3 -m json.tool a.json",
         "git show HEAD:a.json",
+        "x=$(cat a.json); echo \"$x\"",
     ] {
         assert_eq!(sandbox.bash(command, &text), None, "{command}");
     }

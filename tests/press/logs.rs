@@ -140,6 +140,31 @@ fn what_the_command_names_stays() {
 }
 
 #[test]
+fn a_tests_own_lines_that_look_like_passes_stay() {
+    let many = |line: &str| (0..40).map(|n| line.replace('#', &n.to_string())).collect::<String>();
+    for (command, passes, own) in [
+        (
+            "node --test",
+            "✔ case # (1.5ms)\n",
+            "✖ a (1.5ms)\n  Error: x\n  ✔ lint the sources (1.5ms)\n  ✔ check the types (1.5ms)\n",
+        ),
+        ("node --test", "✔ case # (1.5ms)\n", "✔ migrated the table of users (12ms)\n"),
+        (
+            "python -m unittest -v",
+            "test_# (t.T.test_#) ... ok\n",
+            "test_db (t.T.test_db) ... ok\nskipped 'no db'\n",
+        ),
+    ] {
+        let view = Sandbox::new().bash(command, &format!("{0}{own}{0}", many(passes))).unwrap();
+        assert!(view.contains(own) && view.matches("×40").count() == 2, "{view}");
+    }
+    assert_eq!(
+        Sandbox::new().bash("RUST_TEST_NOCAPTURE=1 cargo test", &many("test case_number_# ... ok\n")),
+        None
+    );
+}
+
+#[test]
 fn an_error_between_the_frames_of_a_progress_bar_stays() {
     let line = "Collecting a\rERROR: no space left\rCollecting b";
     let view = Sandbox::new()
@@ -210,6 +235,10 @@ fn a_digest_has_the_diagnostics_the_ending_and_what_the_prompt_asks_for() {
 fn source_and_diffs_are_never_digested() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.bash("cat big.log", &long_log()), None);
+    assert_eq!(
+        sandbox.bash("black --diff --color .", &format!("\x1b[36m@@ -1 +1 @@\x1b[0m\n{}", long_log())),
+        None
+    );
     assert_eq!(
         sandbox.bash("./show-changes", &format!("diff --git a/x b/x\n@@ -1 +1 @@\n{}", long_log())),
         None

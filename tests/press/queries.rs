@@ -58,14 +58,21 @@ fn callers_and_callees_are_trees_that_survive_cycles() {
 #[test]
 fn an_ambiguous_symbol_lists_its_candidates() {
     let sandbox = project();
-    assert!(
-        sandbox
-            .error(&["callers", "parse"])
-            .ends_with("\n  core.py:5-6 parse\n  core.py:9-9 HeaderParser.parse\n")
-    );
+    assert!(sandbox.error(&["callers", "parse"]).ends_with(
+        "\n  core.py:5-6 parse  def parse(raw)\n  core.py:9-9 HeaderParser.parse  def parse(self)\n"
+    ));
     assert!(sandbox.press(&["callers", "core.py:parse"]).starts_with("core.py:5-6"));
     assert!(sandbox.press(&["callers", "HeaderParser.parse"]).starts_with("core.py:9-9"));
+    assert!(sandbox.press(&["callers", "app.main"]).starts_with("app.py:2-4"));
+    assert!(sandbox.error(&["callers", "core.main"]).contains("no symbol"));
     assert!(sandbox.error(&["callers", "absent"]).contains("press find absent"));
+}
+
+#[test]
+fn a_constructors_callers_are_said_to_be_under_its_class() {
+    let sandbox = Sandbox::with(&[("a.py", "class A:\n    def __init__(self): ...\nA()\n")]);
+    let output = sandbox.output(&["callers", "A.__init__"]);
+    assert!(String::from_utf8(output.stderr).unwrap().contains("`press callers a.py:A`"));
 }
 
 #[cfg(unix)]

@@ -53,3 +53,23 @@ fn signals_go_both_ways() {
 fn a_missing_program_is_127() {
     assert_eq!(Sandbox::new().output(&["run", "--", "no-such-program"]).status.code(), Some(127));
 }
+
+#[test]
+fn a_process_in_the_background_is_not_waited_for_and_can_still_print() {
+    let script =
+        "mkfifo go; press run -- sh -c '(cat go; echo later) & echo started'; echo returned; echo > go";
+    assert_eq!(Sandbox::new().shell(script).stdout, b"started\nreturned\n\nlater\n");
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let output = Sandbox::new().shell("trap '' HUP; press run -- sh -c 'kill -HUP $$ $PPID; echo survived'");
+    assert_eq!((output.status.code(), output.stdout), (Some(0), b"survived\n".into()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_an_error() {
+    let output = Sandbox::new().shell("press run -- echo hi > /dev/full");
+    assert!(!output.status.success() && String::from_utf8(output.stderr).unwrap().contains("cannot write"));
+}

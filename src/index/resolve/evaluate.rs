@@ -106,6 +106,17 @@ impl<'a> Evaluator<'a> {
             Expr::Either(options) => {
                 Found::agreed(self.values(file, options).into_iter().map(Found::from)).value
             }
+            Expr::Reassigned { first, later } => {
+                let (first, later) = (self.find(file, *first), self.value(file, *later));
+                let differs = later.is_known() && !first.value.agreed(&later).is_known();
+                return if differs { Found::default() } else { first };
+            }
+            Expr::Deref(of) => {
+                let value = self.value(file, *of);
+                let name = Word::of(self.names(file).deref.as_deref().unwrap_or_default());
+                let target = self.member(file, &value, name, Space::Type);
+                if target.exists() { target.value.instance() } else { value }
+            }
             Expr::Unknown => Value::Unknown,
             Expr::Nothing => Value::Nothing,
             Expr::Call { callee, arguments } => {

@@ -171,7 +171,8 @@ impl<'a> Modules<'a> {
         })
     }
 
-    fn outwards(&self, from: At) -> impl Iterator<Item = At> {
+    /// The modules around a scope, innermost first.
+    pub fn outwards(&self, from: At) -> impl Iterator<Item = At> {
         let scope = |at: &At| &self.units[at.file as usize].references.scopes[at.scope as usize];
         let outer = move |at: &At| {
             scope(at).parent.map(|scope| At { scope, ..*at }).or(self.parents.get(&at.file).copied())

@@ -209,6 +209,7 @@ impl Evaluator<'_> {
         }
         for glob in globs {
             let found = match self.value(at.file, glob) {
+                Value::Module(module) if self.hides(module, at, name, space) => continue,
                 Value::Module(module) => self.deeper(|this| this.exported_once(module, name, space, visited)),
                 Value::Type(instance) => match *instance {
                     Value::Instance(variants, _) => self.own_member(variants, name, space),
@@ -221,6 +222,17 @@ impl Evaluator<'_> {
             }
         }
         Value::Missing.into()
+    }
+
+    /// Whether a module has this name, but only for itself and the modules inside it.
+    fn hides(&self, module: At, from: At, name: Word, space: Space) -> bool {
+        let mut bindings =
+            self.world.scope(module).bindings_of(name).iter().filter(|it| it.space == space).peekable();
+        self.world.unit(module.file).language.modules.style == ModuleStyle::Declared
+            && !self.world.is_library(from.file)
+            && bindings.peek().is_some()
+            && bindings.all(|binding| binding.reach == Reach::Private)
+            && !self.world.modules.outwards(from).any(|outer| outer == module)
     }
 
     pub fn module(&mut self, from: At, specifier: &str) -> Found {

@@ -5,17 +5,19 @@ mod parse;
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::{Codec, Kind, Piece, View, range_marker};
+use super::summary::{Summary, tally};
+use super::{Codec, Kind, Piece, View};
 use crate::syntax::outline::Outline;
-use crate::text::counted;
 use crate::tokens::estimate;
 use parse::{Hit, reads_as_hit};
 
 const GROUP_SEPARATOR: &str = "--";
 /// Labels spend at most this share of what grouping saved.
 const LABEL_SHARE: usize = 3;
+/// With more context than this, a search is a way to print source, and counts would say nothing.
+const MAX_LINES_PER_MATCH: usize = 30;
 const MAX_DEFINITION_BYTES: usize = 200;
 
 /// What is on disk for the paths that a search printed.
@@ -163,54 +165,32 @@ impl<'a> Search<'a> {
 
     /// For hits that cannot all be sent: those that are definitions, then a count for each file.
     pub fn summary(&self, sources: &dyn Sources, bytes: usize) -> Option<View<'a>> {
-        let mut counts: Vec<(&str, usize, Range<usize>)> = Vec::new();
-        let mut places: FxHashMap<&str, usize> = FxHashMap::default();
-        let mut definitions = Vec::new();
-        for group in &self.groups {
-            let place = *places.entry(group.path).or_insert(counts.len());
-            if place == counts.len() {
-                counts.push((group.path, 0, group.rows.clone()));
-            }
-            counts[place].1 +=
-                self.hits[group.rows.clone()].iter().flatten().filter(|hit| hit.matched).count();
-            counts[place].2.end = group.rows.end;
-            definitions.extend(self.definitions(group, sources).into_iter().map(|row| (place, row)));
-        }
-        let total: usize = counts.iter().map(|(_, count, _)| count).sum();
-        if self.hits.iter().flatten().count() * 2 < self.lines.len() {
+        let matches = || {
+            self.hits
+                .iter()
+                .enumerate()
+                .filter_map(|(row, hit)| Some((row, hit.filter(|it| it.matched)?.path)))
+        };
+        let hit_lines = self.hits.iter().flatten().count();
+        if hit_lines * 2 < self.lines.len() || matches().count() * MAX_LINES_PER_MATCH < hit_lines {
             return None;
         }
-        let mut notes = vec![format!("… {} in {}", counted(total, "hit"), counted(counts.len(), "file"))];
-        let mut left = bytes.checked_sub(notes[0].len() + 80)?;
-        let mut reserve = left / 2;
-        for (_, row) in &definitions {
-            let note = format!("… definition: {}", self.lines[*row].trim_end());
-            let Some(rest) = reserve.checked_sub(note.len() + 1) else { break };
-            (reserve, left) = (rest, left - note.len() - 1);
-            notes.push(note);
-        }
-        let mut order: Vec<usize> = (0..counts.len()).collect();
-        let defining: rustc_hash::FxHashSet<usize> = definitions.iter().map(|(place, _)| *place).collect();
-        order.sort_by_key(|place| (!defining.contains(place), std::cmp::Reverse(counts[*place].1)));
-        for (listed, (path, count, rows)) in order.into_iter().map(|place| &counts[place]).enumerate() {
-            let note = format!("{} {path} ×{count}", range_marker(rows));
-            let Some(rest) = left.checked_sub(note.len() + 1) else {
-                notes.push(format!("… {} more", counted(counts.len() - listed, "file")));
-                break;
-            };
-            left = rest;
-            notes.push(note);
-        }
-        let mut view = View::new(Kind::Digest, self.lines);
-        view.push(Piece::Folded(0..self.lines.len(), Some(notes.remove(0))));
-        notes.into_iter().for_each(|note| view.push(Piece::Note(note)));
-        Some(view)
+        let definitions: Vec<usize> =
+            self.groups.iter().flat_map(|group| self.definitions(group, sources)).collect();
+        let defining: FxHashSet<&str> =
+            definitions.iter().filter_map(|&row| Some(self.hits[row]?.path)).collect();
+        let mut counts = tally(matches());
+        counts.sort_by_key(|count| !defining.contains(count.name));
+        let highlights =
+            definitions.iter().map(|&row| format!("… definition: {}", self.lines[row].trim_end())).collect();
+        let is_counted = |row: usize| self.hits[row].is_some() || self.lines[row] == GROUP_SEPARATOR;
+        Summary { nouns: ["hit", "file"], counts, highlights }.view(self.lines, is_counted, &[], bytes)
     }
 
     /// The rows whose hit is on the line that names a definition.
     fn definitions(&self, group: &Group<'a>, sources: &dyn Sources) -> Vec<usize> {
         let Some(outline) = sources.outline(group.path, &self.numbered(group)) else { return Vec::new() };
-        let named: rustc_hash::FxHashSet<usize> =
+        let named: FxHashSet<usize> =
             outline.symbols().map(|(_, definition)| definition.line as usize).collect();
         let defines = |hit: Hit<'_>| {
             hit.matched

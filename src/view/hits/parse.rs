@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::GROUP_SEPARATOR;
 use crate::text::{file_name, leading_number};
 
 const MAX_PATH_BYTES: usize = 1024;
@@ -27,28 +28,55 @@ pub fn hits<'a>(lines: &[&'a str], exists: &dyn Fn(&str) -> bool) -> Vec<Option<
         .filter_map(|(row, line)| Some((row, as_match(line, &mut exists)?)))
         .collect();
     // A line of context that holds a colon passes for a match with a longer path.
+    let is_context = |row: usize| {
+        lines.get(row + 1).is_some_and(|next| as_context(lines[row], next).is_some())
+            || row.checked_sub(1).and_then(|above| as_context(lines[above], lines[row])).is_some()
+    };
+    matches.retain(|&(row, hit)| exists(hit.path) || !is_context(row));
     matches.sort_by_key(|(_, hit)| (!exists(hit.path), !has_extension(hit.path), hit.path.len()));
     let mut hits = vec![None; lines.len()];
     for (row, hit) in matches {
-        if hits[row].is_some() {
-            continue;
+        if hits[row].is_none() {
+            add_with_context(&mut hits, lines, row, hit);
         }
-        hits[row] = Some(hit);
-        for step in [-1, 1] {
-            let (mut row, mut number) = (row, hit.number);
-            while let Some(next) = row.checked_add_signed(step).filter(|&next| hits.get(next) == Some(&None))
-            {
-                (row, number) = (next, number.map(|number| number.wrapping_add_signed(step)));
-                match split(lines[row], hit.path, '-', number.is_some())
-                    .filter(|context| context.number == number)
-                {
-                    Some(context) => hits[row] = Some(context),
-                    None => break,
-                }
-            }
+    }
+    // Context may have lost its match to `tail`, or spell its path another way.
+    for row in 1..lines.len() {
+        if let [None, None] = hits[row - 1..=row]
+            && let Some(first) = as_context(lines[row - 1], lines[row])
+        {
+            add_with_context(&mut hits, lines, row - 1, first);
         }
     }
     hits
+}
+
+fn add_with_context<'a>(hits: &mut [Option<Hit<'a>>], lines: &[&'a str], row: usize, hit: Hit<'a>) {
+    hits[row] = Some(hit);
+    for step in [-1, 1] {
+        let (mut row, mut number) = (row, hit.number);
+        while let Some(next) = row.checked_add_signed(step).filter(|&next| hits.get(next) == Some(&None)) {
+            (row, number) = (next, number.map(|number| number.wrapping_add_signed(step)));
+            match split(lines[row], hit.path, '-', number.is_some())
+                .filter(|context| context.number == number)
+            {
+                Some(context) => hits[row] = Some(context),
+                None => break,
+            }
+        }
+    }
+}
+
+/// A numbered line of context, if the next one is the line after it.
+fn as_context<'a>(line: &'a str, next: &'a str) -> Option<Hit<'a>> {
+    let start = &line[..line.floor_char_boundary(MAX_PATH_BYTES)];
+    let splits = start.match_indices('-').filter_map(|(at, _)| split(line, &line[..at], '-', true));
+    splits.filter(|hit| is_heading(hit.path) && has_extension(hit.path) && !hit.path.contains(": ")).find(
+        |hit| {
+            split(next, hit.path, '-', true)
+                .is_some_and(|below| below.number == hit.number.map(|it| it.wrapping_add(1)))
+        },
+    )
 }
 
 fn as_match<'a>(line: &'a str, exists: &mut impl FnMut(&'a str) -> bool) -> Option<Hit<'a>> {
@@ -69,7 +97,8 @@ fn as_match<'a>(line: &'a str, exists: &mut impl FnMut(&'a str) -> bool) -> Opti
 }
 
 fn split<'a>(line: &'a str, path: &'a str, separator: char, numbered: bool) -> Option<Hit<'a>> {
-    let rest = line.strip_prefix(path)?.strip_prefix(separator)?;
+    // Under its path, such a line would read as a separator.
+    let rest = line.strip_prefix(path).filter(|rest| *rest != GROUP_SEPARATOR)?.strip_prefix(separator)?;
     let (number, text) = match numbered {
         true => leading_number(rest)
             .and_then(|(number, text)| Some((Some(number), text.strip_prefix(separator)?)))?,

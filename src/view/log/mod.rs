@@ -74,11 +74,15 @@ impl<'a> Log<'a> {
 
     /// Whether each line is inside a stretch. The end is looked for from the line after the start.
     fn inside(&self, stretch: &Stretch) -> impl Iterator<Item = bool> {
-        let mut open = false;
+        let mut opened_at: Option<usize> = None;
         self.plain.iter().map(move |line| {
-            open = (open && !stretch.end.as_ref().is_some_and(|end| end.matches(line)))
-                || stretch.start.matches(line);
-            open
+            let indent = if stretch.by_indent { line.len() - line.trim_start().len() } else { 0 };
+            let ends =
+                |start: &usize| indent <= *start && stretch.end.as_ref().is_some_and(|end| end.matches(line));
+            opened_at = opened_at
+                .filter(|start| !ends(start))
+                .or_else(|| stretch.start.matches(line).then_some(indent));
+            opened_at.is_some()
         })
     }
 
@@ -154,6 +158,11 @@ impl<'a> Log<'a> {
                 && classes[row] == Line::Unknown
                 && may_apply(row)
                 && self.is_noise(noise, row)
+                && !noise
+                    .unless_next
+                    .as_ref()
+                    .zip(self.plain.get(rows.end))
+                    .is_some_and(|(unless, next)| unless.matches(next))
             {
                 classes[rows.clone()].fill(Line::Noise { label: &noise.label, counts: false });
                 classes[row] = Line::Noise { label: &noise.label, counts: true };

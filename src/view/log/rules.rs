@@ -30,6 +30,9 @@ pub struct Stretch {
     pub start: Pattern,
     /// Without one, it runs to the end of the output.
     pub end: Option<Pattern>,
+    /// A line that is indented further than the start does not end it.
+    #[serde(default)]
+    pub by_indent: bool,
 }
 
 #[derive(Deserialize)]
@@ -43,6 +46,7 @@ pub struct Noise {
     pub heads_output: bool,
     pub from: Option<Pattern>,
     pub until: Option<Pattern>,
+    pub unless_next: Option<Pattern>,
     #[serde(default)]
     pub unless_flags: Vec<String>,
 }
@@ -87,7 +91,10 @@ impl Rule {
         }
         let stretches =
             rule.session.iter().chain(&rule.blocks).flat_map(|it| it.end.iter().chain([&it.start]));
-        let noise = rule.noise.iter().flat_map(|it| it.lines.iter().chain(&it.from).chain(&it.until));
+        let noise = rule
+            .noise
+            .iter()
+            .flat_map(|it| it.lines.iter().chain(&it.from).chain(&it.until).chain(&it.unless_next));
         for pattern in rule.banner.iter().chain(stretches).chain(noise) {
             pattern.compiled().as_ref().map_err(Clone::clone)?;
         }

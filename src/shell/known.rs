@@ -1,0 +1,60 @@
+//! `grammars/shell.toml`, which explains each field.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Programs {
+    pub printers: Vec<String>,
+    pub in_place: BTreeMap<String, Vec<String>>,
+    pub print_operands: Vec<String>,
+    pub inline_code: BTreeMap<String, Vec<String>>,
+    pub file_readers: Vec<String>,
+    pub before_subcommand: BTreeMap<String, Vec<String>>,
+    pub passes: Vec<String>,
+    pub searches: Vec<String>,
+    pub search_lists: Vec<String>,
+    pub search_one_file: BTreeMap<String, Vec<String>>,
+    pub search_fragments: Vec<String>,
+    pub search_values: Vec<String>,
+    pub listings: Vec<String>,
+    pub quiet: Vec<String>,
+    pub task_runners: Vec<String>,
+    pub test_selectors: Vec<String>,
+    pub changes_folder: Vec<String>,
+    pub shells: Vec<String>,
+    pub remotes: Vec<String>,
+    pub runs_each: BTreeMap<String, Vec<String>>,
+    pub wrappers: BTreeMap<String, Wrapper>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Wrapper {
+    pub values: Vec<String>,
+    pub skip: usize,
+    pub operands: bool,
+    pub unless: Vec<String>,
+}
+
+pub static PROGRAMS: LazyLock<Programs> =
+    LazyLock::new(|| toml::from_str(include_str!("../../grammars/shell.toml")).expect("built-in programs"));
+
+impl Wrapper {
+    /// The command among a wrapper's arguments.
+    pub fn command<'a>(&self, mut words: &'a [String]) -> Option<&'a [String]> {
+        let mut skip = self.skip;
+        loop {
+            let word = words.first().filter(|word| !self.unless.contains(word))?;
+            let is_setting = word.starts_with('-') || word.contains('=');
+            if !is_setting && skip == 0 {
+                return Some(words);
+            }
+            skip -= usize::from(!is_setting);
+            words = words.get(1 + usize::from(self.values.contains(word))..)?;
+        }
+    }
+}
