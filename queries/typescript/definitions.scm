@@ -1,15 +1,11 @@
-(function_declaration name: (_) @name body: (_) @body) @definition.function
-(generator_function_declaration name: (_) @name body: (_) @body) @definition.function
-(function_signature name: (_) @name) @definition.function
-(method_definition name: (_) @name body: (_) @body) @definition.method
-(method_signature name: (_) @name) @definition.method
-(abstract_method_signature name: (_) @name) @definition.method
-(class_declaration name: (_) @name body: (_) @body) @definition.class
-(abstract_class_declaration name: (_) @name body: (_) @body) @definition.class
-(interface_declaration name: (_) @name body: (_) @body) @definition.interface
-(enum_declaration name: (_) @name body: (_) @body) @definition.enum
-(type_alias_declaration name: (_) @name) @definition.type
-(internal_module name: (_) @name body: (_) @body) @definition.module
+; Each child in a pattern adds to the time that this grammar takes to compile it, which the hook pays.
+([(function_declaration) (generator_function_declaration) (function_signature)] @definition.function (#set! by_fields))
+([(method_definition) (method_signature) (abstract_method_signature)] @definition.method (#set! by_fields))
+([(class_declaration) (abstract_class_declaration)] @definition.class (#set! by_fields))
+((interface_declaration) @definition.interface (#set! by_fields))
+((enum_declaration) @definition.enum (#set! by_fields))
+((type_alias_declaration) @definition.type (#set! by_fields))
+((internal_module) @definition.module (#set! by_fields))
 
 ; These are functions or classes when their value is one, as `values` in typescript.toml says.
 (variable_declarator name: (identifier) @name) @definition.variable
@@ -19,20 +15,14 @@
 (export_statement "default" @name (#set! only_by_value)) @definition.variable
 
 ; A variable that only holds a required module is an import.
-(variable_declarator
-  name: (identifier) @alias
-  value: [(call_expression function: (identifier) @_function)
-          (member_expression object: (call_expression function: (identifier) @_function))]
-  (#eq? @_function "require"))
+(variable_declarator name: (_) @alias value: (_) @_value (#match? @_value "^require[(][^()]*[)][.a-zA-Z0-9_]*$"))
 
 (comment) @comment
 (decorator) @decoration
 (statement_block) @code
 (public_field_definition) @value
-(program [(expression_statement) (export_statement value: (_))] @value)
+(program [(expression_statement) (export_statement value: (_))] @value (#not-match? @value "^module[.]exports = [{]"))
 (import_statement source: (string (string_fragment) @imported)) @import
-
-(assignment_expression left: (_) @_target right: (object (_) @landmark) (#eq? @_target "module.exports"))
 
 ; A test or a route: describe("…", () => { … })
 (arguments . (string) @landmark [(arrow_function) (function_expression)])

@@ -3,20 +3,18 @@
 use std::io;
 use std::path::Path;
 
-use jiff::Timestamp;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::marks;
 use crate::store::context::{Memory, Sighting};
-use crate::store::{self, Store, WEEK};
+use crate::store::{self, Store};
 use crate::text::Word;
 use crate::view::View;
 
 /// What one skeleton hid.
 #[derive(Serialize, Deserialize)]
 struct Layer {
-    second: i64,
     hidden: Vec<Word>,
     /// The marks of the shown lines, as a hidden line's text may also be on one of those.
     shown: Vec<Word>,
@@ -33,12 +31,11 @@ pub fn record_hidden(store: &Store, file: &Path, text: &str, view: &View<'_>) ->
     let is_hidden = |line: &marks::Line| line.number.is_some_and(|number| is_folded[number]);
     let hidden: FxHashSet<Word> = lines.iter().filter(|line| is_hidden(line)).map(|line| line.text).collect();
     let layer = Layer {
-        second: Timestamp::now().as_second(),
         shown: marks::of_some(&lines, |line| !is_hidden(line)),
         hidden: hidden.into_iter().collect(),
         markers: view.folds().filter_map(|(_, marker)| marker_word(marker?)).collect(),
     };
-    store::append_record(&store.guard_record(file), &layer)
+    store::append_record(&store.guard_record(file, 0), &layer)
 }
 
 /// The same for `… 12-40 → f`, `# … 12-40` and `// ... 12-40`.
@@ -51,11 +48,9 @@ fn marker_word(line: &str) -> Option<Word> {
 impl Record {
     /// `None` for a file in which press hid nothing in the last week.
     pub fn of(store: &Store, file: &Path) -> Option<Self> {
-        let path = store.guard_record(file);
-        let oldest = Timestamp::now().as_second() - WEEK.as_secs() as i64;
         let layers: Vec<Layer> =
-            store::records::<Layer>(&path).into_iter().filter(|layer| layer.second >= oldest).collect();
-        (!layers.is_empty() && !store::is_older(&path, WEEK)).then_some(Self(layers))
+            store.guard_records(file).iter().flat_map(|day| store::records(day)).collect();
+        (!layers.is_empty()).then_some(Self(layers))
     }
 
     /// The numbers, in `text`, of the lines that were hidden and that this context has not seen.

@@ -190,7 +190,7 @@ impl Gate {
 
     fn before_change(&self, change: &Change) -> Option<Reply> {
         let file = self.file(&change.path);
-        if !self.store.guard_record(&file).exists() {
+        if self.store.guard_records(&file).is_empty() {
             return None;
         }
         let text = match change.file_then.clone().map_or_else(|| text::read(&file, MAX_TEXT_BYTES), Ok) {

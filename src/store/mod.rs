@@ -11,7 +11,7 @@ pub mod stash;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context as _, Result, bail};
 use etcetera::BaseStrategy;
@@ -20,8 +20,8 @@ use crate::model::number;
 
 const FORMAT: u32 = 1;
 const DEFAULT_CAP_MB: u64 = 256;
-pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
-pub const WEEK: Duration = DAY.saturating_mul(7);
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+const WEEK: Duration = DAY.saturating_mul(7);
 /// The folders that press makes in the store.
 const PARTS: [&str; 5] = ["stash", "projects", "guard", "contexts", "receipts"];
 const TEMPORARY_PREFIX: &str = ".press-";
@@ -95,9 +95,17 @@ impl Store {
         self.own_entries("projects").into_iter().filter_map(project).collect()
     }
 
-    /// Where the lines hidden in a file are recorded.
-    pub fn guard_record(&self, file: &Path) -> PathBuf {
-        self.folder.join("guard").join(key(file))
+    /// Where the lines hidden in a file were recorded, some days ago. With a record for each day, none
+    /// grows without end.
+    pub fn guard_record(&self, file: &Path, days_ago: u64) -> PathBuf {
+        let today = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / DAY.as_secs();
+        self.folder.join("guard").join(format!("{}{:06x}", key(file), today.saturating_sub(days_ago)))
+    }
+
+    /// Those of the last week.
+    pub fn guard_records(&self, file: &Path) -> Vec<PathBuf> {
+        let days = (0..=WEEK.as_secs() / DAY.as_secs()).map(|days_ago| self.guard_record(file, days_ago));
+        days.filter(|record| record.exists() && !is_older(record, WEEK)).collect()
     }
 
     pub fn has_guard_records(&self) -> bool {
@@ -244,7 +252,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-pub fn is_older(path: &Path, age: Duration) -> bool {
+fn is_older(path: &Path, age: Duration) -> bool {
     fs::metadata(path)
         .and_then(|found| found.modified())
         .is_ok_and(|time| time.elapsed().is_ok_and(|it| it > age))

@@ -122,13 +122,16 @@ fn candidates<'a>(parsed: &'a Parsed<'a>) -> Vec<Candidate<'a>> {
 fn candidate<'a>(parsed: &Parsed<'a>, found: &Match<'a>) -> Option<Candidate<'a>> {
     let (kind, node) =
         found.captures().find_map(|(name, node)| Some((name.strip_prefix("definition.")?, node)))?;
-    let name = found.get("name").filter(|name| !name.is_missing())?;
+    let part = |name| {
+        if found.setting("by_fields").is_some() { node.child_by_field_name(name) } else { found.get(name) }
+    };
+    let name = part("name").filter(|name| !name.is_missing())?;
     let mut candidate = Candidate {
         kind: parse_word(kind),
         node,
         name,
         own_name: None,
-        body: found.get("body"),
+        body: part("body"),
         open: found.get("open"),
     };
     if candidate.kind == Kind::Variable && candidate.body.is_none() {

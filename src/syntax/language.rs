@@ -327,6 +327,10 @@ impl Dialect {
         .into()
     }
 
+    pub(super) fn has_query(self, depth: Depth) -> bool {
+        self.grammar.queries[depth as usize].get().is_some()
+    }
+
     pub(super) fn query(self, depth: Depth) -> &'static Query {
         self.grammar.queries[depth as usize].get_or_init(|| {
             let mut names = vec!["definitions"];

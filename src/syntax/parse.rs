@@ -74,7 +74,13 @@ pub fn with_matches<T>(
 ) -> Result<T, Unparsed> {
     let mut reader = Reader { parser: Parser::new(), deadline };
     reader.parser.set_language(&dialect.tree_sitter()).expect("a linked grammar has a supported version");
-    let (tree, source) = reader.parse_repaired(dialect.language, text)?;
+    let (tree, source) = std::thread::scope(|scope| {
+        // Compiling takes as long as parsing a large file. If no thread starts, it is done afterwards.
+        if !dialect.has_query(depth) {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || dialect.query(depth));
+        }
+        reader.parse_repaired(dialect.language, text)
+    })?;
     let levels: [OnceCell<Vec<(usize, Tree)>>; MAX_EMBEDDING] = Default::default();
     let mut parsed = Parsed {
         language: dialect.language,

@@ -175,6 +175,15 @@ fn a_marker_may_not_enter_the_file() {
 }
 
 #[test]
+fn a_record_of_an_earlier_day_still_guards() {
+    let sandbox = after_skeleton();
+    let record = files_in(&sandbox.store.join("guard")).remove(0);
+    let (start, day) = record.to_str().unwrap().split_at(record.as_os_str().len() - 6);
+    std::fs::rename(&record, format!("{start}{:06x}", u32::from_str_radix(day, 16).unwrap() - 6)).unwrap();
+    assert!(sandbox.write_denial("big.py", "a").is_some());
+}
+
+#[test]
 fn records_lapse_after_a_week_and_are_pruned() {
     let sandbox = after_skeleton();
     let record = files_in(&sandbox.store.join("guard")).remove(0);
