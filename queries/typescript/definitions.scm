@@ -9,9 +9,9 @@
 
 ; These are functions or classes when their value is one, as `values` in typescript.toml says.
 (variable_declarator name: (identifier) @name) @definition.variable
-(public_field_definition name: (_) @name (#set! only_by_value)) @definition.variable
+((public_field_definition) @definition.variable (#set! by_fields) (#set! only_by_value))
 (pair key: (_) @name (#set! only_by_value)) @definition.variable
-(assignment_expression left: (member_expression property: (_) @name) (#set! only_by_value) (#set! value "right")) @definition.variable
+((assignment_expression) @definition.variable (#set! by_fields "left.property") (#set! only_by_value) (#set! value "right"))
 (export_statement "default" @name (#set! only_by_value)) @definition.variable
 
 ; A variable that only holds a required module is an import.

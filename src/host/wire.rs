@@ -64,7 +64,7 @@ fn saved_text(path: &str) -> Result<String, Refusal> {
 impl Payload {
     /// `Ok(None)` for one that is over the size limit.
     pub fn read(input: impl Read) -> anyhow::Result<Option<Self>> {
-        let (mut bytes, mut input) = (Vec::with_capacity(128 << 10), input.take(MAX_TEXT_BYTES as u64 + 1));
+        let (mut bytes, mut input) = (Vec::with_capacity(96 << 10), input.take(MAX_TEXT_BYTES as u64 + 1));
         if input.read_to_end(&mut bytes)? > MAX_TEXT_BYTES {
             // The host would see a broken pipe.
             std::io::copy(&mut input.into_inner(), &mut std::io::sink())?;

@@ -47,7 +47,7 @@ impl Store {
         };
         // Counted first, so that a crash can only overstate the usage.
         usage_file.rewind()?;
-        write!(usage_file, "{:020}", usage + size)?;
+        usage_file.write_all(format!("{:020}", usage + size).as_bytes())?;
         replace(&path, &entry)?;
         Ok(id.to_owned())
     }

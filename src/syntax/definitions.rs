@@ -122,18 +122,19 @@ fn candidates<'a>(parsed: &'a Parsed<'a>) -> Vec<Candidate<'a>> {
 fn candidate<'a>(parsed: &Parsed<'a>, found: &Match<'a>) -> Option<Candidate<'a>> {
     let (kind, node) =
         found.captures().find_map(|(name, node)| Some((name.strip_prefix("definition.")?, node)))?;
-    let part = |name| {
-        if found.setting("by_fields").is_some() { node.child_by_field_name(name) } else { found.get(name) }
+    let (name, body) = match found.setting("by_fields") {
+        Some(path) => {
+            let mut fields = if path.is_empty() { "name" } else { path }.split('.');
+            (
+                fields.try_fold(node, |outer, field| outer.child_by_field_name(field)),
+                node.child_by_field_name("body"),
+            )
+        }
+        None => (found.get("name"), found.get("body")),
     };
-    let name = part("name").filter(|name| !name.is_missing())?;
-    let mut candidate = Candidate {
-        kind: parse_word(kind),
-        node,
-        name,
-        own_name: None,
-        body: part("body"),
-        open: found.get("open"),
-    };
+    let name = name.filter(|name| !name.is_missing())?;
+    let mut candidate =
+        Candidate { kind: parse_word(kind), node, name, own_name: None, body, open: found.get("open") };
     if candidate.kind == Kind::Variable && candidate.body.is_none() {
         let value = node.child_by_field_name(found.setting("value").unwrap_or("value"));
         candidate.body = value;
