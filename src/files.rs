@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use wildmatch::WildMatch;
 
 use crate::text::{file_name, fits_any};
 
@@ -28,5 +29,7 @@ pub fn is_generated(path: &str, text: &str) -> bool {
 }
 
 pub fn is_test(path: &str) -> bool {
-    path.split('/').any(|part| fits_any(&KINDS.tests, part))
+    static TESTS: LazyLock<Vec<WildMatch>> =
+        LazyLock::new(|| KINDS.tests.iter().map(|it| WildMatch::new(it)).collect());
+    path.split('/').any(|part| TESTS.iter().any(|pattern| pattern.matches(part)))
 }

@@ -134,13 +134,15 @@ fn update(project: &Project, index: &Index, old: &Manifest, progress: &ProgressB
             .par_iter()
             .with_max_len(4)
             .map(|file| add(project, file, &writer).inspect(|_| progress.inc(1)));
-        let mut units = Vec::new();
-        for (file, Added { seen, unit, warning }) in changed.iter().zip(added.collect::<Result<Vec<_>>>()?) {
+        let (added, units) =
+            rayon::join(|| added.collect::<Result<Vec<_>>>(), || load_unchanged(project, &new, &changed));
+        let mut units = units?;
+        for (file, Added { seen, unit, warning }) in changed.iter().zip(added?) {
             new.files.insert(file.path.clone(), seen);
+            report.parsed += usize::from(unit.is_some());
             units.extend(unit);
             report.warnings.extend(warning);
         }
-        report.parsed = units.len();
         link(project, units, &mut new, &writer)?;
 
         new.commit = format!("{} {}", schema::version(), jiff::Timestamp::now().as_nanosecond());
@@ -208,33 +210,32 @@ fn add(project: &Project, file: &Found, writer: &IndexWriter) -> Result<Added> {
     Ok(added)
 }
 
-/// Resolves the calls of the whole project. `units` are the files that were just parsed, by path.
+/// The facts of the indexed files that have not changed. `changed` is sorted by path.
+fn load_unchanged(project: &Project, manifest: &Manifest, changed: &[&Found]) -> Result<Vec<Unit>> {
+    let is_stored = |(path, seen): &(&String, &Seen)| {
+        seen.symbols.is_some() && changed.binary_search_by(|file| file.path.cmp(path)).is_err()
+    };
+    let stored: Vec<&String> = manifest.files.iter().filter(is_stored).map(|(path, _)| path).collect();
+    if stored.is_empty() {
+        return Ok(Vec::new());
+    }
+    let snapshot = Snapshot::open(project)?;
+    let load = |path: &String| {
+        let (language, references) =
+            (Dialect::of(path)?.language, snapshot.record(Record::References, path)?);
+        Some(Unit { path: path.clone(), language, outline: snapshot.outline(path).ok()?, references })
+    };
+    stored.into_par_iter().map(load).collect::<Option<_>>().context("a file's records are missing")
+}
+
+/// Resolves the calls of the whole project.
 fn link(
     project: &Project,
     mut units: Vec<Unit>,
     manifest: &mut Manifest,
     writer: &IndexWriter,
 ) -> Result<()> {
-    let is_stored = |(path, seen): &(&String, &Seen)| {
-        seen.symbols.is_some() && units.binary_search_by(|unit| unit.path.cmp(path)).is_err()
-    };
-    let stored: Vec<&String> = manifest.files.iter().filter(is_stored).map(|(path, _)| path).collect();
-    if !stored.is_empty() {
-        let snapshot = Snapshot::open(project)?;
-        let load = |path: &String| {
-            let (language, references) =
-                (Dialect::of(path)?.language, snapshot.record(Record::References, path)?);
-            Some(Unit { path: path.clone(), language, outline: snapshot.outline(path).ok()?, references })
-        };
-        units.extend(
-            stored
-                .into_par_iter()
-                .map(load)
-                .collect::<Option<Vec<_>>>()
-                .context("a file's records are missing")?,
-        );
-        units.sort_by(|a, b| a.path.cmp(&b.path));
-    }
+    units.sort_by(|a, b| a.path.cmp(&b.path));
     let manifests = manifest.files.keys().filter(|path| walk::is_manifest(path));
     let manifests: Vec<_> =
         manifests.filter_map(|path| Some((path.clone(), read(project, path).ok()?))).collect();

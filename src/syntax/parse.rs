@@ -135,7 +135,8 @@ impl Reader {
     fn parse_repaired(&mut self, language: &Language, text: &str) -> Result<(Tree, Vec<u8>), Unparsed> {
         let mut source = text.as_bytes().to_vec();
         let mut tree = self.parse(&source, b"")?;
-        for repair in &language.repairs {
+        // Twice over, as one repair may help only once another has been made.
+        for repair in language.repairs.iter().chain(&language.repairs) {
             if !tree.root_node().has_error() {
                 break;
             }

@@ -56,6 +56,11 @@ fn code_that_the_grammars_reject_is_still_indexed() {
             "1 type M, 2 function h",
         ),
         (
+            "a.ts",
+            include_str!("../../fixtures/sources/two-repairs.ts"),
+            "1 type M, 2 function f, 18 function f.u, 23 variable h, 30 function y, 31 variable z, 32 interface I",
+        ),
+        (
             "a.cjs",
             "exports.run = function () {}\nconst View = () => <b/>\n",
             "1 function run, 2 function View",
