@@ -33,6 +33,7 @@ pub struct Call {
     pub text: String,
     /// What the host would send instead, when it has saved an oversized text to a file.
     pub preview: Option<String>,
+    pub saved_to: Option<PathBuf>,
     /// Why the host rules out a replacement.
     pub fixed: Option<Refusal>,
 }

@@ -92,6 +92,7 @@ fn show(gate: &Gate, title: &str, source: Source, text: &str, out: &mut Output) 
         source,
         text: text.into(),
         preview: None,
+        saved_to: None,
         fixed: None,
     };
     let Some(Reply::Replace(view)) = gate.handle(&Event::Result(call)) else {

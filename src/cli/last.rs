@@ -1,5 +1,3 @@
-use std::num::NonZeroUsize;
-
 use anyhow::{Result, bail};
 
 use super::Output;
@@ -12,8 +10,8 @@ use crate::text::counted;
 #[command(after_help = "Examples:\n  press last\n  press last 2 | tail -40")]
 pub struct Last {
     /// 2 for the one before, and so on
-    #[arg(default_value = "1")]
-    n: NonZeroUsize,
+    #[arg(default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    n: u32,
 }
 
 impl Last {
@@ -21,7 +19,7 @@ impl Last {
         let Workspace { store, project, .. } = Workspace::here()?;
         let is_only_recall = |entry: &Entry| entry.outcome == Outcome::Recall && entry.id.is_none();
         let commands = || project.entries().filter(|entry| entry.command.is_some() && !is_only_recall(entry));
-        let Some(entry) = commands().nth(self.n.get() - 1) else {
+        let Some(entry) = commands().nth(self.n as usize - 1) else {
             bail!(
                 "press has recorded {} in {}. `press doctor` checks the hooks",
                 counted(commands().count(), "command"),

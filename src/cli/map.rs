@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
 use super::workspace::Workspace;
-use super::{Output, write_json};
+use super::{Output, warn, write_json};
 use crate::index::graph::{CallGraph, Symbol};
 use crate::store::canonical;
 use crate::tokens::estimate;
@@ -45,6 +45,9 @@ impl Map {
             let Some(rest) = left.checked_sub(estimate(&line(&symbol))) else { break };
             left = rest;
             chosen.push((symbol, rank));
+        }
+        if chosen.is_empty() {
+            warn(format_args!("no definition fits in {} tokens", self.tokens));
         }
         if self.json {
             return chosen.iter().try_for_each(|(symbol, rank)| {

@@ -78,6 +78,7 @@ impl Run {
             source: Source::Command(words.join(" ")),
             text: String::from_utf8_lossy(output).into_owned(),
             preview: None,
+            saved_to: None,
             fixed: fixed.or(str::from_utf8(output).is_err().then_some(Refusal::NotText)),
         };
         let gate = Workspace::here().ok()?.gate(limits, Context::default());

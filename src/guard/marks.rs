@@ -8,6 +8,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::text::{Word, leading_number};
+use crate::view::terminal;
 
 const MAX_PATH_BYTES: usize = 300;
 
@@ -62,6 +63,7 @@ pub fn of_some(lines: &[Line], is_seen: impl Fn(&Line) -> bool) -> Vec<Word> {
 
 /// For a result, read in each way that tools print source.
 pub fn of_result(text: &str) -> Vec<Word> {
+    let text = terminal::plain(text);
     let readings: [fn(&str) -> Option<Line>; 5] = [
         |line| Line::new(None, line),
         numbered,
@@ -87,7 +89,7 @@ fn numbered(line: &str) -> Option<Line> {
         })
     };
     let alone = leading_number(line.trim_start())
-        .and_then(|(number, rest)| Some((number, rest.strip_prefix(['\t', ':', '-', '→'])?)));
+        .and_then(|(number, rest)| Some((number, rest.strip_prefix(['\t', ':', '-', '→', ' '])?)));
     let (number, text) = alone.or_else(after_path)?;
     Line::new(Some(number), text.split("</cell id=").next()?)
 }

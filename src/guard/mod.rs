@@ -35,10 +35,15 @@ pub fn denial(
     ]
     .map(Word::of);
     let fingerprint = parts.into_iter().reduce(Word::with)?;
-    if memory.facts().has(Fact::Denied(fingerprint)) {
-        return None;
-    }
     let unseen = record.unseen(memory, file, text);
+    let pass = || {
+        let _ =
+            change.old.as_ref().map(|old| record::note_edit(memory, file, text, (old, &change.new), &unseen));
+        None
+    };
+    if memory.facts().has(Fact::Denied(fingerprint)) {
+        return pass();
+    }
     let reason = match (record.marker_in(&change.new, text), &change.old) {
         (Some(marker), _) => format!(
             "press: \"{}\" is a marker from this file's skeleton, not source. It stands for hidden lines: Read the file again to get them.",
@@ -46,12 +51,15 @@ pub fn denial(
         ),
         (None, None) if unseen.is_empty() => return None,
         (None, None) => format!(
-            "press: this Write would overwrite {} that a skeleton hid and you have not seen (the first is line {}). Read the file again first.",
+            "press: this Write would overwrite {} that a skeleton hid and you have not seen (the first is line {}). Read the file again first, with offset/limit if it takes several pages.",
             counted(unseen.len(), "line"),
             unseen[0]
         ),
         (None, Some(old)) => {
-            let touched = Some(touched(text, old, &unseen)).filter(|touched| !touched.is_empty())?;
+            let touched = touched(text, old, &unseen);
+            if touched.is_empty() {
+                return pass();
+            }
             let source = source(text, outline(), &touched);
             format!(
                 "press: this Edit touches lines that a skeleton hid. Here is their source; check the Edit against it and send it again.\n{source}"

@@ -106,6 +106,39 @@ pub fn note_written(memory: &Memory, file: &Path, text: &str, new: &str) -> io::
     memory.note_sighting(&Sighting { file: Some(path_word(file)), marks })
 }
 
+/// An Edit gives lines new neighbours. This marks the written lines, and the known ones beside them, as they
+/// will stand afterwards.
+pub fn note_edit(
+    memory: &Memory,
+    file: &Path,
+    text: &str,
+    (old, new): (&str, &str),
+    unseen: &[usize],
+) -> io::Result<()> {
+    if old.is_empty() {
+        return Ok(());
+    }
+    let numbers: Vec<usize> = marks::of_file(text).iter().filter_map(|line| line.number).collect();
+    let [removed, added] = [old, new].map(|part| part.matches('\n').count());
+    let (mut known, mut first, mut counted_to) = (FxHashSet::<usize>::default(), 1, 0);
+    for (earlier, (at, _)) in text.match_indices(old).enumerate() {
+        first += text[std::mem::replace(&mut counted_to, at)..at].matches('\n').count();
+        let moved = |number: usize, edits: usize| (number + edits * added).saturating_sub(edits * removed);
+        // A line end at either edge takes nothing from the line beyond it.
+        let [lead, trail] = [old.starts_with('\n'), old.ends_with('\n')].map(usize::from);
+        let start = moved(first, earlier);
+        known.extend(start + lead..start + added + 1 - trail);
+        let above = numbers[..numbers.partition_point(|number| *number < first + lead)].last();
+        let below = numbers.get(numbers.partition_point(|number| *number + trail <= first + removed));
+        let is_seen = |number: &&usize| unseen.binary_search(number).is_err();
+        known.extend(above.filter(is_seen).map(|&number| moved(number, earlier)));
+        known.extend(below.filter(is_seen).map(|&number| moved(number, earlier + 1)));
+    }
+    let lines = marks::of_file(&text.replace(old, new));
+    let marks = marks::of_some(&lines, |line| line.number.is_some_and(|number| known.contains(&number)));
+    memory.note_sighting(&Sighting { file: Some(path_word(file)), marks })
+}
+
 /// `file` is the one that the tool was given. Lines in any other result count for every file.
 pub fn note_delivered(memory: &Memory, file: Option<&Path>, text: &str) -> io::Result<()> {
     memory.note_sighting(&Sighting { file: file.map(path_word), marks: marks::of_result(text) })

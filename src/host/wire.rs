@@ -13,6 +13,9 @@ use crate::model::{Call, Change, Context, Delivery, Event, Extent, MAX_TEXT_BYTE
 pub const REPLACEMENT_FIELD: &str = "updatedToolOutput";
 const GREP_INLINE_CHARS: usize = 20_000;
 const PREVIEW_CHARS: usize = 2_000;
+const SAVED_RESULTS_FOLDER: &str = "tool-results";
+/// An Edit's error repeats the model's own guess, which is no sight of the file.
+const TOOL_ERROR: &str = "<tool_use_error>";
 /// Where other tools keep the text that the model receives.
 const TEXT_FIELDS: [&str; 4] = ["content", "result", "output", "text"];
 
@@ -133,6 +136,7 @@ impl Payload {
             source,
             text,
             preview: None,
+            saved_to: None,
             fixed: None,
         }
     }
@@ -186,7 +190,7 @@ impl Payload {
         if response["isImage"] == true {
             (call.text, call.fixed) = (String::new(), Some(Refusal::NotText));
         } else if let Some(path) = response["persistedOutputPath"].as_str() {
-            call.preview = Some(preview(&call.text, path));
+            (call.preview, call.saved_to) = (Some(preview(&call.text, path)), Some(path.into()));
             // A part must never be stashed as if it were the whole.
             call.text =
                 saved_text(path).inspect_err(|refusal| call.fixed = Some(*refusal)).unwrap_or_default();
@@ -260,9 +264,12 @@ fn names(response: &Value) -> Option<String> {
 }
 
 fn delivery(call: &Value) -> Delivery {
+    let text = all_text(&call["tool_response"]);
+    let file = call["tool_input"]["file_path"].as_str().map(PathBuf::from);
     Delivery {
         call_id: string(&call["tool_use_id"]).unwrap_or_default(),
-        file: call["tool_input"]["file_path"].as_str().map(PathBuf::from),
-        text: all_text(&call["tool_response"]),
+        // A saved result may hold the lines of any file.
+        file: file.filter(|path| !path.parent().is_some_and(|folder| folder.ends_with(SAVED_RESULTS_FOLDER))),
+        text: if text.contains(TOOL_ERROR) && call["tool_name"] == "Edit" { String::new() } else { text },
     }
 }

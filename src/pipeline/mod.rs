@@ -127,6 +127,9 @@ impl Gate {
             }
             Err(_) => (bytes, tokens),
         };
+        if let (Outcome::Recall | Outcome::Reread, Some(saved)) = (entry.outcome, &call.saved_to) {
+            let _ = self.memory().note([Fact::HoldsRecall(&self.file(saved))]);
+        }
         entry.reason = decision.as_ref().err().map(|refusal| refusal.reason().into());
         self.log(entry);
         decision.ok()

@@ -30,6 +30,10 @@ impl Gate {
         entry.path = Some(self.project.relative(file));
         let memory = self.memory();
         let facts = memory.facts();
+        if facts.has(Fact::HoldsRecall(file)) {
+            entry.outcome = Outcome::Recall;
+            return Err(Refusal::Recall);
+        }
         if facts.has_only_skeleton(file) {
             (entry.outcome, entry.view) = (Outcome::Reread, Some(Kind::Skeleton.name()));
         }

@@ -31,6 +31,8 @@ pub enum Fact<'a> {
     GivenSkeleton(&'a Path),
     GivenAnySkeleton,
     GivenWhole(&'a Path),
+    /// The host saved a recall or a re-read to this file, and sent only its start.
+    HoldsRecall(&'a Path),
     SearchedFor(&'a str),
     /// The call with this id.
     Replaced(&'a str),
@@ -74,6 +76,7 @@ impl Fact<'_> {
             Self::SearchedFor(name) => Word::of(name).numbered(4),
             Self::Replaced(call) => Word::of(call).numbered(5),
             Self::Denied(change) => change.numbered(6),
+            Self::HoldsRecall(path) => file(path).numbered(8),
             Self::GivenAnySkeleton => Word::of("").numbered(7),
         }
     }

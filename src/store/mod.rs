@@ -42,7 +42,9 @@ pub struct Project {
 impl Store {
     pub fn from_environment() -> Result<Self> {
         let folder = match std::env::var_os("PRESS_STORE_DIR").filter(|folder| !folder.is_empty()) {
-            Some(folder) => std::path::absolute(folder)?,
+            Some(folder) if Path::new(&folder).is_absolute() => folder.into(),
+            // It would follow the agent from folder to folder, inside the project.
+            Some(folder) => bail!("PRESS_STORE_DIR must be an absolute path, not {folder:?}"),
             None => etcetera::choose_base_strategy()?.cache_dir().join("press"),
         };
         let cap_bytes = number("PRESS_STORE_MAX_MB", DEFAULT_CAP_MB)?.saturating_mul(1 << 20);

@@ -10,7 +10,7 @@ pub mod listing;
 pub mod log;
 pub mod skeleton;
 mod summary;
-mod terminal;
+pub mod terminal;
 
 use std::ops::Range;
 

@@ -155,6 +155,15 @@ fn the_guard_holds_in_a_subagent_after_compaction_and_after_lines_move() {
 
 #[test]
 #[ignore = "needs the real client"]
+fn a_guess_that_the_host_echoes_is_no_sight_of_the_file() {
+    let guess = format!("    total = 0\n    total += {HIDDEN} * RATE  # step 2\n    wrong()");
+    let sent =
+        drive(&project(&["--skeleton"]), CURRENT, &[], json!([read(), edit(&guess, "0"), edit(HIDDEN, "0")]));
+    assert!(sent[1].contains(HIDDEN) && sent[2].contains("press: this Edit"), "{:?}", &sent[1..]);
+}
+
+#[test]
+#[ignore = "needs the real client"]
 fn a_recall_needs_no_permission_and_is_not_shrunk() {
     let mut first = read();
     first["capture"] = json!({"ID": "press show (\\w+)"});

@@ -79,6 +79,8 @@ fn lines_seen_in_any_result_count() {
         "grep -r 'items, 4' .",
         "cat -n big.py",
         "cat *.py",
+        "grep --color=always -n 'items, 4' big.py",
+        "awk '{print NR, $0}' big.py",
         "grep -r -A9 'def task_4(' .",
         "cat -n big.py | sed -E 's/^ *([0-9]+)\\t/3f9c2d1a (A 2024-01-01 \\1) /'",
     ];
@@ -116,6 +118,39 @@ fn lines_written_by_an_edit_that_starts_mid_line_are_the_agents_own() {
     let sandbox = after_skeleton();
     assert_eq!(sandbox.edit("big.py", "ATE = 2\n", "ATE = 2\ntotal = 0\n"), None);
     assert_eq!(sandbox.edit("big.py", "RATE = 2\ntotal = 0\n", "RATE = 2\n"), None);
+}
+
+#[test]
+fn a_line_stays_known_when_edits_change_all_around_it() {
+    let sandbox = after_skeleton();
+    sandbox.read_range("big.py", 51, 11);
+    sandbox.end_turn();
+    let step = |n| format!("    total += weigh(items, 4, {n}) * RATE  # step {n}\n");
+    assert_eq!(sandbox.edit("big.py", &step(3), "    total = 0\n"), None);
+    assert_eq!(sandbox.edit("big.py", &step(2), "    above()\n    above()\n"), None);
+    assert_eq!(sandbox.edit("big.py", &step(4), "    below()\n"), None);
+    assert_eq!(sandbox.edit("big.py", "    above()\n    total = 0\n    below()\n", ""), None);
+}
+
+#[test]
+fn an_edit_beside_a_hidden_line_does_not_vouch_for_it() {
+    let sandbox = after_skeleton();
+    assert_eq!(sandbox.edit("big.py", "task 4.\"\"\"\n", "four.\n    \"\"\"\n"), None);
+    assert!(sandbox.edit("big.py", "    \"\"\"\n    total = 0", "").is_some());
+}
+
+#[test]
+fn a_recall_that_the_host_saved_counts_and_costs_when_it_is_read() {
+    let sandbox = after_skeleton();
+    let saved = sandbox.project.join("../tool-results/1.txt");
+    sandbox.write("../tool-results/1.txt", large_python());
+    let response = serde_json::json!({"stdout": "start", "persistedOutputPath": saved});
+    sandbox.result("Bash", serde_json::json!({"command": "press show big.py"}), response);
+    sandbox.read("../tool-results/1.txt");
+    sandbox.end_turn();
+
+    assert_eq!(sandbox.write_denial("big.py", "a"), None);
+    assert!(sandbox.rows(&["stats", "--json"])[0]["net_tokens"].as_i64() < Some(0));
 }
 
 #[test]

@@ -77,6 +77,13 @@ fn a_store_in_a_shared_folder_removes_only_its_own_files() {
 }
 
 #[test]
+fn a_relative_store_is_refused() {
+    let sandbox = Sandbox::new().set("PRESS_STORE_DIR", "~/store");
+    assert_eq!(sandbox.bash("pip install x", &pip_log()), None);
+    assert!(sandbox.error(&["doctor"]).contains("absolute path") && files_in(&sandbox.project).is_empty());
+}
+
+#[test]
 fn the_cap_holds_and_an_evicted_id_says_so() {
     let sandbox = Sandbox::new().set("PRESS_STORE_MAX_MB", "1");
     let oldest = sandbox.bash("pip install x", &pip_log()).unwrap();
