@@ -1,5 +1,6 @@
 //! Kinds of file, as `grammars/files.toml` names them.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -15,10 +16,15 @@ struct Kinds {
     generated: Vec<String>,
     generated_comments: Vec<String>,
     tests: Vec<String>,
+    test_names: Vec<String>,
+    peripheral: Vec<String>,
+    naming_code: Vec<String>,
+    other_languages: BTreeMap<String, Vec<String>>,
 }
 
-static KINDS: LazyLock<Kinds> =
-    LazyLock::new(|| toml::from_str(include_str!("../grammars/files.toml")).expect("built-in file kinds"));
+pub const KINDS_SOURCE: &str = include_str!("../grammars/files.toml");
+
+static KINDS: LazyLock<Kinds> = LazyLock::new(|| toml::from_str(KINDS_SOURCE).expect("built-in file kinds"));
 
 pub fn is_generated(path: &str, text: &str) -> bool {
     let comments = text.lines().take(HEADER_LINES).filter(|line| line.starts_with(['#', '/', '<', '-', ' ']));
@@ -32,4 +38,30 @@ pub fn is_test(path: &str) -> bool {
     static TESTS: LazyLock<Vec<WildMatch>> =
         LazyLock::new(|| KINDS.tests.iter().map(|it| WildMatch::new(it)).collect());
     path.split('/').any(|part| TESTS.iter().any(|pattern| pattern.matches(part)))
+}
+
+/// Whether a function in a test file is a test, and not a helper.
+pub fn is_test_name(name: &str) -> bool {
+    fits_any(&KINDS.test_names, name)
+}
+
+/// Whether a file is beside the product, as an example or a benchmark is.
+pub fn is_peripheral(path: &str) -> bool {
+    path.split('/').any(|part| KINDS.peripheral.iter().any(|folder| folder == part))
+}
+
+pub fn extension(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// The language of a source file that press cannot index.
+pub fn other_language(path: &str) -> Option<&'static str> {
+    let extension = extension(path);
+    let mut languages = KINDS.other_languages.iter();
+    languages.find(|(_, known)| known.iter().any(|it| it == extension)).map(|(name, _)| name.as_str())
+}
+
+/// Whether a file that press cannot index may hold the name of a definition.
+pub fn may_name_code(path: &str) -> bool {
+    KINDS.naming_code.iter().any(|it| it == extension(path)) || other_language(path).is_some()
 }

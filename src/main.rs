@@ -9,6 +9,7 @@ mod host;
 mod index;
 mod model;
 mod pipeline;
+mod query;
 mod shell;
 mod store;
 mod syntax;

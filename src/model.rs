@@ -16,6 +16,8 @@ pub struct Context {
 }
 
 pub enum Event {
+    /// A context begins, or begins again after a compaction.
+    Start,
     Prompt(String),
     /// A tool has run, and the model has not seen its result yet.
     Result(Call),
@@ -89,6 +91,8 @@ pub enum Reply {
     /// A file's own text, for the host to number.
     Source(String),
     Deny(String),
+    /// Added to the context.
+    Note(String),
 }
 
 /// Why a result was left alone. The log stores the message.
@@ -155,6 +159,7 @@ impl Refusal {
 #[derive(Clone)]
 pub struct Limits {
     pub enabled: bool,
+    pub guide: bool,
     pub skeletons: bool,
     pub skeleton_min_bytes: usize,
     pub min_bytes: usize,
@@ -166,6 +171,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             enabled: true,
+            guide: false,
             skeletons: false,
             skeleton_min_bytes: 16_000,
             min_bytes: 600,
@@ -181,6 +187,7 @@ impl Limits {
         let is = |name, value: &str| std::env::var(name).is_ok_and(|set| set.trim() == value);
         Ok(Self {
             enabled: !is("PRESS", "0"),
+            guide: is("PRESS_GUIDE", "1"),
             skeletons: is("PRESS_SKELETON", "1"),
             skeleton_min_bytes: number("PRESS_SKELETON_MIN_BYTES", default.skeleton_min_bytes)?,
             min_bytes: number("PRESS_MIN_BYTES", default.min_bytes)?,

@@ -23,6 +23,10 @@ impl Word {
         self.numbered(other.0)
     }
 
+    pub fn number(self) -> u64 {
+        self.0
+    }
+
     pub fn numbered(self, number: u64) -> Self {
         Self(xxhash_rust::xxh3::xxh3_64_with_seed(&self.0.to_le_bytes(), number))
     }
@@ -56,6 +60,25 @@ pub fn numbered(text: &str) -> String {
 /// Lines without their `\n`. Unlike `str::lines`, this keeps a `\r`.
 pub fn lines(text: &str) -> Vec<&str> {
     text.split_terminator('\n').collect()
+}
+
+/// The byte at which each line starts.
+pub fn line_starts(text: &str) -> Vec<usize> {
+    std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1)).collect()
+}
+
+/// Where a part of a text starts in it. `None` for a string from elsewhere.
+pub fn offset_in(text: &str, part: &str) -> Option<usize> {
+    part.as_ptr().addr().checked_sub(text.as_ptr().addr()).filter(|offset| *offset < text.len())
+}
+
+/// The bytes at which a name stands as a whole word.
+pub fn whole_words<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    memchr::memmem::find_iter(text.as_bytes(), name.as_bytes()).filter(move |&at| {
+        let joins_before = name.starts_with(is_word_part) && text[..at].ends_with(is_word_part);
+        let joins_after = name.ends_with(is_word_part) && text[at + name.len()..].starts_with(is_word_part);
+        !joins_before && !joins_after
+    })
 }
 
 pub fn is_word_part(letter: char) -> bool {

@@ -21,6 +21,13 @@
   (decorator [(identifier) @_decorator (attribute attribute: (identifier) @_decorator)])
   definition: (function_definition name: (_) @getter)
   (#match? @_decorator "property$"))
+(class_definition superclasses: (argument_list (_) @structural) (#match? @structural "^([a-z_]+[.])?Protocol"))
+[(global_statement (identifier) @outer) (nonlocal_statement (identifier) @outer)]
+
+; pytest passes a test or a fixture the fixtures that its parameters name.
+(function_definition name: (_) @injected (#match? @injected "^test"))
+(decorated_definition (decorator) @_decorator definition: (function_definition name: (_) @injected)
+  (#match? @_decorator "^@([a-z_]+[.])?fixture"))
 
 ((assignment left: [(identifier) (pattern_list) (tuple_pattern) (list_pattern)] @variable) @variable.statement
   (#set! value "right"))

@@ -41,10 +41,11 @@
 (field_declaration name: (_) @variable type: (_) @variable.type (#set! member))
 ([(const_item name: (_) @variable) (static_item name: (_) @variable)] @variable.statement (#set! hoisted))
 (let_declaration pattern: (_) @variable) @variable.statement
-(let_condition pattern: (_) @variable value: (_) @variable.value)
+(let_condition pattern: (_) @variable value: (_) @variable.value (#set! refutable))
 (for_expression pattern: (_) @variable value: (_) @variable.value (#set! step "iterate"))
 (match_expression
   value: (_) @variable.value
-  body: (match_block (match_arm pattern: (match_pattern . (_) @variable))))
+  body: (match_block (match_arm pattern: (match_pattern . (_) @variable)))
+  (#set! refutable))
 
 (use_declaration argument: (_) @import.tree)

@@ -24,6 +24,8 @@
 
 ((extends_clause) @base (#set! space "value"))
 (extends_type_clause type: (_) @base)
+(implements_clause (_) @base)
+[(interface_declaration) (object_type)] @structural
 (type_parameter name: (_) @type_parameter)
 (type_parameter name: (_) @bound.name constraint: (_) @bound)
 (formal_parameters (_) @parameter)

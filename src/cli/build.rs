@@ -5,9 +5,10 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::workspace::Workspace;
-use super::{Output, warn};
+use super::{Output, warn, write_notes};
 use crate::index;
 use crate::model::Limits;
+use crate::query::unindexed_languages;
 use crate::store::{Project, Store};
 use crate::text::counted;
 
@@ -44,7 +45,7 @@ impl Build {
         let Workspace { store, project, .. } = self.workspace()?;
         if Limits::from_environment()?.enabled && project.root.join(".git").exists() {
             store.prune();
-            index::build(&store, &project, self.force, &ProgressBar::hidden())?;
+            index::build(&store, &project, self.force, &|_, _| {})?;
         }
         Ok(())
     }
@@ -55,19 +56,26 @@ pub fn build(workspace: &Workspace, force: bool, out: &mut Output) -> Result<()>
     // Draws only on a terminal.
     let progress =
         ProgressBar::new(0).with_style(ProgressStyle::with_template("Indexing {bar:30} {pos}/{len} files")?);
-    let built = index::build(&workspace.store, &workspace.project, force, &progress);
+    let built = index::build(&workspace.store, &workspace.project, force, &|done, total| {
+        progress.set_length(total as u64);
+        progress.set_position(done as u64);
+    });
     progress.finish_and_clear();
-    let (report, _) = built?;
+    let (report, index) = built?;
     workspace.store.prune();
     report.warnings.iter().for_each(warn);
-    Ok(writeln!(
+    writeln!(
         out,
         "Indexed {} ({} parsed, {} removed): {}, {} in {:.2} s",
-        counted(report.files, "file"),
+        counted(index.files.len(), "file"),
         report.parsed,
         report.removed,
         counted(report.symbols, "symbol"),
         counted(report.calls, "call"),
         started.elapsed().as_secs_f32()
-    )?)
+    )?;
+    write_notes(
+        out,
+        &Vec::from_iter(unindexed_languages(&index.others).map(|files| format!("left out {files}"))),
+    )
 }

@@ -1,17 +1,12 @@
 //! `press callers` and `press callees`.
 
-use std::collections::VecDeque;
-use std::collections::hash_map::Entry;
-
-use anyhow::{Result, bail};
-use petgraph::Direction;
-use petgraph::graph::NodeIndex;
+use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::workspace::Workspace;
-use super::{Output, warn, write_json};
-use crate::index::graph::{CallGraph, Symbol};
-use crate::syntax::language::Dialect;
+use super::{Output, write_json, write_notes};
+use crate::query::Symbol;
+use crate::query::calls::{self, Branch, Direction, Tree};
 
 #[derive(clap::Args)]
 pub struct Calls {
@@ -33,155 +28,51 @@ enum Format {
     Dot,
 }
 
-/// A line of the tree.
-struct Branch<'a> {
-    from: NodeIndex,
-    node: NodeIndex,
-    depth: u16,
-    lines: &'a [u32],
-    /// It is expanded at another place in the tree.
-    repeated: bool,
-}
-
 impl Calls {
     pub fn run(self, direction: Direction, out: &mut Output) -> Result<()> {
-        let files = Workspace::here()?.index()?.files()?;
-        let graph = CallGraph::of(&files);
-        let root = self.root(&graph)?;
-        let tree = tree(&graph, root, direction, self.depth);
-        if self.format == Format::Dot {
-            return dot(&graph, root, &tree, direction, out);
+        let tree = Workspace::here()?.ask(|code| calls::tree(code, &self.symbol, direction, self.depth))?;
+        match self.format {
+            Format::Dot => dot(&tree, direction, out)?,
+            Format::Text if self.json => rows(&tree, out)?,
+            Format::Text => text(&tree, out)?,
         }
-        if !self.json {
-            writeln!(out, "{} {}", graph.symbol(root).place(), graph.symbol(root).name())?;
-        }
-        match constructed_class(graph.symbol(root)).filter(|_| direction == Direction::Incoming) {
-            Some(class) => {
-                warn(format_args!("calls that construct the class are under `press callers {class}`"))
-            }
-            None if tree.is_empty() => warn(
-                "no resolved calls. Macro calls, and calls on a value of unknown type, are not in the graph, so also search for the name",
-            ),
-            None => {}
-        }
-        for Branch { from, node, depth, lines, repeated } in tree {
-            let symbol = graph.symbol(node);
-            if self.json {
-                let mut row = symbol.json();
-                (row["depth"], row["call_lines"], row["repeated"]) =
-                    (depth.into(), lines.into(), repeated.into());
-                row["via"] = graph.symbol(from).name().into();
-                write_json(out, &row)?;
-            } else {
-                let (indent, lines) = (
-                    "  ".repeat(depth.into()),
-                    lines.iter().map(u32::to_string).collect::<Vec<_>>().join(", "),
-                );
-                writeln!(
-                    out,
-                    "{indent}{} {} (at {lines}){}",
-                    symbol.place(),
-                    symbol.name(),
-                    if repeated { " (repeat)" } else { "" }
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    fn root(&self, graph: &CallGraph<'_>) -> Result<NodeIndex> {
-        let mut found = graph.named(&self.symbol);
-        // Overloads are one symbol. Calls reach whichever of them has the edges.
-        let identity = |node: &NodeIndex| {
-            graph.symbol(*node).definition().map(|it| (graph.symbol(*node).path, it.parent, &it.name))
-        };
-        let degree = |node: NodeIndex| {
-            [Direction::Incoming, Direction::Outgoing].map(|way| graph.neighbours(node, way).len())
-        };
-        if found.iter().all(|node| identity(node) == identity(&found[0])) {
-            found = found.iter().copied().max_by_key(|&node| degree(node)).into_iter().collect();
-        }
-        match found[..] {
-            [] => bail!("no symbol is named {0}. Try `press find {0}`", self.symbol),
-            [only] => Ok(only),
-            _ => {
-                let candidates = found.iter().map(|&node| graph.symbol(node)).filter_map(|it| {
-                    Some(format!("\n  {} {}  {}", it.place(), it.name(), it.definition()?.signature))
-                });
-                bail!(
-                    "{} is ambiguous. Give one of these as path:name or path:line:{}",
-                    self.symbol,
-                    candidates.collect::<String>()
-                )
-            }
-        }
+        write_notes(out, &tree.notes)
     }
 }
 
-/// `path:Class`, if the symbol is a constructor.
-fn constructed_class(symbol: Symbol<'_>) -> Option<String> {
-    let constructor = Dialect::of(symbol.path)?.language.names.constructor.as_ref()?;
-    let class = symbol.definition().filter(|it| it.name == *constructor)?.parent?;
-    Some(format!("{}:{}", symbol.path, symbol.outline.qualified_name(class)))
+fn text(tree: &Tree, out: &mut Output) -> Result<()> {
+    writeln!(out, "{} {}", tree.root.place(), tree.root.name())?;
+    for Branch { symbol, depth, lines, repeated, .. } in &tree.branches {
+        let indent = "  ".repeat(usize::from(*depth));
+        let lines = lines.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+        let repeat = if *repeated { " (repeat)" } else { "" };
+        writeln!(out, "{indent}{} {} (at {lines}){repeat}", symbol.place(), symbol.name())?;
+    }
+    Ok(())
 }
 
-/// Each symbol is expanded once, where it is nearest the root.
-fn tree<'a>(graph: &'a CallGraph<'_>, root: NodeIndex, direction: Direction, most: u16) -> Vec<Branch<'a>> {
-    let mut reached_from = FxHashMap::from_iter([(root, None)]);
-    let mut queue = VecDeque::from([(root, 0)]);
-    while let Some((node, depth)) = queue.pop_front().filter(|(_, depth)| *depth < most) {
-        for (next, _) in graph.neighbours(node, direction) {
-            if let Entry::Vacant(first) = reached_from.entry(next) {
-                first.insert(Some(node));
-                queue.push_back((next, depth + 1));
-            }
-        }
+fn rows(tree: &Tree, out: &mut Output) -> Result<()> {
+    for Branch { from, symbol, depth, lines, repeated } in &tree.branches {
+        let mut row = symbol.json();
+        (row["depth"], row["call_lines"]) = ((*depth).into(), lines.as_slice().into());
+        (row["repeated"], row["via"]) = ((*repeated).into(), from.name().into());
+        write_json(out, &row)?;
     }
-    let below = |from: NodeIndex, depth: u16| {
-        let reached_from = &reached_from;
-        let branch = move |(node, lines)| Branch {
-            from,
-            node,
-            depth: depth + 1,
-            lines,
-            repeated: reached_from[&node] != Some(from),
-        };
-        graph.neighbours(from, direction).into_iter().rev().map(branch)
-    };
-    let (mut tree, mut pending) = (Vec::new(), below(root, 0).collect::<Vec<_>>());
-    while let Some(branch) = pending.pop() {
-        if !branch.repeated && branch.depth < most {
-            pending.extend(below(branch.node, branch.depth));
-        }
-        tree.push(branch);
-    }
-    tree
+    Ok(())
 }
 
-fn dot(
-    graph: &CallGraph<'_>,
-    root: NodeIndex,
-    tree: &[Branch<'_>],
-    direction: Direction,
-    out: &mut Output,
-) -> Result<()> {
+fn dot(tree: &Tree, direction: Direction, out: &mut Output) -> Result<()> {
     let escaped = |text: String| text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+    let first_met = tree.branches.iter().filter(|branch| !branch.repeated).map(|branch| &branch.symbol);
+    let nodes: Vec<(&Symbol, usize)> = std::iter::once(&tree.root).chain(first_met).zip(1..).collect();
     writeln!(out, "digraph calls {{")?;
-    for node in
-        std::iter::once(root).chain(tree.iter().filter(|branch| !branch.repeated).map(|branch| branch.node))
-    {
-        let symbol = graph.symbol(node);
-        writeln!(
-            out,
-            "  n{} [label=\"{}\\n{}\"];",
-            node.index(),
-            escaped(symbol.name()),
-            escaped(symbol.place())
-        )?;
+    for (symbol, number) in &nodes {
+        writeln!(out, "  n{number} [label=\"{}\\n{}\"];", escaped(symbol.name()), escaped(symbol.place()))?;
     }
-    for Branch { from, node, .. } in tree {
-        let (caller, callee) = if direction == Direction::Incoming { (node, from) } else { (from, node) };
-        writeln!(out, "  n{} -> n{};", caller.index(), callee.index())?;
+    let numbers: FxHashMap<_, usize> = nodes.iter().map(|(symbol, number)| (symbol.key(), *number)).collect();
+    for Branch { from, symbol, .. } in &tree.branches {
+        let (caller, callee) = if direction == Direction::Callers { (symbol, from) } else { (from, symbol) };
+        writeln!(out, "  n{} -> n{};", numbers[&caller.key()], numbers[&callee.key()])?;
     }
     Ok(writeln!(out, "}}")?)
 }

@@ -3,7 +3,6 @@
 use std::fs;
 
 use anyhow::{Result, bail, ensure};
-use indicatif::ProgressBar;
 
 use super::Output;
 use super::workspace::Workspace;
@@ -31,7 +30,7 @@ pub fn run(out: &mut Output) -> Result<()> {
     fs::create_dir_all(root.join("src/store"))?;
     SOURCES.iter().try_for_each(|(path, source)| fs::write(root.join(path), source))?;
     let workspace = Workspace::new(Store::scratch(scratch.path().join("store")), root.clone(), root);
-    index::build(&workspace.store, &workspace.project, false, &ProgressBar::hidden())?;
+    index::build(&workspace.store, &workspace.project, false, &|_, _| {})?;
     let limits = Limits { skeletons: true, skeleton_min_bytes: 0, ..Limits::default() };
     let gate = || Gate { user_rules: None, ..workspace.gate(limits.clone(), Context::default()) };
 

@@ -8,12 +8,13 @@ use serde_json::json;
 use super::ledger::settled;
 use super::workspace::Workspace;
 use super::{Output, demo, write_json};
-use crate::host::registration::{ALLOW_RULES, HOOKS};
+use crate::host::registration::{ALLOW_RULES, GUIDE_RULES, HOOKS, Hook};
 use crate::host::settings::{Scope, Settings};
 use crate::host::wire::{self, Payload};
 use crate::index;
 use crate::model::Limits;
 use crate::pipeline::{user_rules, user_rules_folder};
+use crate::query::unindexed_languages;
 use crate::store::Store;
 use crate::store::log::Outcome;
 use crate::text::{self, counted};
@@ -51,6 +52,7 @@ impl Doctor {
             ("hooks", hooks(&files)),
             ("binary", binary(&files)),
             ("allow rules", allow_rules(&files)),
+            ("guide", guide(&files)),
             ("other hooks", other_hooks(&files, &workspace.project.root)),
             ("store", store(&workspace.store)),
             ("index", freshness(&workspace)),
@@ -83,28 +85,27 @@ fn variables(files: &[Settings]) -> Finding {
     Ok("valid".into())
 }
 
+/// Each place where a hook is registered.
+fn places(files: &[Settings], hook: &Hook) -> Vec<String> {
+    let plugin =
+        files.iter().find_map(Settings::plugin).filter(|is_on| *is_on).map(|_| "the plugin".to_owned());
+    let in_file = |file: &Settings| vec![file.path.display().to_string(); file.handlers_for(hook).len()];
+    files.iter().flat_map(in_file).chain(plugin).collect()
+}
+
 fn hooks(files: &[Settings]) -> Finding {
-    let plugin = files.iter().any(Settings::enables_plugin).then(|| "the plugin".to_owned());
-    let places = |event: &str| -> Vec<String> {
-        let in_file = |file: &Settings| {
-            vec![
-                file.path.display().to_string();
-                file.handlers(event).iter().filter(|it| it.runs_press).count()
-            ]
-        };
-        files.iter().flat_map(in_file).chain(plugin.clone()).collect()
-    };
+    let needed = || HOOKS.iter().filter(|hook| !hook.for_guide);
     let missing: Vec<&str> =
-        HOOKS.iter().map(|hook| hook.event).filter(|event| places(event).is_empty()).collect();
-    ensure!(missing.len() < HOOKS.len(), "not registered. Run `press init`");
+        needed().filter(|hook| places(files, hook).is_empty()).map(|hook| hook.event).collect();
+    ensure!(missing.len() < needed().count(), "not registered. Run `press init`");
     ensure!(missing.is_empty(), "not registered for {}. Run `press init`", missing.join(", "));
-    if let Some(twice) = HOOKS.iter().map(|hook| places(hook.event)).find(|places| places.len() > 1) {
+    if let Some(twice) = HOOKS.iter().map(|hook| places(files, hook)).find(|places| places.len() > 1) {
         bail!(
             "registered more than once, in {}. Run `press uninstall`, then register in one place",
             twice.join(" and ")
         );
     }
-    Ok(format!("registered once, in {}", places(HOOKS[0].event).concat()))
+    Ok(format!("registered once, in {}", places(files, &HOOKS[0]).concat()))
 }
 
 fn registered_programs(files: &[Settings]) -> Vec<&str> {
@@ -125,9 +126,34 @@ fn binary(files: &[Settings]) -> Finding {
     Ok(format!("on PATH, at {}", found.display()))
 }
 
+fn missing_rules(files: &[Settings], rules: &[&'static str]) -> Vec<&'static str> {
+    rules.iter().copied().filter(|rule| !files.iter().any(|file| file.allows(rule))).collect()
+}
+
+/// An agent that is told of the queries must be allowed them, and allowing them is no use unless it is told.
+fn guide(files: &[Settings]) -> Finding {
+    let value = files.iter().find_map(Settings::guide).or(std::env::var("PRESS_GUIDE").ok());
+    let missing = missing_rules(files, &GUIDE_RULES);
+    match value.as_deref().map(str::trim) {
+        Some("1") => {}
+        None if !missing.contains(&GUIDE_RULES[0]) => bail!(
+            "the queries are allowed, but PRESS_GUIDE is not set, so the agent never hears of them. Run `press init`, or set it to 0"
+        ),
+        _ => return Ok("off, so the agent is not told of the index. `press init` turns it on".into()),
+    }
+    ensure!(
+        missing.is_empty(),
+        "on, but each query would ask for permission. Run `press init`, or add to permissions.allow: {}",
+        missing.join(", ")
+    );
+    let unhooked = HOOKS.iter().filter(|hook| hook.for_guide && places(files, hook).is_empty());
+    let unhooked: Vec<&str> = unhooked.map(|hook| hook.event).collect();
+    ensure!(unhooked.is_empty(), "on, but no hook gives it at {}. Run `press init`", unhooked.join(" or "));
+    Ok("on, and the queries are allowed".into())
+}
+
 fn allow_rules(files: &[Settings]) -> Finding {
-    let missing: Vec<&str> =
-        ALLOW_RULES.into_iter().filter(|rule| !files.iter().any(|file| file.allows(rule))).collect();
+    let missing = missing_rules(files, &ALLOW_RULES);
     ensure!(
         missing.is_empty(),
         "a recall would ask for permission. Run `press init`, or add to permissions.allow: {}",
@@ -144,7 +170,7 @@ fn other_hooks(files: &[Settings], root: &Path) -> Finding {
         .flat_map(|file| file.handlers("PostToolUse").into_iter().map(move |handler| (file, handler)))
     {
         let matcher = handler.tools.and_then(|tools| regex::Regex::new(tools).ok());
-        if handler.runs_press
+        if !handler.actions.is_empty()
             || matcher
                 .is_some_and(|it| !["Read", "Bash", "Grep", "Glob"].iter().any(|tool| it.is_match(tool)))
         {
@@ -185,10 +211,10 @@ fn freshness(workspace: &Workspace) -> Finding {
     if index::check_root(&workspace.project.root).is_err() {
         return Ok("none, as this is not a project's folder".into());
     }
-    let stale = index::stale_files(&workspace.project)
+    let (stale, others) = index::stale_files(&workspace.project)
         .context("missing or damaged, so there are no call hints. Run `press build`")?;
     ensure!(stale == 0, "stale for {}. Run `press build`", counted(stale, "file"));
-    Ok("fresh".into())
+    Ok(unindexed_languages(&others).map_or("fresh".into(), |files| format!("fresh, but it lacks {files}")))
 }
 
 fn log_rules() -> Finding {

@@ -1,10 +1,9 @@
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use serde_json::json;
 
 use super::workspace::Workspace;
 use super::{Output, write_json};
-use crate::index::IndexedFile;
-use crate::index::graph::Symbol;
+use crate::query::{Code, File, definition_row};
 
 /// Print every symbol, or every resolved call, as JSON Lines
 #[derive(clap::Args)]
@@ -24,32 +23,30 @@ enum Table {
 
 impl Export {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let files = Workspace::here()?.index()?.files()?;
-        files.iter().try_for_each(|file| match self.table {
+        let code = Workspace::here()?.whole_code()?;
+        code.files()?.iter().try_for_each(|file| match self.table {
             Table::Symbols => symbols(file, out),
-            Table::Calls => calls(file, &files, out),
+            Table::Calls => calls(&code, file, out),
         })
     }
 }
 
-fn symbols(IndexedFile { path, outline, .. }: &IndexedFile, out: &mut Output) -> Result<()> {
-    outline
-        .symbols()
-        .try_for_each(|(index, _)| write_json(out, &Symbol { path, outline, index: Some(index) }.json()))
+fn symbols(File { path, outline, .. }: &File, out: &mut Output) -> Result<()> {
+    outline.symbols().try_for_each(|(index, _)| write_json(out, &definition_row(path, outline, index)))
 }
 
-fn calls(file: &IndexedFile, files: &[IndexedFile], out: &mut Output) -> Result<()> {
-    for edge in &file.edges {
-        let found = files.binary_search_by(|other| other.path.cmp(&edge.callee_path)).ok();
-        let outline = &files[found.context("the index is damaged. Run `press build --force`")?].outline;
+fn calls(code: &Code, file: &File, out: &mut Output) -> Result<()> {
+    let links = code.links(file)?;
+    for (call, target) in links.calls() {
+        let Some(callee) = code.definition(target)? else { continue };
         let row = json!({
             "path": file.path,
-            "line": edge.line,
-            "name": edge.name,
-            "caller": edge.caller.map(|caller| file.outline.qualified_name(caller)),
-            "def_path": edge.callee_path,
-            "def_line": outline.definition(edge.callee).line,
-            "def_name": outline.qualified_name(edge.callee),
+            "line": call.line,
+            "name": links.name(call),
+            "caller": file.outline.definition_at(call.byte).map(|caller| file.outline.qualified_name(caller)),
+            "def_path": callee.path(),
+            "def_line": callee.definition().map(|it| it.line),
+            "def_name": callee.name(),
         });
         write_json(out, &row)?;
     }

@@ -1,10 +1,11 @@
 use anyhow::Result;
 
 use super::workspace::Workspace;
-use super::{Output, warn, write_json};
+use super::{Output, write_json, write_notes};
+use crate::query::find::find;
 use crate::syntax::outline::Kind;
 
-/// Search symbols by name, signature and doc. Tolerates one typo
+/// Search symbols by name, or else by the words in them. Tolerates one typo
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  press find parse header\n  press find Invoice --kind class --json")]
 pub struct Find {
@@ -16,6 +17,9 @@ pub struct Find {
     /// The most results to print
     #[arg(long, default_value_t = 20, value_name = "N")]
     limit: usize,
+    /// List looser matches after an exact name too
+    #[arg(long)]
+    fuzzy: bool,
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
@@ -24,25 +28,14 @@ pub struct Find {
 impl Find {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let query = self.query.join(" ");
-        let matches = Workspace::here()?.index()?.find(&query, self.kind, self.limit)?;
-        if matches.is_empty() {
-            warn(format_args!("no symbol matches {query:?}"));
-        }
-        for found in &matches {
-            let (symbol, definition) = (found.symbol(), found.outline.definition(found.index));
+        let found = Workspace::here()?.ask(|code| find(code, &query, self.kind, self.limit, self.fuzzy))?;
+        for symbol in &found.symbols {
             if self.json {
                 write_json(out, &symbol.json())?;
-            } else {
-                writeln!(
-                    out,
-                    "{} {} {}  {}",
-                    symbol.place(),
-                    definition.kind.name(),
-                    symbol.name(),
-                    definition.signature
-                )?;
+            } else if let Some(it) = symbol.definition() {
+                writeln!(out, "{} {} {}  {}", symbol.place(), it.kind.name(), symbol.name(), it.signature)?;
             }
         }
-        Ok(())
+        write_notes(out, &found.notes)
     }
 }

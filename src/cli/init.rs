@@ -2,16 +2,19 @@ use anyhow::Result;
 
 use super::workspace::Workspace;
 use super::{Output, build, warn};
-use crate::host::settings::{Scope, Settings};
+use crate::host::settings::{Choices, Scope, Settings};
 use crate::index;
 
-/// Register the hooks and allow rules with Claude Code, and index the project
+/// Register the hooks, the guide and allow rules with Claude Code, and index the project
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  press init\n  press init --skeleton --user")]
 pub struct Init {
     /// Also show large source files as skeletons
     #[arg(long)]
     skeleton: bool,
+    /// Do not tell the agent about the index, nor allow the commands that read it
+    #[arg(long)]
+    no_guide: bool,
     #[command(flatten)]
     file: SettingsFile,
 }
@@ -54,7 +57,22 @@ impl Init {
                 std::env::current_exe()?.to_string_lossy().into_owned()
             }
         };
-        match settings.install(&workspace.store, &program, self.skeleton)? {
+        // Only the files that hold wherever this one does can say that the plugin is on.
+        let wider = Scope::ALL.into_iter().skip_while(|it| *it != scope);
+        let has_plugin =
+            wider.filter_map(|it| Settings::open(it.path(root).ok()?).ok()).find_map(|it| it.plugin());
+        let has_plugin = has_plugin.unwrap_or(false);
+        if has_plugin {
+            writeln!(
+                out,
+                "The plugin registers the hooks, so only the variables and allow rules are added."
+            )?;
+        }
+        let program = Some(program.as_str()).filter(|_| !has_plugin);
+        match settings.install(
+            &workspace.store,
+            &Choices { program, skeletons: self.skeleton, guide: !self.no_guide },
+        )? {
             true => writeln!(
                 out,
                 "Registered press in {}. It works from the next Claude Code session.",

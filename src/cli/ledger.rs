@@ -12,6 +12,11 @@ pub struct Ledger {
     pub recall_tokens: i64,
     pub reread_tokens: i64,
     pub denial_tokens: i64,
+    pub guide_tokens: i64,
+    /// Of the command lines that asked the index. What the agent would have read instead cannot be known, so
+    /// this is no saving.
+    pub served_tokens: i64,
+    pub served: usize,
     /// Of all results, with no hook and so with no recalls.
     pub result_tokens: i64,
     pub calls: usize,
@@ -39,7 +44,7 @@ impl Ledger {
         let mut ledger = Self::default();
         for entry in entries {
             let (before, after) = (entry.tokens_before as i64, entry.tokens_after as i64);
-            ledger.calls += 1;
+            ledger.calls += usize::from(entry.outcome != Outcome::Guide);
             match entry.outcome {
                 Outcome::Replaced => {
                     (ledger.saved_tokens, ledger.replaced) =
@@ -49,14 +54,20 @@ impl Ledger {
                 Outcome::Reread => ledger.reread_tokens += after,
                 Outcome::Denied => ledger.denial_tokens += after,
                 Outcome::Ignored => ledger.ignored += 1,
+                Outcome::Guide => ledger.guide_tokens += after,
+                Outcome::Served => {
+                    (ledger.served_tokens, ledger.served) = (ledger.served_tokens + after, ledger.served + 1);
+                    ledger.reread_tokens += if entry.view.is_some() { after } else { 0 };
+                }
                 Outcome::Left => {}
             }
-            if matches!(entry.outcome, Outcome::Left | Outcome::Replaced | Outcome::Ignored) {
+            if matches!(entry.outcome, Outcome::Left | Outcome::Replaced | Outcome::Ignored | Outcome::Served)
+            {
                 ledger.result_tokens += before;
             }
         }
-        ledger.net_tokens =
-            ledger.saved_tokens - ledger.recall_tokens - ledger.reread_tokens - ledger.denial_tokens;
+        let cost = ledger.recall_tokens + ledger.reread_tokens + ledger.denial_tokens + ledger.guide_tokens;
+        ledger.net_tokens = ledger.saved_tokens - cost;
         ledger
     }
 

@@ -63,6 +63,8 @@ fn verdict(entry: &Entry) -> String {
         Outcome::Recall => format!("recall ({after} bytes)"),
         Outcome::Reread => format!("re-read after a skeleton ({after} bytes)"),
         Outcome::Denied => format!("denied: {reason}"),
+        Outcome::Guide => format!("the note about the index ({after} bytes)"),
+        Outcome::Served => format!("served from the index ({after} bytes)"),
         Outcome::Ignored => format!("{view} ignored: {reason}"),
     }
 }

@@ -1,5 +1,6 @@
 //! Arguments in, text out: one file for each command.
 
+mod ask;
 mod build;
 mod calls;
 mod capture;
@@ -27,11 +28,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use petgraph::Direction;
+
+use crate::query::calls::Direction;
 
 type Output = dyn Write;
 
-/// Makes a coding agent's tool results smaller, and keeps the full text one command away.
+/// Gives a coding agent just the code that it asks for, and makes its other tool results smaller.
 #[derive(Parser)]
 #[command(name = "press", version, after_help = EXAMPLES)]
 struct Arguments {
@@ -44,8 +46,9 @@ Examples:
   press demo                     See each view on built-in samples
   press replay                   See what press would have saved in this project
   press init --skeleton          Register the hooks, with skeletons on
-  press show 3f9c2d1a            Print a replaced result in full
-  press callers Invoice.total    List what calls a method";
+  press source Invoice.total     Print a method, and who calls it
+  press explore late fees        Print the code that best fits some words
+  press show 3f9c2d1a            Print a replaced result in full";
 
 #[derive(Subcommand)]
 enum Command {
@@ -56,6 +59,10 @@ enum Command {
     Doctor(doctor::Doctor),
     /// Run the whole pipeline on built-in samples, in a temporary folder
     Demo,
+    Source(ask::Source),
+    Explore(ask::Explore),
+    Uses(ask::Uses),
+    Impact(ask::Impact),
     Show(show::Show),
     Last(last::Last),
     Run(run::Run),
@@ -107,13 +114,17 @@ pub fn run() -> Result<ExitCode> {
         Command::Init(command) => command.run(out)?,
         Command::Uninstall(command) => command.run(out)?,
         Command::Demo => demo::run(out)?,
+        Command::Source(command) => code = command.run(out)?,
+        Command::Explore(command) => code = command.run(out)?,
+        Command::Uses(command) => code = command.run(out)?,
+        Command::Impact(command) => code = command.run(out)?,
         Command::Show(command) => command.run(out)?,
         Command::Last(command) => command.run(out)?,
         Command::Build(command) => command.run(out)?,
         Command::Outline(command) => command.run(out)?,
         Command::Find(command) => command.run(out)?,
-        Command::Callers(command) => command.run(Direction::Incoming, out)?,
-        Command::Callees(command) => command.run(Direction::Outgoing, out)?,
+        Command::Callers(command) => command.run(Direction::Callers, out)?,
+        Command::Callees(command) => command.run(Direction::Callees, out)?,
         Command::Map(command) => command.run(out)?,
         Command::Export(command) => command.run(out)?,
         Command::Stats(command) => command.run(out)?,
@@ -149,6 +160,13 @@ fn manual(out: &mut Output) -> Result<()> {
 
 fn write_json(out: &mut Output, row: &impl serde::Serialize) -> Result<()> {
     Ok(writeln!(out, "{}", serde_json::to_string(row)?)?)
+}
+
+/// On stderr, and after the output that they are about.
+fn write_notes(out: &mut Output, notes: &[String]) -> Result<()> {
+    out.flush()?;
+    notes.iter().for_each(warn);
+    Ok(())
 }
 
 /// A closed stderr is no reason to stop.

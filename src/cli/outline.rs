@@ -5,8 +5,8 @@ use anyhow::{Context as _, Result, anyhow};
 
 use super::workspace::Workspace;
 use super::{Output, write_json};
-use crate::index::graph::Symbol;
 use crate::pipeline::sources::Outlines;
+use crate::query::definition_row;
 use crate::store::canonical;
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::text;
@@ -39,8 +39,9 @@ impl Outline {
                 .with_context(|| format!("cannot read {}", given.display()))?;
             let facts = outlines.of(&file, &text).map_err(refused)?;
             if self.json {
-                let symbol = |(index, _)| Symbol { path: &path, outline: &facts.outline, index: Some(index) };
-                facts.outline.symbols().map(symbol).try_for_each(|symbol| write_json(out, &symbol.json()))?;
+                for (index, _) in facts.outline.symbols() {
+                    write_json(out, &definition_row(&path, &facts.outline, index))?;
+                }
                 continue;
             }
             if self.files.len() > 1 {

@@ -13,7 +13,7 @@ use crate::text::counted;
 
 const BAR_WIDTH: u64 = 30;
 
-/// Show the tokens saved, net of recalls, re-reads and denials
+/// Show the tokens saved, net of what they cost, and those served from the index
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  press stats\n  press stats --all --json | head -1")]
 pub struct Stats {
@@ -64,8 +64,17 @@ impl Stats {
             ("recalls", total.recall_tokens),
             ("re-reads", total.reread_tokens),
             ("denials", total.denial_tokens),
+            ("the guide", total.guide_tokens),
         ] {
             writeln!(out, "  {name:<12}{:>10}", -cost)?;
+        }
+        if total.served > 0 {
+            writeln!(
+                out,
+                "The index served {} tokens in {}. What that saved cannot be known, and is not counted.",
+                total.served_tokens,
+                counted(total.served, "call")
+            )?;
         }
         if total.ignored > 0 {
             writeln!(

@@ -4,18 +4,18 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
-use indicatif::ProgressBar;
-use serde_json::{Value, json};
 
-use super::warn;
-use crate::index::graph::Symbol;
-use crate::index::{self, Snapshot};
+use crate::host::permissions::ReadRules;
+use crate::index::{self, Current};
 use crate::model::{Context, Limits};
 use crate::pipeline::{self, Gate};
+use crate::query::{Code, FileChanged};
 use crate::store::{Project, Store};
 
 /// How long one call may spend on parsing files that the index lacks.
 const PARSING_TIME: Duration = Duration::from_millis(1500);
+/// A file may change between the update of the index and the reading of its text.
+const QUERY_ATTEMPTS: usize = 4;
 
 pub struct Workspace {
     pub store: Store,
@@ -49,43 +49,29 @@ impl Workspace {
         }
     }
 
-    /// Up to date, or else as it stands, with a warning.
-    pub fn index(&self) -> Result<Snapshot> {
-        match index::build(&self.store, &self.project, false, &ProgressBar::hidden()) {
-            Ok((_, snapshot)) => Ok(snapshot),
-            Err(error) => {
-                let Ok(snapshot) = Snapshot::open(&self.project) else { return Err(error) };
-                warn(format_args!("{error:#}. Answering from the index as it is, which may be stale"));
-                Ok(snapshot)
+    /// Puts a query to the files as they are now, under the user's Read rules.
+    pub fn ask<T>(&self, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
+        let attempt = || {
+            let index = index::current(&self.store, &self.project)?;
+            let rules =
+                ReadRules::load(&self.project.root, &self.folder, index.files.iter().chain(&index.others))?;
+            query(&self.code(index, Box::new(move |path| rules.covers(path))))
+        };
+        for _ in 1..QUERY_ATTEMPTS {
+            match attempt() {
+                Err(error) if error.is::<FileChanged>() => {}
+                answer => return answer,
             }
         }
-    }
-}
-
-impl Symbol<'_> {
-    /// `path:start-end`, ready for a ranged Read.
-    pub(super) fn place(&self) -> String {
-        self.definition()
-            .map_or(self.path.into(), |it| format!("{}:{}-{}", self.path, it.start_line, it.end_line))
+        attempt()
     }
 
-    /// The fields that every command's JSON gives for a symbol.
-    pub(super) fn json(&self) -> Value {
-        let Some(definition) = self.definition() else {
-            return json!({"path": self.path, "kind": "file", "name": self.name()});
-        };
-        json!({
-            "path": self.path,
-            "line": definition.line,
-            "start_line": definition.start_line,
-            "end_line": definition.end_line,
-            "kind": definition.kind,
-            "name": definition.name,
-            "qualified_name": self.name(),
-            "parent": definition.parent.map(|parent| self.outline.qualified_name(parent)),
-            "local": definition.local,
-            "signature": definition.signature,
-            "doc": definition.doc,
-        })
+    /// For commands that the agent must ask permission to run.
+    pub fn whole_code(&self) -> Result<Code> {
+        Ok(self.code(index::current(&self.store, &self.project)?, Box::new(|_| false)))
+    }
+
+    fn code(&self, index: Current, is_denied: Box<dyn Fn(&str) -> bool>) -> Code {
+        Code::new(self.project.root.clone(), self.folder.clone(), index, is_denied)
     }
 }

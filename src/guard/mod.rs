@@ -106,8 +106,9 @@ fn source(text: &str, outline: Option<Outline>, touched: &[usize]) -> String {
         if number < next {
             continue;
         }
-        let definition =
-            outline.as_ref().and_then(|outline| Some(outline.definition(outline.enclosing(number as u32)?)));
+        let definition = outline
+            .as_ref()
+            .and_then(|outline| Some(outline.definition(outline.outer(outline.enclosing(number as u32)?))));
         let whole = definition.map(|it| it.start_line as usize..=it.end_line as usize);
         let nearby = number.saturating_sub(NEARBY_LINES)..=number + NEARBY_LINES;
         let mut choices = whole

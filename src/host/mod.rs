@@ -2,6 +2,7 @@
 //! `docs/host.md` has the behaviour that this rests on.
 
 mod document;
+pub mod permissions;
 pub mod registration;
 pub mod settings;
 pub mod transcript;

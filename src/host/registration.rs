@@ -5,34 +5,56 @@ use serde_json::{Value, json};
 use crate::text::file_name;
 
 pub const ALLOW_RULES: [&str; 3] = ["Bash(press show *)", "Bash(press last *)", "Bash(press last)"];
+/// These commands only read the index, and obey the user's Read rules.
+pub const GUIDE_RULES: [&str; 10] = [
+    "Bash(press source *)",
+    "Bash(press explore *)",
+    "Bash(press uses *)",
+    "Bash(press impact *)",
+    "Bash(press impact)",
+    "Bash(press find *)",
+    "Bash(press callers *)",
+    "Bash(press callees *)",
+    "Bash(press map *)",
+    "Bash(press map)",
+];
 const HOOK_SECONDS: u32 = 10;
 
 pub struct Hook {
     pub event: &'static str,
     /// `None` for every tool, or for an event that has none.
     pub tools: Option<&'static str>,
-    builds: bool,
+    /// The command of press that it runs.
+    pub action: &'static str,
+    /// A set-up without the guide is whole without it.
+    pub for_guide: bool,
 }
 
-pub const HOOKS: [Hook; 7] = [
-    Hook { event: "SessionStart", tools: None, builds: true },
-    Hook { event: "UserPromptSubmit", tools: None, builds: false },
-    Hook { event: "PreToolUse", tools: Some("Edit|Write"), builds: false },
-    Hook { event: "PostToolUse", tools: None, builds: false },
-    Hook { event: "PostToolUseFailure", tools: Some("Bash"), builds: false },
-    Hook { event: "PostToolBatch", tools: None, builds: false },
-    Hook { event: "Stop", tools: None, builds: true },
+const fn hook(event: &'static str, tools: Option<&'static str>, action: &'static str) -> Hook {
+    Hook { event, tools, action, for_guide: false }
+}
+
+pub const HOOKS: [Hook; 9] = [
+    hook("SessionStart", None, "build"),
+    hook("UserPromptSubmit", None, "hook"),
+    hook("PreToolUse", Some("Edit|Write"), "hook"),
+    hook("PostToolUse", None, "hook"),
+    hook("PostToolUseFailure", Some("Bash"), "hook"),
+    hook("PostToolBatch", None, "hook"),
+    hook("Stop", None, "build"),
+    Hook { for_guide: true, ..hook("SessionStart", None, "hook") },
+    Hook { for_guide: true, ..hook("SubagentStart", None, "hook") },
 ];
 
 impl Hook {
     /// An element of the event's list. The exec form spares each call a shell.
     pub fn group(&self, program: &str) -> Value {
-        let handler = match self.builds {
-            true => {
+        let handler = match self.action {
+            "build" => {
                 json!({"type": "command", "command": program, "args": ["build", "--auto"], "async": true})
             }
-            false => {
-                json!({"type": "command", "command": program, "args": ["hook"], "timeout": HOOK_SECONDS})
+            action => {
+                json!({"type": "command", "command": program, "args": [action], "timeout": HOOK_SECONDS})
             }
         };
         match self.tools {
@@ -48,14 +70,17 @@ pub fn press_program(handler: &Value) -> Option<&str> {
     program.filter(|_| matches!(handler["args"][0].as_str(), Some("hook" | "build")))
 }
 
-/// Whether a handler is a shell line of the user's own that runs press.
-pub fn is_press_line(handler: &Value) -> bool {
-    let line = handler["command"].as_str().filter(|_| handler["args"].is_null());
-    line.is_some_and(|line| {
-        let words: Vec<&str> =
-            line.split_whitespace().map(|word| word.trim_matches(['"', '\'', ';', ')'])).collect();
-        words.windows(2).any(|pair| file_name(pair[0]) == "press" && matches!(pair[1], "hook" | "build"))
-    })
+/// The commands of press that a handler runs, in the exec form or on a shell line of the user's own.
+pub fn press_actions(handler: &Value) -> Vec<&str> {
+    if !handler["args"].is_null() {
+        return Vec::from_iter(press_program(handler).and(handler["args"][0].as_str()));
+    }
+    let line = handler["command"].as_str().unwrap_or_default();
+    let words: Vec<&str> =
+        line.split_whitespace().map(|word| word.trim_matches(['"', '\'', ';', ')'])).collect();
+    let runs =
+        words.windows(2).filter(|pair| file_name(pair[0]) == "press" && matches!(pair[1], "hook" | "build"));
+    runs.map(|pair| pair[1]).collect()
 }
 
 #[cfg(test)]
@@ -70,7 +95,9 @@ mod tests {
             )
             .unwrap()
         };
-        let hooks: Value = HOOKS.iter().map(|hook| (hook.event, json!([hook.group("press")]))).collect();
+        let groups =
+            |event| HOOKS.iter().filter(|it| it.event == event).map(|it| it.group("press")).collect();
+        let hooks: Value = HOOKS.iter().map(|hook| (hook.event, Value::Array(groups(hook.event)))).collect();
         assert_eq!(read("hooks/hooks.json"), json!({"hooks": hooks}));
         assert_eq!(read(".claude-plugin/plugin.json")["version"], env!("CARGO_PKG_VERSION"));
     }

@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::document::Document;
-use super::registration::{ALLOW_RULES, HOOKS, is_press_line, press_program};
+use super::registration::{ALLOW_RULES, GUIDE_RULES, HOOKS, Hook, press_actions, press_program};
 use crate::store::{self, Store, canonical};
 
 const ALLOW: &str = "/permissions/allow";
 const SKELETON: &str = "/env/PRESS_SKELETON";
+const GUIDE: &str = "/env/PRESS_GUIDE";
 const FILE: &str = "file";
 const FOLDER: &str = "folder";
 
@@ -39,7 +40,16 @@ pub struct Handler<'a> {
     pub command: String,
     /// Its program, if `init` could have written it. No other handler is ever removed.
     pub press: Option<&'a str>,
-    pub runs_press: bool,
+    /// The commands of press that it runs.
+    pub actions: Vec<&'a str>,
+}
+
+/// What `init` is to set up.
+pub struct Choices<'a> {
+    /// What the hooks run. `None` where the plugin registers them.
+    pub program: Option<&'a str>,
+    pub skeletons: bool,
+    pub guide: bool,
 }
 
 /// What `init` added that a user might have had already. It holds nothing else of their settings.
@@ -47,6 +57,19 @@ pub struct Handler<'a> {
 struct Receipt {
     added: BTreeSet<String>,
     skeleton_was: Option<Value>,
+    guide_was: Option<Value>,
+}
+
+impl Receipt {
+    /// The value that a variable had before `init` changed it.
+    fn earlier(&mut self, variable: &str) -> &mut Option<Value> {
+        if variable == GUIDE { &mut self.guide_was } else { &mut self.skeleton_was }
+    }
+}
+
+/// With no receipt, all that looks like press's own is taken for it.
+fn was_added(receipt: Option<&Receipt>, what: &str) -> bool {
+    receipt.is_none_or(|receipt| receipt.added.contains(what))
 }
 
 impl Scope {
@@ -94,22 +117,35 @@ impl Settings {
                         .trim()
                         .to_owned(),
                     press: press_program(handler),
-                    runs_press: press_program(handler).is_some() || is_press_line(handler),
+                    actions: press_actions(handler),
                 }
             }));
         }
         handlers
     }
 
+    /// Those that do this hook's work.
+    pub fn handlers_for(&self, hook: &Hook) -> Vec<Handler<'_>> {
+        self.handlers(hook.event)
+            .into_iter()
+            .filter(|handler| handler.actions.contains(&hook.action))
+            .collect()
+    }
+
+    /// The value of `PRESS_GUIDE`, if this file sets it.
+    pub fn guide(&self) -> Option<String> {
+        self.document.get(GUIDE).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    }
+
     pub fn allows(&self, rule: &str) -> bool {
         self.list(ALLOW).any(|(_, allowed)| allowed == rule)
     }
 
-    pub fn enables_plugin(&self) -> bool {
-        let plugins = self.document.value["enabledPlugins"].as_object();
-        plugins.is_some_and(|plugins| {
-            plugins.iter().any(|(name, enabled)| name.starts_with("press@") && enabled == true)
-        })
+    /// Whether the plugin is on, if this file says.
+    pub fn plugin(&self) -> Option<bool> {
+        let plugins = self.document.value["enabledPlugins"].as_object()?;
+        let own = plugins.iter().filter(|(name, _)| name.starts_with("press@"));
+        own.map(|(_, enabled)| enabled == true).max()
     }
 
     pub fn disables_press(&self) -> bool {
@@ -117,10 +153,13 @@ impl Settings {
     }
 
     /// Whether the file changed.
-    pub fn install(mut self, store: &Store, program: &str, skeletons: bool) -> Result<bool> {
-        let path = self.path.clone();
-        let mut receipt = self.receipt(store).unwrap_or_default();
-        let added = self.add(&mut receipt, program, skeletons);
+    pub fn install(mut self, store: &Store, choices: &Choices<'_>) -> Result<bool> {
+        let (path, mut receipt) = (self.path.clone(), self.receipt(store));
+        if !choices.guide {
+            self.withdraw(receipt.as_mut(), &GUIDE_RULES, GUIDE)?;
+        }
+        let mut receipt = receipt.unwrap_or_default();
+        let added = self.add(&mut receipt, choices);
         added.with_context(|| {
             format!("{} has an unexpected shape, so it was left as it is", path.display())
         })?;
@@ -136,34 +175,56 @@ impl Settings {
         Ok(true)
     }
 
-    fn add(&mut self, receipt: &mut Receipt, program: &str, skeletons: bool) -> Result<()> {
-        for hook in &HOOKS {
-            let own: Vec<_> =
-                self.handlers(hook.event).into_iter().filter(|handler| handler.runs_press).collect();
+    fn add(&mut self, receipt: &mut Receipt, choices: &Choices<'_>) -> Result<()> {
+        for hook in HOOKS.iter().filter(|hook| choices.guide || !hook.for_guide) {
+            let Some(program) = choices.program else { break };
+            let own = self.handlers_for(hook);
             let is_right =
                 matches!(&own[..], [only] if only.press == Some(program) && only.tools == hook.tools);
             if !is_right && own.iter().all(|handler| handler.press.is_some()) {
-                self.remove_handlers(hook.event)?;
+                self.remove_handlers(hook)?;
                 let list = format!("/hooks/{}", hook.event);
                 self.ensure(&list, json!([]), receipt)?;
                 self.document.append(&list, None, &hook.group(program))?;
             }
         }
-        for rule in ALLOW_RULES {
+        for rule in ALLOW_RULES.into_iter().chain(GUIDE_RULES.into_iter().filter(|_| choices.guide)) {
             if !self.allows(rule) {
                 self.ensure(ALLOW, json!([]), receipt)?;
                 self.document.append(ALLOW, None, &rule.into())?;
                 receipt.added.insert(rule.into());
             }
         }
-        match self.document.get(SKELETON).cloned() {
-            None if skeletons => self.ensure(SKELETON, "1".into(), receipt),
-            Some(other) if skeletons && other != "1" => {
-                receipt.skeleton_was = Some(other);
-                self.document.replace(SKELETON, &"1".into())
+        for (variable, is_wanted) in [(SKELETON, choices.skeletons), (GUIDE, choices.guide)] {
+            match self.document.get(variable).cloned() {
+                None if is_wanted => self.ensure(variable, "1".into(), receipt)?,
+                Some(other) if is_wanted && other != "1" => {
+                    *receipt.earlier(variable) = Some(other);
+                    self.document.replace(variable, &"1".into())?;
+                }
+                _ => {}
             }
-            _ => Ok(()),
         }
+        Ok(())
+    }
+
+    /// Takes out the rules that `init` added, and puts a variable back as it was.
+    fn withdraw(&mut self, mut receipt: Option<&mut Receipt>, rules: &[&str], variable: &str) -> Result<()> {
+        for rule in rules.iter().filter(|rule| was_added(receipt.as_deref(), rule)) {
+            let found =
+                self.list(ALLOW).filter(|(_, allowed)| allowed == rule).last().map(|(pointer, _)| pointer);
+            found.map_or(Ok(()), |pointer| self.document.remove(&pointer))?;
+        }
+        match receipt.as_mut().and_then(|receipt| receipt.earlier(variable).take()) {
+            _ if self.document.get(variable) != Some(&"1".into()) => {}
+            Some(before) => self.document.replace(variable, &before)?,
+            None if was_added(receipt.as_deref(), variable) => self.document.remove(variable)?,
+            None => {}
+        }
+        if let Some(receipt) = receipt {
+            receipt.added.retain(|what| what != variable && !rules.contains(&what.as_str()));
+        }
+        Ok(())
     }
 
     /// Gives a missing member this value, adding the objects around it.
@@ -177,9 +238,13 @@ impl Settings {
         self.document.append(outer, Some(key), &value)
     }
 
-    fn remove_handlers(&mut self, event: &str) -> Result<bool> {
-        let own: Vec<String> =
-            self.handlers(event).into_iter().filter(|it| it.press.is_some()).map(|it| it.pointer).collect();
+    fn remove_handlers(&mut self, hook: &Hook) -> Result<bool> {
+        let own: Vec<String> = self
+            .handlers_for(hook)
+            .into_iter()
+            .filter(|it| it.press.is_some())
+            .map(|it| it.pointer)
+            .collect();
         for pointer in own.iter().rev() {
             let group = pointer.rsplit_once("/hooks/").map_or("", |(group, _)| group);
             let is_alone = self.list(&format!("{group}/hooks")).count() == 1;
@@ -188,28 +253,19 @@ impl Settings {
         Ok(!own.is_empty())
     }
 
-    /// Whether the file changed. With no receipt, all that looks like press's own is taken for it.
+    /// Whether the file changed.
     pub fn uninstall(mut self, store: &Store) -> Result<bool> {
-        let (receipt, receipt_path) = (self.receipt(store), self.receipt_path(store));
-        let was_added = |what: &str| receipt.as_ref().is_none_or(|receipt| receipt.added.contains(what));
+        let (mut receipt, receipt_path) = (self.receipt(store), self.receipt_path(store));
         let mut had_hooks = false;
         for hook in &HOOKS {
-            had_hooks |= self.remove_handlers(hook.event)?;
+            had_hooks |= self.remove_handlers(hook)?;
         }
         if self.original.is_none() || (!had_hooks && receipt.is_none()) {
             return Ok(false);
         }
-        for rule in ALLOW_RULES.into_iter().filter(|rule| was_added(rule)) {
-            let found =
-                self.list(ALLOW).filter(|(_, allowed)| *allowed == rule).last().map(|(pointer, _)| pointer);
-            found.map_or(Ok(()), |pointer| self.document.remove(&pointer))?;
-        }
-        match receipt.as_ref().and_then(|receipt| receipt.skeleton_was.as_ref()) {
-            _ if self.document.get(SKELETON) != Some(&"1".into()) => {}
-            Some(before) => self.document.replace(SKELETON, before)?,
-            None if was_added(SKELETON) => self.document.remove(SKELETON)?,
-            None => {}
-        }
+        self.withdraw(receipt.as_mut(), &GUIDE_RULES, GUIDE)?;
+        self.withdraw(receipt.as_mut(), &ALLOW_RULES, SKELETON)?;
+        let was_added = |what: &str| was_added(receipt.as_ref(), what);
         let lists = HOOKS.iter().map(|hook| format!("/hooks/{}", hook.event));
         for pointer in lists
             .chain(["/hooks", ALLOW, "/permissions", "/env"].map(String::from))

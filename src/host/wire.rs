@@ -95,6 +95,7 @@ impl Payload {
     pub fn event(&self) -> Option<Event> {
         let is_change = matches!(self.tool(), "Edit" | "Write");
         Some(match self.0["hook_event_name"].as_str()? {
+            "SessionStart" | "SubagentStart" => Event::Start,
             "UserPromptSubmit" => Event::Prompt(string(&self.0["prompt"])?),
             "PreToolUse" if is_change => Event::BeforeChange(self.change()?),
             "PostToolUse" if is_change => Event::AfterChange(self.change()?),
@@ -208,6 +209,10 @@ impl Payload {
             (Reply::Deny(reason), _) => {
                 let denial = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason});
                 return json!({"hookSpecificOutput": denial});
+            }
+            (Reply::Note(note), _) => {
+                let event = &self.0["hook_event_name"];
+                return json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": note}});
             }
             (Reply::Source(text), _) => {
                 let lines = text.split('\n').count();

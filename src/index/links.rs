@@ -1,95 +1,175 @@
-//! What is stored of the call graph for each file, so that one file's part can be read alone.
+//! What each name in a file stands for. It is stored for each file, so that one file's part can be read alone.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::resolve::{Target, Unit};
-use crate::files::is_test;
+use super::resolve::{Referent, Resolved, Target, Unit};
+use crate::syntax::references::Role;
+use crate::text::Word;
 
-const NAMES_IN_HINT: usize = 3;
+#[derive(Serialize, Deserialize)]
+pub struct Links {
+    pub path: String,
+    /// In file order. A name has two where it is a definition that overrides, or a variable that is called.
+    pub links: Vec<Link>,
+    /// The bytes of the names that stand for a variable, a field, a module or the standard library.
+    others: Vec<u32>,
+    prose: Vec<Range<u32>>,
+    names: Vec<Box<str>>,
+    target_paths: Vec<String>,
+}
 
-/// A resolved call site. Definitions are indexes into their file's outline.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Edge {
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Link {
+    pub byte: u32,
     pub line: u32,
-    pub name: String,
-    /// `None` at the top of the file.
-    pub caller: Option<u32>,
-    pub callee_path: String,
-    pub callee: u32,
+    name: u32,
+    pub role: Role,
+    /// Indexes into `target_paths`, and into that file's outline.
+    target: Option<(u32, u32)>,
+    pub dispatch: Dispatch,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Hint {
-    pub definition: u32,
-    pub callees: Neighbours,
-    pub callers: Neighbours,
+/// What else than its target a name may stand for when the code runs.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Dispatch {
+    Fixed,
+    Override,
+    /// Anything of that name.
+    Open,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Neighbours {
-    /// The first few.
-    pub names: Vec<String>,
-    pub count: usize,
+/// What a file's links are looked up by.
+#[derive(Clone, Copy)]
+pub enum Key<'a> {
+    Definition(&'a str, u32),
+    /// Where it is written and [`Dispatch::Open`].
+    Name(&'a str),
 }
 
-/// Each unit's edges, and its hints in order of definition. `targets` has an entry for each call site.
-pub fn of<'a>(
-    units: &'a [Unit],
-    targets: &'a [Vec<Option<Target>>],
-) -> impl Iterator<Item = (Vec<Edge>, Vec<Hint>)> + 'a {
-    let calls = |file: usize| {
-        units[file]
-            .references
-            .calls
-            .iter()
-            .zip(&targets[file])
-            .filter_map(|(call, target)| Some((call, (*target)?)))
-    };
-    let mut neighbours: FxHashMap<Target, [Vec<Target>; 2]> = FxHashMap::default();
-    let mut files: Vec<usize> = (0..units.len()).collect();
-    files.sort_by_cached_key(|&file| is_test(&units[file].path));
-    for file in files {
-        for (call, callee) in calls(file) {
-            let Some(caller) = call.caller.map(|definition| Target { file: file as u32, definition }) else {
-                continue;
-            };
-            let is_local = units[callee.file as usize].outline.definition(callee.definition).local;
-            let callees = &mut neighbours.entry(caller).or_default()[0];
-            if caller != callee && !is_local && !callees.contains(&callee) {
-                callees.push(callee);
-                neighbours.entry(callee).or_default()[1].push(caller);
-            }
+impl Key<'_> {
+    pub fn number(self) -> u64 {
+        match self {
+            Self::Definition(path, index) => Word::of(path).numbered(index.into()).number(),
+            Self::Name(name) => Word::of(name).number(),
         }
     }
-    units.iter().enumerate().map(move |(file, unit)| {
-        let edges = calls(file).map(|(call, target)| Edge {
-            line: call.line,
-            name: call.name.clone(),
-            caller: call.caller,
-            callee_path: units[target.file as usize].path.clone(),
-            callee: target.definition,
-        });
-        let hint = |(definition, _)| {
-            let from = Target { file: file as u32, definition };
-            let [callees, callers] = neighbours.get(&from)?.each_ref().map(|all| Neighbours {
-                names: all.iter().take(NAMES_IN_HINT).map(|&other| name_from(units, from, other)).collect(),
-                count: all.len(),
-            });
-            Some(Hint { definition, callees, callers })
-        };
-        (edges.collect(), unit.outline.symbols().filter_map(hint).collect())
-    })
 }
 
-/// A sibling needs no qualifier.
-fn name_from(units: &[Unit], from: Target, other: Target) -> String {
-    let outline = &units[other.file as usize].outline;
-    let definition = outline.definition(other.definition);
-    let is_sibling =
-        from.file == other.file && outline.definition(from.definition).parent == definition.parent;
-    match definition.parent.filter(|_| !is_sibling) {
-        Some(parent) => format!("{}.{}", outline.definition(parent).name, definition.name),
-        None => definition.name.clone(),
+impl Links {
+    /// `resolved` has an entry for each of the file's mentions.
+    pub(super) fn of(units: &[Unit], file: usize, resolved: &[Resolved]) -> Self {
+        let references = &units[file].references;
+        let (mut links, mut others, mut target_paths) = (Vec::new(), Vec::new(), Vec::new());
+        let mut path_indexes = FxHashMap::default();
+        for (mention, resolved) in references.mentions.iter().zip(resolved) {
+            let mut add = |role: Role, target: Option<Target>, dispatch: Dispatch| {
+                let target = target.map(|Target { file, definition }| {
+                    let path = path_indexes.entry(file).or_insert_with(|| {
+                        target_paths.push(units[file as usize].path.clone());
+                        target_paths.len() as u32 - 1
+                    });
+                    (*path, definition)
+                });
+                links.push(Link {
+                    byte: mention.byte,
+                    line: mention.line,
+                    name: mention.name,
+                    role,
+                    target,
+                    dispatch,
+                });
+            };
+            let (named, dispatch) = match resolved.referent {
+                Referent::Definition(target) if resolved.is_of_super => (Some(target), Dispatch::Fixed),
+                Referent::Definition(target) => (Some(target), Dispatch::Override),
+                Referent::Promised(target) => (Some(target), Dispatch::Open),
+                Referent::Unknown => (None, Dispatch::Open),
+                Referent::Other => (None, Dispatch::Override),
+            };
+            let called = resolved.called.filter(|_| mention.role == Role::Call);
+            if called.is_some() {
+                add(Role::Call, called, dispatch);
+            }
+            match (mention.role, named) {
+                (Role::Override, None) => {}
+                (Role::Override, Some(_)) => add(Role::Override, named, Dispatch::Fixed),
+                (Role::Call, Some(_)) if named != called => add(Role::Value, named, dispatch),
+                _ if called.is_some() => {}
+                _ if resolved.referent == Referent::Other => others.push(mention.byte),
+                (role, _) => add(role, named, dispatch),
+            }
+        }
+        let mut prose = references.prose.clone();
+        prose.sort_by_key(|bytes| bytes.start);
+        Self {
+            path: units[file].path.clone(),
+            links,
+            others,
+            prose,
+            names: references.names.clone(),
+            target_paths,
+        }
+    }
+
+    pub(super) fn keys(&self) -> Vec<u64> {
+        let uses = self.links.iter().filter(|link| link.role != Role::Definition);
+        let mut keys = Vec::new();
+        for link in uses {
+            keys.extend(self.target(link).map(|(path, index)| Key::Definition(path, index).number()));
+            keys.extend((link.dispatch == Dispatch::Open).then(|| Key::Name(self.name(link)).number()));
+        }
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    /// As it is written there.
+    pub fn name(&self, link: &Link) -> &str {
+        &self.names[link.name as usize]
+    }
+
+    /// A path, and an index into that file's outline.
+    pub fn target(&self, link: &Link) -> Option<(&str, u32)> {
+        link.target.map(|(path, index)| (self.target_paths[path as usize].as_str(), index))
+    }
+
+    /// The resolved calls, each with its target.
+    pub fn calls(&self) -> impl Iterator<Item = (&Link, (&str, u32))> {
+        let calls = self.links.iter().filter(|link| link.role == Role::Call);
+        calls.filter_map(|link| Some((link, self.target(link)?)))
+    }
+
+    /// The links to any of these definitions.
+    pub fn to(&self, targets: &[(&str, u32)]) -> impl Iterator<Item = &Link> + use<'_> {
+        let own = |&(path, index): &(&str, u32)| {
+            Some((self.target_paths.iter().position(|it| it == path)? as u32, index))
+        };
+        let targets: Vec<(u32, u32)> = targets.iter().filter_map(own).collect();
+        self.links.iter().filter(move |link| link.target.is_some_and(|target| targets.contains(&target)))
+    }
+
+    /// The links with this name that may stand for anything of that name.
+    pub fn open(&self, name: &str) -> impl Iterator<Item = &Link> + use<'_> {
+        let name = self.names.iter().position(|it| **it == *name).map(|index| index as u32);
+        self.links.iter().filter(move |link| Some(link.name) == name && link.dispatch == Dispatch::Open)
+    }
+
+    /// The links of the names that start in these bytes.
+    pub fn within(&self, bytes: Range<u32>) -> &[Link] {
+        let [start, end] =
+            [bytes.start, bytes.end].map(|byte| self.links.partition_point(|link| link.byte < byte));
+        &self.links[start..end.max(start)]
+    }
+
+    pub fn is_other(&self, byte: u32) -> bool {
+        self.others.binary_search(&byte).is_ok()
+    }
+
+    pub fn is_prose(&self, byte: u32) -> bool {
+        let after = self.prose.partition_point(|bytes| bytes.start <= byte);
+        after.checked_sub(1).is_some_and(|last| self.prose[last].contains(&byte))
     }
 }

@@ -1,7 +1,7 @@
 //! What the last build saw of each file. It is good only for the commit that it names.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -23,19 +23,35 @@ pub struct Seen {
     /// `None` for a file that is not in the index.
     pub symbols: Option<usize>,
     pub calls: usize,
-    /// Of its stored edges and hints, which are rewritten only when this changes.
+    /// Of its stored links and hints, which are rewritten only when these change.
     pub links: Option<Word>,
+    pub hints: Option<Word>,
+}
+
+/// Each commit has its own, written before the commit is, so a reader never finds one without the other.
+fn path(folder: &Path, commit: &str) -> PathBuf {
+    folder.join("manifests").join(format!("{:x}", Word::of(commit).number()))
 }
 
 impl Manifest {
-    pub fn load(folder: &Path) -> Option<Self> {
-        let bytes = std::fs::read(folder.join("manifest")).ok()?;
+    pub fn load(folder: &Path, commit: &str) -> Option<Self> {
+        let bytes = std::fs::read(path(folder, commit)).ok()?;
         let (data, hash) = bytes.split_last_chunk::<32>()?;
         postcard::from_bytes(Some(data).filter(|data| blake3::hash(data) == *hash)?).ok()
     }
 
     pub fn save(&self, folder: &Path) -> anyhow::Result<()> {
         let data = postcard::to_stdvec(self)?;
-        Ok(store::replace(&folder.join("manifest"), &[&data, &blake3::hash(&data).as_bytes()[..]].concat())?)
+        Ok(store::replace(
+            &path(folder, &self.commit),
+            &[&data, &blake3::hash(&data).as_bytes()[..]].concat(),
+        )?)
+    }
+
+    /// Removes those of all other commits.
+    pub fn supersede(&self, folder: &Path) -> std::io::Result<()> {
+        let own = path(folder, &self.commit);
+        let others = store::entries(own.parent().unwrap_or(folder));
+        others.into_iter().filter(|other| *other != own).try_for_each(std::fs::remove_file)
     }
 }

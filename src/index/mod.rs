@@ -1,18 +1,20 @@
-//! A project's definitions and calls, kept in tantivy.
+//! A project's definitions, their words and what each name stands for, kept in tantivy.
 //!
 //! The index is a cache: whatever is wrong with it, the answer is to build it again. A file's
 //! outline is kept with the hash of its text, so it cannot answer for another version.
 
 mod build;
-pub mod graph;
+pub mod hints;
 pub mod links;
 mod manifest;
 mod resolve;
 mod schema;
 pub mod search;
 mod snapshot;
+mod update;
 mod walk;
+pub mod words;
 
-pub use build::{build, stale_files};
-pub use snapshot::{IndexedFile, Snapshot};
-pub use walk::check_root;
+pub use build::{Current, build, current, stale_files};
+pub use snapshot::{Address, Snapshot};
+pub use walk::{check_root, has_code, is_source_path};

@@ -1,31 +1,51 @@
-//! The index's documents: a few records for each file, and one searchable document for each symbol.
+//! The index's documents: a few records for each file, and a searchable passage for each of its regions.
+
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tantivy::schema::{Field, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value};
+use tantivy::schema::{
+    Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value,
+};
 use tantivy::{TantivyDocument, Term, doc};
 
-use crate::syntax::outline::Outline;
-use crate::text::terms;
+use super::words;
+use crate::files::{KINDS_SOURCE, is_test};
+use crate::syntax::language;
+use crate::syntax::outline::{Kind, Outline, Region};
+use crate::text::Word;
 
 /// Raise this with any change to what is extracted or stored.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// In the order that [`schema`] adds them.
 pub const KEY: Field = Field::from_field_id(0);
 pub const DATA: Field = Field::from_field_id(1);
-pub const EXACT: Field = Field::from_field_id(2);
-pub const NAME: Field = Field::from_field_id(3);
-pub const ABOUT: Field = Field::from_field_id(4);
+/// On a file's links: each definition and unresolved name that it mentions.
+pub const MENTIONS: Field = Field::from_field_id(2);
+/// The rest are a passage's.
+pub const BARE_NAME: Field = Field::from_field_id(3);
+pub const NAME: Field = Field::from_field_id(4);
+/// The names around it.
+pub const OWNER: Field = Field::from_field_id(5);
+pub const PATH: Field = Field::from_field_id(6);
+/// Its signature and the first line of its doc.
+pub const ABOUT: Field = Field::from_field_id(7);
+/// Its text, less that of the regions inside it.
+pub const BODY: Field = Field::from_field_id(8);
+
+/// Every passage has one of these as a second key.
+pub const CODE_KEY: &str = "code";
+pub const TEST_KEY: &str = "test";
 
 /// Kept apart, so that the hook reads only the ones it needs.
 #[derive(Clone, Copy)]
 pub enum Record {
     Outline,
     References,
-    Edges,
+    Links,
     Hints,
-    Symbols,
+    Passages,
 }
 
 pub fn schema() -> Schema {
@@ -39,18 +59,24 @@ pub fn schema() -> Schema {
     let mut schema = Schema::builder();
     schema.add_text_field("key", whole.clone());
     schema.add_bytes_field("data", STORED);
-    schema.add_text_field("exact", whole);
-    schema.add_text_field("name", words.clone());
-    schema.add_text_field("about", words);
+    schema.add_u64_field("mentions", INDEXED);
+    schema.add_text_field("bare_name", whole);
+    for name in ["name", "owner", "path", "about", "body"] {
+        schema.add_text_field(name, words.clone());
+    }
     schema.build()
 }
 
 /// An index made under any other is rebuilt.
 pub fn version() -> String {
-    format!("{FORMAT}-{}-{:x}", env!("CARGO_PKG_VERSION"), crate::syntax::language::fingerprint())
+    let data =
+        Word::of(KINDS_SOURCE).with(Word::of(words::STOPWORDS_SOURCE)).numbered(language::fingerprint());
+    format!("{FORMAT}-{}-{:x}", env!("CARGO_PKG_VERSION"), data.number())
 }
 
 impl Record {
+    pub const ALL: [Self; 5] = [Self::Outline, Self::References, Self::Links, Self::Hints, Self::Passages];
+
     fn key(self, path: &str) -> String {
         format!("{}{path}", self as u8)
     }
@@ -60,9 +86,13 @@ impl Record {
     }
 
     pub fn document(self, path: &str, data: &impl Serialize) -> anyhow::Result<TantivyDocument> {
-        let mut bytes = postcard::to_stdvec(data)?;
+        Ok(self.holding(path, postcard::to_stdvec(data)?))
+    }
+
+    /// For data that is serialised already.
+    pub fn holding(self, path: &str, mut bytes: Vec<u8>) -> TantivyDocument {
         bytes.extend(checksum(&bytes));
-        Ok(doc!(KEY => self.key(path), DATA => bytes))
+        doc!(KEY => self.key(path), DATA => bytes)
     }
 }
 
@@ -76,12 +106,39 @@ pub fn data<T: DeserializeOwned>(document: &TantivyDocument) -> Option<T> {
     postcard::from_bytes(Some(bytes).filter(|bytes| checksum(bytes) == *stored)?).ok()
 }
 
-pub fn symbol(path: &str, outline: &Outline, index: u32) -> anyhow::Result<TantivyDocument> {
-    let definition = outline.definition(index);
-    let parent = definition.parent.map_or("", |parent| &outline.definition(parent).name);
-    let mut document = Record::Symbols.document(path, &(path, index))?;
-    document.add_text(EXACT, definition.name.to_lowercase());
-    document.add_text(NAME, terms(&definition.name).join(" "));
-    document.add_text(ABOUT, terms(&[parent, &definition.signature, &definition.doc].join(" ")).join(" "));
-    Ok(document)
+pub fn passages(path: &str, text: &str, outline: &Outline) -> anyhow::Result<Vec<TantivyDocument>> {
+    let mut bodies: BTreeMap<Region, String> =
+        outline.symbols().map(|(index, _)| (Region::Definition(index), String::new())).collect();
+    for (region, bytes) in outline.regions(text) {
+        if !matches!(region, Region::Definition(index) if outline.definition(index).kind == Kind::Impl) {
+            words::append(bodies.entry(region).or_default(), &text[bytes]);
+        }
+    }
+    let (path_words, is_test_file) =
+        (words::of(path.rsplit_once('.').map_or(path, |it| it.0)), is_test(path));
+    let passage = |(region, body): (Region, String)| {
+        let mut document = Record::Passages.document(path, &(path, region))?;
+        let mut is_test = is_test_file;
+        match region {
+            Region::Definition(index) => {
+                let definition = outline.definition(index);
+                document.add_text(BARE_NAME, words::bare_name(&definition.name));
+                document.add_text(NAME, words::of(&definition.name));
+                document.add_text(ABOUT, words::of(&definition.signature) + &words::of(&definition.doc));
+                let owners = outline.outwards(index).skip(1);
+                document.add_text(
+                    OWNER,
+                    owners.map(|it| words::of(&outline.definition(it).name)).collect::<String>(),
+                );
+                is_test |= outline.is_in_tests(index);
+            }
+            Region::Block(index) => document.add_text(NAME, words::of(&outline.block(index).title)),
+            Region::TopLevel => {}
+        }
+        document.add_text(KEY, if is_test { TEST_KEY } else { CODE_KEY });
+        document.add_text(PATH, &path_words);
+        document.add_text(BODY, body);
+        Ok(document)
+    };
+    bodies.into_iter().map(passage).collect()
 }

@@ -1,127 +1,158 @@
-//! Ranked symbol search. The query is only ever words: none of tantivy's syntax applies.
+//! Scores passages against a query's words, by BM25 over weighted fields.
+//!
+//! tantivy's own scoring counts deleted documents, which would make ranks depend on the index's history. So
+//! this reads the postings itself, and none of tantivy's query syntax applies.
 
-use std::collections::hash_map::Entry;
+use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tantivy::Term;
+use tantivy::query::{EnableScoring, FuzzyTermQuery, Query};
+use tantivy::schema::Field;
 
-use anyhow::{Context as _, Result};
-use rustc_hash::FxHashMap;
-use tantivy::query::{
-    Bm25StatisticsProvider, BooleanQuery, BoostQuery, EnableScoring, FuzzyTermQuery, Query, TermQuery,
-};
-use tantivy::schema::{Field, IndexRecordOption};
-use tantivy::{Index, Term};
+use super::schema::{self, ABOUT, BARE_NAME, BODY, CODE_KEY, KEY, NAME, OWNER, PATH, TEST_KEY};
+use super::snapshot::{Address, Snapshot};
+use super::words;
+use crate::syntax::outline::Region;
+use crate::text;
 
-use super::graph::Symbol;
-use super::schema::{self, ABOUT, EXACT, NAME};
-use super::snapshot::Snapshot;
-use crate::syntax::outline::{Kind, Outline};
-use crate::text::terms;
-
-const MAX_QUERY_WORDS: usize = 32;
+const MAX_QUERY_WORDS: usize = 96;
 const MIN_TYPO_LETTERS: usize = 4;
-/// Each is beyond the reach of all that follow it.
-const EXACT_NAME: f32 = 10_000.0;
-const NAME_WITH_TYPO: f32 = 1_000.0;
-const NAME_WORD: f32 = 3.0;
-const NAME_WORD_WITH_TYPO: f32 = 2.0;
-const TYPICAL_NAME_WORDS: u64 = 3;
-const TYPICAL_ABOUT_WORDS: u64 = 10;
+/// BM25's k1: how soon more of one word stops counting.
+const SATURATION: f32 = 1.5;
+/// What a word adds when the query repeats it, and what two neighbours count as one identifier.
+const REPEAT_WEIGHT: f32 = 0.6;
+const COMPOUND_WEIGHT: f32 = 0.5;
 
-pub struct Match {
-    pub path: String,
-    pub outline: std::rc::Rc<Outline>,
-    pub index: u32,
+/// How much a word counts in each field.
+pub struct Weights {
+    pub name: f32,
+    pub owner: f32,
+    pub path: f32,
+    pub about: f32,
+    pub body: f32,
 }
 
-impl Match {
-    pub fn symbol(&self) -> Symbol<'_> {
-        Symbol { path: &self.path, outline: &self.outline, index: Some(self.index) }
-    }
+/// A word of the query.
+pub struct QueryWord {
+    pub word: String,
+    /// How much it counts: more if it is rare in the project.
+    pub weight: f32,
 }
 
-/// tantivy's own figures count deleted documents, which would make ranks depend on the index's history.
-impl Bm25StatisticsProvider for Snapshot {
-    fn total_num_tokens(&self, field: Field) -> tantivy::Result<u64> {
-        Ok(self.total_num_docs()? * if field == NAME { TYPICAL_NAME_WORDS } else { TYPICAL_ABOUT_WORDS })
-    }
+pub struct Scored {
+    pub address: Address,
+    pub score: f32,
+    pub is_test: bool,
+}
 
-    fn total_num_docs(&self) -> tantivy::Result<u64> {
-        Ok(self.parts().map(|part| u64::from(part.reader.num_docs())).sum())
-    }
+pub struct Ranking {
+    /// Best first.
+    pub passages: Vec<Scored>,
+    /// Those that the project has.
+    pub words: Vec<QueryWord>,
+}
 
-    fn doc_freq(&self, term: &Term) -> tantivy::Result<u64> {
-        Ok(self.parts().filter_map(|part| part.holding(term)).map(|documents| documents.count() as u64).sum())
-    }
+/// Each word once, with how much it counts.
+fn query_words(query: &str) -> Vec<(String, f32)> {
+    let mut counted: Vec<(String, f32)> = Vec::new();
+    let mut count = |word: &str, weight: f32| match counted.iter_mut().find(|(known, _)| known == word) {
+        Some((_, total)) => *total += weight * REPEAT_WEIGHT,
+        None => counted.push((word.to_owned(), weight)),
+    };
+    words::of(query).split_whitespace().for_each(|word| count(word, 1.0));
+    let plain: Vec<String> = text::identifiers(query).map(str::to_lowercase).collect();
+    plain.windows(2).for_each(|pair| count(&words::compound(&pair[0], &pair[1]), COMPOUND_WEIGHT));
+    counted.truncate(MAX_QUERY_WORDS);
+    counted
 }
 
 impl Snapshot {
-    fn query(&self, text: &str, name: &str) -> Result<BooleanQuery> {
-        let boosted =
-            |query: Box<dyn Query>, boost| Box::new(BoostQuery::new(query, boost)) as Box<dyn Query>;
-        let exactly = |field, word: &str| {
-            Box::new(TermQuery::new(Term::from_field_text(field, word), IndexRecordOption::WithFreqs))
-        };
-        let nearly = |field, word: &str, typos| {
-            Box::new(FuzzyTermQuery::new(Term::from_field_text(field, word), typos, true))
-        };
-        let is_unknown = |field, word: &str| {
-            Ok::<_, anyhow::Error>(
-                word.chars().count() >= MIN_TYPO_LETTERS
-                    && self.doc_freq(&Term::from_field_text(field, word))? == 0,
-            )
-        };
-        let mut clauses = vec![boosted(nearly(EXACT, name, 0), EXACT_NAME)];
-        if is_unknown(EXACT, name)? && is_unknown(NAME, name)? {
-            clauses.push(boosted(nearly(EXACT, name, 1), NAME_WITH_TYPO));
-        }
-        for word in terms(text).iter().take(MAX_QUERY_WORDS) {
-            clauses.extend([boosted(exactly(NAME, word), NAME_WORD), exactly(ABOUT, word)]);
-            if is_unknown(NAME, word)? {
-                clauses.extend([boosted(nearly(NAME, word, 1), NAME_WORD_WITH_TYPO), nearly(ABOUT, word, 1)]);
-            }
-        }
-        Ok(BooleanQuery::union(clauses))
+    /// A passage's path and region.
+    pub fn passage(&self, address: Address) -> Result<(String, Region)> {
+        self.data(address)
     }
 
-    pub fn find(&self, text: &str, kind: Option<Kind>, limit: usize) -> Result<Vec<Match>> {
-        let text = text.trim();
-        let name = text.rsplit(['.', ':']).next().unwrap_or(text).to_lowercase();
-        // Scoring wants a searcher, but takes every figure from the snapshot.
-        let unused = Index::create_in_ram(schema::schema()).reader()?.searcher();
-        let weight = self
-            .query(text, &name)?
-            .weight(EnableScoring::enabled_from_statistics_provider(self, &unused))?;
-        let mut scored = Vec::new();
-        for part in self.parts() {
-            // Rounded, as the order of a sum's terms varies with the segments.
-            weight.for_each(&part.reader, &mut |document, score| {
-                scored.push(((score * 100.0) as u32, part, document))
+    /// The definitions whose name differs from this one in no more than case and punctuation.
+    pub fn passages_named(&self, name: &str) -> Vec<Address> {
+        self.holding(&Term::from_field_text(BARE_NAME, &words::bare_name(name)))
+    }
+
+    /// The definitions whose name is one typo away.
+    pub fn passages_nearly_named(&self, name: &str) -> Result<Vec<Address>> {
+        self.nearly_holding(BARE_NAME, &words::bare_name(name))
+    }
+
+    fn nearly_holding(&self, field: Field, word: &str) -> Result<Vec<Address>> {
+        let mut found = Vec::new();
+        if word.chars().count() < MIN_TYPO_LETTERS {
+            return Ok(found);
+        }
+        let query = FuzzyTermQuery::new(Term::from_field_text(field, word), 1, true);
+        let weight = query.weight(EnableScoring::disabled_from_schema(&schema::schema()))?;
+        for (index, part) in self.parts().enumerate() {
+            weight.for_each_no_score(&part.reader, &mut |documents| {
+                let alive = documents.iter().filter(|&&document| !part.reader.is_deleted(document));
+                found.extend(alive.map(|&document| Address { part: index, document }));
             })?;
         }
-        scored.retain(|(_, part, document)| !part.reader.is_deleted(*document));
-        scored.sort_by_key(|(score, ..)| std::cmp::Reverse(*score));
+        Ok(found)
+    }
 
-        let mut outlines = FxHashMap::default();
-        let mut matches: Vec<(u32, Match)> = Vec::new();
-        for (score, part, document) in scored {
-            let is_exact = score as f32 >= EXACT_NAME * 100.0;
-            if matches.len() >= limit && !is_exact && matches.last().is_none_or(|(last, _)| score < *last) {
-                break;
-            }
-            let (path, index): (String, u32) = part.data(document).context("the index is damaged")?;
-            let outline = match outlines.entry(path.clone()) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(slot) => slot.insert(std::rc::Rc::new(self.outline(&path)?)),
-            };
-            if kind.is_none_or(|kind| outline.definition(index).kind == kind) {
-                matches.push((score, Match { path, outline: outline.clone(), index }));
+    /// How often each passage has a word, weighted by field and by the field's length.
+    fn frequencies(&self, word: &str, weights: &Weights) -> Result<FxHashMap<Address, f32>> {
+        // A field, its weight, its usual length, and how much a longer one dilutes a word.
+        let fields = [
+            (NAME, weights.name, 3.0, 0.5),
+            (OWNER, weights.owner, 3.0, 0.0),
+            (PATH, weights.path, 3.0, 0.0),
+            (ABOUT, weights.about, 12.0, 0.5),
+            (BODY, weights.body, 50.0, 0.6),
+        ];
+        let mut frequencies: FxHashMap<Address, f32> = FxHashMap::default();
+        for (index, part) in self.parts().enumerate() {
+            for (field, weight, usual, dilution) in fields.into_iter().filter(|(_, weight, ..)| *weight > 0.0)
+            {
+                let lengths = part.reader.get_fieldnorms_reader(field)?;
+                for (document, count) in part.holding(&Term::from_field_text(field, word)) {
+                    let relative = 1.0 - dilution + dilution * lengths.fieldnorm(document) as f32 / usual;
+                    *frequencies.entry(Address { part: index, document }).or_default() +=
+                        weight * count as f32 / relative;
+                }
             }
         }
-        matches.sort_by_cached_key(|(score, found)| {
-            let is_named = found.outline.is_named(found.index, text);
-            let is_minor =
-                is_named && (found.symbol().is_test() || found.outline.definition(found.index).local);
-            (!is_named, is_minor, std::cmp::Reverse(*score), found.path.clone(), found.index)
-        });
-        Ok(matches.into_iter().take(limit).map(|(_, found)| found).collect())
+        Ok(frequencies)
+    }
+
+    /// With `typos`, a word that the project lacks matches those one letter away.
+    pub fn rank(&self, query: &str, weights: &Weights, typos: bool) -> Result<Ranking> {
+        let with_key = |key: &str| self.holding(&Term::from_field_text(KEY, key));
+        let tests: FxHashSet<Address> = with_key(TEST_KEY).into_iter().collect();
+        let total = (tests.len() + with_key(CODE_KEY).len()) as f32;
+        let (mut scores, mut found) = (FxHashMap::<Address, f32>::default(), Vec::new());
+        for (word, count) in query_words(query) {
+            let mut frequencies = self.frequencies(&word, weights)?;
+            if typos && frequencies.is_empty() && count >= 1.0 {
+                for (field, weight) in
+                    [(NAME, weights.name), (ABOUT, weights.about)].into_iter().filter(|(_, it)| *it > 0.0)
+                {
+                    for address in self.nearly_holding(field, &word)? {
+                        *frequencies.entry(address).or_default() += weight / 2.0;
+                    }
+                }
+            }
+            if frequencies.is_empty() {
+                continue;
+            }
+            let holders = frequencies.len() as f32;
+            let weight = count * (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
+            for (address, frequency) in frequencies {
+                *scores.entry(address).or_default() += weight * frequency / (frequency + SATURATION);
+            }
+            found.push(QueryWord { word, weight });
+        }
+        let scored = |(address, score)| Scored { address, score, is_test: tests.contains(&address) };
+        let mut passages: Vec<Scored> = scores.into_iter().map(scored).collect();
+        passages.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
+        Ok(Ranking { passages, words: found })
     }
 }

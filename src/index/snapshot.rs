@@ -3,22 +3,24 @@
 use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result};
-use rayon::prelude::*;
 use serde::de::DeserializeOwned;
+use tantivy::postings::{Postings, SegmentPostings};
 use tantivy::schema::IndexRecordOption;
 use tantivy::store::StoreReader;
 use tantivy::{DocId, DocSet, Index, Segment, SegmentReader, TERMINATED, Term};
 
-use super::links::{Edge, Hint};
-use super::schema::{self, KEY, Record};
+use super::hints::Hint;
+use super::links::{Key, Links};
+use super::schema::{self, MENTIONS, Record};
 use crate::store::Project;
 use crate::syntax::outline::Outline;
 use crate::text::Word;
 
 const CACHED_BLOCKS: usize = 4;
-const DAMAGED: &str = "the index is damaged. Run `press build --force`";
+pub(super) const DAMAGED: &str = "the index is damaged. Run `press build --force`";
 
 pub struct Snapshot {
+    pub(super) commit: String,
     /// Largest first, and each opened when first needed.
     segments: Vec<(Segment, OnceLock<Option<Part>>)>,
 }
@@ -28,27 +30,26 @@ pub(super) struct Part {
     store: StoreReader,
 }
 
-pub struct IndexedFile {
-    pub path: String,
-    pub outline: Outline,
-    pub edges: Vec<Edge>,
+/// Where a document is in a snapshot.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Address {
+    pub(super) part: usize,
+    pub(super) document: DocId,
 }
 
 impl Part {
-    /// The documents with this term that have not been deleted.
-    pub fn holding(&self, term: &Term) -> Option<impl Iterator<Item = DocId>> {
-        let mut postings = self
-            .reader
-            .inverted_index(term.field())
-            .ok()?
-            .read_postings(term, IndexRecordOption::Basic)
-            .ok()??;
-        let documents = std::iter::successors(Some(postings.doc()), move |_| Some(postings.advance()));
-        Some(
-            documents
-                .take_while(|&document| document != TERMINATED)
-                .filter(|&document| !self.reader.is_deleted(document)),
-        )
+    /// The documents with this term that have not been deleted, each with how often it has it.
+    pub fn holding(&self, term: &Term) -> impl Iterator<Item = (DocId, u32)> + use<'_> {
+        let index = self.reader.inverted_index(term.field()).ok();
+        let postings =
+            index.and_then(|index| index.read_postings(term, IndexRecordOption::WithFreqs).ok()?);
+        let mut postings = postings.unwrap_or_else(SegmentPostings::empty);
+        let next = move || {
+            let found = (postings.doc() != TERMINATED).then(|| (postings.doc(), postings.term_freq()))?;
+            postings.advance();
+            Some(found)
+        };
+        std::iter::from_fn(next).filter(|&(document, _)| !self.reader.is_deleted(document))
     }
 
     pub fn data<T: DeserializeOwned>(&self, document: DocId) -> Option<T> {
@@ -58,15 +59,18 @@ impl Part {
 
 impl Snapshot {
     pub fn open(project: &Project) -> Result<Self> {
-        let index = Index::open_in_dir(project.index_folder().join("tantivy"))?;
+        Self::of(&Index::open_in_dir(project.index_folder().join("tantivy"))?)
+    }
+
+    pub(super) fn of(index: &Index) -> Result<Self> {
         let current = index.load_metas()?;
-        anyhow::ensure!(
-            current.payload.is_some_and(|it| it.starts_with(&schema::version())),
-            "the index is from another version"
-        );
+        let commit = current.payload.filter(|it| it.starts_with(&schema::version()));
         let mut metas = current.segments;
         metas.sort_by_key(|meta| std::cmp::Reverse(meta.num_docs()));
-        Ok(Self { segments: metas.into_iter().map(|meta| (index.segment(meta), OnceLock::new())).collect() })
+        Ok(Self {
+            commit: commit.context("the index is from another version")?,
+            segments: metas.into_iter().map(|meta| (index.segment(meta), OnceLock::new())).collect(),
+        })
     }
 
     /// Opens every segment now, so that a later build cannot take one away.
@@ -85,47 +89,44 @@ impl Snapshot {
 
     pub(super) fn record<T: DeserializeOwned>(&self, record: Record, path: &str) -> Option<T> {
         let term = record.term(path);
-        self.parts().find_map(|part| part.data(part.holding(&term)?.next()?))
+        self.parts().find_map(|part| part.data(part.holding(&term).next()?.0))
     }
 
-    pub(super) fn outline(&self, path: &str) -> Result<Outline> {
-        self.record::<(Word, Outline)>(Record::Outline, path).map(|(_, outline)| outline).context(DAMAGED)
+    pub(super) fn holding(&self, term: &Term) -> Vec<Address> {
+        let in_part = |(index, part): (usize, &Part)| -> Vec<Address> {
+            part.holding(term).map(|(document, _)| Address { part: index, document }).collect()
+        };
+        self.parts().enumerate().flat_map(in_part).collect()
+    }
+
+    pub(super) fn data<T: DeserializeOwned>(&self, address: Address) -> Result<T> {
+        self.parts().nth(address.part).and_then(|part| part.data(address.document)).context(DAMAGED)
+    }
+
+    /// With the hash of the text that it describes.
+    pub fn outline(&self, path: &str) -> Result<(Word, Outline)> {
+        self.record(Record::Outline, path).context(DAMAGED)
     }
 
     /// Only if the indexed text has this hash.
     pub fn outline_of(&self, path: &str, text: Word) -> Option<Outline> {
-        self.record::<(Word, Outline)>(Record::Outline, path)
-            .filter(|(hash, _)| *hash == text)
-            .map(|(_, outline)| outline)
+        self.outline(path).ok().filter(|(hash, _)| *hash == text).map(|(_, outline)| outline)
     }
 
     pub fn hints(&self, path: &str) -> Option<Vec<Hint>> {
         self.record(Record::Hints, path)
     }
 
-    /// Sorted by path.
-    pub fn files(&self) -> Result<Vec<IndexedFile>> {
-        let prefix = Record::Outline.term("");
-        let prefix = prefix.serialized_value_bytes();
-        let mut paths = Vec::new();
-        for part in self.parts() {
-            let keys = part.reader.inverted_index(KEY)?;
-            let mut keys = keys.terms().range().ge(prefix).into_stream()?;
-            while let Some(path) = keys.next().and_then(|(key, _)| key.strip_prefix(prefix)) {
-                let path = str::from_utf8(path)?;
-                if part.holding(&Record::Outline.term(path)).is_some_and(|mut alive| alive.next().is_some()) {
-                    paths.push(path.to_owned());
-                }
-            }
-        }
-        paths.sort();
-        let load = |path: String| {
-            Ok(IndexedFile {
-                outline: self.outline(&path)?,
-                edges: self.record(Record::Edges, &path).context(DAMAGED)?,
-                path,
-            })
-        };
-        paths.into_par_iter().map(load).collect()
+    pub fn links_of(&self, path: &str) -> Result<Address> {
+        self.holding(&Record::Links.term(path)).pop().context(DAMAGED)
+    }
+
+    /// The links of the files that mention this.
+    pub fn links_with(&self, key: Key<'_>) -> Vec<Address> {
+        self.holding(&Term::from_field_u64(MENTIONS, key.number()))
+    }
+
+    pub fn links(&self, address: Address) -> Result<Links> {
+        self.data(address)
     }
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::files;
 use crate::store::{Project, canonical};
 use crate::syntax::language::{self, Dialect};
 use crate::text::{file_name, fits_any};
@@ -23,6 +24,15 @@ pub struct Stamp {
     modified: SystemTime,
     changed: (i64, i64),
     inode: u64,
+}
+
+pub struct Listing {
+    /// Source files and manifests, sorted by path.
+    pub found: Vec<Found>,
+    /// Code in other languages, templates and settings.
+    pub others: Vec<String>,
+    /// One for each file that cannot be indexed.
+    pub warnings: Vec<String>,
 }
 
 pub struct Found {
@@ -66,14 +76,32 @@ pub fn check_root(root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Sorted by path, with a warning for each that cannot be indexed.
-pub fn walk(project: &Project) -> (Vec<Found>, Vec<String>) {
-    let (mut found, mut warnings) = (Vec::new(), Vec::new());
+fn entries(project: &Project) -> ignore::Walk {
     let mut walker = ignore::WalkBuilder::new(&project.root);
     walker.require_git(false).filter_entry(|entry| {
         entry.depth() == 0 || !DEPENDENCY_FOLDERS.iter().any(|name| entry.file_name() == *name)
     });
-    for entry in walker.build() {
+    walker.build()
+}
+
+/// Stops at the first file that would be indexed.
+pub fn has_code(project: &Project) -> bool {
+    let is_code = |entry: ignore::DirEntry| {
+        entry.file_type().is_some_and(|kind| kind.is_file())
+            && Dialect::of(&entry.file_name().to_string_lossy()).is_some()
+    };
+    check_root(&project.root).is_ok() && entries(project).flatten().any(is_code)
+}
+
+/// Whether a build would take a file at this path, were it there and not ignored.
+pub fn is_source_path(path: &str) -> bool {
+    let is_skipped = |part: &str| part.starts_with('.') || DEPENDENCY_FOLDERS.contains(&part);
+    Dialect::of(path).is_some() && !path.split('/').any(is_skipped)
+}
+
+pub fn walk(project: &Project) -> Listing {
+    let (mut found, mut others, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    for entry in entries(project) {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => continue,
             Ok(entry) => entry,
@@ -83,8 +111,13 @@ pub fn walk(project: &Project) -> (Vec<Found>, Vec<String>) {
             }
         };
         let name = entry.file_name().to_string_lossy();
-        if Dialect::of(&name).is_none() && !is_manifest(&name) {
-            continue;
+        if Dialect::of(&name).is_none() {
+            if files::may_name_code(&name) && !entry.path_is_symlink() {
+                others.push(project.relative(entry.path()));
+            }
+            if !is_manifest(&name) {
+                continue;
+            }
         }
         let path = project.relative(entry.path());
         match entry.path().metadata() {
@@ -96,5 +129,5 @@ pub fn walk(project: &Project) -> (Vec<Found>, Vec<String>) {
     }
     found.sort_by(|a, b| a.path.cmp(&b.path));
     warnings.sort();
-    (found, warnings)
+    Listing { found, others, warnings }
 }

@@ -1,5 +1,6 @@
 //! The one gate. Every replacement is chosen, verified, stashed and recorded here, in that order.
 
+mod guide;
 mod output;
 mod read;
 pub mod sources;
@@ -64,8 +65,9 @@ impl Gate {
         if !self.limits.enabled {
             return None;
         }
-        self.store.create().ok()?;
         match event {
+            Event::Start => return self.guide(),
+            _ if self.store.create().is_err() => {}
             Event::Result(call) => return self.result(call),
             Event::BeforeChange(change) => return self.before_change(change),
             Event::Prompt(text) => drop(self.memory().note_prompt(text)),
@@ -122,7 +124,7 @@ impl Gate {
                 .map(|replacement| self.replace(call, replacement, &mut entry)),
         };
         (entry.bytes_after, entry.tokens_after) = match &decision {
-            Ok(Reply::Replace(text) | Reply::Source(text) | Reply::Deny(text)) => {
+            Ok(Reply::Replace(text) | Reply::Source(text) | Reply::Deny(text) | Reply::Note(text)) => {
                 (text.len(), estimate(text))
             }
             Err(_) => (bytes, tokens),

@@ -99,6 +99,11 @@ impl Gate {
         if self.rereads(line) {
             (entry.outcome, entry.view) = (Outcome::Reread, Some(Kind::Skeleton.name()));
         }
+        if programs.iter().any(Program::asks_index) {
+            let rereads = entry.outcome == Outcome::Reread || self.serves_hidden_file(text);
+            (entry.outcome, entry.view) = (Outcome::Served, rereads.then(|| Kind::Skeleton.name()));
+            return Err(Refusal::Recall);
+        }
         Ok(())
     }
 

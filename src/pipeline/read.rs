@@ -82,6 +82,16 @@ impl Gate {
         facts.has(Fact::GivenAnySkeleton) && shell::programs(line).iter().flatten().any(prints_hidden)
     }
 
+    /// Whether an answer from the index prints source of a file that this context has only had as a skeleton.
+    pub(super) fn serves_hidden_file(&self, answer: &str) -> bool {
+        let Some(facts) = self.limits.skeletons.then(|| self.memory().facts()) else { return false };
+        // Source is headed `path:A-B name`.
+        let headings = answer.lines().filter_map(|line| line.split_once(':'));
+        let mut paths = headings
+            .filter(|(_, rest)| text::leading_number(rest).is_some_and(|(_, it)| it.starts_with('-')));
+        paths.any(|(path, _)| facts.has_only_skeleton(&self.project.root.join(path)))
+    }
+
     /// An older host answers a second Read by pointing at the first, which was a skeleton.
     fn restore(&self, file: &Path) -> Result<Reply, Refusal> {
         let record = Record::of(&self.store, file).ok_or(Refusal::AlreadyRead)?;

@@ -8,7 +8,7 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 
 use crate::index::Snapshot;
-use crate::index::links::Hint;
+use crate::index::hints::Hint;
 use crate::model::Refusal;
 use crate::store::{Project, canonical};
 use crate::syntax::language::Dialect;
@@ -81,9 +81,7 @@ impl Disk {
     fn open(&self, file: &Path) -> Option<Rc<Opened>> {
         let read = || {
             let text = text::read(file, MAX_SOURCE_BYTES).ok()?;
-            let line_starts = std::iter::once(0)
-                .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1))
-                .collect();
+            let line_starts = text::line_starts(&text);
             Some(Rc::new(Opened { text, line_starts, outline: OnceCell::new() }))
         };
         self.opened.borrow_mut().entry(file.to_owned()).or_insert_with(read).clone()

@@ -20,6 +20,7 @@ pub struct Programs {
     pub search_one_file: BTreeMap<String, Vec<String>>,
     pub search_fragments: Vec<String>,
     pub search_values: Vec<String>,
+    pub queries: Vec<String>,
     pub listings: Vec<String>,
     pub quiet: Vec<String>,
     pub task_runners: Vec<String>,

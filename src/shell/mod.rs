@@ -233,6 +233,11 @@ impl Program {
             .any(|word| flags.iter().any(|flag| is_flag(&word, flag)))
     }
 
+    /// Whether it is one of press's own queries.
+    pub fn asks_index(&self) -> bool {
+        self.is_any(&PROGRAMS.queries)
+    }
+
     /// Whether it may run any tool, which only that tool's banner can tell.
     pub fn is_wrapper(&self) -> bool {
         self.is_script || self.is_any(&PROGRAMS.task_runners)
@@ -326,6 +331,7 @@ mod tests {
             ("grep -rn -e -o .; grep -rn -- -l .", "grep Search, grep Search"),
             ("git --no-pager log -3 -p; git log", "git Printer, git Other"),
             ("~/bin/press show 12345678 | head; press map", "press Recall, press Own"),
+            ("press source build; press uses last; press build", "press Own, press Own, press Other"),
         ] {
             assert_eq!(described(line), expected, "{line}");
         }

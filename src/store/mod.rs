@@ -246,6 +246,13 @@ pub fn locked(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
+/// As [`locked`], but fails where that would wait.
+pub fn locked_now(path: &Path) -> io::Result<File> {
+    let file = open(path, OpenOptions::new().read(true).write(true))?;
+    file.try_lock()?;
+    Ok(file)
+}
+
 /// Sorted. A folder that cannot be read has none.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =

@@ -5,22 +5,22 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
+use super::candidates::{Candidate, candidates};
 use super::folds;
 use super::nesting::Nesting;
-use super::outline::{Definition, Import, Kind, Outline};
-use super::parse::{Match, Parsed, children, parse_word, rows};
+use super::outline::{Block, Definition, Import, Kind, Outline};
+use super::parse::{Parsed, child, rows};
 use crate::text::{self, abbreviate};
 
 const MAX_SIGNATURE_BYTES: usize = 240;
 const MAX_DOC_BYTES: usize = 160;
+const MAX_CALLEE_BYTES: usize = 40;
 
 /// Where a definition's parts are. Rows count from 0.
 pub struct Span {
     pub bytes: Range<usize>,
     pub name_byte: usize,
     body_byte: usize,
-    /// The first row after the signature.
-    pub body_row: usize,
     /// The first row of the doc that has words on it.
     pub doc_row: Option<usize>,
 }
@@ -35,13 +35,14 @@ enum Preamble {
 
 pub fn outline(parsed: &Parsed<'_>) -> (Outline, Vec<Span>) {
     let lines = text::lines(parsed.text);
+    let line_starts = text::line_starts(parsed.text);
     let preambles = preambles(parsed, &lines);
     let docstrings: FxHashMap<usize, Node<'_>> =
         parsed.nodes("docstring").into_iter().map(|node| (node.start_byte(), node)).collect();
     let (mut definitions, mut spans) = (Vec::<Definition>::new(), Vec::<Span>::new());
     let mut open: Vec<usize> = Vec::new();
     let code = Nesting::of(parsed.nodes("code"));
-    for Candidate { kind, node, name, own_name, body, open: opening } in candidates(parsed) {
+    for Candidate { mut kind, node, name, own_name, body, open: opening, function } in candidates(parsed) {
         while open.pop_if(|outer| spans[*outer].bytes.end <= node.start_byte()).is_some() {}
         let parent = open.last().map(|&outer| &definitions[outer]);
         let is_member = parent.is_some_and(|it| matches!(it.kind, Kind::Class | Kind::Impl | Kind::Trait));
@@ -53,12 +54,22 @@ pub fn outline(parsed: &Parsed<'_>) -> (Outline, Vec<Span>) {
         if kind == Kind::Variable
             && code.around(node.start_byte()).map(|block| code.bytes(block).start) != module_body
         {
-            continue;
+            if function.is_none() {
+                continue;
+            }
+            kind = Kind::Function;
         }
-        let (start_row, comment_row) = read_upwards(&preambles, &lines, node.start_position().row);
+        let row = node.start_position().row;
+        // What stands above a line belongs to the first definition on it.
+        let is_first_on_line = spans.last().is_none_or(|before| before.bytes.start < line_starts[row]);
+        let above =
+            if is_first_on_line { read_upwards(&preambles, &lines, row) } else { Above::nothing(row) };
+        let start_byte = if above.start_row < row { line_starts[above.start_row] } else { node.start_byte() };
+        let heading = parsed.text.get(line_starts[above.start_row]..name.start_byte()).unwrap_or_default();
+        let body_row = opening.or(body).map_or(rows(node).end, |open| open.start_position().row + 1);
         let docstring = body.and_then(|body| docstrings.get(&body.start_byte()));
         let doc_row =
-            docstring.and_then(|node| rows(*node).find(|&row| has_words(&lines, row))).or(comment_row);
+            docstring.and_then(|node| rows(*node).find(|&row| has_words(&lines, row))).or(above.doc_row);
         let signature_end = body.map_or(node.end_byte(), |body| body.start_byte());
         let signature_end = opening.map_or(signature_end, |open| open.start_byte());
         let is_placeholder = parsed.language.placeholder_names.iter().any(|it| it == parsed.source(name));
@@ -72,16 +83,19 @@ pub fn outline(parsed: &Parsed<'_>) -> (Outline, Vec<Span>) {
             signature: signature(parsed.text.get(node.start_byte()..signature_end).unwrap_or_default()),
             doc: doc_row.map(|row| abbreviate(doc_words(lines[row]), MAX_DOC_BYTES)).unwrap_or_default(),
             line: name.start_position().row as u32 + 1,
-            start_line: start_row as u32 + 1,
+            start_line: above.start_row as u32 + 1,
             end_line: rows(node).end as u32,
+            comment_line: above.comment_row as u32 + 1,
+            body_line: body_row as u32 + 1,
+            bytes: start_byte as u32..node.end_byte() as u32,
+            marked_test: is_first_on_line
+                && parsed.language.test_marks.iter().any(|mark| heading.contains(mark)),
         });
-        let body_row = opening.or(body).map_or(rows(node).end, |open| open.start_position().row + 1);
         open.push(spans.len());
         spans.push(Span {
             bytes: node.byte_range(),
             name_byte: name.start_byte(),
             body_byte: signature_end,
-            body_row,
             doc_row,
         });
     }
@@ -94,73 +108,24 @@ pub fn outline(parsed: &Parsed<'_>) -> (Outline, Vec<Span>) {
     };
     let imports = parsed.nodes("imported").into_iter().map(import).collect();
     let folds = folds::find(parsed, &lines, &definitions, &spans);
-    (Outline { definitions, imports, folds }, spans)
+    (Outline { definitions, blocks: blocks(parsed), imports, folds }, spans)
 }
 
-struct Candidate<'a> {
-    kind: Kind,
-    node: Node<'a>,
-    name: Node<'a>,
-    /// Of the function or class that is its value.
-    own_name: Option<Node<'a>>,
-    body: Option<Node<'a>>,
-    /// The token that ends the signature, where the body does not start on its line.
-    open: Option<Node<'a>>,
-}
-
-/// In file order, one for each name.
-fn candidates<'a>(parsed: &'a Parsed<'a>) -> Vec<Candidate<'a>> {
-    let mut candidates: Vec<_> = parsed.matches.iter().filter_map(|found| candidate(parsed, found)).collect();
-    let aliases = parsed.nodes("alias");
-    candidates.retain(|it| aliases.binary_search_by_key(&it.name.start_byte(), Node::start_byte).is_err());
-    candidates.sort_by_key(|it| (it.name.start_byte(), it.body.is_none()));
-    candidates.dedup_by_key(|it| it.name.start_byte());
-    candidates.sort_by_key(|it| it.node.start_byte());
-    candidates
-}
-
-fn candidate<'a>(parsed: &Parsed<'a>, found: &Match<'a>) -> Option<Candidate<'a>> {
-    let (kind, node) =
-        found.captures().find_map(|(name, node)| Some((name.strip_prefix("definition.")?, node)))?;
-    let (name, body) = match found.setting("by_fields") {
-        Some(path) => {
-            let mut fields = if path.is_empty() { "name" } else { path }.split('.');
-            (
-                fields.try_fold(node, |outer, field| outer.child_by_field_name(field)),
-                node.child_by_field_name("body"),
-            )
+fn blocks(parsed: &Parsed<'_>) -> Vec<Block> {
+    let mut nesting = Nesting::default();
+    let block = |arguments: Node<'_>| {
+        let before = &parsed.text[..parsed.text.floor_char_boundary(arguments.start_byte())];
+        let callee = before.rsplit(|letter| !text::is_word_part(letter) && letter != '.').next();
+        let title = child(arguments, None).map_or("", |title| parsed.source(title));
+        Block {
+            callee: abbreviate(callee.unwrap_or_default(), MAX_CALLEE_BYTES),
+            title: one_line(title.get(1..title.len().saturating_sub(1)).unwrap_or_default(), MAX_DOC_BYTES),
+            parent: nesting.push(arguments.byte_range()).map(|parent| parent as u32),
+            lines: rows(arguments).start as u32 + 1..=rows(arguments).end as u32,
+            bytes: arguments.start_byte() as u32..arguments.end_byte() as u32,
         }
-        None => (found.get("name"), found.get("body")),
     };
-    let name = name.filter(|name| !name.is_missing())?;
-    let mut candidate =
-        Candidate { kind: parse_word(kind), node, name, own_name: None, body, open: found.get("open") };
-    if candidate.kind == Kind::Variable && candidate.body.is_none() {
-        let value = node.child_by_field_name(found.setting("value").unwrap_or("value"));
-        candidate.body = value;
-        match value.and_then(|value| Some((value, parsed.language.values.get(value.kind())?))) {
-            Some((value, &kind)) => {
-                (candidate.kind, candidate.own_name) = (kind, value.child_by_field_name("name"));
-                candidate.body = wrapped_body(parsed, value).or(value.child_by_field_name("body"));
-            }
-            None if found.setting("only_by_value").is_some() => return None,
-            None => candidate.body = value.and_then(|value| wrapped_body(parsed, value)).or(value),
-        }
-    }
-    Some(candidate)
-}
-
-/// The body of the function that makes up most of a value, so that its parameters are shown.
-fn wrapped_body<'a>(parsed: &Parsed<'a>, mut value: Node<'a>) -> Option<Node<'a>> {
-    while parsed.language.wrappers.iter().any(|kind| kind == value.kind()) {
-        value = children(value).into_iter().max_by_key(|child| child.byte_range().len())?;
-    }
-    // A curried function has several lists of parameters.
-    let body = |function: &Node<'a>| {
-        parsed.language.values.get(function.kind()).filter(|kind| kind.is_function())?;
-        function.child_by_field_name("body")
-    };
-    std::iter::successors(body(&value), body).last()
+    parsed.nodes("titled").into_iter().map(block).collect()
 }
 
 /// `&'a mut io::Reader<T>` is `Reader`.
@@ -195,18 +160,34 @@ fn decoration_rows(lines: &[&str], node: Node<'_>) -> Range<usize> {
     node.start_position().row..end.row + usize::from(!rest.trim_start().starts_with(char::is_alphabetic))
 }
 
-/// The row of the first decoration above `row`, and the first row of the doc comment.
-fn read_upwards(preambles: &[Option<Preamble>], lines: &[&str], row: usize) -> (usize, Option<usize>) {
-    let (mut start, mut doc) = (row, None);
+/// What stands above a definition's own first row.
+struct Above {
+    /// Of the first decoration.
+    start_row: usize,
+    /// Of the first comment or decoration.
+    comment_row: usize,
+    /// The first of the doc comment that has words on it.
+    doc_row: Option<usize>,
+}
+
+impl Above {
+    fn nothing(row: usize) -> Self {
+        Self { start_row: row, comment_row: row, doc_row: None }
+    }
+}
+
+fn read_upwards(preambles: &[Option<Preamble>], lines: &[&str], row: usize) -> Above {
+    let mut found = Above::nothing(row);
     for above in (0..row).rev() {
         match preambles.get(above).copied().flatten() {
-            Some(Preamble::Decoration) => start = above,
-            Some(Preamble::Doc) if has_words(lines, above) => doc = Some(above),
+            Some(Preamble::Decoration) => found.start_row = above,
+            Some(Preamble::Doc) if has_words(lines, above) => found.doc_row = Some(above),
             Some(_) => {}
             None => break,
         }
+        found.comment_row = above;
     }
-    (start, doc)
+    found
 }
 
 fn has_words(lines: &[&str], row: usize) -> bool {

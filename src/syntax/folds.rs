@@ -42,8 +42,8 @@ pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spa
     for tail in outside_functions("value").map(|node| rows(node).start + 1..rows(node).end).filter(is_long) {
         hidden.set(tail, Some(Folded::Value));
     }
-    for (index, (definition, span)) in outer() {
-        let body = span.body_row..definition.end_line as usize;
+    for (index, (definition, _)) in outer() {
+        let body = definition.body_line as usize - 1..definition.end_line as usize;
         let has_code = definition.kind.is_function()
             || matches!(definition.kind, Kind::Variable | Kind::Constant | Kind::Macro);
         // A type keeps its members even inside a macro call or statement that is folded.

@@ -6,8 +6,8 @@ use super::language::ImportForm as Form;
 use super::lower::Lowering;
 use super::parse::{Match, child, children};
 use super::patterns::Site;
-use super::references::{Expr, ExprId, Origin, Space};
-use crate::text::Word;
+use super::references::{Expr, ExprId, Origin, Role, Space};
+use crate::text::{Word, offset_in};
 
 const MAX_PATH_PARTS: usize = 32;
 
@@ -95,10 +95,21 @@ impl<'a> Lowering<'a> {
         let Some(name) = alias.map(|alias| self.parsed.source(alias)).or(path.last().copied()) else {
             return;
         };
+        let mut imported = None;
         for space in self.spaces() {
             if let Some(value) = self.path_value(statement, path, space) {
                 self.bind_name(name, node, value, Site { space, ..statement.site });
+                imported = Some(imported.map_or(value, |first| self.add(Expr::InAnySpace([first, value]))));
             }
+        }
+        for written in path.last().into_iter().chain([&name]) {
+            self.note_imported(written, imported);
+        }
+    }
+
+    fn note_imported(&mut self, name: &str, value: Option<ExprId>) {
+        if let Some((byte, value)) = offset_in(self.parsed.text, name).zip(value) {
+            self.roles.insert(byte, (Role::Import, value));
         }
     }
 
@@ -115,6 +126,7 @@ impl<'a> Lowering<'a> {
                 Some(of) => self.add(Expr::Member { of, name: Word::of(part), space }),
                 None => self.name(part, statement.node, space),
             });
+            self.note_imported(part, value);
         }
         value
     }

@@ -33,6 +33,12 @@ pub struct Language {
     /// Nodes that may stand between a variable and a function, as in `memo(function View() {…})`.
     #[serde(default)]
     pub wrappers: Vec<String>,
+    /// Functions that run the function given to them, and do not return one like it.
+    #[serde(default)]
+    pub callback_runners: Vec<String>,
+    /// Parts of the attributes that make a definition a test, or a module of tests.
+    #[serde(default)]
+    pub test_marks: Vec<String>,
     /// Under one of these names, a function or class that has a name of its own goes by that.
     #[serde(default)]
     pub placeholder_names: Vec<String>,
@@ -47,6 +53,8 @@ pub struct Language {
     pub patterns: FxHashMap<String, PatternForm>,
     /// By node kind. A kind that is absent is a plain path.
     pub imports: FxHashMap<String, ImportForm>,
+    /// By node kind. A kind that is absent is no name, and leaves the names inside it as they are.
+    mentions: FxHashMap<String, MentionForm>,
     /// The methods that an operation such as iteration calls, in order.
     pub steps: FxHashMap<String, Vec<String>>,
 }
@@ -61,6 +69,8 @@ pub struct Grammar {
     extra_queries: Vec<String>,
     #[serde(skip)]
     queries: [OnceLock<Query>; 2],
+    #[serde(skip)]
+    mention_forms: OnceLock<Vec<Option<MentionForm>>>,
 }
 
 /// Valid code that the grammar rejects. Group 1 of `pattern` is overwritten at equal length.
@@ -268,6 +278,31 @@ pub enum ImportForm {
     Glob,
 }
 
+/// What a node says about the names in it.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MentionForm {
+    /// A name that is looked up in scope, unless it is a member's.
+    Name,
+    TypeName,
+    /// A name that is never looked up in scope.
+    Label,
+    /// Words for people.
+    Prose,
+    /// A string's text, which may be prose or name something.
+    Text,
+    /// Its names are labels, as nothing is known of their syntax.
+    Tokens,
+    /// Its first child is a label.
+    Labelled,
+    /// All but its first child are labels.
+    Path,
+    /// Its names are used as decorators, types or values.
+    Decorator,
+    Types,
+    Values,
+}
+
 /// How much of a file to extract.
 #[derive(Clone, Copy)]
 pub enum Depth {
@@ -325,6 +360,18 @@ impl Dialect {
             other => panic!("no tree-sitter grammar named {other} is linked"),
         }
         .into()
+    }
+
+    /// The language's `mentions` by the grammar's ids, as they are asked for at every node.
+    pub(super) fn mention_forms(self) -> &'static [Option<MentionForm>] {
+        self.grammar.mention_forms.get_or_init(|| {
+            let grammar = self.tree_sitter();
+            let form = |id: u16| {
+                let kind = grammar.node_kind_for_id(id).filter(|_| grammar.node_kind_is_named(id))?;
+                self.language.mentions.get(kind).copied()
+            };
+            (0..grammar.node_kind_count() as u16).map(form).collect()
+        })
     }
 
     pub(super) fn has_query(self, depth: Depth) -> bool {

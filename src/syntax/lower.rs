@@ -1,12 +1,12 @@
 //! Syntax nodes to expressions, as the language's `expressions` table describes them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
 use super::language::{ExpressionForm as Form, Keyword};
 use super::nesting::Nesting;
 use super::parse::{Parsed, child, children};
-use super::references::{Expr, ExprId, References, Scope, ScopeId, ScopeKind, Space, UNKNOWN};
+use super::references::{Expr, ExprId, Meaning, References, Role, Scope, ScopeId, ScopeKind, Space, UNKNOWN};
 use crate::text::Word;
 
 const MAX_EXPRESSION_DEPTH: usize = 120;
@@ -21,6 +21,14 @@ pub struct Lowering<'a> {
     pub definitions: FxHashMap<usize, u32>,
     /// By node id. Holds scopes and imports from the start, and lets a chain of calls be lowered once.
     pub lowered: FxHashMap<usize, ExprId>,
+    /// The names whose role a query has told, by their first byte.
+    pub roles: FxHashMap<usize, (Role, ExprId)>,
+    /// The names that are being bound, by their first byte.
+    pub binders: FxHashMap<usize, Meaning>,
+    /// Names that a function assigns to, but that belong to a scope around it.
+    pub outer_names: FxHashSet<(ScopeId, Word)>,
+    /// Functions whose parameters name the functions that supply them, as pytest's do.
+    pub injected: FxHashSet<ScopeId>,
     pub depth: usize,
 }
 

@@ -1,13 +1,15 @@
-//! One file's text to its definitions, imports and call sites.
+//! One file's text to its definitions, imports and mentions of names.
 //!
 //! Nothing here does I/O or knows of a second file. What differs between languages is in
 //! `grammars/code/` and `queries/`.
 
+mod candidates;
 mod definitions;
 mod folds;
 mod imports;
 pub mod language;
 mod lower;
+mod mentions;
 mod nesting;
 pub mod outline;
 mod parse;
@@ -59,7 +61,7 @@ pub fn facts(dialect: Dialect, text: &str, deadline: Instant) -> Result<(Outline
     check(text)?;
     parse::with_matches(dialect, Depth::References, text, deadline, |parsed| {
         let (outline, spans) = definitions::outline(parsed);
-        let references = scopes::references(parsed, &outline, &spans);
+        let references = scopes::references(parsed, dialect, &outline, &spans);
         (outline, references)
     })
 }

@@ -1,6 +1,6 @@
 //! A file's shape: what it defines, and which lines a skeleton may hide. Lines count from 1.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub struct Outline {
     /// In file order, so a parent comes before its children.
     pub definitions: Vec<Definition>,
+    /// In file order.
+    pub blocks: Vec<Block>,
     pub imports: Vec<Import>,
     /// Ordered and disjoint.
     pub folds: Vec<Fold>,
@@ -27,6 +29,33 @@ pub struct Definition {
     /// Of the first decorator or attribute.
     pub start_line: u32,
     pub end_line: u32,
+    /// Of the comments right above it, or else `start_line`.
+    pub comment_line: u32,
+    /// The first after the signature.
+    pub body_line: u32,
+    /// From the first decorator or attribute. Lines cannot tell two definitions on one line apart.
+    pub bytes: Range<u32>,
+    /// An attribute says that it is a test, or holds tests.
+    pub marked_test: bool,
+}
+
+/// A function that has a title instead of a name, as a test or a route does: `it("adds", () => …)`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    /// What it is passed to.
+    pub callee: String,
+    pub title: String,
+    pub parent: Option<u32>,
+    pub lines: RangeInclusive<u32>,
+    pub bytes: Range<u32>,
+}
+
+/// A part of a file. Every byte is in one innermost region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Region {
+    TopLevel,
+    Definition(u32),
+    Block(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -77,6 +106,10 @@ impl Kind {
         matches!(self, Self::Function | Self::Method)
     }
 
+    pub fn is_type(self) -> bool {
+        matches!(self, Self::Class | Self::Struct | Self::Enum | Self::Union | Self::Trait | Self::Interface)
+    }
+
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
@@ -100,8 +133,8 @@ impl Outline {
 
     /// `Invoice.total`, in every language.
     pub fn qualified_name(&self, index: u32) -> String {
-        let chain = std::iter::successors(Some(index), |&index| self.definition(index).parent);
-        let mut names: Vec<_> = chain.map(|index| self.definition(index).name.as_str()).collect();
+        let mut names: Vec<_> =
+            self.outwards(index).map(|index| self.definition(index).name.as_str()).collect();
         names.reverse();
         names.join(".")
     }
@@ -112,11 +145,73 @@ impl Outline {
             && format!(".{}", self.qualified_name(index)).ends_with(&format!(".{}", name.replace("::", ".")))
     }
 
-    /// The innermost definition around a line that is not inside a function.
+    /// A definition, and then each around it.
+    pub fn outwards(&self, index: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(index), |&index| self.definition(index).parent)
+    }
+
+    /// The definition itself, or for one inside a function, the outermost such function.
+    pub fn outer(&self, index: u32) -> u32 {
+        self.outwards(index).find(|&index| !self.definition(index).local).unwrap_or(index)
+    }
+
+    /// The innermost definition around a line.
     pub fn enclosing(&self, line: u32) -> Option<u32> {
-        let last =
-            self.definitions.partition_point(|definition| definition.start_line <= line).checked_sub(1)?;
-        std::iter::successors(Some(last as u32), |&index| self.definition(index).parent)
-            .find(|&index| !self.definition(index).local && self.definition(index).lines().contains(&line))
+        let last = self.definitions.partition_point(|it| it.start_line <= line).checked_sub(1)?;
+        self.outwards(last as u32).find(|&index| self.definition(index).lines().contains(&line))
+    }
+
+    /// The innermost definition around a byte.
+    pub fn definition_at(&self, byte: u32) -> Option<u32> {
+        let last = self.definitions.partition_point(|it| it.bytes.start <= byte).checked_sub(1)?;
+        self.outwards(last as u32).find(|&index| self.definition(index).bytes.contains(&byte))
+    }
+
+    pub fn block(&self, index: u32) -> &Block {
+        &self.blocks[index as usize]
+    }
+
+    /// The blocks around a byte, innermost first.
+    pub fn blocks_at(&self, byte: u32) -> impl Iterator<Item = u32> {
+        let last = self.blocks.partition_point(|block| block.bytes.start <= byte).checked_sub(1);
+        std::iter::successors(last.map(|last| last as u32), |&index| self.block(index).parent)
+            .filter(move |&index| self.block(index).bytes.contains(&byte))
+    }
+
+    /// A block inside a function, such as an event's listener, counts as part of that function.
+    pub fn region_at(&self, byte: u32) -> Region {
+        match (self.definition_at(byte), self.blocks_at(byte).next()) {
+            (Some(definition), _) => Region::Definition(definition),
+            (None, Some(block)) => Region::Block(block),
+            (None, None) => Region::TopLevel,
+        }
+    }
+
+    /// A file's bytes in order, cut wherever the innermost region changes. Comments go with what they stand above.
+    pub fn regions(&self, text: &str) -> Vec<(Region, Range<usize>)> {
+        let line_starts = crate::text::line_starts(text);
+        let commented = self.definitions.iter().filter(|it| it.comment_line < it.start_line);
+        let mut comments: Vec<(u32, u32)> =
+            commented.map(|it| (line_starts[it.comment_line as usize - 1] as u32, it.bytes.start)).collect();
+        comments.sort_unstable();
+        let spans = self.definitions.iter().map(|it| &it.bytes).chain(self.blocks.iter().map(|it| &it.bytes));
+        let mut cuts: Vec<u32> = spans.flat_map(|bytes| [bytes.start, bytes.end]).collect();
+        cuts.extend(comments.iter().map(|(start, _)| *start).chain([0, text.len() as u32]));
+        cuts.sort_unstable();
+        cuts.dedup();
+        let region = |start: u32| {
+            let comment = comments.binary_search_by_key(&start, |(start, _)| *start);
+            self.region_at(comment.map_or(start, |found| comments[found].1))
+        };
+        let bytes = |pair: &[u32]| {
+            text.floor_char_boundary(pair[0] as usize)..text.floor_char_boundary(pair[1] as usize)
+        };
+        cuts.windows(2).map(|pair| (region(pair[0]), bytes(pair))).collect()
+    }
+
+    /// Whether a definition is in a test module, or is marked as a test. The file's path may say so too.
+    pub fn is_in_tests(&self, index: u32) -> bool {
+        let is_named_so = |outer: u32| outer != index && crate::files::is_test(&self.definition(outer).name);
+        self.outwards(index).any(|outer| self.definition(outer).marked_test || is_named_so(outer))
     }
 }

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::language::PatternForm as Form;
 use super::lower::Lowering;
 use super::parse::{child, children};
-use super::references::{Binding, Expr, ExprId, Origin, Reach, ScopeId, Space, UNKNOWN};
+use super::references::{Binding, Expr, ExprId, Meaning, Origin, Reach, ScopeId, Space, UNKNOWN};
 use crate::text::Word;
 
 const MAX_PATTERN_DEPTH: usize = 32;
@@ -21,11 +21,23 @@ pub struct Site {
     /// A byte in the block that the names belong to; `None` for the whole scope.
     pub within: Option<usize>,
     pub export_only: bool,
+    pub same_as: Option<ExprId>,
+    /// The pattern may fail to match, so a capitalised name in it is a constant.
+    pub refutable: bool,
 }
 
 impl Site {
     pub fn whole(scope: ScopeId, space: Space, origin: Origin) -> Self {
-        Self { scope, space, origin, from: None, within: None, export_only: false }
+        Self {
+            scope,
+            space,
+            origin,
+            from: None,
+            within: None,
+            export_only: false,
+            same_as: None,
+            refutable: false,
+        }
     }
 }
 
@@ -40,8 +52,18 @@ impl<'a> Lowering<'a> {
             Some(_) => Reach::Exported,
             None => Reach::Private,
         };
+        let name = Word::of(name.trim_matches(['"', '\'']));
+        let is_outer = self.outer_names.contains(&(site.scope, name));
+        let same_as = if is_outer { self.name_outside(name, site.scope) } else { site.same_as };
+        let is_local = self.scope(site.scope).kind.is_function() || site.origin == Origin::TypeParameter;
+        let meaning = match same_as {
+            None if is_local => Meaning::Local,
+            _ => Meaning::Expression(same_as.unwrap_or(UNKNOWN)),
+        };
+        self.binders.insert(node.start_byte(), meaning);
         let binding = Binding {
-            name: Word::of(name.trim_matches(['"', '\''])),
+            name,
+            same_as,
             space: site.space,
             value,
             origin: site.origin,
@@ -51,6 +73,13 @@ impl<'a> Lowering<'a> {
             reach,
         };
         self.scope(site.scope).bindings.push(binding);
+    }
+
+    /// What a name stands for in the code around a function, once all of that has run.
+    pub fn name_outside(&mut self, name: Word, function: ScopeId) -> Option<ExprId> {
+        let scope = self.scope(function).parent?;
+        let at = self.scopes.bytes(scope as usize).end as u32 - 1;
+        Some(self.add(Expr::Name { name, space: Space::Value, scope, at }))
     }
 
     pub fn bind(&mut self, pattern: Node<'a>, value: ExprId, site: Site) {
@@ -65,6 +94,7 @@ impl<'a> Lowering<'a> {
 
     fn bind_form(&mut self, node: Node<'a>, form: &Form, value: ExprId, site: Site) -> Option<()> {
         match form {
+            Form::Name if site.refutable && self.parsed.source(node).starts_with(char::is_uppercase) => {}
             Form::Name => self.bind_name(self.parsed.source(node), node, value, site),
             Form::Inner { of: Some(field) } => self.bind(node.child_by_field_name(field)?, value, site),
             Form::Inner { of: None } => self.bind_each(children(node), value, site),
@@ -94,8 +124,11 @@ impl<'a> Lowering<'a> {
                 let name = self.parsed.source(key);
                 let member = self.add(Expr::Member { of: value, name: Word::of(name), space: Space::Field });
                 match pattern.as_ref().and_then(|field| node.child_by_field_name(field)) {
-                    Some(pattern) => self.bind(pattern, member, site),
-                    None => self.bind_name(name, key, member, site),
+                    Some(pattern) => {
+                        self.binders.insert(key.start_byte(), Meaning::Expression(member));
+                        self.bind(pattern, member, site);
+                    }
+                    None => self.bind_name(name, key, member, Site { same_as: Some(member), ..site }),
                 }
             }
             Form::Typed { of } => {

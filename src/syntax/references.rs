@@ -1,6 +1,6 @@
-//! A file's names and calls in a form shared by all languages, for the index to resolve.
+//! A file's names in a form shared by all languages, for the index to resolve.
 //!
-//! The model stops at what decides which definition a call reaches: scopes, bindings, members,
+//! The model stops at what decides which definition a name stands for: scopes, bindings, members,
 //! and types with their arguments. It has no control flow and no operators.
 
 use std::ops::Range;
@@ -20,19 +20,52 @@ pub struct References {
     /// The file's own scope first.
     pub scopes: Vec<Scope>,
     pub expressions: Vec<Expr>,
-    /// In file order.
-    pub calls: Vec<CallSite>,
+    /// Every name in the code, in file order.
+    pub mentions: Vec<Mention>,
+    /// The text of the mentions, each once.
+    pub names: Vec<Box<str>>,
+    /// The bytes of comments, and of strings that are no name. In file order.
+    pub prose: Vec<Range<u32>>,
     /// The scope of each definition that is a type alias, in order of definition.
     pub aliases: Vec<(u32, ScopeId)>,
 }
 
+/// One place where a name is written.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct CallSite {
-    pub name: String,
+pub struct Mention {
+    pub byte: u32,
     pub line: u32,
-    pub callee: ExprId,
-    /// The enclosing definition that is not inside a function.
-    pub caller: Option<u32>,
+    /// Index into `names`.
+    pub name: u32,
+    pub role: Role,
+    pub meaning: Meaning,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Meaning {
+    Expression(ExprId),
+    /// It is the name of this definition in the outline.
+    Definition(u32),
+    /// It declares a parameter or a function's own variable.
+    Local,
+}
+
+/// How a name is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Call,
+    Value,
+    Type,
+    Decorator,
+    /// As the base of a subclass or an implementation.
+    Base,
+    /// As the name of a member that overrides or implements it.
+    Override,
+    Import,
+    /// In a string that may be looked up as a name.
+    String,
+    Definition,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +109,8 @@ pub struct Scope {
     pub expected: Option<ExprId>,
     /// Reading this member calls it.
     pub getter: bool,
+    /// Anything with these members is of this type, without saying so.
+    pub structural: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -86,6 +121,8 @@ pub struct Binding {
     pub origin: Origin,
     /// Index into the file's outline.
     pub definition: Option<u32>,
+    /// What the name stands for, where binding it made nothing new: `const { parse } = tools`.
+    pub same_as: Option<ExprId>,
     /// The byte from which the name has this value.
     pub from: u32,
     /// The bytes of the block that binds it.
@@ -162,6 +199,8 @@ pub enum Expr {
         later: ExprId,
     },
     Either(Vec<ExprId>),
+    /// An imported name, which may be a value, a type or both.
+    InAnySpace([ExprId; 2]),
     All(Vec<ExprId>),
     Tuple(Vec<ExprId>),
     /// One element of a tuple, or of the given variant.

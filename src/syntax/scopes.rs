@@ -1,20 +1,23 @@
-//! The captures of `references.scm`, as scopes, bindings and call sites.
+//! The captures of `references.scm`, as scopes and bindings.
 
 use tree_sitter::Node;
 
 use super::definitions::Span;
-use super::language::{ExpressionForm, Keyword, PatternForm};
+use super::language::{Dialect, ExpressionForm, Keyword, PatternForm};
 use super::lower::Lowering;
 use super::nesting::Nesting;
 use super::outline::Outline;
 use super::parse::{Match, Parsed, child, parse_word};
 use super::patterns::Site;
-use super::references::{
-    CallSite, Expr, ExprId, Origin, References, Scope, ScopeId, ScopeKind, Space, UNKNOWN,
-};
+use super::references::{Expr, ExprId, Origin, References, Role, Scope, ScopeId, ScopeKind, Space, UNKNOWN};
 use crate::text::Word;
 
-pub fn references<'a>(parsed: &'a Parsed<'a>, outline: &Outline, spans: &[Span]) -> References {
+pub fn references<'a>(
+    parsed: &'a Parsed<'a>,
+    dialect: Dialect,
+    outline: &Outline,
+    spans: &[Span],
+) -> References {
     let mut lowering = Lowering {
         parsed,
         output: References { expressions: vec![Expr::Unknown], ..References::default() },
@@ -23,6 +26,10 @@ pub fn references<'a>(parsed: &'a Parsed<'a>, outline: &Outline, spans: &[Span])
         exported: Nesting::of(parsed.nodes("exported")),
         definitions: spans.iter().map(|span| span.name_byte).zip(0..).collect(),
         lowered: Default::default(),
+        roles: Default::default(),
+        binders: Default::default(),
+        outer_names: Default::default(),
+        injected: Default::default(),
         depth: 0,
     };
     lowering.open_scopes();
@@ -35,7 +42,7 @@ pub fn references<'a>(parsed: &'a Parsed<'a>, outline: &Outline, spans: &[Span])
     // Parameters are numbered in file order, and a type parameter precedes its bounds.
     captures.sort_by_key(|(capture, node, found)| (*capture != "module", node.start_byte(), found.pattern));
     for (capture, node, found) in captures {
-        lowering.capture(capture, node, found, outline);
+        lowering.capture(capture, node, found);
     }
     for scope in &mut lowering.output.scopes {
         scope.bindings.shrink_to_fit();
@@ -47,8 +54,9 @@ pub fn references<'a>(parsed: &'a Parsed<'a>, outline: &Outline, spans: &[Span])
             .zip(found.get("reassigned.value"))
             .and_then(|(name, value)| lowering.reassign(name, value));
     }
+    super::mentions::collect(&mut lowering, dialect.mention_forms(), outline, spans);
     let mut output = lowering.output;
-    output.calls.sort_by_key(|call| call.line);
+    output.mentions.shrink_to_fit();
     output.expressions.shrink_to_fit();
     output
 }
@@ -83,9 +91,9 @@ impl<'a> Lowering<'a> {
         self.outwards(inner).map(|(scope, _)| scope).find(is_inside).unwrap_or_default()
     }
 
-    fn capture(&mut self, capture: &str, node: Node<'a>, found: &Match<'a>, outline: &Outline) {
+    fn capture(&mut self, capture: &str, node: Node<'a>, found: &Match<'a>) {
         match capture {
-            "call" => self.call_site(node, found, outline),
+            "call" => self.call_site(node, found),
             "item" => self.item(node, found),
             "variable" => self.variable(node, found),
             "import.tree" => self.import(found, node),
@@ -102,6 +110,7 @@ impl<'a> Lowering<'a> {
                 let space = found.setting("space").map_or(self.type_space(), parse_word);
                 let (owner, base) = (self.owner(node), self.lower(node, space));
                 self.scope(owner).bases.push(base);
+                self.note_role(node, Role::Base, base);
             }
             "result" => {
                 let (owner, declared) = (self.owner(node), self.instance(node));
@@ -112,27 +121,33 @@ impl<'a> Lowering<'a> {
                 let owner = self.owner(node);
                 self.scope(owner).getter = true;
             }
+            "structural" => {
+                let scope = self.scope_at(node);
+                self.scope(scope).structural = true;
+            }
+            "injected" => _ = self.injected.insert(self.owner(node)),
+            "outer" => _ = self.outer_names.insert((self.scope_at(node), Word::of(self.parsed.source(node)))),
             _ => {}
         }
     }
 
-    fn call_site(&mut self, callee: Node<'a>, found: &Match<'a>, outline: &Outline) {
+    fn call_site(&mut self, callee: Node<'a>, found: &Match<'a>) {
         if let Some(call) = found.get("call.whole") {
             // Tells the functions among its arguments what is expected of them.
             self.value(call);
         }
-        let Some(name) = self.called_name(callee) else { return };
-        let line = name.start_position().row as u32 + 1;
-        let callee = self.lower(callee, Space::Value);
-        self.output.calls.push(CallSite {
-            name: self.parsed.source(name).to_owned(),
-            line,
-            callee,
-            caller: outline.enclosing(line),
-        });
+        let called = self.lower(callee, Space::Value);
+        self.note_role(callee, Role::Call, called);
     }
 
-    fn called_name(&self, mut callee: Node<'a>) -> Option<Node<'a>> {
+    fn note_role(&mut self, node: Node<'a>, role: Role, value: ExprId) {
+        if let Some(name) = self.last_name(node) {
+            self.roles.insert(name.start_byte(), (role, value));
+        }
+    }
+
+    /// The `c` of `a.b.c<T>`.
+    fn last_name(&self, mut callee: Node<'a>) -> Option<Node<'a>> {
         loop {
             callee = match self.form(callee)? {
                 ExpressionForm::Name => return Some(callee),
@@ -184,6 +199,7 @@ impl<'a> Lowering<'a> {
         let mut site = Site {
             within: Some(block.unwrap_or(pattern).start_byte()),
             export_only: found.setting("export_only").is_some(),
+            refutable: found.setting("refutable").is_some(),
             ..Site::whole(
                 self.scope_at(pattern),
                 Space::Value,
@@ -195,13 +211,19 @@ impl<'a> Lowering<'a> {
                 [Some(pattern), declared, given].into_iter().flatten().map(|node| node.end_byte()).max();
         }
         if found.setting("confined").is_some() {
-            site = Site { from: None, origin: Origin::Confined, ..site };
+            // Testing a name's type narrows it, and makes no new variable.
+            let same_as = declared.map(|_| self.value(pattern));
+            site = Site { from: None, origin: Origin::Confined, same_as, ..site };
         }
         if found.setting("member").is_some() {
             let Some((owner, _)) = self.outwards(site.scope).find(|(_, kind)| kind.has_members()) else {
                 return;
             };
-            site = Site::whole(owner, Space::Field, site.origin);
+            let is_shorthand = given == Some(pattern);
+            site = Site {
+                same_as: is_shorthand.then_some(value),
+                ..Site::whole(owner, Space::Field, site.origin)
+            };
         }
         if let (Some(declared), Some(given)) = (declared, given) {
             let (expected, given) = (self.instance(declared), self.value(given));
@@ -261,7 +283,9 @@ impl<'a> Lowering<'a> {
         let Some(form) = language.patterns.get(node.kind()) else { return };
         let scope = self.owner(node);
         let index = self.scope(scope).parameters.len() as u32;
-        let site = Site::whole(scope, Space::Value, Origin::Assigned);
+        // Its own default and type cannot mean it.
+        let mut site =
+            Site { from: Some(node.end_byte()), ..Site::whole(scope, Space::Value, Origin::Assigned) };
         let name = match form {
             PatternForm::Typed { of } => child(node, of.as_deref()).unwrap_or(node),
             _ => node,
@@ -273,6 +297,9 @@ impl<'a> Lowering<'a> {
                 let value = self.keyword(receiver, "", scope);
                 return self.bind(name, value, site);
             }
+        }
+        if self.injected.contains(&scope) {
+            site.same_as = self.name_outside(Word::of(self.parsed.source(name)), scope);
         }
         let declared = node.child_by_field_name("type").map_or(UNKNOWN, |named| self.instance(named));
         self.scope(scope).parameters.push(declared);

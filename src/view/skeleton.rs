@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Kind, Piece, View, range_marker};
-use crate::index::links::Hint;
+use crate::index::hints::Hint;
 use crate::syntax::outline::{Folded, Outline};
 
 const MAX_IMPORTS_NAMED: usize = 8;

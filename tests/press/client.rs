@@ -6,10 +6,12 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::read_rules;
 use crate::sandbox::{Sandbox, files_in, fixture, large_python, pip_log};
 
 const CURRENT: &str = "2.1.358";
 const OLDER: &str = "2.1.287";
+const NOTE: &str = "press explore WORDS";
 const HIDDEN: &str = "weigh(items, 4, 2)";
 
 fn client(version: &str) -> PathBuf {
@@ -64,6 +66,17 @@ fn texts(played: &Value) -> Vec<String> {
             }
         })
         .collect()
+}
+
+/// The first request to the model that holds a call with this text, and so all that its context had by then.
+fn request_before(sandbox: &Sandbox, called: &str) -> String {
+    let requests: Vec<Value> = serde_json::from_str(&sandbox.text("../state/requests.json")).unwrap();
+    let has_call = |message: &Value| message["role"] == "assistant" && message.to_string().contains(called);
+    requests
+        .iter()
+        .find(|request| request["messages"].as_array().unwrap().iter().any(has_call))
+        .unwrap()
+        .to_string()
 }
 
 fn read() -> Value {
@@ -274,8 +287,81 @@ fn the_plugin_is_valid_and_works() {
     let sent = drive(
         &sandbox,
         CURRENT,
-        &["--plugin-dir", plugin.to_str().unwrap(), "--env", "PRESS_SKELETON=1"],
+        &["--plugin-dir", plugin.to_str().unwrap(), "--env", "PRESS_SKELETON=1", "--env", "PRESS_GUIDE=1"],
         json!([read(), edit(HIDDEN, "0")]),
     );
+    assert!(request_before(&sandbox, "big.py").contains(NOTE));
     assert!(sent[0].contains("[press: skeleton") && sent[1].contains("press: this Edit"), "{sent:?}");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn the_note_reaches_the_agent_a_subagent_and_the_agent_after_compaction() {
+    let sandbox = project(&[]);
+    let agent = json!({"tool": "Agent", "input": {"description": "look", "prompt": "look", "run_in_background": false}, "steps": [bash("press source task_2")]});
+    let steps =
+        json!([bash("press source task_1"), agent, {"prompt": "/compact"}, bash("press source task_3")]);
+    let sent = drive(&sandbox, CURRENT, &[], steps);
+    assert_eq!(sent.iter().filter(|text| text.starts_with("big.py:")).count(), 3, "{sent:?}");
+
+    let [main, subagent, compacted] =
+        [1, 2, 3].map(|n| request_before(&sandbox, &format!("press source task_{n}")));
+    assert!(!subagent.contains("task_1") && !compacted.contains("weigh(items, 1, 0)"));
+    assert_eq!([main, subagent, compacted].map(|request| request.matches(NOTE).count()), [1; 3]);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_chain_with_a_query_needs_no_permission_and_an_edit_from_its_output_succeeds() {
+    let sandbox = project(&["--skeleton"]);
+    let mut chain = bash("ls && press source task_4 RATE; grep -c def big.py; press uses RATE | head -3");
+    chain["capture"] = json!({"LINES": "(    total = 0\n.*\n.*\n.*# step 2)"});
+    let steps = json!([
+        read(),
+        chain,
+        edit("${LINES}", "    total = 9"),
+        bash("press source task_4"),
+        bash("press export symbols")
+    ]);
+    let sent = drive(&sandbox, CURRENT, &[], steps);
+
+    assert!(
+        sent[1].starts_with("big.py\nbig.py:51-61 task_4\n") && sent[1].contains("RATE: 350 values"),
+        "{}",
+        sent[1]
+    );
+    assert!(sent[3].contains("    total = 9\n    total += weigh(items, 4, 3)"), "{:?}", &sent[2..]);
+    assert!(sent[4].contains("approval"));
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_file_under_a_deny_rule_shows_in_no_commands_output() {
+    let sandbox = read_rules::project();
+    sandbox.write(".claude/settings.json", r#"{"permissions": {"deny": ["Read(./secret/**)"]}}"#);
+    sandbox.press(&["init"]);
+    let queries = read_rules::QUERIES
+        .map(|words| bash(&format!("press {} '{}'", words[0], words[1..].join("' '")).replace(" ''", "")));
+    let sent = drive(&sandbox, CURRENT, &[], json!(queries));
+    assert_eq!(sent.len(), queries.len());
+    for text in sent {
+        assert!(
+            text.contains("withheld") && !text.contains("classified") && !text.contains("secret/"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn the_client_reads_each_form_of_rule_as_press_does() {
+    let (sandbox, files) = read_rules::with_every_form();
+    let reads: Vec<Value> = files
+        .iter()
+        .map(|(path, _)| json!({"tool": "Read", "input": {"file_path": format!("${{PROJECT}}/{path}")}}))
+        .collect();
+    let sent = drive(&sandbox, CURRENT, &[], json!([{"parallel": reads}]));
+    let refused: Vec<_> =
+        files.iter().zip(&sent).map(|((path, _), text)| (*path, !text.contains("x = 1"))).collect();
+    assert_eq!(refused, files);
 }

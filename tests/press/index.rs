@@ -235,7 +235,10 @@ proptest! {
     ) {
         let mut sandbox = Sandbox::new();
         let (warm, path) = (sandbox.store.clone(), |n: u8| format!("m{n}.{extension}"));
-        let answers = |sandbox: &Sandbox| [["export", "symbols"], ["export", "calls"], ["find", "f1 def"]].map(|query| sandbox.press(&query));
+        let answers = |sandbox: &Sandbox| {
+            let queries = [["export", "symbols"], ["export", "calls"], ["find", "f1 def"], ["uses", "f1"], ["explore", "f1 f2"]];
+            queries.map(|query| sandbox.output(&query))
+        };
         for (index, (action, file, other, defined)) in steps.into_iter().enumerate() {
             match action {
                 0 => _ = fs::remove_file(sandbox.project.join(path(file))),

@@ -96,20 +96,23 @@ fn map_puts_the_central_first_and_tests_last_within_its_budget() {
 }
 
 #[test]
-fn an_index_that_cannot_be_written_still_answers_and_says_so() {
-    let sandbox = project();
-    sandbox.press(&["build"]);
-    let lock = crate::sandbox::files_in(&sandbox.store)
-        .into_iter()
-        .find(|path| path.ends_with("build.lock"))
-        .unwrap();
-    std::fs::remove_file(&lock).and_then(|()| std::fs::create_dir(&lock)).unwrap();
+fn map_leads_with_substance_and_not_with_a_helper_that_everything_calls() {
+    let caller = |n| format!("from tools import is_string\ndef check_{n}(x): return is_string(x)\n");
+    let steps: String =
+        (0..6).map(|n| format!("    from m{n} import check_{n}\n    check_{n}(x)\n")).collect();
+    let sandbox = Sandbox::with(&[
+        ("tools.py", "def is_string(x): return isinstance(x, str)\n"),
+        ("engine.py", &format!("def process(x):\n{steps}")),
+    ]);
+    (0..20).for_each(|n| sandbox.write(&format!("m{n}.py"), caller(n)));
+    assert!(sandbox.press(&["map"]).starts_with("engine.py:1-13 def process(x)\n"));
+}
 
-    let output = sandbox.output(&["find", "unused"]);
-    assert!(
-        output.stdout.starts_with(b"app.py:5-5")
-            && String::from_utf8(output.stderr).unwrap().contains("may be stale")
-    );
+#[test]
+fn an_exact_name_is_not_followed_by_looser_matches() {
+    let sandbox = project();
+    assert_eq!(sandbox.press(&["find", "parse_header"]).lines().count(), 1);
+    assert_eq!(sandbox.press(&["find", "parse_header", "--fuzzy"]).lines().count(), 5);
 }
 
 #[cfg(unix)]

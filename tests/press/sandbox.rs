@@ -93,6 +93,20 @@ impl Sandbox {
         sandbox
     }
 
+    /// A real repository, with these files in its one commit.
+    pub fn committed(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self::with(files);
+        sandbox.git("init -q && git config user.name test && git config user.email test@example.invalid");
+        sandbox.git("add -A && git commit -qm first");
+        sandbox
+    }
+
+    #[track_caller]
+    pub fn git(&self, arguments: &str) {
+        let output = self.shell(&format!("git {arguments}"));
+        assert!(output.status.success(), "{output:?}");
+    }
+
     /// Skeleton mode, with `big.py` in the project.
     pub fn skeletons() -> Self {
         Self::with(&[("big.py", &large_python())]).set("PRESS_SKELETON", "1")

@@ -17,11 +17,11 @@ fn init_registers_once_and_uninstall_leaves_nothing() {
         settings["hooks"],
         serde_json::from_str::<Value>(include_str!("../../hooks/hooks.json")).unwrap()["hooks"]
     );
-    assert_eq!(
-        settings["permissions"],
-        json!({"allow": ["Bash(press show *)", "Bash(press last *)", "Bash(press last)"]})
-    );
-    assert_eq!(settings["env"], json!({"PRESS_SKELETON": "1"}));
+    let allowed =
+        "show *,last *,last,source *,explore *,uses *,impact *,impact,find *,callers *,callees *,map *,map";
+    let rules: Vec<String> = allowed.split(',').map(|words| format!("Bash(press {words})")).collect();
+    assert_eq!(settings["permissions"], json!({"allow": rules}));
+    assert_eq!(settings["env"], json!({"PRESS_SKELETON": "1", "PRESS_GUIDE": "1"}));
 
     assert!(sandbox.press(&["init"]).contains("already"));
     assert_eq!(sandbox.text(LOCAL), first);
@@ -32,7 +32,7 @@ fn init_registers_once_and_uninstall_leaves_nothing() {
 #[test]
 fn uninstall_restores_every_byte() {
     let own = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "compress hook"}]}], "PostToolUse": []},
-        "permissions": {"allow": ["Bash(press show *)"], "deny": []}, "env": {"PRESS_SKELETON": "0"}, "n": 1.10}"#;
+        "permissions": {"allow": ["Bash(press show *)"], "deny": []}, "env": {"PRESS_SKELETON": "0", "PRESS_GUIDE": "0"}, "n": 1.10}"#;
     let pretty = serde_json::to_string_pretty(&serde_json::from_str::<Value>(own).unwrap()).unwrap();
     for original in [
         own.into(),

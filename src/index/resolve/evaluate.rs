@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::World;
-use super::value::{Arguments, At, FileId, Found, Value};
+use super::value::{Arguments, At, FileId, Found, Referent, Value};
 use crate::syntax::language::Names;
 use crate::syntax::references::{Expr, ExprId, ScopeKind, Space};
 use crate::text::Word;
@@ -103,6 +103,12 @@ impl<'a> Evaluator<'a> {
             Expr::Apply { of, arguments } => return self.apply(file, *of, arguments),
             Expr::Module { specifier, scope } => return self.module(at(scope), specifier),
             Expr::Library(name) => return self.foreign(file, *name, Space::Type),
+            Expr::InAnySpace([first, second]) => {
+                let first = self.find(file, *first);
+                let is_defined = matches!(first.referent, Referent::Definition(_));
+                let second = self.find(file, *second);
+                return if is_defined || second.referent == Referent::Unknown { first } else { second };
+            }
             Expr::Either(options) => {
                 Found::agreed(self.values(file, options).into_iter().map(Found::from)).value
             }
@@ -234,10 +240,10 @@ impl<'a> Evaluator<'a> {
             }
             (Value::Instance(..) | Value::Generic(_), None) if !self.names(file).types_apart => {
                 let steps = &self.world.unit(file).language.steps["index"];
-                return steps
+                let element = steps
                     .iter()
-                    .fold(base.value, |value, step| self.call_member(file, &value, Word::of(step)))
-                    .into();
+                    .fold(base.value, |value, step| self.call_member(file, &value, Word::of(step)));
+                return Found { value: element, target: None, referent: base.referent };
             }
             (Value::All(_), None) => base.value.clone(),
             _ => Value::Unknown,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::evaluate::Evaluator;
-use super::value::{Arguments, At, FileId, Found, Parameter, Value};
+use super::value::{Arguments, At, FileId, Found, Parameter, Referent, Value};
 use crate::syntax::references::{Origin, ScopeKind, Space};
 use crate::text::Word;
 
@@ -77,7 +77,9 @@ impl Evaluator<'_> {
         for part in parts {
             match self.member_of(part, wanted) {
                 found if found.value.is_known() || found.target.is_some() => return found,
-                found if found.exists() => answer = Found::default(),
+                found if found.exists() && answer.referent == Referent::Unknown => {
+                    answer = Found { referent: found.referent, ..Found::default() }
+                }
                 _ => {}
             }
         }
@@ -172,7 +174,14 @@ impl Evaluator<'_> {
             binding.origin != Origin::TypeParameter
                 && (binding.space == space || (is_shared && binding.space != Space::Type))
         });
-        self.declared(owner.file, bindings.collect())
+        let mut found = self.declared(owner.file, bindings.collect());
+        if self.world.scope(owner).structural {
+            found.referent = match found.referent {
+                Referent::Definition(target) => Referent::Promised(target),
+                _ => Referent::Unknown,
+            };
+        }
+        found
     }
 
     /// Fills in a member's type parameters, and reads it if it is a getter.
@@ -193,7 +202,7 @@ impl Evaluator<'_> {
         };
         match value {
             Value::Function(function, _) if self.world.scope(function).getter => {
-                self.call(&value, wanted.file, &[]).into()
+                Found { value: self.call(&value, wanted.file, &[]), target: None, ..found }
             }
             value => Found { value, ..found },
         }

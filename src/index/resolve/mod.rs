@@ -1,7 +1,7 @@
-//! Which definition each call reaches, from syntax alone.
+//! Which definition each name stands for, from syntax alone.
 //!
-//! A callee is evaluated as far as names, members and declared types carry it. Where that ends
-//! in doubt the answer is "unknown", and the call gets no edge: nothing is guessed from a name.
+//! An expression is evaluated as far as names, members and declared types carry it. Where that ends
+//! in doubt the answer is "unknown", and a call gets no edge: nothing is guessed from a name.
 
 mod calls;
 mod evaluate;
@@ -18,9 +18,10 @@ use rustc_hash::FxHashMap;
 
 use crate::syntax::language::{self, Dialect, Language};
 use crate::syntax::outline::Outline;
-use crate::syntax::references::{References, Scope, ScopeKind};
+use crate::syntax::references::{Expr, Meaning, Mention, References, Scope, ScopeKind};
 use evaluate::Evaluator;
 use modules::Modules;
+pub use value::Referent;
 use value::{At, FileId, Value};
 
 /// One file's facts.
@@ -38,6 +39,15 @@ pub struct Target {
     pub definition: u32,
 }
 
+/// What one mention was found to mean.
+pub struct Resolved {
+    pub referent: Referent,
+    /// What calling it reaches.
+    pub called: Option<Target>,
+    /// It is a member of `super`, so no override can take its place.
+    pub is_of_super: bool,
+}
+
 struct World<'a> {
     /// The project's files, then the libraries of their languages.
     units: Vec<&'a Unit>,
@@ -47,8 +57,13 @@ struct World<'a> {
     impls: FxHashMap<At, Vec<At>>,
 }
 
-/// For each unit, the target of each of its call sites. `manifests` are paths with their text.
-pub fn targets(units: &[Unit], manifests: &[(String, String)], root_name: &str) -> Vec<Vec<Option<Target>>> {
+/// Gives `each` every unit's index and the meaning of each of its mentions. `manifests` are paths with their text.
+pub fn each_unit<T: Send>(
+    units: &[Unit],
+    manifests: &[(String, String)],
+    root_name: &str,
+    each: impl Fn(usize, Vec<Resolved>) -> T + Sync,
+) -> Vec<T> {
     let used = language::all()
         .iter()
         .filter(|language| units.iter().any(|unit| unit.language.name == language.name));
@@ -67,11 +82,33 @@ pub fn targets(units: &[Unit], manifests: &[(String, String)], root_name: &str) 
     // Each file starts afresh, so no answer depends on the order in which files are done.
     let resolve = |(file, unit): (usize, &Unit)| {
         let mut evaluator = Evaluator::new(&world);
-        let targets =
-            unit.references.calls.iter().map(|call| evaluator.afresh(file as FileId, call.callee).target);
-        targets.map(|target| target.filter(|target| !world.is_library(target.file))).collect()
+        let mentions = unit.references.mentions.iter();
+        each(file, mentions.map(|mention| resolved(&mut evaluator, file as FileId, mention)).collect())
     };
     units.par_iter().enumerate().map(resolve).collect()
+}
+
+fn resolved(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mention) -> Resolved {
+    let plain = |referent| Resolved { referent, called: None, is_of_super: false };
+    let expression = match mention.meaning {
+        Meaning::Expression(expression) => expression,
+        Meaning::Definition(definition) => return plain(Referent::Definition(Target { file, definition })),
+        Meaning::Local => return plain(Referent::Other),
+    };
+    let (world, found) = (evaluator.world, evaluator.afresh(file, expression));
+    let referent = match found.referent {
+        Referent::Definition(target) if world.is_library(target.file) => Referent::Other,
+        Referent::Promised(target) if world.is_library(target.file) => Referent::Unknown,
+        Referent::Unknown if matches!(found.value, Value::Module(_) | Value::Folder(_)) => Referent::Other,
+        referent => referent,
+    };
+    let is_of_super = match world.unit(file).references.expressions[expression as usize] {
+        Expr::Member { of, .. } if found.target.is_some() => {
+            matches!(evaluator.afresh(file, of).value, Value::Super(_))
+        }
+        _ => false,
+    };
+    Resolved { referent, called: found.target.filter(|target| !world.is_library(target.file)), is_of_super }
 }
 
 fn library(language: &'static Language) -> Unit {

@@ -2,10 +2,10 @@
 
 use super::Target;
 use super::evaluate::Evaluator;
-use super::value::{At, FileId, Found, Value};
+use super::value::{At, FileId, Found, Referent, Value};
 use crate::syntax::language::ModuleStyle;
 use crate::syntax::outline::Kind;
-use crate::syntax::references::{Binding, FILE_SCOPE, Origin, Reach, ScopeKind, Space};
+use crate::syntax::references::{Binding, Expr, FILE_SCOPE, Origin, Reach, ScopeKind, Space};
 use crate::text::Word;
 
 /// What `module.exports = …` binds, and the name that an import may ask for instead.
@@ -128,11 +128,17 @@ impl Evaluator<'_> {
         } else {
             items.iter().rfind(|it| !matches!(it.value, Value::Module(_)))
         };
-        if let Some(target) = main.or(items.last().filter(|_| assigned.is_empty())).map(|item| item.target) {
-            return Found { value: Value::all(items.into_iter().map(|item| item.value).collect()), target };
+        if let Some(&Found { target, referent, .. }) = main.or(items.last().filter(|_| assigned.is_empty())) {
+            return Found {
+                value: Value::all(items.into_iter().map(|item| item.value).collect()),
+                target,
+                referent,
+            };
         }
         if assigned.len() > 1 {
-            return Found::agreed(assigned.into_iter().filter(|found| found.value != Value::Unknown));
+            let referent = assigned.iter().map(|it| it.referent).reduce(Referent::agreed).unwrap_or_default();
+            let known = assigned.into_iter().filter(|found| found.value != Value::Unknown);
+            return Found { referent, ..Found::agreed(known) };
         }
         let mut found = assigned.into_iter().next();
         for import in of(Origin::Import) {
@@ -153,16 +159,38 @@ impl Evaluator<'_> {
         let own = own
             .filter(|_| binding.reach != Reach::ExportOnly || found.target.is_none())
             .map(|definition| Target { file, definition });
+        let referent = self.referent(file, binding, found.referent);
         match binding.origin {
             Origin::Import => found,
             Origin::Declared | Origin::Confined => {
-                Found { value: self.value(file, binding.value), target: own }
+                Found { value: self.value(file, binding.value), target: own, referent }
             }
             _ => Found {
                 target: own.or(found.target),
                 value: if found.exists() { found.value } else { Value::Unknown },
+                referent,
             },
         }
+    }
+
+    /// `of_value` is what the expression that gives the binding its value stands for.
+    fn referent(&mut self, file: FileId, binding: &Binding, of_value: Referent) -> Referent {
+        if let Some(definition) = binding.definition {
+            return Referent::Definition(Target { file, definition });
+        }
+        if let Some(same) = binding.same_as {
+            return self.find(file, same).referent;
+        }
+        let expression = |id: u32| &self.world.unit(file).references.expressions[id as usize];
+        let passes_on = match expression(binding.value) {
+            Expr::Scope(_) => false,
+            // `require("a")` and `require("a").b` are imports.
+            Expr::Module { .. } => true,
+            Expr::Member { of, .. } if matches!(expression(*of), Expr::Module { .. }) => true,
+            // An export, as in `export default a`.
+            _ => binding.origin == Origin::Item,
+        };
+        if passes_on { of_value } else { Referent::Other }
     }
 
     /// What another file gets under this name.
@@ -241,7 +269,7 @@ impl Evaluator<'_> {
                 if !self.world.scope(module).bindings_of(Word::of(WHOLE_MODULE)).is_empty() =>
             {
                 let whole = self.exported_once(module, Word::of(WHOLE_MODULE), Space::Value, &mut Vec::new());
-                Found { value: Value::All([Value::Module(module), whole.value].into()), target: whole.target }
+                Found { value: Value::All([Value::Module(module), whole.value].into()), ..whole }
             }
             value => value.into(),
         }

@@ -51,6 +51,25 @@ pub enum Value {
 pub struct Found {
     pub value: Value,
     pub target: Option<Target>,
+    pub referent: Referent,
+}
+
+/// What a name itself stands for. After `run = helper`, calling `run` reaches `helper`, but the name is `run`'s.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Referent {
+    #[default]
+    Unknown,
+    Definition(Target),
+    /// A member of a structural type, which anything of that name may implement.
+    Promised(Target),
+    /// A variable, a field, a module or a part of the standard library.
+    Other,
+}
+
+impl Referent {
+    pub fn agreed(self, other: Self) -> Self {
+        if self == other { self } else { Self::Unknown }
+    }
 }
 
 impl At {
@@ -61,7 +80,7 @@ impl At {
 
 impl From<Value> for Found {
     fn from(value: Value) -> Self {
-        Self { value, target: None }
+        Self { value, ..Self::default() }
     }
 }
 
@@ -72,10 +91,13 @@ impl Found {
 
     /// The one answer that all of these give.
     pub fn agreed(options: impl IntoIterator<Item = Self>) -> Self {
-        let agree = |a: Self, b: Self| match (&a.value, &b.value) {
-            (Value::Nothing, _) => b,
-            (_, Value::Nothing) => a,
-            _ => Self { value: a.value.agreed(&b.value), target: a.target.filter(|_| a.target == b.target) },
+        let agree = |a: Self, b: Self| {
+            let target = match (&a.value, &b.value) {
+                (Value::Nothing, _) => b.target,
+                (_, Value::Nothing) => a.target,
+                _ => a.target.filter(|_| a.target == b.target),
+            };
+            Self { value: a.value.agreed(&b.value), target, referent: a.referent.agreed(b.referent) }
         };
         options.into_iter().reduce(agree).unwrap_or_default()
     }

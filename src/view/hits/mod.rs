@@ -101,7 +101,13 @@ impl<'a> Search<'a> {
         let Some(outline) = numbered.and_then(|numbered| sources.outline(group.path, &numbered)) else {
             return Vec::new();
         };
-        let enclosing = |row: usize| outline.enclosing(self.hits[row]?.number?.try_into().ok()?);
+        // A definition of one line is all there in the hit, so the one around it says more.
+        let is_label =
+            |index: &u32| outline.definition(*index).start_line < outline.definition(*index).end_line;
+        let enclosing = |row: usize| {
+            let innermost = outline.enclosing(self.hits[row]?.number?.try_into().ok()?)?;
+            outline.outwards(innermost).find(|index| is_label(index) || !outline.definition(*index).local)
+        };
         let (mut labels, mut current) = (Vec::new(), None);
         for row in group.rows.clone().filter(|&row| self.hits[row].is_some_and(|hit| hit.matched)) {
             let index = enclosing(row);
@@ -111,7 +117,7 @@ impl<'a> Search<'a> {
             let Some((index, definition)) = index.map(|index| (index, outline.definition(index))) else {
                 continue;
             };
-            if definition.start_line < definition.end_line {
+            if is_label(&index) {
                 let is_context = |&above: &usize| {
                     self.hits[above].is_some_and(|hit| !hit.matched) && enclosing(above) == Some(index)
                 };

@@ -1,0 +1,155 @@
+//! The files that the user's `Read(…)` deny and ask rules keep from the agent. `docs/host.md` has their forms.
+//!
+//! A command is not told which folder the client started in, so the settings of every folder that it may have
+//! been count. That withholds too much sooner than too little.
+
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde_json::Value;
+
+use crate::store::{canonical, entries};
+
+const PROJECT_FILES: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
+const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
+
+pub struct ReadRules {
+    root: PathBuf,
+    /// Each with the folder that its patterns start from.
+    sets: Vec<(PathBuf, Gitignore)>,
+}
+
+/// A settings file, and the folders that its rules may start from.
+struct Source {
+    file: PathBuf,
+    /// For `/path`.
+    anchor: PathBuf,
+    /// For `./path` and `path`.
+    working: Vec<PathBuf>,
+}
+
+/// The checkout that a worktree belongs to.
+fn main_checkout(root: &Path) -> Option<PathBuf> {
+    let pointer = std::fs::read_to_string(root.join(".git")).ok()?;
+    let own = root.join(pointer.strip_prefix("gitdir:")?.trim());
+    let shared = own.join(std::fs::read_to_string(own.join("commondir")).ok()?.trim());
+    canonical(&shared).parent().map(Path::to_owned)
+}
+
+fn sources<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a String>) -> Result<Vec<Source>> {
+    let mut working: Vec<PathBuf> =
+        folder.ancestors().take_while(|it| it.starts_with(root)).map(Path::to_owned).collect();
+    working.extend([root.to_owned()].into_iter().chain(super::project_folder().as_deref().map(canonical)));
+    let (user, managed) = (canonical(&super::config_folder()?), Path::new(MANAGED_FOLDER));
+    let source =
+        |file: PathBuf, anchor: &Path| Source { file, anchor: anchor.to_owned(), working: working.clone() };
+
+    let mut sources = vec![source(user.join("settings.json"), &user)];
+    let drop_ins = entries(&managed.join("managed-settings.d"));
+    let drop_ins = drop_ins.into_iter().filter(|file| file.extension().is_some_and(|end| end == "json"));
+    sources.extend(drop_ins.chain([managed.join("managed-settings.json")]).map(|file| source(file, root)));
+    sources.extend(main_checkout(root).map(|main| source(main.join(PROJECT_FILES[1]), root)));
+
+    let inner: BTreeSet<&Path> = paths.flat_map(|path| Path::new(path).ancestors().skip(1)).collect();
+    let outer = working.iter().flat_map(|it| it.ancestors()).map(Path::to_owned);
+    let folders: BTreeSet<PathBuf> = inner.into_iter().map(|it| root.join(it)).chain(outer).collect();
+    for start in folders.iter().filter(|it| it.join(".claude") != user && it.join(".claude").is_dir()) {
+        let below = working.iter().filter(|it| it.starts_with(start)).chain([start]);
+        let working: Vec<PathBuf> = below.cloned().collect();
+        sources.extend(PROJECT_FILES.map(|name| Source {
+            file: start.join(name),
+            anchor: start.clone(),
+            working: working.clone(),
+        }));
+    }
+    Ok(sources)
+}
+
+/// The patterns of the `Read` rules in one list. A bare `Read` covers everything.
+fn patterns(list: &Value) -> impl Iterator<Item = &str> {
+    let rules = list.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::trim);
+    rules.filter_map(|rule| match rule {
+        "Read" | "Read()" | "Read(*)" | "*" => Some("//**"),
+        _ => rule.strip_prefix("Read(")?.strip_suffix(')'),
+    })
+}
+
+impl Source {
+    /// A rule's pattern as a line of an ignore file, and the folders that it starts from.
+    fn line(&self, pattern: &str, root: &Path) -> Result<(String, Vec<PathBuf>)> {
+        let (negation, pattern) = pattern.strip_prefix('!').map_or(("", pattern), |rest| ("!", rest));
+        let (line, folders) = if pattern.starts_with("//") {
+            (&pattern[1..], Vec::from_iter(root.ancestors().last().map(Path::to_owned)))
+        } else if pattern.starts_with("~/") {
+            (&pattern[1..], vec![canonical(&etcetera::home_dir()?)])
+        } else if pattern.starts_with('/') {
+            (pattern, vec![self.anchor.clone()])
+        } else {
+            (pattern.strip_prefix("./").unwrap_or(pattern), self.working.clone())
+        };
+        // The host drops this ending first, so `secret/**` covers a folder of that name at any depth.
+        let line = line.strip_suffix("/**").filter(|rest| !rest.is_empty()).unwrap_or(line);
+        Ok((format!("{negation}{line}"), folders))
+    }
+
+    fn sets(&self, root: &Path) -> Result<Vec<(PathBuf, Gitignore)>> {
+        let text = match std::fs::read(&self.file) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                return Ok(Vec::new());
+            }
+            bytes => crate::text::as_read(&bytes?),
+        };
+        let settings: Value = jsonc_parser::parse_to_serde_value(&text, &Default::default())?;
+        let mut sets = Vec::new();
+        for list in ["deny", "ask"] {
+            let mut builders = std::collections::BTreeMap::<PathBuf, GitignoreBuilder>::new();
+            for pattern in patterns(&settings["permissions"][list]) {
+                let (line, folders) = self.line(pattern, root)?;
+                for folder in BTreeSet::from_iter(folders) {
+                    let builder = builders.entry(folder).or_insert_with(|| GitignoreBuilder::new(""));
+                    builder.case_insensitive(true)?.add_line(None, &line)?;
+                }
+            }
+            for (folder, builder) in builders {
+                sets.push((folder, builder.build()?));
+            }
+        }
+        Ok(sets)
+    }
+}
+
+impl ReadRules {
+    /// `folder` is the working directory, and `paths` are the project's files, from its root.
+    pub fn load<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a String>) -> Result<Self> {
+        let mut sets = Vec::new();
+        for source in sources(root, &canonical(folder), paths)? {
+            sets.extend(source.sets(root).with_context(|| {
+                format!(
+                    "cannot read the Read rules in {}, so nothing is shown. Fix that file",
+                    source.file.display()
+                )
+            })?);
+        }
+        Ok(Self { root: root.to_owned(), sets })
+    }
+
+    /// `path` is from the project's root.
+    pub fn covers(&self, path: &str) -> bool {
+        self.sets.iter().any(|(folder, set)| {
+            let file = self.root.join(path);
+            let Ok(inside) = file.strip_prefix(folder) else { return false };
+            // As in git, nothing in a folder that is covered can be taken back out.
+            let mut parts = inside.ancestors().take_while(|part| !part.as_os_str().is_empty());
+            parts.any(|part| set.matched(part, part != inside).is_ignore())
+        })
+    }
+}

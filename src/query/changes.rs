@@ -1,0 +1,153 @@
+//! The definitions that differ between a commit and the files as they are.
+
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::code::{Code, Withheld};
+use super::git::{Base, Git};
+use super::symbol::Symbol;
+use crate::index;
+use crate::store::redact::mask;
+use crate::syntax::language::Dialect;
+use crate::syntax::outline::{Kind, Outline, Region};
+use crate::syntax::{self};
+use crate::text::{self, Word};
+
+const PARSE_TIME: Duration = Duration::from_secs(20);
+
+#[derive(Default)]
+pub struct Changes {
+    /// Each with whether it is new.
+    pub present: Vec<(Symbol, bool)>,
+    pub deleted: Vec<Deleted>,
+    /// How many other files changed.
+    pub unindexed: usize,
+}
+
+pub struct Deleted {
+    pub path: String,
+    /// Qualified.
+    pub name: String,
+    pub own_name: String,
+    pub is_member: bool,
+}
+
+/// One region's name, and a hash of its own lines.
+struct Version {
+    region: Region,
+    name: String,
+    text: Word,
+}
+
+/// A line belongs to each innermost region on it. Blank lines count for nothing, as they come and go with neighbours.
+fn versions(outline: &Outline, text: &str) -> Vec<Version> {
+    let lines = text::lines(text);
+    let blocks =
+        (0..).zip(&outline.blocks).filter(|(_, block)| outline.definition_at(block.bytes.start).is_none());
+    let mut spans: Vec<(Region, u32, RangeInclusive<u32>)> = (0..)
+        .zip(&outline.definitions)
+        .map(|(index, it)| (Region::Definition(index), it.line, it.comment_line..=it.end_line))
+        .chain(blocks.map(|(index, block)| (Region::Block(index), *block.lines.start(), block.lines.clone())))
+        .collect();
+    spans.sort_by_key(|(_, _, lines)| (*lines.start(), std::cmp::Reverse(*lines.end())));
+    spans.insert(0, (Region::TopLevel, 0, 1..=lines.len() as u32));
+    let mut owners = vec![Region::TopLevel; lines.len() + 2];
+    for (region, _, own) in &spans {
+        own.clone()
+            .filter(|line| *line as usize <= lines.len())
+            .for_each(|line| owners[line as usize] = *region);
+    }
+    let version = |(region, name_line, own): (Region, u32, RangeInclusive<u32>)| {
+        let own = own.filter(|&line| line == name_line || owners.get(line as usize) == Some(&region));
+        let own = own.filter_map(|line| lines.get(line as usize - 1)).map(|line| line.trim_end());
+        let text = own.filter(|line| !line.is_empty()).map(Word::of).fold(Word::of(""), Word::with);
+        let name = match region {
+            Region::Definition(index) if outline.definition(index).kind == Kind::Impl => "impl".into(),
+            Region::Definition(index) => outline.qualified_name(index),
+            Region::Block(index) => format!("\"{}\"", outline.block(index).title),
+            Region::TopLevel => String::new(),
+        };
+        Version { region, name, text }
+    };
+    spans.into_iter().map(version).collect()
+}
+
+fn by_name(versions: &[Version]) -> FxHashMap<&str, Vec<Word>> {
+    let mut texts: FxHashMap<&str, Vec<Word>> = FxHashMap::default();
+    versions.iter().for_each(|it| texts.entry(&it.name).or_default().push(it.text));
+    texts
+}
+
+impl Changes {
+    pub fn since(code: &Code, base: &Base) -> Result<Self> {
+        let (git, mut changes) = (Git(&code.root), Self::default());
+        let changed = git.changed_paths(base)?;
+        let mut paths: Vec<&str> = Vec::new();
+        for path in &changed {
+            let is_gone = || index::is_source_path(path) && code.root.join(path).symlink_metadata().is_err();
+            if !code.is_indexed(path) && !is_gone() {
+                changes.unindexed += 1;
+            } else if code.is_denied(path) {
+                code.withhold(path, Withheld::Region(Region::TopLevel));
+            } else {
+                paths.push(path);
+            }
+        }
+        let parse = |(path, text): (&&str, Option<String>)| {
+            let text = text.unwrap_or_default();
+            let outline = Dialect::of(path)
+                .and_then(|it| syntax::outline(it, &mask(&text), Instant::now() + PARSE_TIME).ok());
+            (outline.unwrap_or_default(), text)
+        };
+        let before: Vec<(Outline, String)> =
+            paths.par_iter().zip(git.texts(base, &paths)?).map(parse).collect();
+        for (path, (outline, text)) in paths.into_iter().zip(before) {
+            changes.add_file(code, path, &outline, &text)?;
+        }
+        Ok(changes)
+    }
+
+    fn add_file(&mut self, code: &Code, path: &str, old_outline: &Outline, old_text: &str) -> Result<()> {
+        let (old, mut new) = (versions(old_outline, old_text), Vec::new());
+        let old_texts = by_name(&old);
+        if code.is_indexed(path)
+            && let Some(file) = code.file(path)?
+        {
+            new = versions(&file.outline, &code.text(&file)?.whole);
+            for version in &new {
+                let symbol = Symbol { file: file.clone(), region: version.region };
+                let before = old_texts.get(version.name.as_str());
+                // An impl block is no symbol, and its methods speak for it.
+                if before.is_none_or(|texts| !texts.contains(&version.text))
+                    && !symbol.is_kind(|it| it == Kind::Impl)
+                {
+                    self.present.push((symbol, before.is_none()));
+                }
+            }
+        }
+        let new_texts = by_name(&new);
+        for version in &old {
+            let Region::Definition(index) = version.region else { continue };
+            let (definition, now) = (old_outline.definition(index), new_texts.get(version.name.as_str()));
+            // Of several with one name, one is gone if they are fewer and none has its text.
+            let is_gone = now.is_none_or(|now| {
+                now.len() < old_texts[version.name.as_str()].len() && !now.contains(&version.text)
+            });
+            if is_gone && definition.kind != Kind::Impl && !definition.local {
+                self.deleted.push(Deleted {
+                    path: path.into(),
+                    name: version.name.clone(),
+                    own_name: definition.name.clone(),
+                    is_member: definition
+                        .parent
+                        .is_some_and(|it| old_outline.definition(it).kind != Kind::Module),
+                });
+            }
+        }
+        Ok(())
+    }
+}

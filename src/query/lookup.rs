@@ -1,0 +1,268 @@
+//! What a user or an agent wrote, to the definitions or the file that it names.
+
+use std::cmp::Reverse;
+use std::path::{MAIN_SEPARATOR, Path};
+use std::rc::Rc;
+
+use anyhow::{Context as _, Result, bail};
+
+use super::code::Code;
+use super::symbol::{File, Symbol};
+use super::{find, grouped, some_of};
+use crate::store::canonical;
+use crate::syntax::outline::Region;
+use crate::syntax::references::Role;
+use crate::text::{abbreviate, counted, terms};
+
+const CANDIDATES_LISTED: usize = 10;
+const NEAREST_LISTED: usize = 5;
+const MEMBERS_LISTED: usize = 30;
+const MAX_ECHO_BYTES: usize = 120;
+const MAX_BASES: usize = 32;
+
+/// Definitions of one name in one place, which are one symbol: overloads, or a getter and its setter.
+#[derive(Clone)]
+pub struct Named(pub Vec<Symbol>);
+
+impl Named {
+    pub fn first(&self) -> &Symbol {
+        &self.0[0]
+    }
+
+    /// With the others of its name beside it.
+    pub fn of(symbol: &Symbol) -> Self {
+        let Some(own) = symbol.definition() else { return Self(vec![symbol.clone()]) };
+        let twins =
+            symbol.file.outline.symbols().filter(|(_, it)| it.parent == own.parent && it.name == own.name);
+        let twins: Vec<Symbol> = twins.map(|(index, _)| Symbol::defined(&symbol.file, index)).collect();
+        Self(if twins.is_empty() { vec![symbol.clone()] } else { twins })
+    }
+}
+
+/// An argument, short enough to repeat in an answer.
+pub fn echo(argument: &str) -> String {
+    abbreviate(&argument.replace(char::is_control, " "), MAX_ECHO_BYTES)
+}
+
+/// `path:name` as its two parts. `::` is part of a name.
+pub fn split(wanted: &str) -> (&str, String) {
+    let is_single =
+        |&(at, _): &(usize, &str)| !wanted[..at].ends_with(':') && !wanted[at + 1..].starts_with(':');
+    // pytest names a test `path.py::Class::name`.
+    let after_file = wanted.split_once("::").filter(|(path, _)| crate::index::is_source_path(path));
+    let single = wanted.rmatch_indices(':').find(is_single).map(|(at, _)| (&wanted[..at], &wanted[at + 1..]));
+    let (path, name) = after_file.or(single).unwrap_or(("", wanted));
+    (path, name.trim_end_matches("()").replace("::", "."))
+}
+
+pub fn last_part(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+/// The first few, one a line, each after a line end.
+pub fn candidates(found: &[Named]) -> String {
+    let line = |named: &Named| {
+        let signature = named.first().definition().map_or("", |it| &it.signature);
+        format!("\n  {} {}  {signature}", named.first().place(), named.first().name())
+    };
+    let listed: String = found.iter().take(CANDIDATES_LISTED).map(line).collect();
+    match found.len().saturating_sub(CANDIDATES_LISTED) {
+        0 => listed,
+        more => format!("{listed}\n  … {more} more: `press find NAME --limit {}` lists them", found.len()),
+    }
+}
+
+impl Code {
+    /// A path from the working directory, as one from the root. `None` outside the project.
+    fn seen_from_folder(&self, written: &str) -> Option<String> {
+        let absolute = canonical(&self.folder.join(written));
+        Some(absolute.strip_prefix(&self.root).ok()?.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+    }
+
+    /// A file or folder that holds indexed files, from the root. With none named, the root itself.
+    pub(super) fn folder_named(&self, written: Option<&str>) -> Result<String> {
+        let Some(written) = written else { return Ok(String::new()) };
+        let holds_files = |folder: &String| {
+            folder.is_empty() || self.index.files.iter().any(|path| Path::new(path).starts_with(folder))
+        };
+        let found = self.seen_from_folder(written).into_iter().chain([written.to_owned()]).find(holds_files);
+        found.with_context(|| format!("no indexed file is in {}", echo(written)))
+    }
+
+    /// The indexed files that a path may mean: from the root, from the working directory, or as their end.
+    pub(super) fn paths(&self, written: &str) -> Vec<&str> {
+        let from_folder = self.seen_from_folder(written);
+        let written = written.strip_prefix("./").unwrap_or(written);
+        let files = || self.index.files.iter().map(String::as_str);
+        let exact = [Some(written), from_folder.as_deref()].into_iter().flatten();
+        match exact.filter_map(|path| files().find(|known| *known == path)).next() {
+            Some(path) => vec![path],
+            None => files().filter(|path| Path::new(path).ends_with(written)).collect(),
+        }
+    }
+
+    /// Those of them that may be read.
+    pub(super) fn files_named(&self, written: &str) -> Result<Vec<Rc<File>>> {
+        let tops = self
+            .paths(written)
+            .into_iter()
+            .filter_map(|path| self.symbol(path, Region::TopLevel).transpose());
+        tops.map(|top| Ok(top?.file)).collect()
+    }
+
+    /// `name`, `Type.name`, `module.name`, `path:name` or `path:line`. Code comes before tests, and nested
+    /// functions after the others.
+    pub(super) fn named(&self, wanted: &str) -> Result<Vec<Named>> {
+        let (path, name) = split(wanted);
+        let line = name.split('-').next().and_then(|start| start.parse::<u32>().ok());
+        let mut found = match line.filter(|_| !path.is_empty()) {
+            Some(line) => self.at_line(path, line)?,
+            None => self.by_name(path, &name)?,
+        };
+        if line.is_none() && !name.contains('#') {
+            // A shell takes a word that starts with `#` for a comment.
+            let (owner, own) = name.split_at(name.len() - last_part(&name).len());
+            found.extend(self.by_name(path, &format!("{owner}#{own}"))?);
+        }
+        if found.is_empty()
+            && let Some((owner, member)) = name.rsplit_once('.')
+        {
+            for owner in self.by_name(path, owner)? {
+                found.extend(self.inherited(&owner, member)?);
+            }
+        }
+        let is_minor = |it: &Symbol| (it.is_test(), it.definition().is_some_and(|it| it.local));
+        found.sort_by(|a, b| (is_minor(a), a.key()).cmp(&(is_minor(b), b.key())));
+        found.dedup();
+        let identity =
+            |it: &Symbol| (it.path().to_owned(), it.definition().map(|it| (it.parent, it.name.clone())));
+        Ok(grouped(found, identity).into_iter().map(|(_, twins)| Named(twins)).collect())
+    }
+
+    fn at_line(&self, path: &str, line: u32) -> Result<Vec<Symbol>> {
+        let in_file = |file: Rc<File>| {
+            let block = file.outline.blocks.iter().rposition(|block| block.lines.contains(&line));
+            let definition = file.outline.enclosing(line).map(Region::Definition);
+            Some(Symbol { region: definition.or(block.map(|index| Region::Block(index as u32)))?, file })
+        };
+        Ok(self.files_named(path)?.into_iter().filter_map(in_file).collect())
+    }
+
+    fn by_name(&self, path: &str, name: &str) -> Result<Vec<Symbol>> {
+        let paths = (!path.is_empty()).then(|| self.paths(path));
+        let snapshot = &self.index.snapshot;
+        let mut addresses = snapshot.passages_named(last_part(name));
+        if name.contains('.') {
+            addresses.extend(snapshot.passages_named(name));
+        }
+        let mut found = Vec::new();
+        for address in addresses {
+            let (file, Region::Definition(index)) = snapshot.passage(address)? else { continue };
+            if paths.as_ref().is_some_and(|paths| !paths.contains(&file.as_str())) {
+                continue;
+            }
+            let is_named = match self.file(&file)? {
+                Some(file) => file.outline.is_named(index, name),
+                None => snapshot.outline(&file)?.1.is_named(index, name),
+            };
+            if is_named {
+                found.extend(self.definition((&file, index))?);
+            }
+        }
+        // Otherwise a function could not be told from a method of its name in the same file.
+        let is_exact =
+            |it: &Symbol| paths.as_ref().is_some_and(|paths| paths.len() == 1) && it.name() == name;
+        if found.iter().any(is_exact) {
+            found.retain(is_exact);
+        }
+        match name.split_once('.') {
+            Some((module, rest)) if found.is_empty() && path.is_empty() => self.in_module(module, rest),
+            _ => Ok(found),
+        }
+    }
+
+    /// `json.loads`, as code spells it: the first part is a folder or file on the symbol's path.
+    fn in_module(&self, module: &str, rest: &str) -> Result<Vec<Symbol>> {
+        let is_in = |path: &str| {
+            module == "crate" || path.split(['/', '.']).any(|part| part.replace('-', "_") == module)
+        };
+        if !self.index.files.iter().any(|path| is_in(path)) {
+            return Ok(Vec::new());
+        }
+        let mut found = self.by_name("", rest)?;
+        found.retain(|it| is_in(it.path()));
+        Ok(found)
+    }
+
+    /// The member that a type gets from its bases.
+    pub(super) fn inherited(&self, owner: &Symbol, member: &str) -> Result<Vec<Symbol>> {
+        let mut types = vec![owner.clone()];
+        for next in 0..MAX_BASES {
+            let Some(class) = types.get(next).cloned() else { break };
+            let mut found = class.children();
+            found.retain(|it| it.definition().is_some_and(|it| it.name == member));
+            if next > 0 && !found.is_empty() {
+                return Ok(found);
+            }
+            types.extend(self.targets(&class, Role::Base)?);
+        }
+        Ok(Vec::new())
+    }
+
+    /// The one definition that this names. Anything else is an error that lists the choices.
+    pub(super) fn only(&self, wanted: &str) -> Result<Named> {
+        let mut found = self.named(wanted)?;
+        match found.len() {
+            0 => {
+                let notes = [Some(self.miss(wanted)?), self.withheld_note(), self.unindexed_note()];
+                bail!("{}", notes.into_iter().flatten().collect::<Vec<_>>().join("\n"))
+            }
+            1 => Ok(found.remove(0)),
+            _ => bail!(
+                "{} is ambiguous ({}). Give one of these as path:name or path:line:{}",
+                echo(wanted),
+                counted(found.len(), "definition"),
+                candidates(&found)
+            ),
+        }
+    }
+
+    /// Says that nothing has this name, and what comes nearest.
+    pub(super) fn miss(&self, wanted: &str) -> Result<String> {
+        let (path, name) = split(wanted);
+        if !path.is_empty() && self.paths(path).is_empty() {
+            return Ok(format!("{} is not an indexed file", echo(path)));
+        }
+        let owners = name.rsplit_once('.').map_or(Ok(Vec::new()), |(owner, _)| self.by_name(path, owner))?;
+        if let Some(owner) = owners.iter().find(|it| !it.is_test()) {
+            let mut members = owner.children();
+            members
+                .extend(self.usage(&Named::of(owner))?.impl_blocks(owner).iter().flat_map(Symbol::children));
+            let mut members: Vec<String> =
+                members.iter().filter_map(|it| Some(it.definition()?.name.clone())).collect();
+            members.dedup();
+            // Those that share the most words with the name come first.
+            let words = terms(last_part(&name));
+            members.sort_by_cached_key(|it| {
+                Reverse(terms(it).iter().filter(|word| words.contains(word)).count())
+            });
+            if !members.is_empty() {
+                return Ok(format!(
+                    "no symbol is named {}. {} has: {}",
+                    echo(wanted),
+                    owner.name(),
+                    some_of(members, MEMBERS_LISTED)
+                ));
+            }
+        }
+        let nearest = find::nearest(self, &name, NEAREST_LISTED)?;
+        if nearest.is_empty() {
+            return Ok(format!(
+                "no symbol is named {0}. Try `press find {0}`, or `press explore`",
+                echo(wanted)
+            ));
+        }
+        let listed = nearest.iter().map(|it| format!("{} {}", it.name(), it.place()));
+        Ok(format!("no symbol is named {}. Nearest: {}", echo(wanted), some_of(listed, NEAREST_LISTED)))
+    }
+}

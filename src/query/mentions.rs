@@ -1,0 +1,81 @@
+//! Every place where a name is written as a whole word, found in the files' own text.
+//!
+//! The links only say what each place is. So a form of syntax that the index does not know cannot hide a use.
+
+use std::path::Path;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::code::Code;
+use super::lookup::echo;
+use super::symbol::Symbol;
+use super::usage::Use;
+use super::{grouped, some_of};
+use crate::files;
+use crate::index::links::Dispatch;
+use crate::syntax::MAX_SOURCE_BYTES;
+use crate::syntax::references::Role;
+use crate::text::{self, counted, whole_words};
+
+const EXTENSIONS_NAMED: usize = 6;
+
+/// What a written name was found to be.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Sense {
+    Definition(Symbol),
+    /// A variable, a field, a module, the standard library, or a definition that is withheld.
+    Other,
+    Unresolved,
+    /// In a comment, or in a string with other words.
+    Prose,
+}
+
+fn holding<'a>(root: &Path, paths: Vec<&'a String>, name: &str) -> Vec<&'a String> {
+    let holds = |path: &&String| {
+        text::read(&root.join(path), MAX_SOURCE_BYTES)
+            .is_ok_and(|text| whole_words(&text, name).next().is_some())
+    };
+    paths.into_par_iter().filter(holds).collect()
+}
+
+impl Code {
+    /// By path, then in file order.
+    pub(super) fn mentions(&self, name: &str) -> Result<Vec<(Use, Sense)>> {
+        let readable = self.index.files.iter().filter(|path| !self.is_denied(path)).collect();
+        let mut found = Vec::new();
+        for path in holding(&self.root, readable, name) {
+            let Some(file) = self.file(path)? else { continue };
+            let (text, links) = (self.text(&file)?, self.links(&file)?);
+            for at in whole_words(&text.whole, name) {
+                let byte = at as u32;
+                let link = links.within(byte..byte + 1).iter().find(|link| link.role != Role::Override);
+                let sense = match link.map(|link| (link.dispatch, links.target(link))) {
+                    Some((Dispatch::Open, _) | (_, None)) => Sense::Unresolved,
+                    Some((_, Some((path, index)))) => self
+                        .file(path)?
+                        .map_or(Sense::Other, |file| Sense::Definition(Symbol::defined(&file, index))),
+                    None if links.is_other(byte) => Sense::Other,
+                    None if links.is_prose(byte) => Sense::Prose,
+                    None => Sense::Unresolved,
+                };
+                let role = link.map_or(Role::Value, |link| link.role);
+                found.push((Use { file: file.clone(), byte, line: text.line_of(at), role }, sense));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Says how many files that are not indexed hold a name, and nothing of what is in them.
+    pub(super) fn unindexed_mentions(&self, name: &str) -> Option<String> {
+        let unindexed = self.index.others.iter().chain(&self.index.left_out);
+        let holders = holding(&self.root, unindexed.filter(|path| !self.is_denied(path)).collect(), name);
+        let mut kinds = grouped(&holders, |path| files::extension(path));
+        kinds.sort_by_key(|(extension, paths)| (std::cmp::Reverse(paths.len()), *extension));
+        let kinds = kinds.iter().map(|(extension, paths)| format!("{} *.{extension}", paths.len()));
+        let (count, kinds) = (counted(holders.len(), "file"), some_of(kinds, EXTENSIONS_NAMED));
+        (!holders.is_empty()).then(|| {
+            format!("{} is also in {count} that press does not index ({kinds}). Use grep there", echo(name))
+        })
+    }
+}

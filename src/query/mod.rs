@@ -1,0 +1,79 @@
+//! From the index to plain answers: each has a text for a model, and rows for a program.
+//!
+//! Everything is reached through [`Code`], which yields no symbol and no text of a file that the user's
+//! rules withhold, and no text but the one that the index describes.
+
+pub mod calls;
+mod changes;
+mod code;
+mod excerpt;
+pub mod explore;
+pub mod find;
+mod git;
+pub mod impact;
+mod lookup;
+pub mod map;
+mod mentions;
+mod relevance;
+pub mod source;
+mod symbol;
+mod usage;
+pub mod uses;
+mod window;
+
+use serde_json::{Value, json};
+
+pub use code::{Code, FileChanged, unindexed_languages};
+pub use symbol::{File, Symbol, definition_row};
+
+/// The host cuts a result at 30,000 characters. This leaves room for the closing notes.
+const MAX_CHARS: usize = 28_000;
+
+pub trait Answer {
+    /// Under 30,000 characters, and says what it leaves out.
+    fn text(&self) -> String;
+    /// All of it. Each row's `row` says what it is.
+    fn rows(&self) -> Vec<Value>;
+    /// Whether anything that was asked for was found.
+    fn is_found(&self) -> bool;
+}
+
+/// As the host counts.
+fn length(text: &str) -> usize {
+    text.encode_utf16().count()
+}
+
+fn note_lines(notes: &[String]) -> String {
+    notes.iter().map(|note| format!("[press: {note}]\n")).collect()
+}
+
+fn note_rows(notes: &[String]) -> impl Iterator<Item = Value> {
+    notes.iter().map(|note| json!({"row": "note", "text": note}))
+}
+
+/// `a, b +3`
+fn some_of(items: impl IntoIterator<Item = String>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(most).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} +{more}"),
+    }
+}
+
+/// In the order in which each key first comes.
+fn grouped<T, K: Clone + Eq + std::hash::Hash>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let (mut groups, mut places) = (Vec::<(K, Vec<T>)>::new(), rustc_hash::FxHashMap::default());
+    for item in items {
+        let key = key(&item);
+        let place = *places.entry(key.clone()).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((key, Vec::new()));
+        }
+        groups[place].1.push(item);
+    }
+    groups
+}

@@ -1,0 +1,221 @@
+//! An indexed file, and a region of one.
+
+use std::hash::{Hash, Hasher};
+use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+
+use crate::files;
+use crate::index::links::{Link, Links};
+use crate::syntax::outline::{Definition, Kind, Outline, Region};
+use crate::text::{self, Word};
+
+pub struct File {
+    pub path: String,
+    pub outline: Outline,
+    pub is_test: bool,
+    /// Of the text that the outline describes.
+    pub(super) hash: Word,
+}
+
+/// A file's text, by line.
+pub struct Text {
+    pub whole: String,
+    line_starts: Vec<usize>,
+}
+
+/// A definition, a titled block or the code at the top of a file.
+#[derive(Clone)]
+pub struct Symbol {
+    pub file: Rc<File>,
+    pub region: Region,
+}
+
+impl Text {
+    pub fn new(whole: String) -> Self {
+        Self { line_starts: text::line_starts(&whole), whole }
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_starts.partition_point(|start| *start < self.whole.len()) as u32
+    }
+
+    /// Counted from 1, without its line end.
+    pub fn line(&self, number: u32) -> &str {
+        let start = self.line_starts.get(number as usize - 1).copied().unwrap_or(self.whole.len());
+        self.whole[start..].split('\n').next().unwrap_or_default()
+    }
+
+    pub fn line_of(&self, byte: usize) -> u32 {
+        self.line_starts.partition_point(|start| *start <= byte) as u32
+    }
+
+    pub fn line_start(&self, number: u32) -> Option<u32> {
+        self.line_starts.get((number as usize).checked_sub(1)?).map(|start| *start as u32)
+    }
+}
+
+impl PartialEq for Symbol {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Symbol {}
+
+impl Hash for Symbol {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+impl Symbol {
+    pub fn at(file: &Rc<File>, byte: u32) -> Self {
+        Self { file: file.clone(), region: file.outline.region_at(byte) }
+    }
+
+    pub fn defined(file: &Rc<File>, index: u32) -> Self {
+        Self { file: file.clone(), region: Region::Definition(index) }
+    }
+
+    /// Orders symbols by path, and then by their place in the file.
+    pub fn key(&self) -> (&str, Region) {
+        (self.path(), self.region)
+    }
+
+    /// As [`Self::key`], for a map.
+    pub fn id(&self) -> (String, Region) {
+        (self.path().to_owned(), self.region)
+    }
+
+    /// Of its file's links, those in its own text and not in a definition inside it.
+    pub fn own_links<'a>(&self, links: &'a Links) -> impl Iterator<Item = &'a Link> {
+        links.within(self.bytes()).iter().filter(|link| self.file.outline.region_at(link.byte) == self.region)
+    }
+
+    pub fn path(&self) -> &str {
+        &self.file.path
+    }
+
+    pub fn index(&self) -> Option<u32> {
+        match self.region {
+            Region::Definition(index) => Some(index),
+            Region::Block(_) | Region::TopLevel => None,
+        }
+    }
+
+    pub fn definition(&self) -> Option<&Definition> {
+        self.index().map(|index| self.file.outline.definition(index))
+    }
+
+    pub fn is_kind(&self, test: impl Fn(Kind) -> bool) -> bool {
+        self.definition().is_some_and(|it| test(it.kind))
+    }
+
+    pub fn parent(&self) -> Option<Self> {
+        Some(Self::defined(&self.file, self.definition()?.parent?))
+    }
+
+    /// The definitions right inside it.
+    pub fn children(&self) -> Vec<Self> {
+        let (index, end) = (self.index(), self.bytes().end);
+        let later =
+            (0..).zip(&self.file.outline.definitions).skip(index.map_or(0, |index| index as usize + 1));
+        let inside = later.take_while(|(_, it)| it.bytes.start < end);
+        let is_child = |it: &Definition| it.parent == index && it.bytes.start >= self.bytes().start;
+        inside.filter(|(_, it)| is_child(it)).map(|(child, _)| Self::defined(&self.file, child)).collect()
+    }
+
+    /// Qualified, as in `Invoice.total`.
+    pub fn name(&self) -> String {
+        let outline = &self.file.outline;
+        match self.region {
+            Region::Definition(index) => outline.qualified_name(index),
+            Region::Block(index) => {
+                format!("{} \"{}\"", outline.block(index).callee, outline.block(index).title)
+                    .trim_start()
+                    .to_owned()
+            }
+            Region::TopLevel => "(top level)".into(),
+        }
+    }
+
+    /// `None` for the top of a file, which has no one range.
+    pub fn lines(&self) -> Option<RangeInclusive<u32>> {
+        match self.region {
+            Region::Definition(index) => Some(self.file.outline.definition(index).lines()),
+            Region::Block(index) => Some(self.file.outline.block(index).lines.clone()),
+            Region::TopLevel => None,
+        }
+    }
+
+    pub fn bytes(&self) -> Range<u32> {
+        match self.region {
+            Region::Definition(index) => self.file.outline.definition(index).bytes.clone(),
+            Region::Block(index) => self.file.outline.block(index).bytes.clone(),
+            Region::TopLevel => 0..u32::MAX,
+        }
+    }
+
+    /// `path:start-end`, ready for `press source` or a ranged Read.
+    pub fn place(&self) -> String {
+        self.lines()
+            .map_or(self.path().into(), |lines| format!("{}:{}-{}", self.path(), lines.start(), lines.end()))
+    }
+
+    /// `Invoice.total 32-36`, for a list under its path.
+    pub fn label(&self) -> String {
+        self.lines().map_or(self.name(), |lines| format!("{} {}-{}", self.name(), lines.start(), lines.end()))
+    }
+
+    pub fn is_test(&self) -> bool {
+        self.file.is_test || self.index().is_some_and(|index| self.file.outline.is_in_tests(index))
+    }
+
+    /// Whether a test runner can be asked for it by name.
+    pub fn is_test_case(&self) -> bool {
+        match self.definition() {
+            Some(it) if it.kind.is_function() => {
+                it.marked_test || (self.is_test() && !it.local && files::is_test_name(&it.name))
+            }
+            Some(it) => it.kind == Kind::Class && self.children().iter().any(Self::is_test_case),
+            None => self.file.is_test && self.region != Region::TopLevel,
+        }
+    }
+
+    /// The fields that every command's JSON gives for a symbol.
+    pub fn json(&self) -> Value {
+        match (self.index(), self.lines()) {
+            (Some(index), _) => definition_row(self.path(), &self.file.outline, index),
+            (None, Some(lines)) => {
+                json!({"path": self.path(), "start_line": lines.start(), "end_line": lines.end(), "kind": "block", "name": self.name()})
+            }
+            (None, None) => json!({"path": self.path(), "kind": "file", "name": self.name()}),
+        }
+    }
+
+    /// As one row of an answer.
+    pub fn row(&self, what: &str) -> Value {
+        let mut row = self.json();
+        row["row"] = what.into();
+        row
+    }
+}
+
+pub fn definition_row(path: &str, outline: &Outline, index: u32) -> Value {
+    let definition = outline.definition(index);
+    json!({
+        "path": path,
+        "line": definition.line,
+        "start_line": definition.start_line,
+        "end_line": definition.end_line,
+        "kind": definition.kind,
+        "name": definition.name,
+        "qualified_name": outline.qualified_name(index),
+        "parent": definition.parent.map(|parent| outline.qualified_name(parent)),
+        "local": definition.local,
+        "signature": definition.signature,
+        "doc": definition.doc,
+    })
+}

@@ -1,0 +1,199 @@
+//! Where a definition is used, from the stored links alone.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::code::{Code, Withheld};
+use super::lookup::Named;
+use super::symbol::{File, Symbol};
+use super::{grouped, some_of};
+use crate::index::links::{Dispatch, Key};
+use crate::syntax::language::Dialect;
+use crate::syntax::outline::Kind;
+use crate::syntax::references::Role;
+use crate::text::counted;
+
+const USERS_NAMED: usize = 5;
+const RELATIVES_NAMED: usize = 4;
+const MAX_BASES: usize = 32;
+
+/// One place where a name is written.
+#[derive(Clone)]
+pub struct Use {
+    pub file: Rc<File>,
+    pub byte: u32,
+    pub line: u32,
+    pub role: Role,
+}
+
+/// Each list is by path, then in file order.
+#[derive(Default)]
+pub struct Usage {
+    pub direct: Vec<Use>,
+    /// Uses of a member that it overrides, or of the class that it constructs. They may run it.
+    pub indirect: Vec<(Symbol, Vec<Use>)>,
+    /// Places with its name that may or may not mean it.
+    pub unresolved: Vec<Use>,
+}
+
+impl Use {
+    pub fn user(&self) -> Symbol {
+        Symbol::at(&self.file, self.byte)
+    }
+}
+
+impl Symbol {
+    /// The class, if this is its constructor.
+    pub(super) fn constructed(&self) -> Option<Self> {
+        let constructor = Dialect::of(self.path())?.language.names.constructor.as_ref()?;
+        self.parent().filter(|_| self.definition().is_some_and(|it| it.name == *constructor))
+    }
+}
+
+impl Code {
+    /// What a symbol's own text uses in one role.
+    pub(super) fn targets(&self, symbol: &Symbol, role: Role) -> Result<Vec<Symbol>> {
+        let links = self.links(&symbol.file)?;
+        let own = symbol.own_links(&links).filter(|link| link.role == role);
+        own.filter_map(|link| self.definition(links.target(link)?).transpose()).collect()
+    }
+
+    /// The class or function that a definition is in, or the type of its impl block.
+    pub(super) fn owner(&self, symbol: &Symbol) -> Result<Option<Symbol>> {
+        let Some(parent) = symbol.parent().filter(|it| !it.is_kind(|kind| kind == Kind::Module)) else {
+            return Ok(None);
+        };
+        if !parent.is_kind(|kind| kind == Kind::Impl) {
+            return Ok(Some(parent));
+        }
+        let is_its_type =
+            |it: &Symbol| it.definition().map(|it| &it.name) == parent.definition().map(|it| &it.name);
+        Ok(self.targets(&parent, Role::Type)?.into_iter().find(is_its_type))
+    }
+
+    /// The members that it overrides, and those that they do.
+    fn overridden(&self, named: &Named) -> Result<Vec<Symbol>> {
+        let mut members = named.0.clone();
+        for next in 0..MAX_BASES {
+            let Some(member) = members.get(next).filter(|it| it.parent().is_some()).cloned() else { break };
+            for base in self.targets(&member, Role::Override)? {
+                if !members.contains(&base) {
+                    members.push(base);
+                }
+            }
+        }
+        Ok(members.split_off(named.0.len()))
+    }
+
+    fn keep(&self, path: &str, byte: u32, line: u32, role: Role) -> Result<Option<Use>> {
+        let file = self.file(path)?;
+        if file.is_none() {
+            self.withhold(path, Withheld::Line(line));
+        }
+        Ok(file.map(|file| Use { file, byte, line, role }))
+    }
+
+    /// The uses of these definitions, each with how it is dispatched.
+    pub(super) fn uses_of(&self, targets: &[Symbol]) -> Result<Vec<(Use, Dispatch)>> {
+        let targets: Vec<(&str, u32)> =
+            targets.iter().filter_map(|it| Some((it.path(), it.index()?))).collect();
+        let mut found = Vec::new();
+        for links in self.links_with(targets.iter().map(|&(path, index)| Key::Definition(path, index)))? {
+            for link in links.to(&targets).filter(|link| link.role != Role::Definition) {
+                found.extend(
+                    self.keep(&links.path, link.byte, link.line, link.role)?.map(|it| (it, link.dispatch)),
+                );
+            }
+        }
+        Ok(found)
+    }
+
+    /// The places with this name that may stand for any definition that has it.
+    pub(super) fn unresolved(&self, name: &str) -> Result<Vec<Use>> {
+        let mut found = Vec::new();
+        for links in self.links_with([Key::Name(name)])? {
+            for link in links.open(name) {
+                found.extend(self.keep(&links.path, link.byte, link.line, link.role)?);
+            }
+        }
+        Ok(found)
+    }
+
+    pub(super) fn usage(&self, named: &Named) -> Result<Usage> {
+        let Some(definition) = named.first().definition() else { return Ok(Usage::default()) };
+        let direct: Vec<Use> = self.uses_of(&named.0)?.into_iter().map(|(found, _)| found).collect();
+        let mut indirect = Vec::new();
+        for base in self.overridden(named)? {
+            let uses = self.uses_of(&Named::of(&base).0)?.into_iter();
+            indirect.push((
+                base,
+                uses.filter(|(_, how)| *how != Dispatch::Fixed).map(|(it, _)| it).collect::<Vec<_>>(),
+            ));
+        }
+        if let Some(class) = named.first().constructed() {
+            let uses = self.uses_of(std::slice::from_ref(&class))?.into_iter().map(|(it, _)| it);
+            indirect.push((class, uses.filter(|it| matches!(it.role, Role::Call | Role::Base)).collect()));
+        }
+        let resolved = direct.iter().chain(indirect.iter().flat_map(|(_, uses)| uses));
+        let resolved: FxHashSet<(&str, u32)> = resolved.map(|it| (it.file.path.as_str(), it.byte)).collect();
+        let mut unresolved = self.unresolved(&definition.name)?;
+        unresolved.retain(|it| !resolved.contains(&(it.file.path.as_str(), it.byte)));
+        Ok(Usage { direct, indirect, unresolved })
+    }
+}
+
+impl Usage {
+    /// The impl blocks of the type that this is the usage of.
+    pub fn impl_blocks(&self, of: &Symbol) -> Vec<Symbol> {
+        let name = of.definition().map(|it| &it.name);
+        let mut blocks: Vec<Symbol> = self.direct.iter().map(Use::user).collect();
+        blocks.retain(|it| it.definition().is_some_and(|it| it.kind == Kind::Impl && Some(&it.name) == name));
+        blocks.dedup();
+        blocks
+    }
+
+    /// Each definition that uses it, other than itself, with its first use. Callers come first.
+    pub fn users(&self, of: &Named) -> Vec<(Symbol, &Use)> {
+        let blocks = self.impl_blocks(of.first());
+        let is_own = |user: &Symbol| of.0.contains(user) || blocks.contains(user);
+        let mut uses: Vec<&Use> = self.direct.iter().collect();
+        uses.retain(|it| !matches!(it.role, Role::Import | Role::Override) && !is_own(&it.user()));
+        uses.sort_by_key(|it| it.role != Role::Call);
+        grouped(uses, |it| it.user()).into_iter().map(|(user, uses)| (user, uses[0])).collect()
+    }
+
+    /// `← render_pdf src/pdf.py:88, 4 tests, 2 unresolved`
+    pub fn summary(&self, of: &Named) -> String {
+        let (tests, code): (Vec<_>, Vec<_>) =
+            self.users(of).into_iter().partition(|(user, _)| user.is_test() && !of.first().is_test());
+        let named =
+            |(user, first): &(Symbol, &Use)| format!("{} {}:{}", user.name(), user.path(), first.line);
+        let mut parts: Vec<String> = code.iter().take(USERS_NAMED).map(named).collect();
+        if code.len() > USERS_NAMED {
+            parts.push(format!("{} more (press uses)", code.len() - USERS_NAMED));
+        }
+        if !tests.is_empty() {
+            parts.push(counted(tests.len(), "test"));
+        }
+        let imports = self.direct.iter().filter(|it| it.role == Role::Import).count();
+        if parts.is_empty() && imports > 0 {
+            parts.push(counted(imports, "import"));
+        }
+        for (through, uses) in self.indirect.iter().filter(|(_, uses)| !uses.is_empty()) {
+            parts.push(format!("{} through {}", uses.len(), through.name()));
+        }
+        if !self.unresolved.is_empty() {
+            parts.push(format!("{} unresolved", self.unresolved.len()));
+        }
+        let mut summary =
+            format!("← {}", if parts.is_empty() { "no uses found".into() } else { parts.join(", ") });
+        let overrides = self.direct.iter().filter(|it| it.role == Role::Override);
+        let overrides = some_of(overrides.map(|it| it.user().name()), RELATIVES_NAMED);
+        if !overrides.is_empty() {
+            summary += &format!("; overridden by {overrides}");
+        }
+        summary
+    }
+}

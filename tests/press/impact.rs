@@ -1,0 +1,159 @@
+use crate::sandbox::Sandbox;
+
+const RATES: &str = "def convert(amount):\n    return amount\n\ndef unrelated():\n    return 1\n";
+
+fn project() -> Sandbox {
+    Sandbox::committed(&[
+        ("rates.py", RATES),
+        (
+            "bill.py",
+            "from rates import convert\n\nclass Base:\n    def total(self):\n        return 0\n\nclass Bill(Base):\n    def total(self):\n        return convert(1)\n\ndef render(it: Base):\n    return it.total()\n",
+        ),
+        (
+            "tests/test_bill.py",
+            "from bill import render\nfrom rates import unrelated\n\ndef test_render():\n    render(None)\n\ndef test_unrelated():\n    unrelated()\n",
+        ),
+    ])
+}
+
+#[test]
+fn a_change_is_followed_through_an_override_to_the_tests() {
+    let sandbox = project();
+    assert_eq!(sandbox.press(&["impact"]), "No definition has changed since HEAD.\n");
+    sandbox.write("rates.py", RATES.replace("return amount", "return amount * 2"));
+    let expected = "\
+Changed since HEAD:
+rates.py: convert 1-2
+Used by:
+bill.py: Bill.total 8-9
+Reached further by:
+bill.py: render
+Tests to run:
+tests/test_bill.py: test_render
+";
+    assert_eq!(sandbox.press(&["impact"]), expected);
+    let last = sandbox.rows(&["impact", "--json"]).pop().unwrap();
+    assert_eq!(
+        (&last["row"], &last["name"], &last["distance"]),
+        (&"test".into(), &"test_render".into(), &3.into())
+    );
+}
+
+#[test]
+fn a_change_to_a_base_reaches_its_overrides() {
+    let sandbox = project();
+    sandbox.write("bill.py", sandbox.text("bill.py").replace("return 0", "return None"));
+    assert!(
+        sandbox
+            .press(&["impact"])
+            .contains("bill.py: Base.total 4-5\nUsed by:\nbill.py: Bill.total 8-9, render 11-12\n")
+    );
+}
+
+#[test]
+fn deleted_definitions_and_untracked_files_are_changes() {
+    let sandbox = project();
+    sandbox.write("rates.py", "def convert(amount):\n    return amount\n");
+    sandbox.write("new.py", "class Fresh:\n    def run(self): ...\n");
+    sandbox.write("notes.md", "");
+    let text = sandbox.press(&["impact"]);
+    assert!(
+        text.starts_with("Changed since HEAD:\nnew.py: Fresh 1-2 (new)\nrates.py: unrelated (deleted)\n"),
+        "{text}"
+    );
+    assert!(
+        text.contains("tests/test_bill.py: unrelated 2, unrelated 8\n")
+            && text.contains("1 file that press does not index")
+    );
+    assert!(text.ends_with("Tests to run:\ntests/test_bill.py: test_unrelated\n"), "{text}");
+
+    std::fs::remove_file(sandbox.project.join("rates.py")).unwrap();
+    assert!(sandbox.press(&["impact"]).ends_with("test_unrelated, test_render\n"));
+}
+
+#[test]
+fn a_deleted_override_reaches_the_callers_of_what_is_inherited() {
+    let sandbox = project();
+    sandbox.write(
+        "bill.py",
+        sandbox.text("bill.py").replace("    def total(self):\n        return convert(1)", "    pass"),
+    );
+    let text = sandbox.press(&["impact"]);
+    assert!(text.contains("Bill.total (deleted)") && text.ends_with(": test_render\n"), "{text}");
+}
+
+#[test]
+fn an_unresolved_name_makes_it_a_lower_bound() {
+    let sandbox = Sandbox::committed(&[
+        ("rates.py", RATES),
+        ("test_a.py", "def test_any(tool):\n    tool.convert()\n"),
+    ]);
+    sandbox.write("rates.py", RATES.replace("return amount", "return 2"));
+    let text = sandbox.press(&["impact"]);
+    assert!(
+        text.contains("lower bound: 1 unresolved place may also reach the change (convert ×1)"),
+        "{text}"
+    );
+    assert!(text.ends_with("unresolved:\ntest_a.py: test_any\n"));
+}
+
+#[test]
+fn tests_are_named_in_each_language_and_found_through_fixtures_and_implicit_calls() {
+    let files = [
+        (
+            "lib.rs",
+            "struct A;\nimpl Drop for A {\n    fn drop(&mut self) { OLD }\n}\n#[cfg(test)]\nmod checks {\n    #[test]\n    fn drops() { super::A; }\n}\n",
+        ),
+        ("a.ts", "export const add = () => OLD\n"),
+        (
+            "a.test.ts",
+            "import { add } from './a'\ndescribe('sums', () => {\n  it('adds', () => { add() })\n  it('idles', () => {})\n})\n",
+        ),
+        ("db.py", "def connect(): return OLD\n"),
+        ("tests/conftest.py", "from db import connect\n@pytest.fixture\ndef database(): return connect()\n"),
+        (
+            "tests/test_db.py",
+            "class TestDb:\n    def test_open(self, database): ...\n    def test_idle(self): ...\n",
+        ),
+    ];
+    let sandbox = Sandbox::committed(&files);
+    files.iter().for_each(|(path, text)| sandbox.write(path, text.replace("OLD", "NEW")));
+    let text = sandbox.press(&["impact"]);
+    assert!(text.ends_with("Tests to run:\na.test.ts: \"sums > adds\"\ntests/test_db.py: TestDb.test_open\nlib.rs: checks.drops\n"), "{text}");
+}
+
+#[test]
+fn a_branch_is_compared_from_where_it_forked() {
+    let sandbox = project();
+    sandbox.git("branch trunk");
+    sandbox.write("ours.py", "def ours(): ...\n");
+    sandbox.git("add -A && git commit -qm ours && git checkout -q trunk");
+    sandbox.write("theirs.py", "def theirs(): ...\n");
+    sandbox.git("add -A && git commit -qm theirs && git checkout -q -");
+    for revision in ["trunk", "trunk...HEAD"] {
+        assert!(
+            sandbox
+                .press(&["impact", revision])
+                .starts_with("Changed since the fork from trunk:\nours.py: ours 1-1 (new)\nNo test")
+        );
+    }
+    assert!(sandbox.press(&["impact", "HEAD~1"]).starts_with("Changed since HEAD~1:\nours.py"));
+}
+
+#[test]
+fn no_argument_reaches_git_as_an_option() {
+    let sandbox = project();
+    assert!(sandbox.error(&["impact", "--", "--output=written"]).contains("starts with a dash"));
+    assert!(sandbox.error(&["impact", "HEAD --output=written"]).contains("git knows no commit"));
+    assert!(sandbox.error(&["impact", "HEAD:rates.py"]).contains("git knows no commit"));
+    assert!(!sandbox.project.join("written").exists());
+}
+
+#[test]
+fn with_no_commit_everything_is_new_and_with_no_repository_it_says_so() {
+    let sandbox = Sandbox::with(&[("a.py", "def f(): ...\n")]);
+    sandbox.git("init -q");
+    assert!(sandbox.press(&["impact"]).contains("a.py: f 1-1 (new)"));
+    std::fs::remove_dir_all(sandbox.project.join(".git")).unwrap();
+    assert!(sandbox.error(&["impact"]).contains("not a git repository"));
+}

@@ -1,0 +1,217 @@
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+
+use crate::sandbox::{Sandbox, files_in, fixture, seeded};
+
+/// `path:line status role`, for each place.
+fn places(sandbox: &Sandbox, arguments: &[&str]) -> Vec<String> {
+    let rows = sandbox.rows(&[&["uses", "--json"], arguments].concat());
+    let uses = rows.iter().filter(|row| row["row"] == "use");
+    uses.map(|row| {
+        format!("{}:{} {} {}", row["path"], row["line"], row["status"], row["role"]).replace('"', "")
+    })
+    .collect()
+}
+
+#[test]
+fn uses_are_grouped_like_hits_and_the_unresolved_follow() {
+    let sandbox = Sandbox::with(&[
+        ("auth.py", "def current_user(): ...\n"),
+        (
+            "api.py",
+            "from auth import current_user as user\n\ndef page(who=Depends(user)):\n    # current_user may fail\n    return who.current_user\n\ndef other(current_user):\n    return current_user\n",
+        ),
+        ("page.html", "{{ current_user }}"),
+    ]);
+    let expected = "\
+auth.py:1-1 current_user: 1 value, 2 imports
+api.py
+1:from auth import current_user as user
+… page 3-5
+3:def page(who=Depends(user)):
+[press: unresolved: 1 place with this name, which may or may not be uses]
+api.py
+… page 3-5
+5:    return who.current_user
+[press: 1 in comments and text]
+api.py
+… page 3-5
+4:    # current_user may fail
+[press: for current_user, --all also lists 2 resolved to something else (variables, fields or the library ×2)]
+[press: current_user is also in 1 file that press does not index (1 *.html). Use grep there]
+";
+    assert_eq!(sandbox.press(&["uses", "current_user"]), expected);
+    assert_eq!(places(&sandbox, &["current_user", "--all"]).last().unwrap(), "api.py:8 elsewhere value");
+}
+
+#[test]
+fn callers_counts_the_uses_that_are_no_calls() {
+    let sandbox = Sandbox::with(&[(
+        "a.py",
+        "class A:\n    def work(self): ...\n    def start(self, b):\n        Thread(target=self.work)\n        b.work()\n",
+    )]);
+    let output = sandbox.output(&["callers", "work"]);
+    assert_eq!(output.stdout, b"a.py:2-2 A.work\n");
+    assert_eq!(
+        output.stderr,
+        b"press: no resolved calls, 1 other use and 1 unresolved place. `press uses work` lists them\n"
+    );
+}
+
+#[test]
+fn a_trait_has_its_impls_and_a_method_its_overrides_and_the_calls_that_may_reach_it() {
+    let sandbox = Sandbox::with(&[
+        (
+            "lib.rs",
+            "trait Shape { fn area(&self); }\nstruct Disc;\nimpl Shape for Disc {\n    fn area(&self) {}\n}\nfn sum(it: &dyn Shape) { it.area() }\n",
+        ),
+        (
+            "a.py",
+            "class Base:\n    def save(self): ...\nclass Left(Base):\n    def save(self): ...\n    def __init__(self): ...\nclass Right(Base):\n    def save(self): super().save()\ndef run(it: Base): it.save()\nLeft()\n",
+        ),
+        (
+            "a.ts",
+            "interface Sink { put(): void }\nclass Log implements Sink { put() {} }\nconst plain = { put() {} }\nfunction fill(sink: Sink) { sink.put() }\n",
+        ),
+    ]);
+    assert_eq!(places(&sandbox, &["Shape"]), ["lib.rs:3 resolved base", "lib.rs:6 resolved type"]);
+    assert_eq!(places(&sandbox, &["Shape.area"]), ["lib.rs:4 resolved override", "lib.rs:6 resolved call"]);
+    assert_eq!(places(&sandbox, &["Disc.area"]), ["lib.rs:6 indirect call"]);
+    assert_eq!(places(&sandbox, &["Left.save"]), ["a.py:8 indirect call"]);
+    assert_eq!(places(&sandbox, &["Left.__init__"]), ["a.py:9 indirect call"]);
+    assert_eq!(places(&sandbox, &["Log.put"]), ["a.ts:4 indirect call"]);
+    assert_eq!(places(&sandbox, &["plain.put"]), ["a.ts:4 unresolved call"]);
+}
+
+#[test]
+fn a_name_with_no_definition_gives_every_place() {
+    let sandbox = Sandbox::with(&[(
+        "a.py",
+        "class A:\n    def f(self):\n        self.limit = 1\n        return self.limit\n",
+    )]);
+    assert_eq!(places(&sandbox, &["A.limit"]), ["a.py:3 unresolved value", "a.py:4 unresolved value"]);
+    assert_eq!(sandbox.output(&["uses", "absent"]).status.code(), Some(1));
+}
+
+#[test]
+fn past_the_limit_every_use_keeps_its_line_number() {
+    let sandbox = Sandbox::with(&[("core.py", "LIMIT = 1\n")]);
+    for n in 0..60 {
+        sandbox.write(
+            &format!("m{n:02}/a.py"),
+            format!("from core import LIMIT\n{}", "print('a long line of output', LIMIT)\n".repeat(40)),
+        );
+    }
+    let text = sandbox.press(&["uses", "LIMIT"]);
+    let numbers: Vec<String> = (1..=41).map(|line| line.to_string()).collect();
+    assert!(text.chars().count() < 30_000 && text.contains("add --in PATH"));
+    assert!(
+        text.contains("m00/a.py\n1:from core")
+            && text.contains(&format!("… m59/a.py: {}\n", numbers.join(" ")))
+    );
+    assert_eq!(sandbox.press(&["uses", "LIMIT", "--in", "m59"]).lines().count(), 43);
+    assert_eq!(places(&sandbox, &["LIMIT"]).len(), 60 * 41);
+}
+
+/// A file of `fixtures/uses/`: the definition, the start of a file that uses it, and pieces to follow that.
+struct Pieces {
+    extension: &'static str,
+    definition: String,
+    opening: String,
+    pieces: Vec<String>,
+}
+
+impl Pieces {
+    fn of(extension: &'static str) -> Self {
+        let text = std::fs::read_to_string(fixture(&format!("uses/{extension}.txt"))).unwrap();
+        let mut parts = text.split("---\n").map(str::to_owned);
+        Self {
+            extension,
+            definition: parts.next().unwrap(),
+            opening: parts.next().unwrap(),
+            pieces: parts.collect(),
+        }
+    }
+
+    /// Each line is listed as its mark says: `use` as resolved, `maybe` at least as unresolved, `other` not at all.
+    fn check(&self, chosen: impl IntoIterator<Item = String>) {
+        let numbered = chosen.into_iter().enumerate().map(|(n, piece)| piece.replace("_N", &format!("_{n}")));
+        let source = self.opening.clone() + &numbered.collect::<String>();
+        let (defining, using) = (format!("base.{}", self.extension), format!("main.{}", self.extension));
+        let sandbox = Sandbox::with(&[(&defining, &self.definition), (&using, &source)]);
+        let (wanted, mut marked) = (format!("{defining}:TOTAL"), 0);
+        let (text, places) = (sandbox.press(&["uses", &wanted]), places(&sandbox, &[&wanted]));
+        for (number, line) in (1..).zip(source.lines()) {
+            let has = |status: &str| {
+                places.iter().any(|place| place.starts_with(&format!("{using}:{number} {status} ")))
+            };
+            let is_right = match line.rsplit_once("=> ").map(|(_, mark)| mark) {
+                Some("use") => has("resolved") && text.contains(&format!("\n{number}:{line}\n")),
+                Some("maybe") => {
+                    (has("resolved") || has("unresolved")) && text.contains(&format!("\n{number}:{line}\n"))
+                }
+                Some("unsure") => has("unresolved") && !has("resolved"),
+                Some("other") => !has("resolved") && !has("unresolved"),
+                _ => !line.contains("TOTAL"),
+            };
+            assert!(is_right, "line {number}: {line}\n{text}");
+            marked += usize::from(line.contains("=> "));
+        }
+        assert!(marked > 1);
+    }
+}
+
+#[test]
+fn each_form_of_syntax_is_told_apart() {
+    for extension in ["py", "rs", "ts"] {
+        let pieces = Pieces::of(extension);
+        pieces.check(pieces.pieces.clone());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(18))]
+
+    #[test]
+    fn every_occurrence_is_listed_unless_it_means_another_definition(
+        extension in prop::sample::select(vec!["py", "rs", "ts"]),
+        picks in prop::collection::vec(any::<prop::sample::Index>(), 1..12),
+    ) {
+        let pieces = Pieces::of(extension);
+        pieces.check(picks.iter().map(|pick| pick.get(&pieces.pieces).clone()));
+    }
+}
+
+#[test]
+fn in_real_source_every_whole_word_is_accounted_for() {
+    let sandbox = Sandbox::new();
+    let files: Vec<(String, String)> = files_in(&fixture("../src/store"))
+        .iter()
+        .map(|path| {
+            (format!("store/{}", path.file_name().unwrap().display()), std::fs::read_to_string(path).unwrap())
+        })
+        .collect();
+    files.iter().for_each(|(path, text)| sandbox.write(path, text));
+    sandbox.write("main.rs", "mod store;");
+    let symbols = sandbox.rows(&["export", "symbols"]);
+    assert!(symbols.len() > 60);
+    for symbol in symbols.iter().step_by(4) {
+        let name = symbol["name"].as_str().unwrap();
+        let has_name = |line: &str| {
+            line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|it| it == name)
+        };
+        let lines = files
+            .iter()
+            .flat_map(|(path, text)| (1..).zip(text.lines()).map(move |(number, line)| (path, number, line)));
+        let expected: BTreeSet<String> = lines
+            .filter(|(.., line)| has_name(line))
+            .map(|(path, number, _): (_, u32, _)| format!("{path}:{number}"))
+            .collect();
+        let own = format!("{}:{}", symbol["path"].as_str().unwrap(), symbol["line"]);
+        let listed = places(&sandbox, &[&own, "--all"]);
+        let found: BTreeSet<String> =
+            listed.iter().map(|it| it.split(' ').next().unwrap().to_owned()).chain([own]).collect();
+        assert!(found.is_superset(&expected), "{name}: {:?}", expected.difference(&found));
+    }
+}
