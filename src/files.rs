@@ -17,6 +17,8 @@ struct Kinds {
     generated_comments: Vec<String>,
     tests: Vec<String>,
     test_names: Vec<String>,
+    test_callees: Vec<String>,
+    shared_fixtures: Vec<String>,
     peripheral: Vec<String>,
     naming_code: Vec<String>,
     other_languages: BTreeMap<String, Vec<String>>,
@@ -43,6 +45,14 @@ pub fn is_test(path: &str) -> bool {
 /// Whether a function in a test file is a test, and not a helper.
 pub fn is_test_name(name: &str) -> bool {
     fits_any(&KINDS.test_names, name)
+}
+
+pub fn is_test_callee(callee: &str) -> bool {
+    fits_any(&KINDS.test_callees, callee)
+}
+
+pub fn shares_fixtures(path: &str) -> bool {
+    fits_any(&KINDS.shared_fixtures, file_name(path))
 }
 
 /// Whether a file is beside the product, as an example or a benchmark is.

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::workspace::Workspace;
@@ -36,6 +38,11 @@ impl SettingsFile {
     }
 }
 
+/// The settings files that can be read. `press doctor` reports the others.
+fn opened(scopes: &[Scope], root: &Path) -> impl Iterator<Item = Settings> {
+    scopes.iter().filter_map(|scope| Settings::open(scope.path(root).ok()?).ok())
+}
+
 impl Init {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let (workspace, scope) = (Workspace::here()?, self.file.scope().unwrap_or(Scope::Local));
@@ -58,10 +65,8 @@ impl Init {
             }
         };
         // Only the files that hold wherever this one does can say that the plugin is on.
-        let wider = Scope::ALL.into_iter().skip_while(|it| *it != scope);
-        let has_plugin =
-            wider.filter_map(|it| Settings::open(it.path(root).ok()?).ok()).find_map(|it| it.plugin());
-        let has_plugin = has_plugin.unwrap_or(false);
+        let wider: Vec<Scope> = Scope::ALL.into_iter().skip_while(|it| *it != scope).collect();
+        let has_plugin = opened(&wider, root).find_map(|file| file.plugin()).unwrap_or(false);
         if has_plugin {
             writeln!(
                 out,
@@ -79,6 +84,13 @@ impl Init {
                 path.display()
             )?,
             false => writeln!(out, "press is already registered in {}.", path.display())?,
+        }
+        let guide = opened(Scope::ALL.as_slice(), root).find_map(|file| Some((file.guide()?, file.path)));
+        if let Some((value, file)) = guide.filter(|(value, _)| (value == "1") == self.no_guide) {
+            warn(format_args!(
+                "{} sets PRESS_GUIDE={value}, and that is what holds. Change it there",
+                file.display()
+            ));
         }
         Ok(())
     }

@@ -84,8 +84,8 @@ fn patterns(list: &Value) -> impl Iterator<Item = &str> {
 }
 
 impl Source {
-    /// A rule's pattern as a line of an ignore file, and the folders that it starts from.
-    fn line(&self, pattern: &str, root: &Path) -> Result<(String, Vec<PathBuf>)> {
+    /// A rule's pattern as lines of an ignore file, each with the folder that it starts from.
+    fn lines(&self, pattern: &str, root: &Path) -> Result<BTreeSet<(PathBuf, String)>> {
         let (negation, pattern) = pattern.strip_prefix('!').map_or(("", pattern), |rest| ("!", rest));
         let (line, folders) = if pattern.starts_with("//") {
             (&pattern[1..], Vec::from_iter(root.ancestors().last().map(Path::to_owned)))
@@ -97,8 +97,18 @@ impl Source {
             (pattern.strip_prefix("./").unwrap_or(pattern), self.working.clone())
         };
         // The host drops this ending first, so `secret/**` covers a folder of that name at any depth.
-        let line = line.strip_suffix("/**").filter(|rest| !rest.is_empty()).unwrap_or(line);
-        Ok((format!("{negation}{line}"), folders))
+        let short = line.strip_suffix("/**").filter(|rest| !rest.is_empty()).unwrap_or(line);
+        let mut lines: BTreeSet<_> =
+            folders.iter().map(|it| (it.clone(), format!("{negation}{short}"))).collect();
+        // The project's root has its links resolved, so a rule that leads to it through one must have too.
+        let literal = line.split(['*', '?', '[', '\\']).next().and_then(|start| start.rsplit_once('/'));
+        if let Some((start, _)) = literal.filter(|_| line.starts_with('/') && negation.is_empty()) {
+            for written in folders.iter().map(|it| it.join(start.trim_start_matches('/'))) {
+                let resolved = canonical(&written);
+                lines.extend((resolved != written).then(|| (resolved, line[start.len()..].to_owned())));
+            }
+        }
+        Ok(lines)
     }
 
     fn sets(&self, root: &Path) -> Result<Vec<(PathBuf, Gitignore)>> {
@@ -113,8 +123,7 @@ impl Source {
         for list in ["deny", "ask"] {
             let mut builders = std::collections::BTreeMap::<PathBuf, GitignoreBuilder>::new();
             for pattern in patterns(&settings["permissions"][list]) {
-                let (line, folders) = self.line(pattern, root)?;
-                for folder in BTreeSet::from_iter(folders) {
+                for (folder, line) in self.lines(pattern, root)? {
                     let builder = builders.entry(folder).or_insert_with(|| GitignoreBuilder::new(""));
                     builder.case_insensitive(true)?.add_line(None, &line)?;
                 }

@@ -155,8 +155,12 @@ impl Settings {
     /// Whether the file changed.
     pub fn install(mut self, store: &Store, choices: &Choices<'_>) -> Result<bool> {
         let (path, mut receipt) = (self.path.clone(), self.receipt(store));
-        if !choices.guide {
+        if !choices.guide && self.guide().is_some_and(|value| value == "1") {
+            for hook in HOOKS.iter().filter(|hook| hook.for_guide) {
+                self.remove_handlers(hook)?;
+            }
             self.withdraw(receipt.as_mut(), &GUIDE_RULES, GUIDE)?;
+            self.remove_emptied(receipt.as_ref())?;
         }
         let mut receipt = receipt.unwrap_or_default();
         let added = self.add(&mut receipt, choices);
@@ -266,15 +270,7 @@ impl Settings {
         self.withdraw(receipt.as_mut(), &GUIDE_RULES, GUIDE)?;
         self.withdraw(receipt.as_mut(), &ALLOW_RULES, SKELETON)?;
         let was_added = |what: &str| was_added(receipt.as_ref(), what);
-        let lists = HOOKS.iter().map(|hook| format!("/hooks/{}", hook.event));
-        for pointer in lists
-            .chain(["/hooks", ALLOW, "/permissions", "/env"].map(String::from))
-            .filter(|it| was_added(it))
-        {
-            if self.document.get(&pointer).is_some_and(|value| *value == json!([]) || *value == json!({})) {
-                self.document.remove(&pointer)?;
-            }
-        }
+        self.remove_emptied(receipt.as_ref())?;
         let is_changed = self.original.as_ref() != Some(&self.document.text);
         if self.document.value == json!({}) && was_added(FILE) && !self.path.is_symlink() {
             fs::remove_file(&self.path)?;
@@ -284,6 +280,18 @@ impl Settings {
         }
         let _ = fs::remove_file(receipt_path);
         Ok(is_changed)
+    }
+
+    /// Takes out the lists and objects that `init` added, where nothing is left in them.
+    fn remove_emptied(&mut self, receipt: Option<&Receipt>) -> Result<()> {
+        let lists = HOOKS.iter().map(|hook| format!("/hooks/{}", hook.event));
+        let pointers = lists.chain(["/hooks", ALLOW, "/permissions", "/env"].map(String::from));
+        for pointer in pointers.filter(|it| was_added(receipt, it)) {
+            if self.document.get(&pointer).is_some_and(|value| *value == json!([]) || *value == json!({})) {
+                self.document.remove(&pointer)?;
+            }
+        }
+        Ok(())
     }
 
     fn receipt_path(&self, store: &Store) -> PathBuf {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::resolve::{Referent, Resolved, Target, Unit};
+use crate::syntax::outline::Outline;
 use crate::syntax::references::Role;
 use crate::text::Word;
 
@@ -14,7 +15,9 @@ pub struct Links {
     pub path: String,
     /// In file order. A name has two where it is a definition that overrides, or a variable that is called.
     pub links: Vec<Link>,
-    /// The bytes of the names that stand for a variable, a field, a module or the standard library.
+    /// The names of fields and variants, in file order. The target of each is its type.
+    fields: Vec<Link>,
+    /// The bytes of the names that stand for a variable, a module or the standard library.
     others: Vec<u32>,
     prose: Vec<Range<u32>>,
     names: Vec<Box<str>>,
@@ -45,6 +48,8 @@ pub enum Dispatch {
 #[derive(Clone, Copy)]
 pub enum Key<'a> {
     Definition(&'a str, u32),
+    /// Where it is a base, with another base after it.
+    Mixin(&'a str, u32),
     /// Where it is written and [`Dispatch::Open`].
     Name(&'a str),
 }
@@ -53,6 +58,7 @@ impl Key<'_> {
     pub fn number(self) -> u64 {
         match self {
             Self::Definition(path, index) => Word::of(path).numbered(index.into()).number(),
+            Self::Mixin(path, index) => Word::of(path).numbered(index.into()).numbered(0).number(),
             Self::Name(name) => Word::of(name).number(),
         }
     }
@@ -62,10 +68,10 @@ impl Links {
     /// `resolved` has an entry for each of the file's mentions.
     pub(super) fn of(units: &[Unit], file: usize, resolved: &[Resolved]) -> Self {
         let references = &units[file].references;
-        let (mut links, mut others, mut target_paths) = (Vec::new(), Vec::new(), Vec::new());
-        let mut path_indexes = FxHashMap::default();
+        let (mut links, mut fields, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut target_paths, mut path_indexes) = (Vec::new(), FxHashMap::default());
         for (mention, resolved) in references.mentions.iter().zip(resolved) {
-            let mut add = |role: Role, target: Option<Target>, dispatch: Dispatch| {
+            let mut link = |role: Role, target: Option<Target>, dispatch: Dispatch| {
                 let target = target.map(|Target { file, definition }| {
                     let path = path_indexes.entry(file).or_insert_with(|| {
                         target_paths.push(units[file as usize].path.clone());
@@ -73,33 +79,31 @@ impl Links {
                     });
                     (*path, definition)
                 });
-                links.push(Link {
-                    byte: mention.byte,
-                    line: mention.line,
-                    name: mention.name,
-                    role,
-                    target,
-                    dispatch,
-                });
+                Link { byte: mention.byte, line: mention.line, name: mention.name, role, target, dispatch }
             };
             let (named, dispatch) = match resolved.referent {
                 Referent::Definition(target) if resolved.is_of_super => (Some(target), Dispatch::Fixed),
                 Referent::Definition(target) => (Some(target), Dispatch::Override),
                 Referent::Promised(target) => (Some(target), Dispatch::Open),
                 Referent::Unknown => (None, Dispatch::Open),
-                Referent::Other => (None, Dispatch::Override),
+                Referent::Field(_) | Referent::Other => (None, Dispatch::Override),
             };
             let called = resolved.called.filter(|_| mention.role == Role::Call);
             if called.is_some() {
-                add(Role::Call, called, dispatch);
+                links.push(link(Role::Call, called, dispatch));
             }
-            match (mention.role, named) {
-                (Role::Override, None) => {}
-                (Role::Override, Some(_)) => add(Role::Override, named, Dispatch::Fixed),
-                (Role::Call, Some(_)) if named != called => add(Role::Value, named, dispatch),
+            match (mention.role, resolved.referent) {
+                (Role::Override, _) => {
+                    links.extend(named.map(|_| link(Role::Override, named, Dispatch::Fixed)))
+                }
+                (role, Referent::Field(owner)) => fields.push(link(role, Some(owner), dispatch)),
+                (Role::Call, _) if named.is_some() && named != called => {
+                    links.push(link(Role::Value, named, dispatch))
+                }
                 _ if called.is_some() => {}
-                _ if resolved.referent == Referent::Other => others.push(mention.byte),
-                (role, _) => add(role, named, dispatch),
+                // That a type has a base matters, even if it is the library's.
+                (role, Referent::Other) if role != Role::Base => others.push(mention.byte),
+                (role, _) => links.push(link(role, named, dispatch)),
             }
         }
         let mut prose = references.prose.clone();
@@ -107,6 +111,7 @@ impl Links {
         Self {
             path: units[file].path.clone(),
             links,
+            fields,
             others,
             prose,
             names: references.names.clone(),
@@ -114,12 +119,19 @@ impl Links {
         }
     }
 
-    pub(super) fn keys(&self) -> Vec<u64> {
+    pub(super) fn keys(&self, outline: &Outline) -> Vec<u64> {
         let uses = self.links.iter().filter(|link| link.role != Role::Definition);
         let mut keys = Vec::new();
         for link in uses {
             keys.extend(self.target(link).map(|(path, index)| Key::Definition(path, index).number()));
             keys.extend((link.dispatch == Dispatch::Open).then(|| Key::Name(self.name(link)).number()));
+        }
+        let bases: Vec<&Link> = self.links.iter().filter(|link| link.role == Role::Base).collect();
+        for pair in bases
+            .windows(2)
+            .filter(|pair| outline.definition_at(pair[0].byte) == outline.definition_at(pair[1].byte))
+        {
+            keys.extend(self.target(pair[0]).map(|(path, index)| Key::Mixin(path, index).number()));
         }
         keys.sort_unstable();
         keys.dedup();
@@ -162,6 +174,10 @@ impl Links {
         let [start, end] =
             [bytes.start, bytes.end].map(|byte| self.links.partition_point(|link| link.byte < byte));
         &self.links[start..end.max(start)]
+    }
+
+    pub fn field(&self, byte: u32) -> Option<&Link> {
+        self.fields.binary_search_by_key(&byte, |link| link.byte).ok().map(|found| &self.fields[found])
     }
 
     pub fn is_other(&self, byte: u32) -> bool {

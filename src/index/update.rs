@@ -230,8 +230,9 @@ fn link(
     let store_links = |file: usize, resolved: Vec<Resolved>| {
         let (unit, links) = (&units[file], Links::of(&units, file, &resolved));
         let before = manifest.files[&unit.path].links;
-        let digest =
-            rewrite(Record::Links, &unit.path, before, postcard::to_stdvec(&links)?, &|| links.keys())?;
+        let digest = rewrite(Record::Links, &unit.path, before, postcard::to_stdvec(&links)?, &|| {
+            links.keys(&unit.outline)
+        })?;
         anyhow::Ok(((digest, links.calls().count()), hints::calls(unit, &resolved)))
     };
     let linked = resolve::each_unit(&units, &manifests, &root_name, store_links);

@@ -33,7 +33,17 @@ pub struct Deleted {
     /// Qualified.
     pub name: String,
     pub own_name: String,
-    pub is_member: bool,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    /// Of a file or a module, so other code names it alone.
+    Item,
+    /// Of a type, or of a function that may hand it out.
+    Member,
+    /// An impl block, whose own name is its type's.
+    Impl,
 }
 
 /// One region's name, and a hash of its own lines.
@@ -43,7 +53,7 @@ struct Version {
     text: Word,
 }
 
-/// A line belongs to each innermost region on it. Blank lines count for nothing, as they come and go with neighbours.
+/// A line belongs to each innermost region on it. Blank lines between members count for nothing.
 fn versions(outline: &Outline, text: &str) -> Vec<Version> {
     let lines = text::lines(text);
     let blocks =
@@ -61,12 +71,26 @@ fn versions(outline: &Outline, text: &str) -> Vec<Version> {
             .filter(|line| *line as usize <= lines.len())
             .for_each(|line| owners[line as usize] = *region);
     }
+    let mut nested_names: FxHashMap<Region, Vec<&str>> = FxHashMap::default();
+    for definition in &outline.definitions {
+        if let Some(parent) =
+            definition.parent.filter(|&parent| outline.definition(parent).kind.is_function())
+        {
+            nested_names.entry(Region::Definition(parent)).or_default().push(&definition.name);
+        }
+    }
     let version = |(region, name_line, own): (Region, u32, RangeInclusive<u32>)| {
-        let own = own.filter(|&line| line == name_line || owners.get(line as usize) == Some(&region));
-        let own = own.filter_map(|line| lines.get(line as usize - 1)).map(|line| line.trim_end());
-        let text = own.filter(|line| !line.is_empty()).map(Word::of).fold(Word::of(""), Word::with);
+        let is_own = |line: u32| line == name_line || owners.get(line as usize) == Some(&region);
+        let has_neighbours = region == Region::TopLevel || !own.clone().all(is_own);
+        let own = own.filter(|&line| is_own(line)).filter_map(|line| lines.get(line as usize - 1));
+        let own = own.map(|line| line.trim_end()).filter(|line| !line.is_empty() || !has_neighbours);
+        // A function that loses a nested one has changed, though none of its own lines has.
+        let nested = nested_names.get(&region).into_iter().flatten().copied();
+        let text = own.chain(nested).map(Word::of).fold(Word::of(""), Word::with);
         let name = match region {
-            Region::Definition(index) if outline.definition(index).kind == Kind::Impl => "impl".into(),
+            Region::Definition(index) if outline.definition(index).kind == Kind::Impl => {
+                outline.definition(index).signature.clone()
+            }
             Region::Definition(index) => outline.qualified_name(index),
             Region::Block(index) => format!("\"{}\"", outline.block(index).title),
             Region::TopLevel => String::new(),
@@ -121,10 +145,11 @@ impl Changes {
             for version in &new {
                 let symbol = Symbol { file: file.clone(), region: version.region };
                 let before = old_texts.get(version.name.as_str());
-                // An impl block is no symbol, and its methods speak for it.
-                if before.is_none_or(|texts| !texts.contains(&version.text))
-                    && !symbol.is_kind(|it| it == Kind::Impl)
-                {
+                // A new impl block's methods speak for it.
+                let is_told = before.is_none()
+                    && symbol.is_kind(|it| it == Kind::Impl)
+                    && !symbol.children().is_empty();
+                if before.is_none_or(|texts| !texts.contains(&version.text)) && !is_told {
                     self.present.push((symbol, before.is_none()));
                 }
             }
@@ -137,15 +162,18 @@ impl Changes {
             let is_gone = now.is_none_or(|now| {
                 now.len() < old_texts[version.name.as_str()].len() && !now.contains(&version.text)
             });
-            if is_gone && definition.kind != Kind::Impl && !definition.local {
-                self.deleted.push(Deleted {
-                    path: path.into(),
-                    name: version.name.clone(),
-                    own_name: definition.name.clone(),
-                    is_member: definition
-                        .parent
-                        .is_some_and(|it| old_outline.definition(it).kind != Kind::Module),
-                });
+            let standing = match definition.parent.map(|parent| old_outline.definition(parent).kind) {
+                _ if definition.kind == Kind::Impl => Standing::Impl,
+                None | Some(Kind::Module) => Standing::Item,
+                Some(_) => Standing::Member,
+            };
+            // What was inside a function or a test that is gone went with it.
+            let outer = old_outline.qualified_name(old_outline.outer(index));
+            let is_implied = (definition.local && !new_texts.contains_key(outer.as_str()))
+                || old_outline.blocks_at(definition.bytes.start).next().is_some();
+            if is_gone && !is_implied {
+                let (name, own_name) = (version.name.clone(), definition.name.clone());
+                self.deleted.push(Deleted { path: path.into(), name, own_name, standing });
             }
         }
         Ok(())

@@ -1,43 +1,26 @@
 //! `press impact`: what changed, what reaches it, and the tests to run.
 
 use std::collections::VecDeque;
+use std::path::Path;
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::{Value, json};
 
-use super::changes::{Changes, Deleted};
+use super::changes::{Changes, Deleted, Standing};
 use super::code::Code;
 use super::git::Git;
 use super::lookup::Named;
+use super::reach::Impact;
+use super::some_of;
 use super::symbol::Symbol;
 use super::usage::Use;
-use super::{Answer, grouped, length, note_lines, note_rows, some_of};
+use crate::files;
+use crate::syntax::language::Dialect;
 use crate::syntax::outline::{Kind, Region};
 use crate::syntax::references::Role;
-use crate::text::{abbreviate, counted};
+use crate::text::{counted, fits_any};
 
-const NAMES_IN_FILE: usize = 12;
 const UNRESOLVED_NAMED: usize = 6;
-const MAX_LINE_BYTES: usize = 900;
-/// Each list's share of the text, in characters. Far less than the host allows, as a wide reach is not read.
-const CHANGED_CHARS: usize = 6_000;
-const DIRECT_CHARS: usize = 3_000;
-const FURTHER_CHARS: usize = 1_200;
-const TEST_CHARS: usize = 5_000;
-const POSSIBLE_TEST_CHARS: usize = 1_500;
-
-pub struct Impact {
-    since: String,
-    changes: Changes,
-    /// Nearest first, each with its distance from a change. The changes themselves are at 0.
-    reached: Vec<(Symbol, usize)>,
-    /// Unresolved places with the name of something deleted.
-    dangling: Vec<(String, Use)>,
-    /// Tests that hold a changed name where it could not be resolved.
-    possible_tests: Vec<Symbol>,
-    notes: Vec<String>,
-}
 
 struct Search<'a> {
     code: &'a Code,
@@ -71,42 +54,85 @@ impl Search<'_> {
     }
 
     fn follow(&mut self, symbol: &Symbol, distance: usize) -> Result<()> {
-        let Some(definition) = symbol.definition() else { return Ok(()) };
-        if definition.kind == Kind::Impl || (definition.kind.is_function() && symbol.is_test_case()) {
-            return Ok(());
+        match symbol.region {
+            Region::Definition(_) if symbol.is_kind(|kind| kind == Kind::Impl) => {
+                // Reached by its header, as each impl of a trait is, it changes nothing of its own.
+                let affected = symbol.children().into_iter().chain(self.code.type_of(symbol)?);
+                affected.filter(|_| distance == 0).for_each(|it| self.reach(it, 1));
+            }
+            Region::Definition(_) if symbol.is_kind(Kind::is_function) && symbol.is_test_case() => {}
+            Region::Definition(_) => self.follow_definition(symbol, distance)?,
+            // A route that a test sets up runs when that test does.
+            Region::Block(_) if symbol.is_test() && !symbol.is_test_case() => {
+                self.reach(symbol.surroundings(), distance)
+            }
+            Region::TopLevel if files::shares_fixtures(symbol.path()) => {
+                self.reach_tests_beside(symbol, distance + 1)?
+            }
+            Region::Block(_) | Region::TopLevel => {}
         }
+        Ok(())
+    }
+
+    fn reach_tests_beside(&mut self, fixtures: &Symbol, distance: usize) -> Result<()> {
+        let (code, folder) = (self.code, Path::new(fixtures.path()).parent().unwrap_or(Path::new("")));
+        for path in
+            code.index.files.iter().filter(|path| Path::new(path).starts_with(folder) && files::is_test(path))
+        {
+            code.symbol(path, Region::TopLevel)?.into_iter().for_each(|top| self.reach(top, distance));
+        }
+        Ok(())
+    }
+
+    /// Whether the language or a library calls a method without naming it, as with `__eq__` or an iterator's `next`.
+    fn is_called_unseen(&self, method: &Symbol) -> Result<bool> {
+        let Some(parent) = method.parent() else { return Ok(false) };
+        if parent.is_kind(|kind| kind == Kind::Impl) {
+            let links = self.code.links(&method.file)?;
+            return Ok(parent
+                .own_links(&links)
+                .any(|link| link.role == Role::Base && links.target(link).is_none()));
+        }
+        let (dialect, name) = (Dialect::of(method.path()), method.definition().map_or("", |it| &it.name));
+        Ok(method.constructed().is_none()
+            && dialect.is_some_and(|it| fits_any(&it.language.names.implicit, name)))
+    }
+
+    fn follow_definition(&mut self, symbol: &Symbol, distance: usize) -> Result<()> {
         let usage = self.code.usage(&Named::of(symbol))?;
         // An override does not run its base's code unless it calls it, but must follow a change to the base itself.
         let is_followed = |it: &&Use| it.role != Role::Import && (it.role != Role::Override || distance == 0);
-        let uses: Vec<&Use> = usage
-            .direct
-            .iter()
-            .chain(usage.indirect.iter().flat_map(|(_, uses)| uses))
-            .filter(is_followed)
-            .collect();
-        self.reach_users(uses.iter().copied(), distance + 1);
-        // With no use in sight, the language or a framework calls it for its type: `__eq__`, `fmt`, `setUp`.
-        if uses.is_empty()
-            && let Some(owner) = self.code.owner(symbol)?
-        {
-            self.reach(owner, distance + 1);
-        }
-        // A fixture is asked for by its name alone.
-        if symbol.is_test() && definition.parent.is_none() {
-            self.reach_users(
-                usage.unresolved.iter().filter(|it| it.file.is_test && it.role != Role::String),
-                distance + 1,
-            );
-        } else {
+        let indirect = usage.indirect.iter().flat_map(|(_, uses)| uses);
+        let mut uses: Vec<&Use> = usage.direct.iter().chain(indirect).filter(is_followed).collect();
+        if files::shares_fixtures(symbol.path()) && symbol.parent().is_none() {
+            // A fixture is asked for by its name alone.
+            uses.extend(usage.unresolved.iter().filter(|it| it.file.is_test));
+        } else if let Some(definition) = symbol.definition().filter(|_| !symbol.is_test()) {
             self.note_unresolved(&definition.name, &usage.unresolved, distance);
+        }
+        self.reach_users(uses.iter().copied(), distance + 1);
+        if !uses.is_empty() && !self.is_called_unseen(symbol)? {
+            return Ok(());
+        }
+        // Something that is not in sight runs it: for its type, or in a test file as set-up.
+        match self.code.owner(symbol)? {
+            Some(owner) => self.reach(owner, distance + 1),
+            None if symbol.is_test() && !symbol.is_test_case() && symbol.parent().is_none() => {
+                self.reach(symbol.surroundings(), distance + 1);
+            }
+            None => {}
         }
         Ok(())
     }
 
     /// Returns the places that still name it.
     fn follow_deleted(&mut self, deleted: &Deleted) -> Result<Vec<Use>> {
+        if deleted.standing == Standing::Impl {
+            self.code.named(&deleted.own_name)?.into_iter().for_each(|it| self.reach(it.first().clone(), 1));
+            return Ok(Vec::new());
+        }
         let places = self.code.unresolved(&deleted.own_name)?;
-        if !deleted.is_member {
+        if deleted.standing == Standing::Item {
             let followed = places
                 .iter()
                 .filter(|it| it.role != Role::String && (it.role != Role::Import || it.file.is_test));
@@ -167,6 +193,12 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
     if changes.present.iter().any(|(it, _)| it.region == Region::TopLevel && !it.is_test()) {
         notes.push("what a change at the top level of a file affects is not followed".into());
     }
+    if changes.deleted.iter().any(|it| it.standing == Standing::Item) {
+        notes.push(
+            "this is a lower bound: what imported a deleted definition under another name is not found"
+                .into(),
+        );
+    }
     if changes.unindexed > 0 {
         notes.push(format!(
             "{} that press does not index also changed. See git status",
@@ -176,152 +208,4 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
     notes.extend(code.withheld_note());
     notes.extend(code.unindexed_note().filter(|_| code.is_much_unindexed()));
     Ok(Impact { since: base.description, changes, reached, dangling, possible_tests, notes })
-}
-
-/// A test's name as its runner spells it, with the suites around it.
-fn test_name(test: &Symbol) -> String {
-    let outline = &test.file.outline;
-    let Region::Block(_) = test.region else { return test.name() };
-    let mut titles: Vec<&str> =
-        outline.blocks_at(test.bytes().start).map(|it| outline.block(it).title.as_str()).collect();
-    titles.reverse();
-    format!("\"{}\"", titles.join(" > "))
-}
-
-/// A heading, and a line for each file while there is room. An empty name lists the file alone.
-fn section(heading: &str, entries: Vec<(&str, String)>, mut room: usize) -> String {
-    let files = grouped(entries, |(path, _)| *path);
-    let mut text = if files.is_empty() { String::new() } else { format!("{heading}\n") };
-    // Every file comes before the names in any.
-    let mut reserved: usize = files.iter().map(|(path, _)| length(path) + 8).sum();
-    for (index, (path, entries)) in files.iter().enumerate() {
-        let names: Vec<String> =
-            entries.iter().map(|(_, name)| name.clone()).filter(|name| !name.is_empty()).collect();
-        reserved -= length(path) + 8;
-        let full =
-            format!("{path}: {}", abbreviate(&some_of(names.iter().cloned(), NAMES_IN_FILE), MAX_LINE_BYTES));
-        let line = match names.len() {
-            0 => (*path).to_owned(),
-            count if length(&full) + reserved.min(room / 2) >= room => format!("{path}: +{count}"),
-            _ => full,
-        };
-        let Some(left) = room.checked_sub(length(&line) + 1) else {
-            return text + &format!("… {}\n", counted(files.len() - index, "more file"));
-        };
-        (room, text) = (left, text + &line + "\n");
-    }
-    text
-}
-
-impl Impact {
-    /// The tests, and the top of each test file that is reached there.
-    fn tests(&self) -> impl Iterator<Item = &(Symbol, usize)> {
-        let holds_tests = |it: &Symbol| {
-            let outline = &it.file.outline;
-            !outline.blocks.is_empty()
-                || outline.symbols().any(|(index, _)| Symbol::defined(&it.file, index).is_test_case())
-        };
-        let is_test_file =
-            move |it: &Symbol| it.region == Region::TopLevel && it.is_test() && holds_tests(it);
-        self.reached.iter().filter(move |(it, _)| it.is_test_case() || is_test_file(it))
-    }
-
-    fn users(&self) -> impl Iterator<Item = &(Symbol, usize)> {
-        self.reached
-            .iter()
-            .filter(|(it, distance)| *distance > 0 && !it.is_test() && !it.is_kind(|it| it == Kind::Impl))
-    }
-
-    fn changed_entries(&self) -> Vec<(&str, String)> {
-        let new: FxHashSet<&Symbol> =
-            self.changes.present.iter().filter(|(_, is_new)| *is_new).map(|(it, _)| it).collect();
-        let present = self
-            .changes
-            .present
-            .iter()
-            .filter(|(it, _)| it.parent().is_none_or(|parent| !new.contains(&parent)));
-        let mut entries: Vec<(&str, String)> = present
-            .map(|(it, is_new)| (it.path(), it.label() + if *is_new { " (new)" } else { "" }))
-            .collect();
-        entries.extend(
-            self.changes.deleted.iter().map(|it| (it.path.as_str(), format!("{} (deleted)", it.name))),
-        );
-        entries
-    }
-}
-
-impl Answer for Impact {
-    fn text(&self) -> String {
-        if self.reached.is_empty() && self.changes.deleted.is_empty() {
-            return format!("No definition has changed since {}.\n{}", self.since, note_lines(&self.notes));
-        }
-        let users = |is_direct: bool| {
-            let users = self.users().filter(|(_, distance)| (*distance == 1) == is_direct);
-            users.map(|(it, _)| (it.path(), if is_direct { it.label() } else { it.name() })).collect()
-        };
-        let named =
-            |test: &Symbol| if test.region == Region::TopLevel { String::new() } else { test_name(test) };
-        let dangling =
-            self.dangling.iter().map(|(name, it)| (it.file.path.as_str(), format!("{name} {}", it.line)));
-        let possible = self.possible_tests.iter().map(|it| (it.path(), named(it))).collect();
-        let tests = section(
-            "Tests to run:",
-            self.tests().map(|(it, _)| (it.path(), named(it))).collect(),
-            TEST_CHARS,
-        );
-        let tests = if tests.is_empty() { "No test is known to reach the change.\n".into() } else { tests };
-        let code = [
-            section(&format!("Changed since {}:", self.since), self.changed_entries(), CHANGED_CHARS),
-            section("Deleted names that are still written, unresolved:", dangling.collect(), FURTHER_CHARS),
-            section("Used by:", users(true), DIRECT_CHARS),
-            section("Reached further by:", users(false), FURTHER_CHARS),
-        ]
-        .concat();
-        let tests =
-            tests + &section("Tests that hold a changed name, unresolved:", possible, POSSIBLE_TEST_CHARS);
-        let is_short = |line: &str| {
-            line.starts_with('…')
-                || line.ends_with('…')
-                || line.rsplit_once(" +").is_some_and(|(_, it)| it.parse::<usize>().is_ok())
-        };
-        let mut notes = self.notes.clone();
-        notes.extend(
-            code.lines()
-                .chain(tests.lines())
-                .any(is_short)
-                .then(|| "lists are shortened. --json has them whole".into()),
-        );
-        code + &note_lines(&notes) + &tests
-    }
-
-    fn rows(&self) -> Vec<Value> {
-        let with = |mut row: Value, field: &str, value: Value| {
-            row[field] = value;
-            row
-        };
-        let change = |is_new: bool| Value::from(if is_new { "new" } else { "changed" });
-        let mut rows: Vec<Value> = self
-            .changes
-            .present
-            .iter()
-            .map(|(it, is_new)| with(it.row("changed"), "change", change(*is_new)))
-            .collect();
-        rows.extend(self.changes.deleted.iter().map(|it| {
-            json!({"row": "changed", "change": "deleted", "path": it.path, "name": it.own_name, "qualified_name": it.name})
-        }));
-        rows.extend(self.dangling.iter().map(
-            |(name, it)| json!({"row": "dangling", "path": it.file.path, "line": it.line, "name": name}),
-        ));
-        rows.extend(
-            self.users().map(|(it, distance)| with(it.row("reached"), "distance", (*distance).into())),
-        );
-        rows.extend(note_rows(&self.notes));
-        rows.extend(self.tests().map(|(it, distance)| with(it.row("test"), "distance", (*distance).into())));
-        rows.extend(self.possible_tests.iter().map(|it| with(it.row("test"), "distance", Value::Null)));
-        rows
-    }
-
-    fn is_found(&self) -> bool {
-        true
-    }
 }

@@ -128,7 +128,7 @@ impl Code {
             && let Some((owner, member)) = name.rsplit_once('.')
         {
             for owner in self.by_name(path, owner)? {
-                found.extend(self.inherited(&owner, member)?);
+                found.extend(self.member(&owner, member)?);
             }
         }
         let is_minor = |it: &Symbol| (it.is_test(), it.definition().is_some_and(|it| it.local));
@@ -194,14 +194,14 @@ impl Code {
         Ok(found)
     }
 
-    /// The member that a type gets from its bases.
-    pub(super) fn inherited(&self, owner: &Symbol, member: &str) -> Result<Vec<Symbol>> {
+    /// A type's own member of this name, or else the one that it gets from its bases.
+    pub(super) fn member(&self, owner: &Symbol, member: &str) -> Result<Vec<Symbol>> {
         let mut types = vec![owner.clone()];
         for next in 0..MAX_BASES {
             let Some(class) = types.get(next).cloned() else { break };
             let mut found = class.children();
             found.retain(|it| it.definition().is_some_and(|it| it.name == member));
-            if next > 0 && !found.is_empty() {
+            if !found.is_empty() {
                 return Ok(found);
             }
             types.extend(self.targets(&class, Role::Base)?);

@@ -24,7 +24,9 @@ const EXTENSIONS_NAMED: usize = 6;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Sense {
     Definition(Symbol),
-    /// A variable, a field, a module, the standard library, or a definition that is withheld.
+    /// A field or a variant of this type.
+    Field(Symbol),
+    /// A variable, a module, the standard library, or a definition that is withheld.
     Other,
     Unresolved,
     /// In a comment, or in a string with other words.
@@ -49,12 +51,16 @@ impl Code {
             let (text, links) = (self.text(&file)?, self.links(&file)?);
             for at in whole_words(&text.whole, name) {
                 let byte = at as u32;
-                let link = links.within(byte..byte + 1).iter().find(|link| link.role != Role::Override);
+                let field = links.field(byte);
+                let link =
+                    field.or(links.within(byte..byte + 1).iter().find(|link| link.role != Role::Override));
                 let sense = match link.map(|link| (link.dispatch, links.target(link))) {
                     Some((Dispatch::Open, _) | (_, None)) => Sense::Unresolved,
-                    Some((_, Some((path, index)))) => self
-                        .file(path)?
-                        .map_or(Sense::Other, |file| Sense::Definition(Symbol::defined(&file, index))),
+                    Some((_, Some((path, index)))) => match self.file(path)? {
+                        Some(file) if field.is_some() => Sense::Field(Symbol::defined(&file, index)),
+                        Some(file) => Sense::Definition(Symbol::defined(&file, index)),
+                        None => Sense::Other,
+                    },
                     None if links.is_other(byte) => Sense::Other,
                     None if links.is_prose(byte) => Sense::Prose,
                     None => Sense::Unresolved,

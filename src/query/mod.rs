@@ -14,6 +14,8 @@ pub mod impact;
 mod lookup;
 pub mod map;
 mod mentions;
+mod places;
+mod reach;
 mod relevance;
 pub mod source;
 mod symbol;
@@ -23,6 +25,7 @@ mod window;
 
 use serde_json::{Value, json};
 
+use crate::text::counted;
 pub use code::{Code, FileChanged, unindexed_languages};
 pub use symbol::{File, Symbol, definition_row};
 
@@ -45,6 +48,21 @@ fn length(text: &str) -> usize {
 
 fn note_lines(notes: &[String]) -> String {
     notes.iter().map(|note| format!("[press: {note}]\n")).collect()
+}
+
+/// As many notes as fit in `room` characters, and then one that counts the rest.
+fn within(notes: &[String], room: usize) -> Vec<String> {
+    let mut used = 0;
+    let fits = |note: &&String| {
+        used += length(&note_lines(std::slice::from_ref(note)));
+        used <= room
+    };
+    let mut kept: Vec<String> = notes.iter().take_while(fits).cloned().collect();
+    let more = notes.len() - kept.len();
+    kept.extend(
+        (more > 0).then(|| format!("{} did not fit. Ask for fewer names", counted(more, "more note"))),
+    );
+    kept
 }
 
 fn note_rows(notes: &[String]) -> impl Iterator<Item = Value> {

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use anyhow::Result;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::code::Code;
 use super::excerpt::{Excerpt, GAP_NOTE};
 use super::lookup::{self, Named, echo};
 use super::symbol::{File, Symbol};
-use super::{Answer, MAX_CHARS, length, note_lines, note_rows, some_of};
+use super::usage::Use;
+use super::{Answer, MAX_CHARS, length, note_lines, note_rows, some_of, within};
 use crate::syntax::language::Dialect;
 use crate::syntax::outline::{Kind, Region};
 use crate::text::{self, counted, whole_words};
@@ -17,7 +18,9 @@ use crate::view::skeleton;
 
 /// More definitions of one name than this are listed, and not printed.
 const MATCHES_PRINTED: usize = 4;
-const MATCHES_LISTED: usize = 12;
+const MATCHES_LISTED: usize = 8;
+/// Past those that are listed with their places, a name is enough to ask by.
+const MATCHES_NAMED: usize = 40;
 const METHODS_LISTED: usize = 60;
 /// A longer class gives its members. So does a longer function, if it is mostly other functions.
 const LONG_TYPE_LINES: usize = 150;
@@ -61,6 +64,11 @@ pub fn source(code: &Code, names: &[String], numbered: bool) -> Result<Source> {
     for name in names {
         has_miss |= !answer.add(code, name.trim())?;
     }
+    if answer.printed.iter().any(|it| it.unresolved > 0) {
+        answer.closing_notes.push(
+            "unresolved: places with the same name that may be uses. press uses NAME lists them".into(),
+        );
+    }
     answer.closing_notes.extend(code.withheld_note());
     answer.closing_notes.extend(code.unindexed_note().filter(|_| has_miss));
     Ok(answer)
@@ -96,8 +104,9 @@ impl Source {
     /// Whether the name was found.
     fn add(&mut self, code: &Code, wanted: &str) -> Result<bool> {
         let (path, name) = lookup::split(wanted);
-        if let Some((Ok(start), Ok(end))) =
-            name.split_once('-').map(|(start, end)| (start.parse(), end.parse()))
+        if let Some((Ok(start), Ok(end))) = name
+            .split_once('-')
+            .map(|(start, end)| (start.parse(), if end.is_empty() { Ok(u32::MAX) } else { end.parse() }))
             && let Some(file) = self.one_file(code, path)?
         {
             return self.add_lines(code, &file, start, end);
@@ -195,10 +204,14 @@ impl Source {
             self.add_definition(code, named)?;
         }
         if !others.is_empty() {
-            let listed = others.iter().map(|it| format!("{} {}", it.first().name(), it.first().place()));
+            let entry = |(index, it): (usize, &Named)| match it.first().parent() {
+                Some(_) if index >= MATCHES_LISTED => it.first().name(),
+                _ => format!("{} {}", it.first().name(), it.first().place()),
+            };
+            let listed = others.iter().enumerate().map(entry);
             let (count, name) =
                 (counted(others.len(), if chosen.is_empty() { "definition" } else { "other" }), echo(wanted));
-            let most = if chosen.is_empty() { MATCHES_LISTED } else { MATCHES_PRINTED };
+            let most = if chosen.is_empty() { MATCHES_NAMED } else { MATCHES_PRINTED };
             self.notes.push(format!(
                 "{count} named {name}, ask by Type.name or path:name: {}",
                 some_of(listed, most)
@@ -210,6 +223,9 @@ impl Source {
 
     fn add_definition(&mut self, code: &Code, named: &Named) -> Result<()> {
         let (text, usage) = (code.text(&named.first().file)?, code.usage(named)?);
+        let is_next = |above: &Excerpt, below: &Excerpt| {
+            (above.lines.end() + 1..*below.lines.start()).all(|line| text.line(line).trim().is_empty())
+        };
         let mut parts: Vec<Printed> = Vec::new();
         for symbol in &named.0 {
             let mut excerpt = Excerpt::of(text.clone(), symbol);
@@ -218,9 +234,7 @@ impl Source {
             }
             match parts.last_mut() {
                 // Overloads that stand together take one heading.
-                Some(last)
-                    if !excerpt.has_gaps() && *excerpt.lines.start() <= last.excerpt.lines.end() + 3 =>
-                {
+                Some(last) if !excerpt.has_gaps() && is_next(&last.excerpt, &excerpt) => {
                     last.excerpt.lines = *last.excerpt.lines.start()..=*excerpt.lines.end();
                     last.symbol = symbol.clone();
                 }
@@ -236,7 +250,10 @@ impl Source {
                 (!methods.is_empty()).then(|| format!("… impl: {}", some_of(methods, METHODS_LISTED))),
             );
             last.footer.push(usage.summary(named));
-            let user = |(user, first): (Symbol, &super::usage::Use)| serde_json::json!({"path": user.path(), "line": first.line, "name": user.name(), "role": first.role, "test": user.is_test()});
+            let user = |(user, uses): (Symbol, Vec<&Use>)| {
+                let lines: Vec<u32> = uses.iter().map(|it| it.line).collect();
+                json!({"path": user.path(), "name": user.name(), "lines": lines, "test": user.is_test()})
+            };
             last.users = usage.users(named).into_iter().map(user).collect();
             last.unresolved = usage.unresolved.len();
         }
@@ -263,32 +280,17 @@ impl Source {
         };
         let last = owner.lines().map_or(line, |lines| *lines.end()).min(line + MEMBER_LINES as u32);
         let footer = vec![format!(
-            "… {} is no definition. It is first named here; press uses lists the rest",
+            "… {} is no definition. It is first named here; press uses lists its uses",
             echo(field)
         )];
         self.print(Printed { footer, ..Printed::plain(owner.clone(), Excerpt::whole(text, line..=last)) });
         Ok(true)
     }
-
-    /// The notes about single names, within their share of the limit.
-    fn name_notes(&self) -> Vec<String> {
-        let mut used = 0;
-        let fits = |note: &&String| {
-            used += length(note);
-            used <= NOTE_CHARS
-        };
-        let mut notes: Vec<String> = self.notes.iter().take_while(fits).cloned().collect();
-        let more = self.notes.len() - notes.len();
-        notes.extend((more > 0).then(|| {
-            format!("{} not found or ambiguous. Ask for fewer at once", counted(more, "more name"))
-        }));
-        notes
-    }
 }
 
 impl Answer for Source {
     fn text(&self) -> String {
-        let mut notes = self.name_notes();
+        let mut notes = within(&self.notes, NOTE_CHARS);
         let mut room = MAX_CHARS - length(&note_lines(&notes));
         let mut texts: Vec<Option<String>> = Vec::new();
         for printed in &self.printed {
@@ -314,6 +316,14 @@ impl Answer for Source {
             let frame = whole - length(&printed.excerpt.text(numbered));
             let excerpt =
                 printed.excerpt.clone().cut_to(std::mem::take(&mut room).saturating_sub(frame), numbered);
+            if excerpt.shown().next().is_none() {
+                notes.push(format!(
+                    "{}:{} is one line too long to print. Use Read or grep",
+                    printed.symbol.path(),
+                    excerpt.lines.start()
+                ));
+                continue;
+            }
             (*text, has_gaps) =
                 (Some(Printed { excerpt, ..printed.clone() }.text(self.numbered) + "\n"), true);
         }

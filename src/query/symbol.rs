@@ -180,8 +180,20 @@ impl Symbol {
                 it.marked_test || (self.is_test() && !it.local && files::is_test_name(&it.name))
             }
             Some(it) => it.kind == Kind::Class && self.children().iter().any(Self::is_test_case),
-            None => self.file.is_test && self.region != Region::TopLevel,
+            None => match self.region {
+                Region::Block(index) => {
+                    self.file.is_test && files::is_test_callee(&self.file.outline.block(index).callee)
+                }
+                _ => false,
+            },
         }
+    }
+
+    /// The block around it, or else the top of its file.
+    pub fn surroundings(&self) -> Self {
+        let mut blocks = self.file.outline.blocks_at(self.bytes().start).map(Region::Block);
+        let region = blocks.find(|block| *block != self.region).unwrap_or(Region::TopLevel);
+        Self { file: self.file.clone(), region }
     }
 
     /// The fields that every command's JSON gives for a symbol.

@@ -1,5 +1,6 @@
 //! Where a definition is used, from the stored links alone.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -16,6 +17,7 @@ use crate::syntax::references::Role;
 use crate::text::counted;
 
 const USERS_NAMED: usize = 5;
+const LINES_NAMED: usize = 4;
 const RELATIVES_NAMED: usize = 4;
 const MAX_BASES: usize = 32;
 
@@ -65,17 +67,41 @@ impl Code {
         let Some(parent) = symbol.parent().filter(|it| !it.is_kind(|kind| kind == Kind::Module)) else {
             return Ok(None);
         };
-        if !parent.is_kind(|kind| kind == Kind::Impl) {
-            return Ok(Some(parent));
+        if parent.is_kind(|kind| kind == Kind::Impl) { self.type_of(&parent) } else { Ok(Some(parent)) }
+    }
+
+    /// The type that an impl block is for.
+    pub(super) fn type_of(&self, block: &Symbol) -> Result<Option<Symbol>> {
+        let name = block.definition().map(|it| &it.name);
+        Ok(self.targets(block, Role::Type)?.into_iter().find(|it| it.definition().map(|it| &it.name) == name))
+    }
+
+    /// The members that a mixin's method takes the place of, in a class that has it among several bases.
+    fn mixed_over(&self, method: &Symbol) -> Result<Vec<Symbol>> {
+        let class = method.parent().filter(|it| it.is_kind(|kind| kind == Kind::Class));
+        let (Some(class), Some(own)) = (class, method.definition()) else { return Ok(Vec::new()) };
+        let target = (class.path(), own.parent.unwrap_or_default());
+        let mut members = Vec::new();
+        for links in self.links_with([Key::Mixin(target.0, target.1)])? {
+            let Some(file) = self.file(&links.path)? else { continue };
+            for link in links.to(&[target]).filter(|link| link.role == Role::Base) {
+                let bases = self.targets(&Symbol::at(&file, link.byte), Role::Base)?;
+                for base in bases.iter().skip_while(|base| **base != class).skip(1) {
+                    members.extend(self.member(base, &own.name)?);
+                }
+            }
         }
-        let is_its_type =
-            |it: &Symbol| it.definition().map(|it| &it.name) == parent.definition().map(|it| &it.name);
-        Ok(self.targets(&parent, Role::Type)?.into_iter().find(is_its_type))
+        Ok(members)
     }
 
     /// The members that it overrides, and those that they do.
     fn overridden(&self, named: &Named) -> Result<Vec<Symbol>> {
         let mut members = named.0.clone();
+        for member in self.mixed_over(named.first())? {
+            if !members.contains(&member) && named.first().constructed().is_none() {
+                members.push(member);
+            }
+        }
         for next in 0..MAX_BASES {
             let Some(member) = members.get(next).filter(|it| it.parent().is_some()).cloned() else { break };
             for base in self.targets(&member, Role::Override)? {
@@ -123,6 +149,8 @@ impl Code {
 
     pub(super) fn usage(&self, named: &Named) -> Result<Usage> {
         let Some(definition) = named.first().definition() else { return Ok(Usage::default()) };
+        // Calls reach only one of several overloads, which need not be the one that was asked for.
+        let named = &Named::of(named.first());
         let direct: Vec<Use> = self.uses_of(&named.0)?.into_iter().map(|(found, _)| found).collect();
         let mut indirect = Vec::new();
         for base in self.overridden(named)? {
@@ -154,22 +182,25 @@ impl Usage {
         blocks
     }
 
-    /// Each definition that uses it, other than itself, with its first use. Callers come first.
-    pub fn users(&self, of: &Named) -> Vec<(Symbol, &Use)> {
+    /// Each definition that uses it, other than itself, with those uses. Callers come first.
+    pub fn users(&self, of: &Named) -> Vec<(Symbol, Vec<&Use>)> {
         let blocks = self.impl_blocks(of.first());
         let is_own = |user: &Symbol| of.0.contains(user) || blocks.contains(user);
         let mut uses: Vec<&Use> = self.direct.iter().collect();
         uses.retain(|it| !matches!(it.role, Role::Import | Role::Override) && !is_own(&it.user()));
         uses.sort_by_key(|it| it.role != Role::Call);
-        grouped(uses, |it| it.user()).into_iter().map(|(user, uses)| (user, uses[0])).collect()
+        grouped(uses, |it| it.user())
     }
 
     /// `← render_pdf src/pdf.py:88, 4 tests, 2 unresolved`
     pub fn summary(&self, of: &Named) -> String {
         let (tests, code): (Vec<_>, Vec<_>) =
             self.users(of).into_iter().partition(|(user, _)| user.is_test() && !of.first().is_test());
-        let named =
-            |(user, first): &(Symbol, &Use)| format!("{} {}:{}", user.name(), user.path(), first.line);
+        let named = |(user, uses): &(Symbol, Vec<&Use>)| {
+            let lines: BTreeSet<u32> = uses.iter().map(|it| it.line).collect();
+            let lines = some_of(lines.iter().map(u32::to_string), LINES_NAMED).replace(", ", ",");
+            format!("{} {}:{lines}", user.name(), user.path())
+        };
         let mut parts: Vec<String> = code.iter().take(USERS_NAMED).map(named).collect();
         if code.len() > USERS_NAMED {
             parts.push(format!("{} more (press uses)", code.len() - USERS_NAMED));

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use super::outline::Kind;
 use super::parse::{Match, Parsed, child, children, parse_word};
-use crate::text::is_word_part;
+use crate::text::{is_word_part, whole_words};
 
 const MAX_WRAPPERS: usize = 12;
 
@@ -98,6 +98,15 @@ fn wrapped_function<'a>(parsed: &Parsed<'a>, value: Node<'a>, depth: usize) -> O
         return None;
     }
     wrapped_function(parsed, arguments, depth - 1)
+}
+
+/// Whether a variable in a function, whose value wraps a function, is likely one itself. `run(task, () => …)` gives
+/// a result, unless the variable is called later.
+pub fn is_local_function(parsed: &Parsed<'_>, name: Node<'_>, function: Node<'_>, block_end: usize) -> bool {
+    let later = parsed.text.get(function.end_byte()..block_end).unwrap_or_default();
+    let name = parsed.source(name);
+    function.prev_named_sibling().is_none()
+        || whole_words(later, name).any(|at| later[at + name.len()..].starts_with('('))
 }
 
 /// The body of the function that makes up most of a value, so that its parameters are shown.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::candidates::{Candidate, candidates};
+use super::candidates::{Candidate, candidates, is_local_function};
 use super::folds;
 use super::nesting::Nesting;
 use super::outline::{Block, Definition, Import, Kind, Outline};
@@ -51,10 +51,10 @@ pub fn outline(parsed: &Parsed<'_>) -> (Outline, Vec<Span>) {
             .last()
             .filter(|&&outer| definitions[outer].kind == Kind::Module)
             .map(|&outer| spans[outer].body_byte);
-        if kind == Kind::Variable
-            && code.around(node.start_byte()).map(|block| code.bytes(block).start) != module_body
-        {
-            if function.is_none() {
+        let block = code.around(node.start_byte()).map(|block| code.bytes(block));
+        if kind == Kind::Variable && block.as_ref().map(|block| block.start) != module_body {
+            if !function.zip(block).is_some_and(|(it, block)| is_local_function(parsed, name, it, block.end))
+            {
                 continue;
             }
             kind = Kind::Function;

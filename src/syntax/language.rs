@@ -142,6 +142,12 @@ pub struct Names {
     /// A variable is in scope before the line that declares it.
     #[serde(default)]
     pub hoisted: bool,
+    /// A field may hold any object with the right members, whatever it was first given.
+    #[serde(default)]
+    pub duck_typed: bool,
+    /// Patterns for the methods that the language calls without naming them.
+    #[serde(default)]
+    pub implicit: Vec<String>,
     /// Words with a fixed meaning.
     #[serde(default)]
     pub keywords: FxHashMap<String, Keyword>,

@@ -184,7 +184,8 @@ impl<'a> Walk<'_, 'a> {
         for scope in self.lowering.output.scopes.iter().filter(|scope| scope.kind.has_members()) {
             for binding in &scope.bindings {
                 let with_base = |&base: &ExprId| Some((binding.definition?, binding.space, base));
-                members.extend(scope.bases.iter().filter_map(with_base));
+                // An object literal implements the type that is expected of it.
+                members.extend(scope.bases.iter().chain(&scope.expected).filter_map(with_base));
             }
         }
         let parsed = self.lowering.parsed;

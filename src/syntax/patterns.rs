@@ -56,8 +56,15 @@ impl<'a> Lowering<'a> {
         let is_outer = self.outer_names.contains(&(site.scope, name));
         let same_as = if is_outer { self.name_outside(name, site.scope) } else { site.same_as };
         let is_local = self.scope(site.scope).kind.is_function() || site.origin == Origin::TypeParameter;
+        let owner = self.scope(site.scope);
+        let is_field =
+            owner.kind.has_members() && owner.definition.is_some() && site.origin != Origin::Import;
         let meaning = match same_as {
             None if is_local => Meaning::Local,
+            None if is_field && !self.definitions.contains_key(&node.start_byte()) => {
+                let of = self.add(Expr::Scope(site.scope));
+                Meaning::Expression(self.add(Expr::Member { of, name, space: site.space }))
+            }
             _ => Meaning::Expression(same_as.unwrap_or(UNKNOWN)),
         };
         self.binders.insert(node.start_byte(), meaning);

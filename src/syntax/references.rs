@@ -91,6 +91,8 @@ pub struct Scope {
     /// Of a module written inside a file, as it is part of its submodules' paths.
     pub module_name: Option<String>,
     pub parent: Option<ScopeId>,
+    /// Index into the file's outline, if the scope is a definition's.
+    pub definition: Option<u32>,
     /// Sorted by name, then by position.
     pub bindings: Vec<Binding>,
     /// Modules whose every name is imported.

@@ -10,7 +10,7 @@ use super::outline::Outline;
 use super::parse::{Match, Parsed, child, parse_word};
 use super::patterns::Site;
 use super::references::{Expr, ExprId, Origin, References, Role, Scope, ScopeId, ScopeKind, Space, UNKNOWN};
-use crate::text::Word;
+use crate::text::{Word, whole_words};
 
 pub fn references<'a>(
     parsed: &'a Parsed<'a>,
@@ -170,6 +170,9 @@ impl<'a> Lowering<'a> {
         };
         let name = found.setting("name").unwrap_or(self.parsed.source(node));
         let value = self.value(value);
+        if let Some((own, &definition)) = self.scope_of(value).zip(self.definitions.get(&node.start_byte())) {
+            self.scope(own).definition = Some(definition);
+        }
         let alias =
             self.scope_of(value).filter(|&scope| self.output.scopes[scope as usize].kind == ScopeKind::Alias);
         self.output.aliases.extend(self.definitions.get(&node.start_byte()).copied().zip(alias));
@@ -212,7 +215,13 @@ impl<'a> Lowering<'a> {
         }
         if found.setting("confined").is_some() {
             // Testing a name's type narrows it, and makes no new variable.
-            let same_as = declared.map(|_| self.value(pattern));
+            let mut same_as = declared.map(|_| self.value(pattern));
+            // In `[x for x in x]` the last one is another, which one block cannot tell apart.
+            if given.is_some_and(|given| {
+                whole_words(self.parsed.source(given), self.parsed.source(pattern)).next().is_some()
+            }) {
+                same_as = Some(UNKNOWN);
+            }
             site = Site { from: None, origin: Origin::Confined, same_as, ..site };
         }
         if found.setting("member").is_some() {

@@ -81,10 +81,18 @@ fn no_guide_leaves_out_the_variable_and_its_rules_or_takes_them_back() {
 
     sandbox.press(&["init"]);
     sandbox.press(&["init", "--no-guide"]);
-    assert!(!sandbox.text(LOCAL).contains("PRESS_GUIDE") && !sandbox.text(LOCAL).contains("press source"));
+    assert_eq!(sandbox.text(LOCAL), never.text(LOCAL));
     assert!(finding(&sandbox, "guide").0);
     sandbox.press(&["uninstall"]);
     assert!(!sandbox.project.join(".claude").exists());
+}
+
+#[test]
+fn no_guide_says_when_another_file_keeps_it_on() {
+    let sandbox = Sandbox::new();
+    sandbox.press(&["init", "--project"]);
+    let warning = String::from_utf8(sandbox.output(&["init", "--no-guide"]).stderr).unwrap();
+    assert!(warning.contains(".claude/settings.json sets PRESS_GUIDE=1"), "{warning}");
 }
 
 #[test]

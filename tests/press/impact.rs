@@ -28,7 +28,7 @@ Used by:
 bill.py: Bill.total 8-9
 Reached further by:
 bill.py: render
-Tests to run:
+Tests to run, nearest first:
 tests/test_bill.py: test_render
 ";
     assert_eq!(sandbox.press(&["impact"]), expected);
@@ -65,7 +65,7 @@ fn deleted_definitions_and_untracked_files_are_changes() {
         text.contains("tests/test_bill.py: unrelated 2, unrelated 8\n")
             && text.contains("1 file that press does not index")
     );
-    assert!(text.ends_with("Tests to run:\ntests/test_bill.py: test_unrelated\n"), "{text}");
+    assert!(text.ends_with("Tests to run, nearest first:\ntests/test_bill.py: test_unrelated\n"), "{text}");
 
     std::fs::remove_file(sandbox.project.join("rates.py")).unwrap();
     assert!(sandbox.press(&["impact"]).ends_with("test_unrelated, test_render\n"));
@@ -119,7 +119,7 @@ fn tests_are_named_in_each_language_and_found_through_fixtures_and_implicit_call
     let sandbox = Sandbox::committed(&files);
     files.iter().for_each(|(path, text)| sandbox.write(path, text.replace("OLD", "NEW")));
     let text = sandbox.press(&["impact"]);
-    assert!(text.ends_with("Tests to run:\na.test.ts: \"sums > adds\"\ntests/test_db.py: TestDb.test_open\nlib.rs: checks.drops\n"), "{text}");
+    assert!(text.ends_with("Tests to run, nearest first:\na.test.ts: \"adds\"\ntests/test_db.py: TestDb.test_open\nlib.rs: checks.drops\n"), "{text}");
 }
 
 #[test]
@@ -156,4 +156,87 @@ fn with_no_commit_everything_is_new_and_with_no_repository_it_says_so() {
     assert!(sandbox.press(&["impact"]).contains("a.py: f 1-1 (new)"));
     std::fs::remove_dir_all(sandbox.project.join(".git")).unwrap();
     assert!(sandbox.error(&["impact"]).contains("not a git repository"));
+}
+
+#[test]
+fn a_route_in_a_test_gives_that_test_and_a_variable_there_reaches_no_other_file() {
+    let test = "import { send } from './a'\nit('streams', () => {\n  app.get('/events', () => send())\n})\nit('runs', () => {\n  const res = stream(() => send())\n})\n";
+    let other = "it('is apart', (context) => { context.res })\n";
+    let sandbox = Sandbox::committed(&[
+        ("a.ts", "export const send = () => 1\n"),
+        ("a.test.ts", test),
+        ("b.test.ts", other),
+    ]);
+    sandbox.write("a.ts", "export const send = () => 2\n");
+    assert!(sandbox.press(&["impact"]).ends_with("first:\na.test.ts: \"streams\", \"runs\"\n"));
+}
+
+#[test]
+fn every_test_file_is_listed_before_all_the_names_in_any() {
+    let sandbox = Sandbox::committed(&[("rates.py", RATES)]);
+    let tests: String =
+        (0..30).map(|n| format!("def test_a_long_descriptive_name_{n}(): convert(1)\n")).collect();
+    (0..90).for_each(|n| {
+        sandbox.write(&format!("tests/test_{n:02}.py"), format!("from rates import convert\n{tests}"))
+    });
+    sandbox.git("add -A && git commit -qm tests");
+    sandbox.write("rates.py", RATES.replace("return amount", "return 2"));
+    let text = sandbox.press(&["impact"]);
+    assert!(
+        text.contains("test_00.py: test_a_long_descriptive_name_0, ") && text.contains("--json has them all")
+    );
+    assert!(text.ends_with("\ntests/test_89.py: +30\n") && text.len() < 6000, "{text}");
+}
+
+#[test]
+fn changes_that_no_line_of_a_function_or_no_call_shows_reach_their_tests() {
+    let python_test =
+        |body: &str| ("tests/test_a.py", format!("from a import *\ndef test_it():\n    {body}\n"));
+    let rust_test = |body: &str| {
+        ("tests/it.rs", format!("#[path = \"../a.rs\"]\nmod a;\n#[test]\nfn test_it() {{ {body}; }}\n"))
+    };
+    for (path, source, removed, (test_path, test)) in [
+        (
+            "a.py",
+            "def f():\n    def inner(): ...\n    inner()\n",
+            "    def inner(): ...\n",
+            python_test("f()"),
+        ),
+        ("a.py", "TEXT = '''a\n\nb'''\n", "\n", python_test("TEXT")),
+        (
+            "a.py",
+            "class M:\n    def __eq__(s, o): return 12\ndef g(m: M): m.__eq__(m)\n",
+            "2",
+            python_test("M() == M()"),
+        ),
+        ("a.rs", "pub struct P;\nimpl Marker for P {}\n", "impl Marker for P {}", rust_test("a::P")),
+        (
+            "a.rs",
+            "pub struct P;\nimpl Iterator for P {\n    fn next(&mut self) { 12 }\n}\nfn g(p: P) { p.next() }\n",
+            "2",
+            rust_test("a::P.count()"),
+        ),
+    ] {
+        let sandbox = Sandbox::committed(&[(path, source), (test_path, &test)]);
+        sandbox.write(path, source.replacen(removed, "", 1));
+        let text = sandbox.press(&["impact"]);
+        assert!(text.ends_with(&format!("first:\n{test_path}: test_it\n")), "{source}\n{text}");
+    }
+}
+
+#[test]
+fn set_up_that_no_test_names_reaches_the_test_files() {
+    for (path, set_up) in [
+        ("tests/conftest.py", "@fixture(autouse=True)\ndef reset(): convert(1)\n"),
+        ("tests/test_a.py", "def setup_module(): convert(1)\ndef test_it(): ...\n"),
+    ] {
+        let set_up = format!("from rates import convert\n{set_up}");
+        let sandbox = Sandbox::committed(&[
+            ("rates.py", RATES),
+            ("tests/test_a.py", "def test_it(): ...\n"),
+            (path, &set_up),
+        ]);
+        sandbox.write("rates.py", RATES.replace("return amount", "return 2"));
+        assert!(sandbox.press(&["impact"]).ends_with("first:\ntests/test_a.py\n"), "{path}");
+    }
 }

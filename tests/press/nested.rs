@@ -8,6 +8,7 @@ function load() {}
 export function useCart() {
   const add = useCallback(() => { save() }, [first, second, third, fourth])
   const names = items.map((item) => load(item))
+  const result = stream(names, () => load())
   useEffect(function sync() {
     load()
   })
@@ -31,6 +32,7 @@ fn each_has_a_name_and_its_own_calls() {
         [
             "useCart.add>save",
             "useCart>load",
+            "useCart>load",
             "useCart.sync>load",
             "useCart.clear>save",
             "useCart.reset>useCart.add",
@@ -45,9 +47,9 @@ fn each_has_a_name_and_its_own_calls() {
 #[test]
 fn each_can_be_asked_for() {
     let sandbox = Sandbox::with(&[("a.js", SOURCE)]);
-    assert_eq!(sandbox.press(&["callees", "two"]), "a.js:15-15 two\n  a.js:2-2 load (at 15)\n");
-    assert!(sandbox.press(&["source", "add"]).ends_with("fourth])\n← useCart.reset a.js:11\n"));
-    assert!(sandbox.press(&["source", "a.js:7"]).starts_with("a.js:6-8 useCart.sync\n"));
+    assert_eq!(sandbox.press(&["callees", "two"]), "a.js:16-16 two\n  a.js:2-2 load (at 16)\n");
+    assert!(sandbox.press(&["source", "add"]).ends_with("fourth])\n← useCart.reset a.js:12\n"));
+    assert!(sandbox.press(&["source", "a.js:8"]).starts_with("a.js:7-9 useCart.sync\n"));
 }
 
 #[test]

@@ -142,3 +142,17 @@ fn rules_that_cannot_be_read_stop_the_query() {
     sandbox.write(".claude/settings.json", "");
     assert!(sandbox.press(&["source", "x"]).contains("x = 1"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_rule_may_name_the_project_through_a_link() {
+    let sandbox = Sandbox::with(&[("secret/a.py", "x = 1\n"), ("b.py", "y = 1\n")]);
+    let link = sandbox.home.join("link");
+    std::os::unix::fs::symlink(&sandbox.project, &link).unwrap();
+    for pattern in [format!("/{}/secret/**", link.display()), "~/link/secret".into(), "~/link/**/a.py".into()]
+    {
+        sandbox.write(".claude/settings.json", rules("deny", &[&pattern]));
+        let text = sandbox.press(&["source", "x", "y"]);
+        assert!(text.contains("y = 1") && !text.contains("x = 1"), "{pattern}");
+    }
+}

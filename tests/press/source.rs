@@ -34,7 +34,7 @@ fn project() -> Sandbox {
 #[test]
 fn a_definition_comes_verbatim_with_its_comment_and_its_callers() {
     let sandbox = project();
-    let footer = "← render pdf.py:3, 1 test, 1 unresolved\n";
+    let footer = "← render pdf.py:3, 1 test, 1 unresolved\n[press: unresolved: places with the same name that may be uses. press uses NAME lists them]\n";
     assert_eq!(
         sandbox.press(&["source", "Invoice.total"]),
         format!(
@@ -86,7 +86,7 @@ fn tests_of_the_same_name_are_only_listed() {
     let text = project().press(&["source", "total"]);
     assert!(text.starts_with("billing/invoice.py:8-12") && !text.contains("def total()"), "{text}");
     assert!(
-        text.ends_with("1 other named total, ask by Type.name or path:name: total tests/test_a.py:4-4]\n"),
+        text.contains("1 other named total, ask by Type.name or path:name: total tests/test_a.py:4-4]\n"),
         "{text}"
     );
 }
@@ -104,7 +104,7 @@ fn a_few_matches_are_printed_and_many_are_listed() {
     let sandbox = Sandbox::with(&[("a.py", &classes(3290))]);
     let text = sandbox.press(&["source", "run"]);
     assert!(
-        text.contains("3290 definitions named run") && text.ends_with("C11.run a.py:24-24 +3278]\n"),
+        text.contains("3290 definitions named run") && text.ends_with("C38.run, C39.run +3250]\n"),
         "{text}"
     );
     let error = sandbox.error(&["callers", "run"]);
@@ -161,6 +161,34 @@ fn a_file_gives_its_skeleton_and_a_long_class_or_factory_its_members() {
         );
     }
     assert!(sandbox.press(&["source", "class.py:53-62"]).contains("weigh(items, 4, 6)"));
+}
+
+#[test]
+fn a_caller_has_each_of_its_lines_and_a_range_may_be_open() {
+    let sandbox = Sandbox::with(&[("a.py", "def f(): ...\ndef g():\n    f()\n    f()\n")]);
+    assert_eq!(
+        sandbox.press(&["source", "f", "a.py:4-"]),
+        "a.py:1-1 f\ndef f(): ...\n← g a.py:3,4\n\na.py:4-4 g\n    f()\n"
+    );
+}
+
+#[test]
+fn a_getter_and_its_setter_do_not_take_in_what_is_between_them() {
+    let sandbox = Sandbox::with(&[("a.ts", "class W {\n  get v() {}\n  other() {}\n  set v(x) {}\n}\n")]);
+    assert_eq!(
+        sandbox.press(&["source", "v"]),
+        "a.ts:2-2 W.v\n  get v() {}\n\na.ts:4-4 W.v\n  set v(x) {}\n← no uses found\n"
+    );
+}
+
+#[test]
+fn a_line_over_the_limit_is_said_to_be() {
+    let sandbox =
+        Sandbox::with(&[("a.py", &format!("DATA = '{}'\n{}", "x ".repeat(20_000), "pass\n".repeat(200)))]);
+    assert_eq!(
+        sandbox.press(&["source", "DATA"]),
+        "[press: a.py:1 is one line too long to print. Use Read or grep]\n"
+    );
 }
 
 #[test]

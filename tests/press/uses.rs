@@ -38,7 +38,7 @@ api.py
 api.py
 … page 3-5
 4:    # current_user may fail
-[press: for current_user, --all also lists 2 resolved to something else (variables, fields or the library ×2)]
+[press: for current_user, --all also lists 2 resolved to something else (variables or the library ×2)]
 [press: current_user is also in 1 file that press does not index (1 *.html). Use grep there]
 ";
     assert_eq!(sandbox.press(&["uses", "current_user"]), expected);
@@ -85,13 +85,64 @@ fn a_trait_has_its_impls_and_a_method_its_overrides_and_the_calls_that_may_reach
 }
 
 #[test]
+fn a_field_or_a_variant_is_not_lost_behind_a_definition_of_its_name() {
+    let sandbox = Sandbox::with(&[
+        ("lib.rs", "struct Grep;\nenum Tool { Grep }\nfn pick() { Tool::Grep; }\nfn make() { Grep; }\n"),
+        (
+            "a.py",
+            "class A:\n    def f(self, b):\n        self.limit = 1\n        return b.limit\nclass B:\n    limit = 2\nA().limit\n",
+        ),
+    ]);
+    let variant = ["lib.rs:2 resolved value", "lib.rs:3 resolved value"];
+    assert_eq!(places(&sandbox, &["Tool::Grep"]), variant);
+    assert_eq!(places(&sandbox, &["Grep"]), [&["lib.rs:4 resolved value"][..], &variant].concat());
+    assert_eq!(
+        places(&sandbox, &["A.limit"]),
+        ["a.py:3 resolved value", "a.py:7 resolved value", "a.py:4 unresolved value"]
+    );
+    assert!(sandbox.press(&["uses", "A.limit"]).contains("something else (B.limit ×1)"));
+}
+
+#[test]
 fn a_name_with_no_definition_gives_every_place() {
+    let sandbox = Sandbox::with(&[("a.py", "import json\ndef f(dumps):\n    return json.dumps(1)\n")]);
+    assert_eq!(places(&sandbox, &["json.dumps"]), ["a.py:2 unresolved value", "a.py:3 unresolved call"]);
+    assert_eq!(sandbox.output(&["uses", "absent"]).status.code(), Some(1));
+}
+
+#[test]
+fn a_mixin_a_swapped_field_and_an_object_literal_are_not_taken_for_unused() {
+    let python = "class Base:\n    def step(self): ...\n    def run(self): self.step()\nclass Mixin:\n    def step(self): ...\nclass Both(Mixin, Base): ...\nclass Null:\n    def send(self): ...\nclass Real:\n    def send(self): ...\nclass User:\n    def __init__(self): self.client = Null()\n    def go(self): self.client.send()\n";
+    let sandbox = Sandbox::with(&[
+        ("a.py", python),
+        ("a.ts", "interface Plugin { setup(): void }\nconst mine: Plugin = { setup() {} }\n"),
+    ]);
+    assert_eq!(places(&sandbox, &["Mixin.step"]), ["a.py:3 indirect call"]);
+    assert_eq!(places(&sandbox, &["Null.send"]), ["a.py:13 resolved call"]);
+    assert_eq!(places(&sandbox, &["Real.send"]), ["a.py:13 unresolved call"]);
+    assert_eq!(places(&sandbox, &["Plugin.setup"]), ["a.ts:2 resolved override"]);
+}
+
+#[test]
+fn hundreds_of_names_still_fit() {
+    let names: Vec<String> =
+        (0..400).map(|n| format!("a_function_with_a_rather_long_name_of_its_own_{n}")).collect();
     let sandbox = Sandbox::with(&[(
         "a.py",
-        "class A:\n    def f(self):\n        self.limit = 1\n        return self.limit\n",
+        &names.iter().map(|name| format!("def {name}(): {name}\n")).collect::<String>(),
     )]);
-    assert_eq!(places(&sandbox, &["A.limit"]), ["a.py:3 unresolved value", "a.py:4 unresolved value"]);
-    assert_eq!(sandbox.output(&["uses", "absent"]).status.code(), Some(1));
+    let text =
+        sandbox.press(&["uses"].into_iter().chain(names.iter().map(String::as_str)).collect::<Vec<_>>());
+    assert!(text.len() < 30_000 && text.ends_with("more lists did not fit. Ask for fewer names]\n"));
+}
+
+#[test]
+fn each_of_two_twins_has_the_calls_of_both() {
+    let sandbox = Sandbox::with(&[(
+        "lib.rs",
+        "#[cfg(windows)]\nfn open() {}\n#[cfg(unix)]\nfn open() {}\nfn run() { open() }\n",
+    )]);
+    assert_eq!(places(&sandbox, &["lib.rs:4"]), ["lib.rs:5 resolved call"]);
 }
 
 #[test]

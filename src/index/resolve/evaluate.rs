@@ -105,7 +105,7 @@ impl<'a> Evaluator<'a> {
             Expr::Library(name) => return self.foreign(file, *name, Space::Type),
             Expr::InAnySpace([first, second]) => {
                 let first = self.find(file, *first);
-                let is_defined = matches!(first.referent, Referent::Definition(_));
+                let is_defined = matches!(first.referent, Referent::Definition(_) | Referent::Field(_));
                 let second = self.find(file, *second);
                 return if is_defined || second.referent == Referent::Unknown { first } else { second };
             }

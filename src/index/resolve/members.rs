@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::Target;
 use super::evaluate::Evaluator;
 use super::value::{Arguments, At, FileId, Found, Parameter, Referent, Value};
 use crate::syntax::references::{Origin, ScopeKind, Space};
@@ -175,12 +176,13 @@ impl Evaluator<'_> {
                 && (binding.space == space || (is_shared && binding.space != Space::Type))
         });
         let mut found = self.declared(owner.file, bindings.collect());
-        if self.world.scope(owner).structural {
-            found.referent = match found.referent {
-                Referent::Definition(target) => Referent::Promised(target),
-                _ => Referent::Unknown,
-            };
-        }
+        let scope = self.world.scope(owner);
+        found.referent = match (found.referent, scope.definition) {
+            (Referent::Definition(target), _) if scope.structural => Referent::Promised(target),
+            _ if scope.structural => Referent::Unknown,
+            (Referent::Other, Some(definition)) => Referent::Field(Target { file: owner.file, definition }),
+            (referent, _) => referent,
+        };
         found
     }
 

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use crate::syntax::language::{self, Dialect, Language};
 use crate::syntax::outline::Outline;
-use crate::syntax::references::{Expr, Meaning, Mention, References, Scope, ScopeKind};
+use crate::syntax::references::{Expr, ExprId, Meaning, Mention, References, Scope, ScopeKind};
 use evaluate::Evaluator;
 use modules::Modules;
 pub use value::Referent;
@@ -90,23 +90,32 @@ pub fn each_unit<T: Send>(
 
 fn resolved(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mention) -> Resolved {
     let plain = |referent| Resolved { referent, called: None, is_of_super: false };
-    let expression = match mention.meaning {
+    let id = match mention.meaning {
         Meaning::Expression(expression) => expression,
         Meaning::Definition(definition) => return plain(Referent::Definition(Target { file, definition })),
         Meaning::Local => return plain(Referent::Other),
     };
-    let (world, found) = (evaluator.world, evaluator.afresh(file, expression));
+    let (world, found) = (evaluator.world, evaluator.afresh(file, id));
+    let expression = |id: ExprId| &world.unit(file).references.expressions[id as usize];
+    let owner = match expression(id) {
+        Expr::Member { of, .. } if matches!(found.referent, Referent::Definition(_)) => Some(*of),
+        _ => None,
+    };
+    let is_of_super =
+        owner.is_some_and(|owner| matches!(evaluator.afresh(file, owner).value, Value::Super(_)));
+    // `self.store.save()` or `self.form().save()`: a subclass or a caller may have put another object there.
+    let is_of_field = owner.filter(|_| evaluator.names(file).duck_typed).is_some_and(|owner| {
+        let held = if let Expr::Call { callee, .. } = expression(owner) { *callee } else { owner };
+        matches!(evaluator.afresh(file, held).referent, Referent::Field(_))
+    });
     let referent = match found.referent {
-        Referent::Definition(target) if world.is_library(target.file) => Referent::Other,
+        Referent::Definition(target) | Referent::Field(target) if world.is_library(target.file) => {
+            Referent::Other
+        }
         Referent::Promised(target) if world.is_library(target.file) => Referent::Unknown,
+        Referent::Definition(target) if is_of_field => Referent::Promised(target),
         Referent::Unknown if matches!(found.value, Value::Module(_) | Value::Folder(_)) => Referent::Other,
         referent => referent,
-    };
-    let is_of_super = match world.unit(file).references.expressions[expression as usize] {
-        Expr::Member { of, .. } if found.target.is_some() => {
-            matches!(evaluator.afresh(file, of).value, Value::Super(_))
-        }
-        _ => false,
     };
     Resolved { referent, called: found.target.filter(|target| !world.is_library(target.file)), is_of_super }
 }

@@ -60,9 +60,11 @@ pub enum Referent {
     #[default]
     Unknown,
     Definition(Target),
-    /// A member of a structural type, which anything of that name may implement.
+    /// A member that anything of its name may stand in for, as one of a structural type.
     Promised(Target),
-    /// A variable, a field, a module or a part of the standard library.
+    /// A field or a variant of this type.
+    Field(Target),
+    /// A variable, a module or a part of the standard library.
     Other,
 }
 
