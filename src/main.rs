@@ -1,4 +1,4 @@
-//! press makes a coding agent's tool results smaller without taking away what it needs.
+//! press gives a coding agent the code that it needs in fewer tokens, and never takes away what it needs.
 //!
 //! `docs/architecture.md` is the map. Each module imports only from those listed after it there.
 
