@@ -48,4 +48,8 @@
   body: (match_block (match_arm pattern: (match_pattern . (_) @variable)))
   (#set! refutable))
 
+(struct_expression
+  name: (_) @field.owner
+  body: (field_initializer_list [(field_initializer field: (_) @field) (shorthand_field_initializer (identifier) @field)]))
+
 (use_declaration argument: (_) @import.tree)

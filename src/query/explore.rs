@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::code::Code;
 use super::excerpt::Excerpt;
+use super::lookup::Named;
 use super::relevance::{self, Relevance, Relevant};
 use super::symbol::Symbol;
 use super::{Answer, MAX_CHARS, grouped, length, note_lines, note_rows, some_of, window};
@@ -73,6 +74,12 @@ fn own_name(symbol: &Symbol) -> String {
     symbol.definition().map_or_else(|| symbol.place(), |it| it.name.clone())
 }
 
+/// A signature with no body, whose function follows.
+fn is_overload(symbol: &Symbol) -> bool {
+    let is_bare = symbol.definition().is_some_and(|it| it.kind.is_function() && it.body_line > it.end_line);
+    is_bare && Named::of(symbol).0.last() != Some(symbol)
+}
+
 /// Names that many share, each with its definitions.
 fn shared_names(listed: &[Symbol]) -> Vec<(String, Vec<&Symbol>)> {
     grouped(listed, |it| own_name(it)).into_iter().filter(|(_, all)| all.len() > SAME_NAME_LISTED).collect()
@@ -129,7 +136,9 @@ impl Exploration {
     fn choose_source(&mut self, code: &Code, relevance: &Relevance, budget: usize) -> Result<usize> {
         let floor = relevance.ranked.first().map_or(0.0, |best| best.score * MIN_SHARE_OF_BEST);
         let (mut spent, mut misfits) = (0, 0);
-        for relevant in relevance.ranked.iter().filter(|it| it.score >= floor) {
+        let has_code = relevance.ranked.first().is_some_and(|best| !best.symbol.is_test());
+        let is_aside = |it: &Symbol| is_overload(it) || (it.is_test() && has_code && !relevance.with_tests);
+        for relevant in relevance.ranked.iter().filter(|it| it.score >= floor && !is_aside(&it.symbol)) {
             let symbol = &relevant.symbol;
             let namesakes = self.printed.iter().filter(|it| own_name(&it.symbol) == own_name(symbol)).count();
             if misfits == MAX_MISFITS || namesakes >= SAME_NAME_PRINTED || self.is_shown(symbol) {

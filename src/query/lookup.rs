@@ -227,11 +227,32 @@ impl Code {
         }
     }
 
+    /// Whether this is a file of the project that may be read, though not through the index.
+    fn is_other_file(&self, written: &str) -> bool {
+        let mut paths = [
+            self.seen_from_folder(written),
+            self.seen_from_folder(&self.root.join(written).to_string_lossy()),
+        ]
+        .into_iter()
+        .flatten();
+        paths.any(|path| !self.is_denied(&path) && self.root.join(path).is_file())
+    }
+
+    fn missing_file(&self, written: &str) -> String {
+        match self.is_other_file(written) {
+            true => format!("{} is not indexed. Read it instead", echo(written)),
+            false => format!("the project has no file {} that may be read", echo(written)),
+        }
+    }
+
     /// Says that nothing has this name, and what comes nearest.
     pub(super) fn miss(&self, wanted: &str) -> Result<String> {
         let (path, name) = split(wanted);
         if !path.is_empty() && self.paths(path).is_empty() {
-            return Ok(format!("{} is not an indexed file", echo(path)));
+            return Ok(self.missing_file(path));
+        }
+        if path.is_empty() && (wanted.contains('/') || self.is_other_file(wanted)) {
+            return Ok(self.missing_file(wanted));
         }
         let owners = name.rsplit_once('.').map_or(Ok(Vec::new()), |(owner, _)| self.by_name(path, owner))?;
         if let Some(owner) = owners.iter().find(|it| !it.is_test()) {

@@ -10,14 +10,21 @@ use super::{Answer, grouped, length, note_lines, note_rows, some_of};
 use crate::syntax::outline::{Kind, Region};
 use crate::text::counted;
 
-/// The names in one file's line. One name is given even if it is longer.
-const LINE_CHARS: usize = 300;
-/// Each list's share of the text, in characters. Far less than the host allows, as a wide reach is not read.
-const CHANGED_CHARS: usize = 8_000;
-const DIRECT_CHARS: usize = 3_000;
-const FURTHER_CHARS: usize = 1_200;
-const TEST_CHARS: usize = 5_000;
-const POSSIBLE_TEST_CHARS: usize = 800;
+/// A list's share of the text, in characters. Far less than the host allows, as a wide reach is not read.
+#[derive(Clone, Copy)]
+struct Share {
+    total: usize,
+    /// For the names in one file. One name is given even if it is longer.
+    line: usize,
+    /// Every file is wanted, even with no room for its names.
+    files_first: bool,
+}
+
+const CHANGED: Share = Share { total: 8_000, line: 2_000, files_first: true };
+const DIRECT: Share = Share { total: 3_000, line: 600, files_first: true };
+const FURTHER: Share = Share { total: 1_200, line: 200, files_first: false };
+const TESTS: Share = Share { total: 5_000, line: 300, files_first: true };
+const POSSIBLE_TESTS: Share = Share { total: 800, line: 200, files_first: false };
 
 pub struct Impact {
     pub(super) since: String,
@@ -49,18 +56,12 @@ struct Lists {
 
 impl Lists {
     /// A heading, and a line for each file while there is room. An empty name lists the file alone.
-    fn add<'a>(
-        &mut self,
-        heading: &str,
-        entries: impl Iterator<Item = (&'a str, String)>,
-        mut room: usize,
-        line_chars: usize,
-    ) {
+    fn add<'a>(&mut self, heading: &str, entries: impl Iterator<Item = (&'a str, String)>, share: Share) {
         let files = grouped(entries, |(path, _)| *path);
         if !files.is_empty() {
             self.text += &format!("{heading}\n");
         }
-        // Every file comes before the names in any.
+        let mut room = share.total;
         let bare_size = |path: &str| length(path) + ": +999\n".len();
         let mut reserved: usize = files.iter().map(|(path, _)| bare_size(path)).sum();
         for (index, (path, entries)) in files.iter().enumerate() {
@@ -69,7 +70,7 @@ impl Lists {
                 self.is_shortened = true;
                 return;
             };
-            let spare = room.saturating_sub(reserved);
+            let spare = if share.files_first { room.saturating_sub(reserved) } else { left };
             let mut names: Vec<String> =
                 entries.iter().map(|(_, name)| name.clone()).filter(|it| !it.is_empty()).collect();
             names.dedup();
@@ -77,7 +78,7 @@ impl Lists {
             let fits = |name: &&String| {
                 let is_first = used == 0;
                 used += length(name) + 2;
-                used <= spare && (is_first || used <= line_chars)
+                used <= spare && (is_first || used <= share.line)
             };
             let count = names.iter().take_while(fits).count();
             self.is_shortened |= count < names.len();
@@ -137,32 +138,22 @@ impl Answer for Impact {
             return format!("No definition has changed since {}.\n{}", self.since, note_lines(&self.notes));
         }
         let (mut code, mut tests) = (Lists::default(), Lists::default());
-        code.add(
-            &format!("Changed since {}:", self.since),
-            self.changed_entries().into_iter(),
-            CHANGED_CHARS,
-            CHANGED_CHARS,
-        );
+        code.add(&format!("Changed since {}:", self.since), self.changed_entries().into_iter(), CHANGED);
         let dangling =
             self.dangling.iter().map(|(name, it)| (it.file.path.as_str(), format!("{name} {}", it.line)));
-        code.add("Deleted names that are still written, unresolved:", dangling, FURTHER_CHARS, LINE_CHARS);
+        code.add("Deleted names that are still written, unresolved:", dangling, FURTHER);
         let direct = self.users().filter(|(_, distance)| *distance == 1);
-        code.add("Used by:", direct.map(|(it, _)| (it.path(), it.label())), DIRECT_CHARS, DIRECT_CHARS);
+        code.add("Used by:", direct.map(|(it, _)| (it.path(), it.label())), DIRECT);
         let further = self.users().filter(|(_, distance)| *distance > 1);
-        code.add(
-            "Reached further by:",
-            further.map(|(it, _)| (it.path(), it.name())),
-            FURTHER_CHARS,
-            LINE_CHARS,
-        );
+        code.add("Reached further by:", further.map(|(it, _)| (it.path(), it.name())), FURTHER);
 
         let reached = self.tests().map(|(it, _)| (it.path(), test_name(it)));
-        tests.add("Tests to run, nearest first:", reached, TEST_CHARS, LINE_CHARS);
+        tests.add("Tests to run, nearest first:", reached, TESTS);
         if tests.text.is_empty() {
             tests.text += "No test is known to reach the change.\n";
         }
         let possible = self.possible_tests.iter().map(|it| (it.path(), test_name(it)));
-        tests.add("Tests that hold a changed name, unresolved:", possible, POSSIBLE_TEST_CHARS, LINE_CHARS);
+        tests.add("Tests that hold a changed name, unresolved:", possible, POSSIBLE_TESTS);
         let mut notes = self.notes.clone();
         if code.is_shortened || tests.is_shortened {
             notes.push("+N stands for names left out. --json has them all".into());

@@ -37,6 +37,8 @@ pub struct Relevance {
     /// Best first.
     pub ranked: Vec<Relevant>,
     pub words: Vec<QueryWord>,
+    /// The query asks for tests.
+    pub with_tests: bool,
 }
 
 fn asks_for_tests(query: &str) -> bool {
@@ -70,7 +72,7 @@ fn candidates(code: &Code, query: &str, with_tests: bool) -> Result<Relevance> {
         let symbol = code.passage(scored.address)?;
         ranked.extend(symbol.map(|symbol| Relevant { symbol, score: scored.score, uses: Vec::new() }));
     }
-    Ok(Relevance { ranked, words: ranking.words })
+    Ok(Relevance { ranked, words: ranking.words, with_tests })
 }
 
 /// Fills in which of the others each one uses. A type in a signature says too little to count.
@@ -94,7 +96,7 @@ fn connect(code: &Code, found: &mut [Relevant]) -> Result<()> {
 pub fn rank(code: &Code, query: &str) -> Result<Relevance> {
     let with_tests = asks_for_tests(query);
     let is_last = |it: &Relevant| it.symbol.is_test() && !with_tests;
-    let Relevance { mut ranked, words } = candidates(code, query, with_tests)?;
+    let Relevance { mut ranked, words, .. } = candidates(code, query, with_tests)?;
     let written: FxHashSet<&str> = text::identifiers(query).collect();
     for it in &mut ranked {
         let name = it.symbol.definition().map_or("", |it| it.name.trim_start_matches('#'));
@@ -118,5 +120,5 @@ pub fn rank(code: &Code, query: &str) -> Result<Relevance> {
         let by_score = is_last(a).cmp(&is_last(b)).then(b.score.total_cmp(&a.score));
         by_score.then_with(|| a.symbol.key().cmp(&b.symbol.key()))
     });
-    Ok(Relevance { ranked, words })
+    Ok(Relevance { ranked, words, with_tests })
 }

@@ -133,12 +133,7 @@ impl Source {
         if self.add_field(code, wanted)? {
             return Ok(true);
         }
-        let is_file = is_path && wanted.contains('/');
-        self.notes.push(if is_file {
-            format!("{} is not an indexed file", echo(wanted))
-        } else {
-            code.miss(wanted)?
-        });
+        self.notes.push(code.miss(wanted)?);
         Ok(false)
     }
 

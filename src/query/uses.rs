@@ -182,10 +182,13 @@ impl Search<'_> {
             is_named && (path.is_empty() || paths.contains(&owner.path()))
         });
         for (owner, places) in &fields {
+            let is_declaration = |it: &&Use| it.file.path == owner.path() && owner.bytes().contains(&it.byte);
+            let declared = places.iter().map(|(_, place)| *place).find(is_declaration);
+            let place = declared.map_or(owner.place(), |it| format!("{}:{}", owner.path(), it.line));
             let places: Vec<Use> =
                 places.iter().map(|(_, place)| (*place).clone()).filter(|it| self.is_wanted(it)).collect();
             let field = format!("{}.{name}", owner.name());
-            let heading = format!("{} {field}: {}", owner.place(), counted(places.len(), "place"));
+            let heading = format!("{place} {field}: {}", counted(places.len(), "place"));
             self.add(Status::Resolved, heading, Some((field, None)), places)?;
         }
         Ok(!fields.is_empty())

@@ -25,6 +25,8 @@ pub struct Lowering<'a> {
     pub roles: FxHashMap<usize, (Role, ExprId)>,
     /// The names that are being bound, by their first byte.
     pub binders: FxHashMap<usize, Meaning>,
+    /// The names in a literal that are fields of its type, by their first byte. One may be a variable too.
+    pub fields: FxHashMap<usize, ExprId>,
     /// Names that a function assigns to, but that belong to a scope around it.
     pub outer_names: FxHashSet<(ScopeId, Word)>,
     /// Functions whose parameters name the functions that supply them, as pytest's do.

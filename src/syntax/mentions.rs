@@ -113,6 +113,12 @@ impl<'a> Walk<'_, 'a> {
 
     fn name(&mut self, node: Node<'a>, form: Form, parent: Option<Node<'a>>, setting: Setting) {
         let (name, byte) = (self.lowering.parsed.source(node), node.start_byte());
+        if let Some(&field) = self.lowering.fields.get(&byte) {
+            self.add(name, byte, node.start_position().row, Role::Value, Meaning::Expression(field));
+            if form == Form::Label {
+                return;
+            }
+        }
         let defined = self.lowering.definitions.get(&byte).copied();
         let defined = defined.filter(|&index| self.outline.definition(index).kind != Kind::Impl);
         let (role, meaning) = match (defined, self.lowering.roles.get(&byte)) {

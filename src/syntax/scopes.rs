@@ -28,6 +28,7 @@ pub fn references<'a>(
         lowered: Default::default(),
         roles: Default::default(),
         binders: Default::default(),
+        fields: Default::default(),
         outer_names: Default::default(),
         injected: Default::default(),
         depth: 0,
@@ -120,6 +121,15 @@ impl<'a> Lowering<'a> {
             "getter" => {
                 let owner = self.owner(node);
                 self.scope(owner).getter = true;
+            }
+            "field" => {
+                let of = found.get("field.owner").map_or(UNKNOWN, |owner| self.instance(owner));
+                let field = self.add(Expr::Member {
+                    of,
+                    name: Word::of(self.parsed.source(node)),
+                    space: Space::Field,
+                });
+                self.fields.insert(node.start_byte(), field);
             }
             "structural" => {
                 let scope = self.scope_at(node);

@@ -55,7 +55,16 @@ fn tests_come_last_unless_they_are_asked_for() {
         ("tests/test_refund.py", "def test_refund():\n    refund(); refund()\n"),
     ]);
     assert_eq!(names(&sandbox, "refund")[0], "pay");
+    let text = sandbox.press(&["explore", "refund"]);
+    assert!(text.contains("test_refund.py: test_refund") && !text.contains("def test_refund"), "{text}");
     assert_eq!(names(&sandbox, "tests of refund")[0], "test_refund");
+}
+
+#[test]
+fn of_overloads_only_the_function_is_printed() {
+    let source = "function pad(text: string): string\nfunction pad(text: number): string\nfunction pad(text) {\n  return fill(text)\n}\n";
+    let text = Sandbox::with(&[("a.ts", source)]).press(&["explore", "pad"]);
+    assert_eq!(text, "a.ts:3-5 pad\nfunction pad(text) {\n  return fill(text)\n}\n");
 }
 
 #[test]

@@ -127,6 +127,13 @@ fn a_miss_gets_the_nearest_names_and_fails_only_if_nothing_was_answered() {
 }
 
 #[test]
+fn a_file_that_is_not_indexed_is_told_from_one_that_is_missing() {
+    let sandbox = Sandbox::with(&[("NEWS.md", "news")]);
+    let expected = "[press: NEWS.md is not indexed. Read it instead]\n[press: the project has no file GONE.md that may be read]\n";
+    assert_eq!(sandbox.output(&["source", "NEWS.md", "GONE.md:1-9"]).stdout, expected.as_bytes());
+}
+
+#[test]
 fn a_private_method_needs_no_hash() {
     let sandbox = Sandbox::with(&[(
         "q.ts",

@@ -104,6 +104,20 @@ fn a_field_or_a_variant_is_not_lost_behind_a_definition_of_its_name() {
 }
 
 #[test]
+fn a_field_is_set_in_a_literal_of_its_own_type_only() {
+    let source = "struct Hook { id: u8 }\nstruct Job { id: u8 }\nfn f(id: u8) {\n    Hook { id };\n    Hook { id: 1 };\n    Job { id };\n    Outside { id };\n}\n";
+    let sandbox = Sandbox::with(&[("lib.rs", source)]);
+    let expected = [
+        "lib.rs:1 resolved value",
+        "lib.rs:4 resolved value",
+        "lib.rs:5 resolved value",
+        "lib.rs:7 unresolved value",
+    ];
+    assert_eq!(places(&sandbox, &["Hook.id"]), expected);
+    assert!(sandbox.press(&["uses", "Job.id"]).starts_with("lib.rs:2 Job.id: 2 places\n"));
+}
+
+#[test]
 fn a_name_with_no_definition_gives_every_place() {
     let sandbox = Sandbox::with(&[("a.py", "import json\ndef f(dumps):\n    return json.dumps(1)\n")]);
     assert_eq!(places(&sandbox, &["json.dumps"]), ["a.py:2 unresolved value", "a.py:3 unresolved call"]);
