@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::workspace::Workspace;
-use super::{Output, warn, write_notes};
+use super::{Output, warn};
 use crate::index;
 use crate::model::Limits;
 use crate::query::unindexed_languages;
@@ -64,18 +64,16 @@ pub fn build(workspace: &Workspace, force: bool, out: &mut Output) -> Result<()>
     let (report, index) = built?;
     workspace.store.prune();
     report.warnings.iter().for_each(warn);
-    writeln!(
+    let left_out = unindexed_languages(&index.others).map(|files| format!(". Left out {files}"));
+    Ok(writeln!(
         out,
-        "Indexed {} ({} parsed, {} removed): {}, {} in {:.2} s",
+        "Indexed {} ({} parsed, {} removed): {}, {} in {:.2} s{}",
         counted(index.files.len(), "file"),
         report.parsed,
         report.removed,
         counted(report.symbols, "symbol"),
         counted(report.calls, "call"),
-        started.elapsed().as_secs_f32()
-    )?;
-    write_notes(
-        out,
-        &Vec::from_iter(unindexed_languages(&index.others).map(|files| format!("left out {files}"))),
-    )
+        started.elapsed().as_secs_f32(),
+        left_out.unwrap_or_default()
+    )?)
 }
