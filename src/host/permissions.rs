@@ -4,11 +4,11 @@
 //! been count. That withholds too much sooner than too little.
 
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::store::{canonical, entries};
@@ -59,10 +59,13 @@ fn sources<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a Strin
     sources.extend(drop_ins.chain([managed.join("managed-settings.json")]).map(|file| source(file, root)));
     sources.extend(main_checkout(root).map(|main| source(main.join(PROJECT_FILES[1]), root)));
 
-    let inner: BTreeSet<&Path> = paths.flat_map(|path| Path::new(path).ancestors().skip(1)).collect();
+    let inner: FxHashSet<&str> =
+        paths.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end])).collect();
     let outer = working.iter().flat_map(|it| it.ancestors()).map(Path::to_owned);
-    let folders: BTreeSet<PathBuf> = inner.into_iter().map(|it| root.join(it)).chain(outer).collect();
-    for start in folders.iter().filter(|it| it.join(".claude") != user && it.join(".claude").is_dir()) {
+    let has_settings = |it: &PathBuf| it.join(".claude").is_dir() && canonical(&it.join(".claude")) != user;
+    for start in
+        &inner.into_iter().map(|it| root.join(it)).chain(outer).filter(has_settings).collect::<BTreeSet<_>>()
+    {
         let below = working.iter().filter(|it| it.starts_with(start)).chain([start]);
         let working: Vec<PathBuf> = below.cloned().collect();
         sources.extend(PROJECT_FILES.map(|name| Source {
@@ -112,12 +115,11 @@ impl Source {
     }
 
     fn sets(&self, root: &Path) -> Result<Vec<(PathBuf, Gitignore)>> {
-        let text = match std::fs::read(&self.file) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                return Ok(Vec::new());
-            }
-            bytes => crate::text::as_read(&bytes?),
-        };
+        // A sandbox may put a device in the place of a file that is not there.
+        if !self.file.is_file() {
+            return Ok(Vec::new());
+        }
+        let text = crate::text::as_read(&std::fs::read(&self.file)?);
         let settings: Value = jsonc_parser::parse_to_serde_value(&text, &Default::default())?;
         let mut sets = Vec::new();
         for list in ["deny", "ask"] {

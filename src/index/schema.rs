@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tantivy::schema::{
-    Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value,
-};
+use tantivy::schema::{Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{TantivyDocument, Term, doc};
 
 use super::words;
@@ -91,7 +89,8 @@ impl Record {
 
     /// For data that is serialised already.
     pub fn holding(self, path: &str, mut bytes: Vec<u8>) -> TantivyDocument {
-        bytes.extend(checksum(&bytes));
+        let (length, checksum) = (bytes.len() as u32, checksum(&bytes));
+        bytes.extend(length.to_le_bytes().into_iter().chain(checksum));
         doc!(KEY => self.key(path), DATA => bytes)
     }
 }
@@ -101,8 +100,11 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
     xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes()
 }
 
-pub fn data<T: DeserializeOwned>(document: &TantivyDocument) -> Option<T> {
-    let (bytes, stored) = document.get_first(DATA)?.as_bytes()?.split_last_chunk()?;
+/// From a stored document's raw bytes, which end with its one stored field. tantivy would copy that a byte at a time.
+pub fn data<T: DeserializeOwned>(document: &[u8]) -> Option<T> {
+    let (rest, stored) = document.split_last_chunk()?;
+    let (rest, length) = rest.split_last_chunk()?;
+    let bytes = &rest[rest.len().checked_sub(u32::from_le_bytes(*length) as usize)?..];
     postcard::from_bytes(Some(bytes).filter(|bytes| checksum(bytes) == *stored)?).ok()
 }
 

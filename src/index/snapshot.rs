@@ -53,7 +53,7 @@ impl Part {
     }
 
     pub fn data<T: DeserializeOwned>(&self, document: DocId) -> Option<T> {
-        schema::data(&self.store.get(document).ok()?)
+        schema::data(&self.store.get_document_bytes(document).ok()?)
     }
 }
 

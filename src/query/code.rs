@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbol::{File, Symbol, Text};
@@ -17,6 +18,7 @@ use crate::syntax::outline::Region;
 use crate::text::{self, Word, counted};
 
 const LANGUAGES_NAMED: usize = 4;
+const FILES_WORTH_THREADS: usize = 16;
 
 pub struct Code {
     pub(super) root: PathBuf,
@@ -157,6 +159,14 @@ impl Code {
             keys.into_iter().flat_map(|key| self.index.snapshot.links_with(key)).collect();
         addresses.sort_unstable();
         addresses.dedup();
+        let missing: Vec<Address> =
+            addresses.iter().copied().filter(|it| !self.links.borrow().contains_key(it)).collect();
+        if missing.len() >= FILES_WORTH_THREADS {
+            let snapshot = &self.index.snapshot;
+            let loaded =
+                missing.par_iter().map(|&address| snapshot.links(address)).collect::<Result<Vec<_>>>()?;
+            self.links.borrow_mut().extend(missing.into_iter().zip(loaded.into_iter().map(Rc::new)));
+        }
         let mut links =
             addresses.into_iter().map(|address| self.links_at(address)).collect::<Result<Vec<_>>>()?;
         links.sort_by(|a, b| a.path.cmp(&b.path));

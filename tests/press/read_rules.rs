@@ -141,6 +141,7 @@ fn rules_that_cannot_be_read_stop_the_query() {
     assert!(sandbox.error(&["source", "x"]).contains(".claude/settings.json, so nothing is shown"));
     sandbox.write(".claude/settings.json", "");
     assert!(sandbox.press(&["source", "x"]).contains("x = 1"));
+    assert!(sandbox.shell("mkfifo .claude/settings.local.json; press source x").status.success());
 }
 
 #[cfg(unix)]

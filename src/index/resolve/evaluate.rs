@@ -30,8 +30,10 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(world: &'a World<'a>) -> Self {
-        Self { world, memo: FxHashMap::default(), depth: 0, fuel: 0, cut: usize::MAX }
+    /// `expected` is about how many expressions it will be asked for.
+    pub fn new(world: &'a World<'a>, expected: usize) -> Self {
+        let memo = FxHashMap::with_capacity_and_hasher(expected, Default::default());
+        Self { world, memo, depth: 0, fuel: 0, cut: usize::MAX }
     }
 
     pub fn afresh(&mut self, file: FileId, expression: ExprId) -> Found {

@@ -81,7 +81,7 @@ pub fn each_unit<T: Send>(
     }
     // Each file starts afresh, so no answer depends on the order in which files are done.
     let resolve = |(file, unit): (usize, &Unit)| {
-        let mut evaluator = Evaluator::new(&world);
+        let mut evaluator = Evaluator::new(&world, unit.references.expressions.len());
         let mentions = unit.references.mentions.iter();
         each(file, mentions.map(|mention| resolved(&mut evaluator, file as FileId, mention)).collect())
     };
@@ -154,7 +154,7 @@ impl<'a> World<'a> {
 
     /// The library is partial, so an impl on one of its types could not be told from the type's own methods.
     fn impls_in(&self, file: FileId) -> Vec<(At, At)> {
-        let mut evaluator = Evaluator::new(self);
+        let mut evaluator = Evaluator::new(self, 0);
         let blocks =
             (0..).zip(&self.unit(file).references.scopes).filter(|(_, scope)| scope.kind == ScopeKind::Impl);
         let with_owner = |(scope, block): (u32, &Scope)| match evaluator.afresh(file, block.result?).value {
