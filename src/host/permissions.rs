@@ -11,9 +11,9 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::settings::Scope;
 use crate::store::{canonical, entries};
 
-const PROJECT_FILES: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
 const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
 } else if cfg!(windows) {
@@ -57,7 +57,9 @@ fn sources<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a Strin
     let drop_ins = entries(&managed.join("managed-settings.d"));
     let drop_ins = drop_ins.into_iter().filter(|file| file.extension().is_some_and(|end| end == "json"));
     sources.extend(drop_ins.chain([managed.join("managed-settings.json")]).map(|file| source(file, root)));
-    sources.extend(main_checkout(root).map(|main| source(main.join(PROJECT_FILES[1]), root)));
+    if let Some(main) = main_checkout(root) {
+        sources.push(source(Scope::Local.path(&main)?, root));
+    }
 
     let inner: FxHashSet<&str> =
         paths.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end])).collect();
@@ -68,11 +70,13 @@ fn sources<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a Strin
     {
         let below = working.iter().filter(|it| it.starts_with(start)).chain([start]);
         let working: Vec<PathBuf> = below.cloned().collect();
-        sources.extend(PROJECT_FILES.map(|name| Source {
-            file: start.join(name),
-            anchor: start.clone(),
-            working: working.clone(),
-        }));
+        for scope in [Scope::Project, Scope::Local] {
+            sources.push(Source {
+                file: scope.path(start)?,
+                anchor: start.clone(),
+                working: working.clone(),
+            });
+        }
     }
     Ok(sources)
 }

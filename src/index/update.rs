@@ -26,7 +26,7 @@ use crate::syntax::{self, MAX_SOURCE_BYTES};
 use crate::text::{self, Word};
 
 const WRITER_MEMORY_BYTES: usize = 40 << 20;
-const PARSE_TIME: Duration = Duration::from_secs(20);
+pub const PARSE_TIME: Duration = Duration::from_secs(20);
 
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 

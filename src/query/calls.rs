@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::Code;
 use super::grouped;
@@ -69,14 +69,13 @@ fn neighbours(code: &Code, symbol: &Symbol, direction: Direction) -> Result<Vec<
 
 /// Each symbol is expanded once, where it is nearest the root.
 fn branches(code: &Code, root: &Symbol, direction: Direction, most: u16) -> Result<Vec<Branch>> {
-    let mut reached_from: FxHashMap<Symbol, Option<Symbol>> = FxHashMap::from_iter([(root.clone(), None)]);
+    let mut reached = FxHashSet::from_iter([root.clone()]);
     let mut below: FxHashMap<Symbol, Vec<Branch>> = FxHashMap::default();
     let mut queue = VecDeque::from([(root.clone(), 0)]);
     while let Some((from, depth)) = queue.pop_front().filter(|(_, depth)| *depth < most) {
         for (symbol, lines) in neighbours(code, &from, direction)? {
-            let repeated = reached_from.contains_key(&symbol);
+            let repeated = !reached.insert(symbol.clone());
             if !repeated {
-                reached_from.insert(symbol.clone(), Some(from.clone()));
                 queue.push_back((symbol.clone(), depth + 1));
             }
             let branch = Branch { from: from.clone(), symbol, depth: depth + 1, lines, repeated };

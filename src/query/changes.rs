@@ -1,7 +1,7 @@
 //! The definitions that differ between a commit and the files as they are.
 
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -10,14 +10,12 @@ use rustc_hash::FxHashMap;
 use super::code::{Code, Withheld};
 use super::git::{Base, Git};
 use super::symbol::Symbol;
-use crate::index;
+use crate::index::{self, PARSE_TIME};
 use crate::store::redact::mask;
+use crate::syntax;
 use crate::syntax::language::Dialect;
 use crate::syntax::outline::{Kind, Outline, Region};
-use crate::syntax::{self};
 use crate::text::{self, Word};
-
-const PARSE_TIME: Duration = Duration::from_secs(20);
 
 #[derive(Default)]
 pub struct Changes {

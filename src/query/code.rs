@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbol::{File, Symbol, Text};
-use super::{grouped, some_of};
+use super::{some_of, tally};
 use crate::files;
 use crate::index::links::{Key, Links};
 use crate::index::{Address, Current};
@@ -55,9 +55,7 @@ impl std::error::Error for FileChanged {}
 pub fn unindexed_languages(paths: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
     let languages: Vec<&str> =
         paths.into_iter().filter_map(|path| files::other_language(path.as_ref())).collect();
-    let mut counts = grouped(&languages, |language| **language);
-    counts.sort_by_key(|(language, files)| (std::cmp::Reverse(files.len()), *language));
-    let listed = counts.iter().map(|(language, files)| format!("{} {language}", files.len()));
+    let listed = tally(languages.iter().copied()).map(|(language, count)| format!("{count} {language}"));
     let total = counted(languages.len(), "file");
     (!languages.is_empty()).then(|| {
         format!("{total} in languages that press does not index ({})", some_of(listed, LANGUAGES_NAMED))
@@ -189,10 +187,11 @@ impl Code {
         (!parts.is_empty()).then(|| format!("not searched: {}. Use grep there", parts.join("; ")))
     }
 
-    /// Whether so much of the code is not indexed that even an answer with results should say so.
-    pub(super) fn is_much_unindexed(&self) -> bool {
+    /// What a search of the whole project left out. One with results names unindexed code only if there is much.
+    pub(super) fn coverage_notes(&self, is_empty: bool) -> impl Iterator<Item = String> {
         const ONE_IN: usize = 10;
         let others = self.index.others.iter().filter(|path| files::other_language(path).is_some());
-        others.count() * ONE_IN > self.index.files.len()
+        let is_worth_saying = is_empty || others.count() * ONE_IN > self.index.files.len();
+        self.withheld_note().into_iter().chain(is_worth_saying.then(|| self.unindexed_note()).flatten())
     }
 }

@@ -109,8 +109,7 @@ pub fn explore(code: &Code, query: &str, tokens: usize, numbered: bool) -> Resul
     if !has_matches {
         notes.push("no code has any of these words. Try the words that the code would use".into());
     }
-    notes.extend(code.withheld_note());
-    notes.extend(code.unindexed_note().filter(|_| !has_matches || code.is_much_unindexed()));
+    notes.extend(code.coverage_notes(!has_matches));
     let tokens = tokens.min(MAX_CHARS);
     let mut answer = Exploration { printed: Vec::new(), listed: Vec::new(), notes, numbered, tokens };
     let budget = tokens.saturating_sub(answer.cost(&note_lines(&answer.notes)) + answer.cost(NEXT_BEST));

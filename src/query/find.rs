@@ -94,8 +94,7 @@ pub fn find(code: &Code, query: &str, kind: Option<Kind>, limit: usize, fuzzy: b
     if found.is_empty() {
         notes.push(format!("no symbol matches {query:?}"));
     }
-    notes.extend(code.withheld_note());
-    notes.extend(code.unindexed_note().filter(|_| found.is_empty() || code.is_much_unindexed()));
+    notes.extend(code.coverage_notes(found.is_empty()));
     Ok(Found { symbols: found, notes })
 }
 

@@ -205,7 +205,6 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
             counted(changes.unindexed, "file")
         ));
     }
-    notes.extend(code.withheld_note());
-    notes.extend(code.unindexed_note().filter(|_| code.is_much_unindexed()));
+    notes.extend(code.coverage_notes(false));
     Ok(Impact { since: base.description, changes, reached, dangling, possible_tests, notes })
 }

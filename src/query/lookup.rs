@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, bail};
 
 use super::code::Code;
 use super::symbol::{File, Symbol};
-use super::{find, grouped, some_of};
+use super::{MAX_BASES, find, grouped, some_of};
 use crate::store::canonical;
 use crate::syntax::outline::Region;
 use crate::syntax::references::Role;
@@ -18,7 +18,6 @@ const CANDIDATES_LISTED: usize = 10;
 const NEAREST_LISTED: usize = 5;
 const MEMBERS_LISTED: usize = 30;
 const MAX_ECHO_BYTES: usize = 120;
-const MAX_BASES: usize = 32;
 
 /// Definitions of one name in one place, which are one symbol: overloads, or a getter and its setter.
 #[derive(Clone)]

@@ -140,7 +140,6 @@ pub fn map(code: &Code, inside: Option<&str>, tokens: usize) -> Result<Map> {
             counted(total, "definition")
         ));
     }
-    notes.extend(code.withheld_note());
-    notes.extend(code.unindexed_note().filter(|_| chosen.is_empty() || code.is_much_unindexed()));
+    notes.extend(code.coverage_notes(chosen.is_empty()));
     Ok(Map { chosen, notes })
 }

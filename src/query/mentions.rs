@@ -11,7 +11,7 @@ use super::code::Code;
 use super::lookup::echo;
 use super::symbol::Symbol;
 use super::usage::Use;
-use super::{grouped, some_of};
+use super::{some_of, tally};
 use crate::files;
 use crate::index::links::Dispatch;
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -76,9 +76,8 @@ impl Code {
     pub(super) fn unindexed_mentions(&self, name: &str) -> Option<String> {
         let unindexed = self.index.others.iter().chain(&self.index.left_out);
         let holders = holding(&self.root, unindexed.filter(|path| !self.is_denied(path)).collect(), name);
-        let mut kinds = grouped(&holders, |path| files::extension(path));
-        kinds.sort_by_key(|(extension, paths)| (std::cmp::Reverse(paths.len()), *extension));
-        let kinds = kinds.iter().map(|(extension, paths)| format!("{} *.{extension}", paths.len()));
+        let kinds = tally(holders.iter().map(|path| files::extension(path)));
+        let kinds = kinds.map(|(extension, count)| format!("{count} *.{extension}"));
         let (count, kinds) = (counted(holders.len(), "file"), some_of(kinds, EXTENSIONS_NAMED));
         (!holders.is_empty()).then(|| {
             format!("{} is also in {count} that press does not index ({kinds}). Use grep there", echo(name))

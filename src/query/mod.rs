@@ -31,6 +31,8 @@ pub use symbol::{File, Symbol, definition_row};
 
 /// The host cuts a result at 30,000 characters. This leaves room for the closing notes.
 const MAX_CHARS: usize = 28_000;
+/// Ends a walk up a type's bases, which may form a cycle.
+const MAX_BASES: usize = 32;
 
 pub trait Answer {
     /// Under 30,000 characters, and says what it leaves out.
@@ -77,6 +79,13 @@ fn some_of(items: impl IntoIterator<Item = String>, most: usize) -> String {
         0 => shown,
         more => format!("{shown} +{more}"),
     }
+}
+
+/// Each word with its count, the commonest first.
+fn tally<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = (&'a str, usize)> {
+    let mut groups = grouped(words, |word| *word);
+    groups.sort_by_key(|(word, all)| (std::cmp::Reverse(all.len()), *word));
+    groups.into_iter().map(|(word, all)| (word, all.len()))
 }
 
 /// In the order in which each key first comes.

@@ -106,15 +106,15 @@ pub fn rank(code: &Code, query: &str) -> Result<Relevance> {
     }
 
     connect(code, &mut ranked)?;
-    let mut best_users: FxHashMap<(String, Region), f32> = FxHashMap::default();
+    let mut best_users: FxHashMap<Symbol, f32> = FxHashMap::default();
     for user in ranked.iter().filter(|it| !is_last(it)) {
         for used in &user.uses {
-            let best = best_users.entry(used.id()).or_default();
+            let best = best_users.entry(used.clone()).or_default();
             *best = best.max(user.score);
         }
     }
     for it in &mut ranked {
-        it.score += USER_SHARE * prior(&it.symbol) * best_users.get(&it.symbol.id()).unwrap_or(&0.0);
+        it.score += USER_SHARE * prior(&it.symbol) * best_users.get(&it.symbol).unwrap_or(&0.0);
     }
     ranked.sort_by(|a, b| {
         let by_score = is_last(a).cmp(&is_last(b)).then(b.score.total_cmp(&a.score));

@@ -84,11 +84,6 @@ impl Symbol {
         (self.path(), self.region)
     }
 
-    /// As [`Self::key`], for a map.
-    pub fn id(&self) -> (String, Region) {
-        (self.path().to_owned(), self.region)
-    }
-
     /// Of its file's links, those in its own text and not in a definition inside it.
     pub fn own_links<'a>(&self, links: &'a Links) -> impl Iterator<Item = &'a Link> {
         links.within(self.bytes()).iter().filter(|link| self.file.outline.region_at(link.byte) == self.region)

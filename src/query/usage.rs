@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::code::{Code, Withheld};
 use super::lookup::Named;
 use super::symbol::{File, Symbol};
-use super::{grouped, some_of};
+use super::{MAX_BASES, grouped, some_of};
 use crate::index::links::{Dispatch, Key};
 use crate::syntax::language::Dialect;
 use crate::syntax::outline::Kind;
@@ -19,7 +19,6 @@ use crate::text::counted;
 const USERS_NAMED: usize = 5;
 const LINES_NAMED: usize = 4;
 const RELATIVES_NAMED: usize = 4;
-const MAX_BASES: usize = 32;
 
 /// One place where a name is written.
 #[derive(Clone)]
