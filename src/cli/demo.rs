@@ -1,4 +1,4 @@
-//! `press demo`: the real gate, on a small project made of some of press's own source.
+//! `press demo`: the real pipeline, on a small project made of some of press's own source.
 
 use std::fs;
 
@@ -7,8 +7,8 @@ use anyhow::{Result, bail, ensure};
 use super::Output;
 use super::workspace::Workspace;
 use crate::index;
-use crate::model::{Call, Change, Context, Event, Extent, Limits, Reply, Source};
-use crate::pipeline::Gate;
+use crate::model::{Call, Change, Context, Event, Extent, Hunk, Limits, Source};
+use crate::pipeline::Pipeline;
 use crate::store::{Store, canonical};
 use crate::text;
 use crate::tokens::estimate;
@@ -32,18 +32,18 @@ pub fn run(out: &mut Output) -> Result<()> {
     let workspace = Workspace::new(Store::scratch(scratch.path().join("store")), root.clone(), root);
     index::build(&workspace.store, &workspace.project, false, &|_, _| {})?;
     let limits = Limits { skeletons: true, skeleton_min_bytes: 0, ..Limits::default() };
-    let gate = || Gate { user_rules: None, ..workspace.gate(limits.clone(), Context::default()) };
+    let pipeline = || Pipeline { user_rules: None, ..workspace.pipeline(limits.clone(), Context::default()) };
 
     let (path, source) = SOURCES[0];
     let skeleton = show(
-        &gate(),
+        &pipeline(),
         &format!("Read {path}"),
         Source::File { path: path.into(), extent: Extent::Whole },
         source,
         out,
     )?;
     deny(
-        &gate(),
+        &pipeline(),
         path,
         source.lines().find(|line| line.contains("let ") && !skeleton.contains(line)).unwrap_or_default(),
         out,
@@ -75,7 +75,7 @@ pub fn run(out: &mut Output) -> Result<()> {
         JSON,
         ("./import-batches", &long_log),
     ] {
-        show(&gate(), &format!("$ {command}"), Source::Command(command.into()), output, out)?;
+        show(&pipeline(), &format!("$ {command}"), Source::Command(command.into()), output, out)?;
     }
     Ok(writeln!(out, "To use press in a project, run `press init` there. Add --skeleton for skeletons.")?)
 }
@@ -84,41 +84,28 @@ pub fn id_in(view: &str) -> &str {
     view.rsplit("press show ").next().and_then(|rest| text::identifiers(rest).next()).unwrap_or_default()
 }
 
-fn show(gate: &Gate, title: &str, source: Source, text: &str, out: &mut Output) -> Result<String> {
-    let call = Call {
-        id: String::new(),
-        tool: "demo".into(),
-        source,
-        text: text.into(),
-        preview: None,
-        saved_to: None,
-        fixed: None,
-    };
-    let Some(Reply::Replace(view)) = gate.handle(&Event::Result(call)) else {
+fn show(pipeline: &Pipeline, title: &str, source: Source, text: &str, out: &mut Output) -> Result<String> {
+    let Some(reply) = pipeline.handle(&Event::Result(Call::new("demo", source, text.into()))) else {
         bail!("`{title}` was left alone. Is the temporary folder writable?")
     };
+    let view = reply.text().to_owned();
     writeln!(out, "━━ {title}")?;
     excerpt("Before", text, BEFORE_LINES, out)?;
     excerpt("After", &view, AFTER_LINES, out)?;
     let id = id_in(&view);
-    ensure!(gate.store.recall(id)? == text, "the stash gave back another text");
+    ensure!(pipeline.store.recall(id)? == text, "the stash gave back another text");
     writeln!(out, "Recovery: `press show {id}` gave back all {} bytes, identical.\n", text.len())?;
     Ok(view)
 }
 
-fn deny(gate: &Gate, path: &str, hidden_line: &str, out: &mut Output) -> Result<()> {
-    let change = Change {
-        tool: "Edit".into(),
-        path: path.into(),
-        old: Some(hidden_line.into()),
-        new: String::new(),
-        file_then: None,
-    };
-    let Some(Reply::Deny(reason)) = gate.handle(&Event::BeforeChange(change)) else {
+fn deny(pipeline: &Pipeline, path: &str, hidden_line: &str, out: &mut Output) -> Result<()> {
+    let hunk = Hunk { path: path.into(), old: Some(hidden_line.into()), new: String::new(), file_then: None };
+    let change = Change { tool: "Edit".into(), hunks: vec![hunk] };
+    let Some(denial) = pipeline.handle(&Event::BeforeChange(change)) else {
         bail!("an Edit of a hidden line was let through")
     };
     writeln!(out, "━━ Edit {path}, on a line that the skeleton hid")?;
-    excerpt("Denied", &reason, BEFORE_LINES, out)?;
+    excerpt("Denied", denial.text(), BEFORE_LINES, out)?;
     Ok(writeln!(out)?)
 }
 

@@ -1,4 +1,5 @@
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::workspace::Workspace;
 use super::{Output, write_json, write_notes};
@@ -12,7 +13,7 @@ pub struct Find {
     #[arg(required = true)]
     query: Vec<String>,
     /// Only definitions of this kind
-    #[arg(long)]
+    #[arg(long, value_parser = kinds())]
     kind: Option<Kind>,
     /// The most results to print
     #[arg(long, default_value_t = 20, value_name = "N")]
@@ -23,6 +24,12 @@ pub struct Find {
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
+}
+
+fn kinds() -> impl TypedValueParser<Value = Kind> {
+    let named =
+        |name: String| Kind::SYMBOLS.into_iter().find(|kind| kind.name() == name).ok_or("no such kind");
+    PossibleValuesParser::new(Kind::SYMBOLS.map(Kind::name)).try_map(named)
 }
 
 impl Find {

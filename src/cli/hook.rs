@@ -1,6 +1,6 @@
 //! `press hook`. Whatever goes wrong, it prints a whole reply or nothing, and exits 0.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::Result;
 
 use super::workspace::Workspace;
-use crate::host::wire::Payload;
-use crate::model::{Context, Limits};
+use crate::host;
+use crate::model::{Context, Limits, MAX_TEXT_BYTES};
 
 /// The host is told to wait ten.
 const DEADLINE_SECONDS: u32 = 4;
@@ -47,15 +47,27 @@ fn stop_at_deadline(may_stop: Arc<AtomicBool>) {
     });
 }
 
+/// `None` for one that is over the size limit.
+fn read_payload() -> Result<Option<serde_json::Value>> {
+    let (mut bytes, mut input) =
+        (Vec::with_capacity(96 << 10), io::stdin().lock().take(MAX_TEXT_BYTES as u64 + 1));
+    if input.read_to_end(&mut bytes)? > MAX_TEXT_BYTES {
+        // The host would see a broken pipe.
+        io::copy(&mut input.into_inner(), &mut io::sink())?;
+        return Ok(None);
+    }
+    Ok(Some(serde_json::from_slice(&bytes)?))
+}
+
 fn answer() -> Result<Option<String>> {
-    let payload = Payload::read(io::stdin().lock())?;
+    let payload = read_payload()?;
     let limits = Limits::from_environment()?;
     let Some(payload) = payload else {
-        Workspace::here()?.gate(limits, Context::default()).log_oversized();
+        Workspace::here()?.pipeline(limits, Context::default()).log_oversized();
         return Ok(None);
     };
-    let Some(event) = payload.event().filter(|_| limits.enabled) else { return Ok(None) };
-    let workspace = payload.folder().map_or_else(Workspace::here, Workspace::at)?;
-    let reply = workspace.gate(limits, payload.context()).handle(&event);
-    Ok(reply.map(|reply| format!("{}\n", payload.reply(reply))))
+    let Some(step) = host::DEFAULT.decode(&payload).filter(|_| limits.enabled) else { return Ok(None) };
+    let workspace = step.folder.map_or_else(Workspace::here, Workspace::at)?;
+    let reply = workspace.pipeline(limits, step.context).handle(&step.event);
+    Ok(reply.map(|reply| format!("{}\n", workspace.host.encode(&payload, &reply))))
 }

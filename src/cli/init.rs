@@ -1,10 +1,8 @@
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::workspace::Workspace;
 use super::{Output, build, warn};
-use crate::host::settings::{Choices, Scope, Settings};
+use crate::host::{Choices, Scope};
 use crate::index;
 
 /// Register the hooks, the guide and allow rules with Claude Code, and index the project
@@ -38,18 +36,11 @@ impl SettingsFile {
     }
 }
 
-/// The settings files that can be read. `press doctor` reports the others.
-fn opened(scopes: &[Scope], root: &Path) -> impl Iterator<Item = Settings> {
-    scopes.iter().filter_map(|scope| Settings::open(scope.path(root).ok()?).ok())
-}
-
 impl Init {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let (workspace, scope) = (Workspace::here()?, self.file.scope().unwrap_or(Scope::Local));
         let root = &workspace.project.root;
         let is_project = index::check_root(root);
-        let path = scope.path(root)?;
-        let settings = Settings::open(path.clone())?;
         // `--user` may be run from anywhere, and should not index wherever that is.
         if scope != Scope::User || (is_project.is_ok() && root.join(".git").exists()) {
             is_project?;
@@ -64,34 +55,10 @@ impl Init {
                 std::env::current_exe()?.to_string_lossy().into_owned()
             }
         };
-        // Only the files that hold wherever this one does can say that the plugin is on.
-        let wider: Vec<Scope> = Scope::ALL.into_iter().skip_while(|it| *it != scope).collect();
-        let has_plugin = opened(&wider, root).find_map(|file| file.plugin()).unwrap_or(false);
-        if has_plugin {
-            writeln!(
-                out,
-                "The plugin registers the hooks, so only the variables and allow rules are added."
-            )?;
-        }
-        let program = Some(program.as_str()).filter(|_| !has_plugin);
-        match settings.install(
-            &workspace.store,
-            &Choices { program, skeletons: self.skeleton, guide: !self.no_guide },
-        )? {
-            true => writeln!(
-                out,
-                "Registered press in {}. It works from the next Claude Code session.",
-                path.display()
-            )?,
-            false => writeln!(out, "press is already registered in {}.", path.display())?,
-        }
-        let guide = opened(Scope::ALL.as_slice(), root).find_map(|file| Some((file.guide()?, file.path)));
-        if let Some((value, file)) = guide.filter(|(value, _)| (value == "1") == self.no_guide) {
-            warn(format_args!(
-                "{} sets PRESS_GUIDE={value}, and that is what holds. Change it there",
-                file.display()
-            ));
-        }
+        let choices = Choices { scope, program, skeletons: self.skeleton, guide: !self.no_guide };
+        let report = workspace.host.install(root, &workspace.store, &choices)?;
+        report.done.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        report.problems.iter().for_each(warn);
         Ok(())
     }
 }

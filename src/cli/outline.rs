@@ -5,7 +5,7 @@ use anyhow::{Context as _, Result, anyhow};
 
 use super::workspace::Workspace;
 use super::{Output, write_json};
-use crate::pipeline::sources::Outlines;
+use crate::pipeline::outlines::Outlines;
 use crate::query::definition_row;
 use crate::store::canonical;
 use crate::syntax::MAX_SOURCE_BYTES;

@@ -1,15 +1,16 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::ledger::Ledger;
 use super::workspace::Workspace;
 use super::{Output, warn, write_json};
-use crate::host::transcript::{self, Step};
-use crate::model::{Change, Event, Limits, Refusal, Reply};
+use crate::host::Step;
+use crate::model::{Event, Limits, Refusal};
+use crate::pipeline::Effect;
 use crate::shell::{self, Role};
 use crate::store::Store;
 use crate::store::log::{Entry, Outcome};
@@ -40,25 +41,7 @@ struct Played {
 impl Replay {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let workspace = Workspace::here()?;
-        let given = if self.transcripts.is_empty() {
-            vec![transcript::folder(&workspace.project.root)?]
-        } else {
-            self.transcripts.clone()
-        };
-        let expand = |path: &PathBuf| {
-            if path.is_dir() || self.transcripts.is_empty() {
-                transcript::in_folder(path)
-            } else {
-                vec![path.clone()]
-            }
-        };
-        let files: Vec<PathBuf> = given.iter().flat_map(expand).collect();
-        ensure!(
-            !files.is_empty(),
-            "no transcripts are in {}. Name some: press replay FILE.jsonl",
-            given[0].display()
-        );
-
+        let files = workspace.host.transcripts(&workspace.project.root, &self.transcripts)?;
         let (default, skeleton) = (play(&workspace, &files, false)?, play(&workspace, &files, true)?);
         if default.broken_rows > 0 {
             warn(format_args!("skipped {} that did not parse", counted(default.broken_rows, "row")));
@@ -117,7 +100,7 @@ fn play(real: &Workspace, files: &[PathBuf], skeletons: bool) -> Result<Played> 
             real.folder.clone(),
         );
         let mut replaced: FxHashMap<String, String> = FxHashMap::default();
-        broken_rows += transcript::play(file, |Step { context, folder, mut event, sent }| {
+        broken_rows += real.host.play(file, &mut |Step { context, folder, mut event }, sent| {
             workspace.folder = folder.unwrap_or(real.folder.clone());
             if let Event::TurnEnd(deliveries) = &mut event {
                 // The guard must see what the model would have been given, not what it was.
@@ -126,17 +109,20 @@ fn play(real: &Workspace, files: &[PathBuf], skeletons: bool) -> Result<Played> 
                         replaced.remove(&delivery.call_id).unwrap_or(std::mem::take(&mut delivery.text));
                 }
             }
-            match (workspace.gate(limits.clone(), context).handle(&event), &event) {
-                (Some(Reply::Replace(text)), Event::Result(call)) => {
-                    _ = replaced.insert(call.id.clone(), text)
+            match (workspace.pipeline(limits.clone(), context).handle(&event), &event) {
+                (Some(reply), Event::Result(call)) if reply.effect() == Effect::Replace => {
+                    replaced.insert(call.id.clone(), reply.text().to_owned());
                 }
-                // A denied Write asks for a Read that the real session never had to make.
-                (
-                    Some(Reply::Deny(_)),
-                    Event::BeforeChange(Change { old: None, file_then: Some(text), .. }),
-                ) => {
-                    let tokens_after = estimate(&numbered(text));
-                    entries.push(Entry { outcome: Outcome::Reread, tokens_after, ..Entry::default() });
+                // To overwrite a file, the agent would now need a read that the real session never had to make.
+                (Some(_), Event::BeforeChange(change)) => {
+                    let overwritten = change.hunks.iter().filter(|hunk| hunk.old.is_none());
+                    entries.extend(overwritten.filter_map(|hunk| hunk.file_then.as_ref()).map(|text| {
+                        Entry {
+                            outcome: Outcome::Reread,
+                            tokens_after: estimate(&numbered(text)),
+                            ..Entry::default()
+                        }
+                    }));
                 }
                 _ => {}
             }

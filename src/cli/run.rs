@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 use super::capture::{self, End};
 use super::workspace::Workspace;
 use super::{signals, warn};
-use crate::model::{Call, Context, Event, Limits, MAX_TEXT_BYTES, Refusal, Reply, Source};
+use crate::model::{Call, Context, Event, Limits, MAX_TEXT_BYTES, Refusal, Source, Status};
 
 /// As a shell reports them.
 const NOT_FOUND: u8 = 127;
@@ -45,11 +45,10 @@ impl Run {
             capture::read(&mut reader, &mut child, if limits.enabled { MAX_TEXT_BYTES } else { 0 })?;
         let mut stdout = io::stdout().lock();
         let written = if end == End::OverLimit {
-            self.view(limits, &[], Some(Refusal::TooLarge));
+            self.view(limits, &[], Status::Succeeded, Some(Refusal::TooLarge));
             stdout.write_all(&output).and_then(|()| io::copy(&mut reader, &mut stdout).map(drop))
         } else {
-            let view =
-                self.view(limits, &output, was_interrupted(child.wait()?).then_some(Refusal::Unfinished));
+            let view = self.view(limits, &output, status_of(child.wait()?), None);
             stdout.write_all(view.as_ref().map_or(&output, |view| view.as_bytes()))
         };
         let written = written.and_then(|()| stdout.flush());
@@ -70,27 +69,26 @@ impl Run {
     }
 
     /// Whatever goes wrong here, the output is printed as it came.
-    fn view(&self, limits: Limits, output: &[u8], fixed: Option<Refusal>) -> Option<String> {
+    fn view(&self, limits: Limits, output: &[u8], status: Status, fixed: Option<Refusal>) -> Option<String> {
         let words: Vec<_> = self.command.iter().map(|word| quoted(&word.to_string_lossy())).collect();
+        let text = String::from_utf8_lossy(output).into_owned();
         let call = Call {
-            id: String::new(),
-            tool: "run".into(),
-            source: Source::Command(words.join(" ")),
-            text: String::from_utf8_lossy(output).into_owned(),
-            preview: None,
-            saved_to: None,
+            status,
             fixed: fixed.or(str::from_utf8(output).is_err().then_some(Refusal::NotText)),
+            ..Call::new("run", Source::Command(words.join(" ")), text)
         };
-        let gate = Workspace::here().ok()?.gate(limits, Context::default());
-        match std::panic::catch_unwind(|| gate.handle(&Event::Result(call))) {
-            Ok(Some(Reply::Replace(view))) => Some(view + "\n"),
-            _ => None,
-        }
+        let pipeline = Workspace::here().ok()?.pipeline(limits, Context::default());
+        let reply = std::panic::catch_unwind(|| pipeline.handle(&Event::Result(call))).ok()??;
+        Some(format!("{}\n", reply.text()))
     }
 }
 
-fn was_interrupted(status: ExitStatus) -> bool {
-    status.code().is_none()
+fn status_of(exit: ExitStatus) -> Status {
+    match exit.code() {
+        Some(0) => Status::Succeeded,
+        Some(_) => Status::Failed,
+        None => Status::Unfinished,
+    }
 }
 
 fn quoted(word: &str) -> String {

@@ -3,7 +3,6 @@ use anyhow::{Result, ensure};
 use super::Output;
 use super::init::SettingsFile;
 use super::workspace::Workspace;
-use crate::host::settings::{Scope, Settings};
 
 /// Remove what `press init` added: from all three settings files, unless one is chosen
 #[derive(clap::Args)]
@@ -18,24 +17,12 @@ pub struct Uninstall {
 
 impl Uninstall {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let Workspace { store, project, .. } = Workspace::here()?;
-        let scopes =
-            Scope::ALL.into_iter().filter(|scope| self.file.scope().is_none_or(|chosen| chosen == *scope));
-        let (mut is_found, mut faults) = (false, Vec::new());
-        for scope in scopes {
-            let path = scope.path(&project.root)?;
-            match Settings::open(path.clone()).and_then(|settings| settings.uninstall(&store)) {
-                Ok(true) => {
-                    is_found = true;
-                    writeln!(out, "Removed press from {}.", path.display())?;
-                }
-                Ok(false) => {}
-                Err(error) => faults.push(format!("{error:#}")),
-            }
-        }
+        let Workspace { store, project, host, .. } = Workspace::here()?;
+        let report = host.uninstall(&project.root, &store, self.file.scope())?;
+        report.done.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         // The store is kept, as it has the receipt for a file that could not be changed.
-        ensure!(faults.is_empty(), "{}", faults.join("\n"));
-        if !is_found {
+        ensure!(report.problems.is_empty(), "{}", report.problems.join("\n"));
+        if report.done.is_empty() {
             writeln!(out, "press is not registered here.")?;
         }
         if self.purge && store.purge()? {

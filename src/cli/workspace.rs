@@ -1,14 +1,15 @@
-//! What most commands start from: the store, the project, and its index or gate.
+//! What most commands start from: the store, the project, and its index or pipeline.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
-use crate::host::permissions::ReadRules;
+use crate::host::{self, Host};
 use crate::index::{self, Current};
 use crate::model::{Context, Limits};
-use crate::pipeline::{self, Gate};
+use crate::pipeline::Pipeline;
+use crate::pipeline::classify::rules;
 use crate::query::{Code, FileChanged};
 use crate::store::{Project, Store};
 
@@ -18,6 +19,7 @@ const PARSING_TIME: Duration = Duration::from_millis(1500);
 const QUERY_ATTEMPTS: usize = 4;
 
 pub struct Workspace {
+    pub host: &'static dyn Host,
     pub store: Store,
     pub project: Project,
     pub folder: PathBuf,
@@ -29,23 +31,24 @@ impl Workspace {
     }
 
     pub fn at(folder: PathBuf) -> Result<Self> {
-        let root = Project::root_of(&folder, crate::host::project_folder());
+        let root = Project::root_of(&folder, host::DEFAULT.project_folder());
         Ok(Self::new(Store::from_environment()?, root, folder))
     }
 
     pub fn new(store: Store, root: PathBuf, folder: PathBuf) -> Self {
-        Self { project: store.project(root), store, folder }
+        Self { host: host::DEFAULT, project: store.project(root), store, folder }
     }
 
-    pub fn gate(&self, limits: Limits, context: Context) -> Gate {
-        Gate {
+    pub fn pipeline(&self, limits: Limits, context: Context) -> Pipeline {
+        Pipeline {
+            host: self.host.profile(),
             store: self.store.clone(),
             project: self.project.clone(),
             limits,
             context,
             folder: self.folder.clone(),
             deadline: Instant::now() + PARSING_TIME,
-            user_rules: pipeline::user_rules_folder(),
+            user_rules: rules::user_folder(),
         }
     }
 
@@ -53,9 +56,9 @@ impl Workspace {
     pub fn ask<T>(&self, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
         let attempt = || {
             let index = index::current(&self.store, &self.project)?;
-            let rules =
-                ReadRules::load(&self.project.root, &self.folder, index.files.iter().chain(&index.others))?;
-            query(&self.code(index, Box::new(move |path| rules.covers(path))))
+            let mut paths = index.files.iter().chain(&index.others);
+            let is_denied = self.host.read_rules(&self.project.root, &self.folder, &mut paths)?;
+            query(&self.code(index, is_denied))
         };
         for _ in 1..QUERY_ATTEMPTS {
             match attempt() {

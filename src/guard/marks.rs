@@ -91,7 +91,7 @@ fn numbered(line: &str) -> Option<Line> {
     let alone = leading_number(line.trim_start())
         .and_then(|(number, rest)| Some((number, rest.strip_prefix(['\t', ':', '-', '→', ' '])?)));
     let (number, text) = alone.or_else(after_path)?;
-    Line::new(Some(number), text.split("</cell id=").next()?)
+    Line::new(Some(number), text)
 }
 
 /// `path:text`, or `path-text` for a line of context.

@@ -1,86 +1,110 @@
 //! Stops a change that would land on lines that press hid, once.
 
+mod excerpt;
 mod marks;
 pub mod record;
 
-use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::PathBuf;
 
-use crate::model::Change;
-use crate::store::Store;
+use crate::model::{Hunk, Profile};
 use crate::store::context::{Fact, Memory};
 use crate::syntax::outline::Outline;
 use crate::text::{Word, abbreviate, counted};
 use record::Record;
 
-const MAX_SOURCE_IN_REASON: usize = 10_000;
-/// Shown around a touched line when its whole definition cannot be.
-const NEARBY_LINES: usize = 15;
+/// A hunk of a change, in a file in which press hid lines.
+pub struct Target<'a> {
+    pub hunk: &'a Hunk,
+    pub file: PathBuf,
+    /// The file as it is now.
+    pub text: String,
+    record: Record,
+    /// The numbers of the hidden lines that this context has not seen.
+    unseen: Vec<usize>,
+}
 
-/// The reason to deny a change, which has then been recorded. `text` is the file as it is now.
-pub fn denial(
-    store: &Store,
-    memory: &Memory,
-    change: &Change,
-    file: &Path,
-    text: &str,
-    outline: impl FnOnce() -> Option<Outline>,
-) -> Option<String> {
-    let record = Record::of(store, file)?;
-    let parts = [
-        change.tool.as_str(),
-        &file.to_string_lossy(),
-        change.old.as_deref().unwrap_or_default(),
-        &change.new,
-    ]
-    .map(Word::of);
-    let fingerprint = parts.into_iter().reduce(Word::with)?;
-    let unseen = record.unseen(memory, file, text);
-    let pass = || {
-        let _ =
-            change.old.as_ref().map(|old| record::note_edit(memory, file, text, (old, &change.new), &unseen));
-        None
-    };
-    if memory.facts().has(Fact::Denied(fingerprint)) {
-        return pass();
+pub struct Guard<'a> {
+    pub host: &'a Profile,
+    pub memory: &'a Memory,
+    /// The tool that makes the change.
+    pub tool: &'a str,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(hunk: &'a Hunk, file: PathBuf, text: String, record: Record, memory: &Memory) -> Self {
+        let unseen = record.unseen(memory, &file, &text);
+        Self { hunk, file, text, record, unseen }
     }
-    let reason = match (record.marker_in(&change.new, text), &change.old) {
-        (Some(marker), _) => format!(
-            "press: \"{}\" is a marker from this file's skeleton, not source. It stands for hidden lines: Read the file again to get them.",
-            abbreviate(marker, 80)
-        ),
-        (None, None) if unseen.is_empty() => return None,
-        (None, None) => format!(
-            "press: this Write would overwrite {} that a skeleton hid and you have not seen (the first is line {}). Read the file again first, with offset/limit if it takes several pages.",
-            counted(unseen.len(), "line"),
-            unseen[0]
-        ),
-        (None, Some(old)) => {
-            let touched = touched(text, old, &unseen);
-            if touched.is_empty() {
-                return pass();
+}
+
+impl Guard<'_> {
+    /// The reason to deny a change, which has then been recorded.
+    pub fn denial(
+        &self,
+        targets: &[Target<'_>],
+        outline: impl Fn(&Target<'_>) -> Option<Outline>,
+    ) -> Option<String> {
+        let fingerprint = self.fingerprint(targets);
+        let is_retry = self.memory.facts().has(Fact::Denied(fingerprint));
+        let objections = targets.iter().filter(|_| !is_retry).filter_map(|it| self.objection(it, &outline));
+        let reasons: Vec<String> = objections.collect();
+        if reasons.is_empty() {
+            for Target { hunk, file, text, unseen, .. } in targets {
+                if let Some(old) = &hunk.old {
+                    let _ = record::note_edit(self.memory, file, text, (old, &hunk.new), unseen);
+                }
             }
-            let source = source(text, outline(), &touched);
-            format!(
-                "press: this Edit touches lines that a skeleton hid. Here is their source; check the Edit against it and send it again.\n{source}"
-            )
+            return None;
         }
-    };
-    memory.note([Fact::Denied(fingerprint)]).ok()?;
-    Some(if change.old.is_some() && reason.contains('\n') {
-        reason
-    } else {
-        format!("{reason} The same call sent again will pass.")
-    })
+        self.memory.note([Fact::Denied(fingerprint)]).ok()?;
+        Some(reasons.join("\n"))
+    }
+
+    fn fingerprint(&self, targets: &[Target<'_>]) -> Word {
+        let parts = targets.iter().flat_map(|Target { hunk, file, .. }| {
+            [&file.to_string_lossy(), hunk.old.as_deref().unwrap_or_default(), &hunk.new].map(Word::of)
+        });
+        parts.fold(Word::of(self.tool), Word::with)
+    }
+
+    fn objection(
+        &self,
+        target: &Target<'_>,
+        outline: impl Fn(&Target<'_>) -> Option<Outline>,
+    ) -> Option<String> {
+        let (Target { hunk, text, record, unseen, .. }, tool) = (target, self.tool);
+        let (Profile { read, in_ranges, .. }, retry) = (self.host, "The same call sent again will pass.");
+        if let Some(marker) = record.marker_in(&hunk.new, text) {
+            return Some(format!(
+                "press: \"{}\" is a marker from this file's skeleton, not source. It stands for hidden lines: {read} the file again to get them. {retry}",
+                abbreviate(marker, 80)
+            ));
+        }
+        let Some(old) = &hunk.old else {
+            return Some(format!(
+                "press: this {tool} would overwrite {} that a skeleton hid and you have not seen (the first is line {}). {read} the file again first, {in_ranges} if it takes several pages. {retry}",
+                counted(unseen.len(), "line"),
+                unseen.first()?
+            ));
+        };
+        let touched = touched(text, old, unseen, self.host);
+        if touched.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "press: this {tool} touches lines that a skeleton hid. Here is their source; check the {tool} against it and send it again.\n{}",
+            excerpt::around(&touched, text, outline(target), self.host)
+        ))
+    }
 }
 
 /// The unseen lines that any match overlaps. The host refuses a second match unless all are replaced.
-fn touched(text: &str, old: &str, unseen: &[usize]) -> Vec<usize> {
-    // The host matches straight quotes to curly ones.
-    let straight = |text: &str| text.replace(['‘', '’'], "'").replace(['“', '”'], "\"");
+fn touched(text: &str, old: &str, unseen: &[usize], host: &Profile) -> Vec<usize> {
+    let loosely =
+        |letter: char| host.loose_letters.iter().find(|it| it.0 == letter).map_or(letter, |it| it.1);
+    let loose = |text: &str| text.chars().map(loosely).collect::<String>();
     let old = old.replace("\r\n", "\n");
-    let (text, old) =
-        if text.contains(&old) { (text.to_owned(), old) } else { (straight(text), straight(&old)) };
+    let (text, old) = if text.contains(&old) { (text.to_owned(), old) } else { (loose(text), loose(&old)) };
     let (mut touched, mut number, mut counted_to) = (Vec::new(), 1, 0);
     // A line end at either edge takes nothing from the line beyond it.
     let (lead, span) =
@@ -93,41 +117,4 @@ fn touched(text: &str, old: &str, unseen: &[usize]) -> Vec<usize> {
     }
     touched.dedup();
     touched
-}
-
-/// The definitions around the touched lines, numbered as a Read would be.
-fn source(text: &str, outline: Option<Outline>, touched: &[usize]) -> String {
-    let lines = crate::text::lines(text);
-    let bytes = |range: &RangeInclusive<usize>| {
-        range.clone().map(|number| lines[number - 1].len() + 7).sum::<usize>()
-    };
-    let (mut source, mut next, mut omitted) = (String::new(), 1, Vec::new());
-    for &number in touched {
-        if number < next {
-            continue;
-        }
-        let definition = outline
-            .as_ref()
-            .and_then(|outline| Some(outline.definition(outline.outer(outline.enclosing(number as u32)?))));
-        let whole = definition.map(|it| it.start_line as usize..=it.end_line as usize);
-        let nearby = number.saturating_sub(NEARBY_LINES)..=number + NEARBY_LINES;
-        let mut choices = whole
-            .into_iter()
-            .chain([nearby, number..=number])
-            .map(|it| next.max(*it.start())..=lines.len().min(*it.end()));
-        let Some(range) =
-            choices.find(|range| omitted.is_empty() && source.len() + bytes(range) <= MAX_SOURCE_IN_REASON)
-        else {
-            omitted.push(number);
-            continue;
-        };
-        next = range.end() + 1;
-        source.extend(range.map(|number| format!("{number}\t{}\n", lines[number - 1])));
-    }
-    match (omitted.first(), omitted.last()) {
-        (Some(first), Some(last)) => format!(
-            "{source}[press: it also touches hidden lines in {first}-{last}: Read them with offset/limit]"
-        ),
-        _ => source.strip_suffix('\n').unwrap_or_default().to_owned(),
-    }
 }

@@ -10,7 +10,7 @@ use super::marks;
 use crate::store::context::{Memory, Sighting};
 use crate::store::{self, Store};
 use crate::text::Word;
-use crate::view::View;
+use crate::view::Fold;
 
 /// What one skeleton hid.
 #[derive(Serialize, Deserialize)]
@@ -24,16 +24,16 @@ struct Layer {
 
 pub struct Record(Vec<Layer>);
 
-pub fn record_hidden(store: &Store, file: &Path, text: &str, view: &View<'_>) -> io::Result<()> {
+pub fn record_hidden(store: &Store, file: &Path, text: &str, folds: &[Fold]) -> io::Result<()> {
     let lines = marks::of_file(text);
     let mut is_folded = vec![false; text.matches('\n').count() + 2];
-    view.folds().for_each(|(rows, _)| is_folded[rows.start + 1..=rows.end].fill(true));
+    folds.iter().for_each(|Fold { rows, .. }| is_folded[rows.start + 1..=rows.end].fill(true));
     let is_hidden = |line: &marks::Line| line.number.is_some_and(|number| is_folded[number]);
     let hidden: FxHashSet<Word> = lines.iter().filter(|line| is_hidden(line)).map(|line| line.text).collect();
     let layer = Layer {
         shown: marks::of_some(&lines, |line| !is_hidden(line)),
         hidden: hidden.into_iter().collect(),
-        markers: view.folds().filter_map(|(_, marker)| marker_word(marker?)).collect(),
+        markers: folds.iter().filter_map(|fold| marker_word(fold.marker.as_ref()?)).collect(),
     };
     store::append_record(&store.guard_record(file, 0), &layer)
 }

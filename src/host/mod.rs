@@ -1,23 +1,98 @@
-//! Claude Code: its wire format, settings files and transcripts. No other module knows its JSON.
-//! `docs/host.md` has the behaviour that this rests on.
+//! The agents that press works in. Nothing outside this folder knows one's JSON, files, tools or limits.
 
-mod document;
-pub mod permissions;
-pub mod registration;
-pub mod settings;
-pub mod transcript;
-pub mod wire;
+mod claude;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// The folder that the session started in.
-pub fn project_folder() -> Option<PathBuf> {
-    std::env::var_os("CLAUDE_PROJECT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::model::{Context, Event, Profile};
+use crate::pipeline::Reply;
+use crate::store::Store;
+
+pub const DEFAULT: &dyn Host = &claude::ClaudeCode;
+
+pub trait Host {
+    fn name(&self) -> &'static str;
+    fn profile(&self) -> &'static Profile;
+
+    /// `None` for a payload that press has no part in.
+    fn decode(&self, payload: &Value) -> Option<Step>;
+    /// What to print in answer to a payload.
+    fn encode(&self, payload: &Value, reply: &Reply) -> Value;
+    /// The payload for a command's result, for a self-test.
+    fn command_payload(&self, command: &str, output: &str) -> Value;
+    /// The text in what the hook printed for that payload.
+    fn replaced_command_output(&self, printed: &[u8]) -> Option<String>;
+
+    /// The folder that the session started in, if this process was told.
+    fn project_folder(&self) -> Option<PathBuf>;
+    /// Tells which of a project's files the user keeps from the agent. `folder` is the working directory, and
+    /// `paths` are all the files, from `root`.
+    fn read_rules(
+        &self,
+        root: &Path,
+        folder: &Path,
+        paths: &mut dyn Iterator<Item = &String>,
+    ) -> Result<Box<dyn Fn(&str) -> bool>>;
+
+    fn install(&self, root: &Path, store: &Store, choices: &Choices) -> Result<Report>;
+    /// From every settings file, unless a scope is given.
+    fn uninstall(&self, root: &Path, store: &Store, scope: Option<Scope>) -> Result<Report>;
+    fn inspect(&self, root: &Path) -> Result<Inspection>;
+
+    /// Those in some files and folders, or with none given, the project's. Finding none is an error.
+    fn transcripts(&self, root: &Path, given: &[PathBuf]) -> Result<Vec<PathBuf>>;
+    /// Gives each step of a transcript in order, and with a result what the model received. Returns how many
+    /// rows were broken.
+    fn play(&self, transcript: &Path, each: &mut dyn FnMut(Step, Option<String>)) -> Result<usize>;
 }
 
-fn config_folder() -> anyhow::Result<PathBuf> {
-    match std::env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty()) {
-        Some(folder) => Ok(folder.into()),
-        None => Ok(etcetera::home_dir()?.join(".claude")),
-    }
+/// An event, and where it happened.
+pub struct Step {
+    pub context: Context,
+    pub folder: Option<PathBuf>,
+    pub event: Event,
+}
+
+/// Whom a settings file is for. The narrowest comes first, and wins.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Local,
+    Project,
+    User,
+}
+
+impl Scope {
+    const ALL: [Self; 3] = [Self::Local, Self::Project, Self::User];
+}
+
+/// What `press init` is to set up.
+pub struct Choices {
+    pub scope: Scope,
+    /// What the hooks run.
+    pub program: String,
+    pub skeletons: bool,
+    pub guide: bool,
+}
+
+/// Sentences for the user.
+#[derive(Default)]
+pub struct Report {
+    pub done: Vec<String>,
+    pub problems: Vec<String>,
+}
+
+/// `Err` is a fault, and ends with its fix.
+pub type Finding = Result<String>;
+
+/// What a host's settings say about press.
+pub struct Inspection {
+    /// Each with the name of its check.
+    pub findings: Vec<(&'static str, Finding)>,
+    /// What the registered hooks run.
+    pub programs: Vec<String>,
+    /// The fault, if a setting stops every hook.
+    pub switched_off: Option<String>,
 }

@@ -1,85 +1,78 @@
-//! What becomes of a Read.
+//! What becomes of a file that was read.
 
 use std::path::Path;
 
-use super::{Gate, SAMPLE_ID, worthwhile};
+use super::classify::{self, Classified, CommandLine};
+use super::gate::{Admitted, Replacement, Room, worthwhile};
+use super::{Decision, Pipeline, Plain, Reply};
 use crate::files;
-use crate::guard::record::{Record, record_hidden};
-use crate::model::{Call, Extent, MAX_TEXT_BYTES, Refusal, Reply};
-use crate::shell::{self, Program, Role};
+use crate::guard::record::Record;
+use crate::model::{Call, Extent, MAX_TEXT_BYTES, Refusal};
 use crate::store::context::{Fact, Facts};
-use crate::store::log::{Entry, Outcome};
+use crate::store::log::Outcome;
 use crate::store::redact::{Redacted, redact};
 use crate::syntax::outline::{self, Outline};
 use crate::text::{self, Word};
-use crate::view::{Kind, View, skeleton};
+use crate::view::{View, skeleton};
 
 const MIN_SKELETON_SAVED_PERCENT: usize = 40;
-/// The host's own limit for a whole file.
-const MAX_RESTORED_BYTES: usize = 256 << 10;
 
-impl Gate {
-    pub(super) fn read(
-        &self,
-        call: &Call,
-        text: &Redacted<'_>,
-        file: &Path,
-        extent: Extent,
-        entry: &mut Entry,
-    ) -> Result<Reply, Refusal> {
-        entry.path = Some(self.project.relative(file));
+impl Pipeline {
+    pub(super) fn read(&self, call: &Call, plain: Plain, file: &Path, extent: Extent) -> Decision {
         let memory = self.memory();
         let facts = memory.facts();
         if facts.has(Fact::HoldsRecall(file)) {
-            entry.outcome = Outcome::Recall;
-            return Err(Refusal::Recall);
+            return Decision { outcome: Outcome::Recall, ..Decision::left(Refusal::Recall) };
         }
-        if facts.has_only_skeleton(file) {
-            (entry.outcome, entry.view) = (Outcome::Reread, Some(Kind::Skeleton.name()));
-        }
-        // Unless this is recorded, asking again would give the skeleton again.
-        let noted = if self.limits.skeletons && !facts.has(Fact::Touched(file)) {
-            memory.note([Fact::Touched(file)])
-        } else {
-            Ok(())
-        };
-        if entry.outcome == Outcome::Reread && extent != Extent::Range && extent != Extent::FirstPage {
+        let is_reread = facts.has_only_skeleton(file);
+        if is_reread && matches!(extent, Extent::Whole | Extent::Unchanged) {
             let _ = memory.note([Fact::GivenWhole(file)]);
         }
-        if extent == Extent::Unchanged {
-            return self.restore(file).inspect(|_| entry.outcome = Outcome::Reread);
+        let may_hide = self.may_hide(call, file, extent, &facts);
+        let decision = if extent == Extent::Unchanged {
+            let reply = self.restore(file);
+            let outcome = if reply.is_ok() { Outcome::Reread } else { Outcome::Left };
+            Decision { outcome, reply, view: None, stashed: None }
+        } else {
+            let text = redact(&call.text);
+            let is_kept = extent == Extent::Whole && !text.is_empty();
+            let stashed = is_kept.then(|| self.store.stash(&text).ok()).flatten();
+            let replaced = may_hide.and_then(|()| match extent {
+                Extent::FirstPage => {
+                    self.hide(call, plain, &redact(&rest_of_page(call, file)?), file, &facts, None)
+                }
+                _ => self.hide(call, plain, &text, file, &facts, stashed.as_deref()),
+            });
+            Decision::of(replaced, stashed)
+        };
+        if is_reread { decision.reread() } else { decision }
+    }
+
+    /// Only a context's first read of a file may hide anything. This notes that there has been one.
+    fn may_hide(&self, call: &Call, file: &Path, extent: Extent, facts: &Facts) -> Result<(), Refusal> {
+        let is_first = !facts.has(Fact::Touched(file));
+        // Unless this is recorded, asking again would give the skeleton again.
+        let is_noted = self.limits.skeletons && is_first && self.memory().note([Fact::Touched(file)]).is_ok();
+        if extent == Extent::Range {
+            return Err(Refusal::Ranged);
         }
-        if extent == Extent::Whole && !text.is_empty() {
-            entry.id = self.store.stash(text).ok();
+        if !self.limits.skeletons {
+            return Err(Refusal::SkeletonsOff);
         }
-        match () {
-            () if extent == Extent::Range => Err(Refusal::Ranged),
-            () if !self.limits.skeletons => Err(Refusal::SkeletonsOff),
-            () if facts.has(Fact::Touched(file)) => Err(Refusal::AlreadyRead),
-            () if noted.is_err() => Err(Refusal::StoreUnwritable),
-            () => call.fixed.map_or(Ok(()), Err),
-        }?;
-        if extent == Extent::Whole {
-            return self.hide(call, text, file, &facts, entry);
+        if !is_first {
+            return Err(Refusal::AlreadyRead);
         }
-        let whole = text::read(file, MAX_TEXT_BYTES).map_err(|_| Refusal::PageDiffers)?;
-        if !whole.starts_with(&call.text) {
-            return Err(Refusal::PageDiffers);
+        if !is_noted {
+            return Err(Refusal::StoreUnwritable);
         }
-        self.hide(call, &redact(&whole), file, &facts, entry)
+        call.fixed.map_or(Ok(()), Err)
     }
 
     /// Whether a command prints a file that this context has only had as a skeleton.
-    pub(super) fn rereads(&self, line: &str) -> bool {
+    pub(super) fn rereads(&self, command: &CommandLine<'_>) -> bool {
         let Some(facts) = self.limits.skeletons.then(|| self.memory().facts()) else { return false };
-        let prints_hidden = |program: &Program| {
-            let mut files = program.arguments.iter().map(|word| self.file(&program.folder.join(word)));
-            // git prints another revision or a diff, which the skeleton did not stand in for.
-            program.role == Role::Printer
-                && program.name != "git"
-                && files.any(|file| facts.has_only_skeleton(&file))
-        };
-        facts.has(Fact::GivenAnySkeleton) && shell::programs(line).iter().flatten().any(prints_hidden)
+        facts.has(Fact::GivenAnySkeleton)
+            && command.printed_files().iter().any(|path| facts.has_only_skeleton(&self.file(path)))
     }
 
     /// Whether an answer from the index prints source of a file that this context has only had as a skeleton.
@@ -92,44 +85,45 @@ impl Gate {
         paths.any(|(path, _)| facts.has_only_skeleton(&self.project.root.join(path)))
     }
 
-    /// An older host answers a second Read by pointing at the first, which was a skeleton.
+    /// An older host answers a second read by pointing at the first, which was a skeleton.
     fn restore(&self, file: &Path) -> Result<Reply, Refusal> {
         let record = Record::of(&self.store, file).ok_or(Refusal::AlreadyRead)?;
-        let text = text::read(file, MAX_RESTORED_BYTES).map_err(|_| Refusal::TooLarge)?;
-        if record.unseen(&self.memory(), file, &text).is_empty() {
-            Err(Refusal::AlreadyRead)
-        } else {
-            Ok(Reply::Source(text))
+        let reply = self.whole_file(file)?;
+        if record.unseen(&self.memory(), file, reply.text()).is_empty() {
+            return Err(Refusal::AlreadyRead);
         }
+        Ok(reply)
     }
 
+    /// `text` is the whole file.
     fn hide(
         &self,
         call: &Call,
+        plain: Plain,
         text: &Redacted<'_>,
         file: &Path,
         facts: &Facts,
-        entry: &mut Entry,
-    ) -> Result<Reply, Refusal> {
-        let lines = text::lines(text);
-        let may_cut =
-            text.len() > self.limits.budget_bytes && files::is_generated(&file.to_string_lossy(), text);
-        let (view, most_bytes) = match self.skeleton(text, &lines, file, facts) {
-            Ok(view) if !may_cut || view.verified()?.text(SAMPLE_ID).len() <= self.limits.budget_bytes => {
-                let size = if lines.len() > call.text.matches('\n').count() + 1 {
-                    entry.bytes_before
-                } else {
-                    text.len()
-                };
-                (view, worthwhile(size).min(size * (100 - MIN_SKELETON_SAVED_PERCENT) / 100))
-            }
-            Err(refusal) if !may_cut => return Err(refusal),
-            _ => (skeleton::head(&lines, self.limits.budget_bytes), worthwhile(entry.bytes_before)),
+        stashed: Option<&str>,
+    ) -> Result<Replacement, Refusal> {
+        let (lines, budget) = (text::lines(text), self.limits.budget_bytes);
+        let admit = |view: &View<'_>, bytes: usize| -> Result<Admitted, Refusal> {
+            self.admit(view, Room { bytes, tokens: usize::MAX, is_cut: false })
         };
-        let replacement = self.seal(&view.verified()?, text, most_bytes, entry)?;
-        record_hidden(&self.store, file, text, &view).map_err(|_| Refusal::StoreUnwritable)?;
-        let _ = self.memory().note([Fact::GivenSkeleton(file), Fact::GivenAnySkeleton]);
-        Ok(self.replace(call, replacement, entry))
+        let is_paged = lines.len() > call.text.matches('\n').count() + 1;
+        let size = if is_paged { plain.bytes } else { text.len() };
+        let most = worthwhile(size).min(size * (100 - MIN_SKELETON_SAVED_PERCENT) / 100);
+        let skeleton = self.skeleton(text, &lines, file, facts);
+        let view = if text.len() > budget && files::is_generated(&file.to_string_lossy(), text) {
+            let fitting = skeleton.ok().filter(|view| admit(view, budget).is_ok());
+            match fitting {
+                Some(view) => admit(&view, most)?,
+                None => admit(&skeleton::head(&lines, budget), worthwhile(plain.bytes))?,
+            }
+        } else {
+            admit(&skeleton?, most)?
+        };
+        let result = Classified::all(classify::Kind::File(Some(file.to_owned())), &lines);
+        self.replace(call, &result, text, stashed, view)
     }
 
     fn skeleton<'a>(
@@ -162,4 +156,10 @@ impl Gate {
             .map(|(index, _)| index)
             .collect()
     }
+}
+
+/// The whole file whose first page a call returned.
+fn rest_of_page(call: &Call, file: &Path) -> Result<String, Refusal> {
+    let whole = text::read(file, MAX_TEXT_BYTES).map_err(|_| Refusal::PageDiffers)?;
+    if whole.starts_with(&call.text) { Ok(whole) } else { Err(Refusal::PageDiffers) }
 }

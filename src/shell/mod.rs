@@ -172,7 +172,7 @@ impl Program {
     }
 
     fn has_operand(&self) -> bool {
-        self.arguments.iter().any(|word| !word.starts_with('-'))
+        self.operands().next().is_some()
     }
 
     fn runs_inline_code(&self) -> bool {
@@ -243,24 +243,15 @@ impl Program {
         self.is_script || self.is_any(&PROGRAMS.task_runners)
     }
 
-    /// Whether an argument names this test or package, by its whole name or its last part.
-    pub fn names(&self, name: &str) -> bool {
-        let normal = |text: &str| text.to_lowercase().replace('_', "-");
-        let (name, is_boundary) = (normal(name), |letter: char| !letter.is_alphanumeric() && letter != '-');
-        let is_selector =
-            |index: usize| index > 0 && PROGRAMS.test_selectors.contains(&self.arguments[index - 1]);
-        let operands = self.arguments.iter().enumerate().filter(|(_, word)| !word.starts_with('-'));
-        operands.map(|(index, word)| (is_selector(index), normal(word))).any(|(is_selector, word)| {
-            let word = word
-                .split(['=', '<', '>', '~', '[', '@'])
-                .next()
-                .unwrap_or_default()
-                .trim_matches(['^', '$']);
-            let name = name.split(['[', '(']).next().unwrap_or_default().trim_end();
-            let ends_name =
-                name.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with(is_boundary));
-            !word.is_empty() && (ends_name || (is_selector && name.contains(word)))
-        })
+    /// Its arguments that are not flags.
+    pub fn operands(&self) -> impl Iterator<Item = &str> {
+        self.arguments.iter().map(String::as_str).filter(|word| !word.starts_with('-'))
+    }
+
+    /// The arguments that pick tests by a part of their name.
+    pub fn selectors(&self) -> impl Iterator<Item = &str> {
+        let pairs = self.arguments.windows(2).filter(|pair| PROGRAMS.test_selectors.contains(&pair[0]));
+        pairs.map(|pair| pair[1].as_str())
     }
 
     /// A few words that stand for calls like this one: `git status`, `ls`.

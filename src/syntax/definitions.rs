@@ -10,20 +10,12 @@ use super::folds;
 use super::nesting::Nesting;
 use super::outline::{Block, Definition, Import, Kind, Outline};
 use super::parse::{Parsed, child, rows};
+use super::span::Span;
 use crate::text::{self, abbreviate};
 
 const MAX_SIGNATURE_BYTES: usize = 240;
 const MAX_DOC_BYTES: usize = 160;
 const MAX_CALLEE_BYTES: usize = 40;
-
-/// Where a definition's parts are. Rows count from 0.
-pub struct Span {
-    pub bytes: Range<usize>,
-    pub name_byte: usize,
-    body_byte: usize,
-    /// The first row of the doc that has words on it.
-    pub doc_row: Option<usize>,
-}
 
 /// What stands alone on a row above a definition.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::definitions::Span;
 use super::nesting::Nesting;
 use super::outline::{Definition, Fold, Folded, Kind};
 use super::parse::{Parsed, rows, unparsed_regions};
+use super::span::Span;
 
 /// A marker would cost as much as this many lines.
 const SHORT_BODY_LINES: usize = 3;

@@ -6,11 +6,11 @@
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::definitions::Span;
 use super::language::{ExpressionForm, MentionForm as Form};
 use super::lower::Lowering;
 use super::outline::{Kind, Outline};
 use super::references::{Expr, ExprId, Meaning, Mention, Role, Space, UNKNOWN};
+use super::span::Span;
 use crate::text::{self, Word, is_word_part, offset_in};
 
 /// A longer word in a string is data.

@@ -58,7 +58,7 @@ pub enum Region {
     Block(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Function,
@@ -75,7 +75,6 @@ pub enum Kind {
     Module,
     Macro,
     /// Gives its methods their parent's name, but is no symbol itself.
-    #[value(skip)]
     Impl,
 }
 
@@ -102,6 +101,23 @@ pub enum Folded {
 }
 
 impl Kind {
+    /// Those that a symbol can have.
+    pub const SYMBOLS: [Self; 13] = [
+        Self::Function,
+        Self::Method,
+        Self::Class,
+        Self::Struct,
+        Self::Enum,
+        Self::Union,
+        Self::Trait,
+        Self::Interface,
+        Self::Type,
+        Self::Variable,
+        Self::Constant,
+        Self::Module,
+        Self::Macro,
+    ];
+
     pub fn is_function(self) -> bool {
         matches!(self, Self::Function | Self::Method)
     }

@@ -12,8 +12,8 @@ use tree_sitter::{
     Node, ParseOptions, ParseState, Parser, Point, Query, QueryCapture, QueryCursor, StreamingIterator, Tree,
 };
 
-use super::Unparsed;
 use super::language::{Depth, Dialect, Language};
+use super::limits::Unparsed;
 
 /// Macros inside macros.
 const MAX_EMBEDDING: usize = 6;

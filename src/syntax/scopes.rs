@@ -2,7 +2,6 @@
 
 use tree_sitter::Node;
 
-use super::definitions::Span;
 use super::language::{Dialect, ExpressionForm, Keyword, PatternForm};
 use super::lower::Lowering;
 use super::nesting::Nesting;
@@ -10,6 +9,7 @@ use super::outline::Outline;
 use super::parse::{Match, Parsed, child, parse_word};
 use super::patterns::Site;
 use super::references::{Expr, ExprId, Origin, References, Role, Scope, ScopeId, ScopeKind, Space, UNKNOWN};
+use super::span::Span;
 use crate::text::{Word, whole_words};
 
 pub fn references<'a>(

@@ -96,13 +96,6 @@ pub fn view<'a>(lines: &'a [&'a str], classes: &[Line<'_>], prompt: &[Word], byt
     view
 }
 
-pub fn holds_diff(lines: &[&str]) -> bool {
-    lines
-        .iter()
-        .map(|line| terminal::plain(line))
-        .any(|line| line.starts_with("@@ -") || line.starts_with("diff --git "))
-}
-
 fn is_diagnostic(line: &str) -> bool {
     let names_exception =
         |word: &str| ["Error", "Exception", "Warning"].iter().any(|end| word.ends_with(end));

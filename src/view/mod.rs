@@ -14,7 +14,7 @@ pub mod terminal;
 
 use std::ops::Range;
 
-use crate::model::Refusal;
+use crate::model::{Profile, Refusal};
 
 /// Ranges are indexes into the original's lines.
 #[derive(Clone, Debug)]
@@ -57,6 +57,13 @@ pub struct Verified {
     pub kind: Kind,
     body: String,
     line_count: usize,
+    /// Every line that it does not show.
+    pub folds: Vec<Fold>,
+}
+
+pub struct Fold {
+    pub rows: Range<usize>,
+    pub marker: Option<String>,
 }
 
 impl Kind {
@@ -141,11 +148,8 @@ impl<'a> View<'a> {
         if covered != self.lines.len() {
             return Err(Refusal::Unverified);
         }
-        // A file's view is sent inside this tag, unescaped.
-        if self.kind.is_of_file() && body.contains("</cell") {
-            return Err(Refusal::Lookalike);
-        }
-        Ok(Verified { kind: self.kind, body, line_count: self.lines.len() })
+        let folds = self.folds().map(|(rows, marker)| Fold { rows, marker: marker.map(str::to_owned) });
+        Ok(Verified { kind: self.kind, body, line_count: self.lines.len(), folds: folds.collect() })
     }
 
     fn write_kept(&self, body: &mut String, number: usize, line: &str) -> Result<(), Refusal> {
@@ -167,10 +171,12 @@ impl Verified {
         &self.body
     }
 
-    pub fn text(&self, id: &str) -> String {
+    pub fn text(&self, id: &str, host: &Profile) -> String {
         let (body, lines) = (&self.body, self.line_count);
-        let hidden =
-            "\"… A-B\" lines are hidden: Read them with offset/limit before editing there, or Read again";
+        let Profile { read, in_ranges, .. } = host;
+        let hidden = format!(
+            "\"… A-B\" lines are hidden: {read} them {in_ranges} before editing there, or {read} again"
+        );
         match self.kind {
             Kind::Skeleton => format!(
                 "[press: skeleton of a {lines}-line source file. {hidden} for the source. Saved: press show {id}]\n{}",

@@ -1,9 +1,8 @@
 //! Search hits under their path, labelled with the definition that they are in.
 
-mod parse;
+pub mod parse;
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
@@ -20,16 +19,9 @@ const LABEL_SHARE: usize = 3;
 const MAX_LINES_PER_MATCH: usize = 30;
 const MAX_DEFINITION_BYTES: usize = 200;
 
-/// What is on disk for the paths that a search printed.
-pub trait Sources {
-    fn size(&self, path: &str) -> Option<u64>;
-    /// Only if the file has each of these lines at its number.
-    fn outline(&self, path: &str, lines: &[(usize, &str)]) -> Option<Rc<Outline>>;
-}
-
 /// Consecutive hits in one file.
-struct Group<'a> {
-    path: &'a str,
+pub struct Group<'a> {
+    pub path: &'a str,
     rows: Range<usize>,
     /// With the row that each goes before.
     labels: Vec<(usize, String)>,
@@ -38,12 +30,18 @@ struct Group<'a> {
 pub struct Search<'a> {
     lines: &'a [&'a str],
     hits: Vec<Option<Hit<'a>>>,
-    groups: Vec<Group<'a>>,
+    pub groups: Vec<Group<'a>>,
+}
+
+/// What labels may still spend.
+pub struct Allowance {
+    bytes: usize,
+    tokens: usize,
 }
 
 impl<'a> Search<'a> {
-    pub fn of(lines: &'a [&'a str], sources: &dyn Sources) -> Self {
-        let hits = parse::hits(lines, &|path| sources.size(path).is_some());
+    /// `hits` has an entry for each line.
+    pub fn of(lines: &'a [&'a str], hits: Vec<Option<Hit<'a>>>) -> Self {
         let mut groups: Vec<Group<'a>> = Vec::new();
         for (row, hit) in hits.iter().enumerate().filter_map(|(row, hit)| Some((row, (*hit)?))) {
             match groups.last_mut() {
@@ -59,7 +57,8 @@ impl<'a> Search<'a> {
         Self { lines, hits, groups }
     }
 
-    fn numbered(&self, group: &Group<'a>) -> Vec<(usize, &'a str)> {
+    /// The lines that a group quotes with their numbers.
+    pub fn numbered(&self, group: &Group<'a>) -> Vec<(usize, &'a str)> {
         self.hits[group.rows.clone()]
             .iter()
             .flatten()
@@ -68,7 +67,7 @@ impl<'a> Search<'a> {
     }
 
     /// The bytes that grouping saves.
-    pub fn saving(&self) -> usize {
+    fn saving(&self) -> usize {
         self.groups.iter().map(|group| self.repeats(group) * (group.path.len() + 1)).sum()
     }
 
@@ -76,31 +75,23 @@ impl<'a> Search<'a> {
         self.hits[group.rows.clone()].iter().flatten().count() - 1
     }
 
-    /// Largest files first, since there a ranged Read saves the most. `spare` is the most bytes to add.
-    pub fn add_labels(&mut self, sources: &dyn Sources, spare: usize) {
-        let mut bytes = spare.min(self.saving() / LABEL_SHARE);
-        let mut tokens =
-            self.groups.iter().map(|group| self.repeats(group) * estimate(group.path)).sum::<usize>()
-                / LABEL_SHARE;
-        let mut order: Vec<_> = (0..self.groups.len())
-            .filter_map(|index| Some((sources.size(self.groups[index].path)?, index)))
-            .collect();
-        order.sort_by_key(|&(size, index)| (std::cmp::Reverse(size), index));
-        for (_, index) in order {
-            for (row, label) in self.labels(&self.groups[index], sources) {
-                let left = bytes.checked_sub(label.len() + 1).zip(tokens.checked_sub(estimate(&label) + 1));
-                let Some(left) = left else { return };
-                (bytes, tokens) = left;
-                self.groups[index].labels.push((row, label));
-            }
-        }
+    /// `spare` is the most bytes that labels may add.
+    pub fn label_allowance(&self, spare: usize) -> Allowance {
+        let tokens: usize = self.groups.iter().map(|group| self.repeats(group) * estimate(group.path)).sum();
+        Allowance { bytes: spare.min(self.saving() / LABEL_SHARE), tokens: tokens / LABEL_SHARE }
     }
 
-    fn labels(&self, group: &Group<'a>, sources: &dyn Sources) -> Vec<(usize, String)> {
-        let numbered = Some(self.numbered(group)).filter(|numbered| !numbered.is_empty());
-        let Some(outline) = numbered.and_then(|numbered| sources.outline(group.path, &numbered)) else {
-            return Vec::new();
-        };
+    /// Labels one group, from the outline of its file. Returns what is left, or `None` once that runs out.
+    pub fn add_labels(&mut self, group: usize, outline: &Outline, mut left: Allowance) -> Option<Allowance> {
+        for (row, label) in self.labels(&self.groups[group], outline) {
+            left.bytes = left.bytes.checked_sub(label.len() + 1)?;
+            left.tokens = left.tokens.checked_sub(estimate(&label) + 1)?;
+            self.groups[group].labels.push((row, label));
+        }
+        Some(left)
+    }
+
+    fn labels(&self, group: &Group<'a>, outline: &Outline) -> Vec<(usize, String)> {
         // A definition of one line is all there in the hit, so the one around it says more.
         let is_label =
             |index: &u32| outline.definition(*index).start_line < outline.definition(*index).end_line;
@@ -170,7 +161,7 @@ impl<'a> Search<'a> {
     }
 
     /// For hits that cannot all be sent: those that are definitions, then a count for each file.
-    pub fn summary(&self, sources: &dyn Sources, bytes: usize) -> Option<View<'a>> {
+    pub fn summary(&self, definitions: &[usize], bytes: usize) -> Option<View<'a>> {
         let matches = || {
             self.hits
                 .iter()
@@ -181,8 +172,6 @@ impl<'a> Search<'a> {
         if hit_lines * 2 < self.lines.len() || matches().count() * MAX_LINES_PER_MATCH < hit_lines {
             return None;
         }
-        let definitions: Vec<usize> =
-            self.groups.iter().flat_map(|group| self.definitions(group, sources)).collect();
         let defining: FxHashSet<&str> =
             definitions.iter().filter_map(|&row| Some(self.hits[row]?.path)).collect();
         let mut counts = tally(matches());
@@ -194,8 +183,7 @@ impl<'a> Search<'a> {
     }
 
     /// The rows whose hit is on the line that names a definition.
-    fn definitions(&self, group: &Group<'a>, sources: &dyn Sources) -> Vec<usize> {
-        let Some(outline) = sources.outline(group.path, &self.numbered(group)) else { return Vec::new() };
+    pub fn definitions(&self, group: &Group<'a>, outline: &Outline) -> Vec<usize> {
         let named: FxHashSet<usize> =
             outline.symbols().map(|(_, definition)| definition.line as usize).collect();
         let defines = |hit: Hit<'_>| {

@@ -1,6 +1,6 @@
 //! Which lines of a search's output are hits, and where each one's path ends.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::GROUP_SEPARATOR;
 use crate::text::{file_name, leading_number};
@@ -18,15 +18,18 @@ pub struct Hit<'a> {
     pub text: &'a str,
 }
 
-/// One entry for each line. Any split of a line loses nothing; `exists` only makes it the right one.
-pub fn hits<'a>(lines: &[&'a str], exists: &dyn Fn(&str) -> bool) -> Vec<Option<Hit<'a>>> {
-    let mut known: FxHashMap<&str, bool> = FxHashMap::default();
-    let mut exists = |path: &'a str| *known.entry(path).or_insert_with(|| exists(path));
-    let mut matches: Vec<(usize, Hit<'a>)> = lines
-        .iter()
-        .enumerate()
-        .filter_map(|(row, line)| Some((row, as_match(line, &mut exists)?)))
-        .collect();
+/// The starts of a line that could be the path of a match, shortest first.
+pub fn possible_paths(line: &str) -> impl Iterator<Item = &str> {
+    let colons = line[..line.floor_char_boundary(MAX_PATH_BYTES)].match_indices(':').take(MAX_COLONS_IN_PATH);
+    colons.map(|(at, _)| &line[..at]).filter(|path| is_heading(path))
+}
+
+/// One entry for each line. Any split of a line loses nothing; `files`, the paths known to be real, only make it
+/// the right one.
+pub fn hits<'a>(lines: &[&'a str], files: &FxHashSet<&str>) -> Vec<Option<Hit<'a>>> {
+    let exists = |path: &str| files.contains(path);
+    let mut matches: Vec<(usize, Hit<'a>)> =
+        lines.iter().enumerate().filter_map(|(row, line)| Some((row, as_match(line, files)?))).collect();
     // A line of context that holds a colon passes for a match with a longer path.
     let is_context = |row: usize| {
         lines.get(row + 1).is_some_and(|next| as_context(lines[row], next).is_some())
@@ -79,19 +82,13 @@ fn as_context<'a>(line: &'a str, next: &'a str) -> Option<Hit<'a>> {
     )
 }
 
-fn as_match<'a>(line: &'a str, exists: &mut impl FnMut(&'a str) -> bool) -> Option<Hit<'a>> {
-    let start = &line[..line.floor_char_boundary(MAX_PATH_BYTES)];
+fn as_match<'a>(line: &'a str, files: &FxHashSet<&str>) -> Option<Hit<'a>> {
     let splits = || {
-        let paths = start
-            .match_indices(':')
-            .take(MAX_COLONS_IN_PATH)
-            .map(|(at, _)| &line[..at])
-            .filter(|path| is_heading(path));
-        paths.filter_map(|path| split(line, path, ':', true).or(split(line, path, ':', false)))
+        possible_paths(line).filter_map(|path| split(line, path, ':', true).or(split(line, path, ':', false)))
     };
     let plausible = || splits().filter(looks_like_path);
     splits()
-        .find(|hit| exists(hit.path))
+        .find(|hit| files.contains(hit.path))
         .or_else(|| plausible().find(|hit| hit.number.is_some() || has_extension(hit.path)))
         .or_else(|| plausible().next())
 }

@@ -1,13 +1,14 @@
 //! A log without its tool's known noise. A line that no rule recognises always stays.
 
+pub mod named;
 pub mod rules;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Kind, Piece, View, terminal};
-use crate::shell::Program;
 use crate::text::{self, counted};
+use named::Named;
 use rules::{Noise, Rule, Stretch};
 
 /// Whatever a rule says, a line with one of these words stays, unless it is part of a name.
@@ -49,27 +50,25 @@ pub fn is_alarming(line: &str) -> bool {
     text::identifiers(line).any(|word| ALARMS.iter().any(|alarm| word.eq_ignore_ascii_case(alarm)))
 }
 
+/// A line as patterns see it.
+pub fn as_matched(line: &str) -> Cow<'_, str> {
+    match terminal::plain(line) {
+        Cow::Borrowed(line) => Cow::Borrowed(line.trim_end()),
+        Cow::Owned(line) => Cow::Owned(line.trim_end().to_owned()),
+    }
+}
+
 pub struct Log<'a> {
     lines: &'a [&'a str],
     /// What the patterns see.
     plain: Vec<Cow<'a, str>>,
-    programs: &'a [&'a Program],
-    rules: Vec<Rule>,
+    named: &'a Named,
+    rules: &'a [Rule],
 }
 
 impl<'a> Log<'a> {
-    pub fn of(lines: &'a [&'a str], programs: &'a [&'a Program], user_rules: &[String]) -> Self {
-        let trimmed = |line: &&'a str| match terminal::plain(line) {
-            Cow::Borrowed(line) => Cow::Borrowed(line.trim_end()),
-            Cow::Owned(line) => Cow::Owned(line.trim_end().to_owned()),
-        };
-        let plain: Vec<_> = lines.iter().map(trimmed).collect();
-        let rules = rules::select(user_rules, programs, &plain.iter().map(Cow::as_ref).collect::<Vec<_>>());
-        Self { lines, plain, programs, rules }
-    }
-
-    pub fn has_rules(&self) -> bool {
-        !self.rules.is_empty()
+    pub fn of(lines: &'a [&'a str], rules: &'a [Rule], named: &'a Named) -> Self {
+        Self { lines, plain: lines.iter().map(|line| as_matched(line)).collect(), named, rules }
     }
 
     /// Whether each line is inside a stretch. The end is looked for from the line after the start.
@@ -86,12 +85,7 @@ impl<'a> Log<'a> {
         })
     }
 
-    fn is_switched_off(&self, noise: &Noise) -> bool {
-        !noise.unless_flags.is_empty()
-            && self.programs.iter().any(|program| program.has_flag(&noise.unless_flags))
-    }
-
-    pub fn classify(&self) -> Vec<Line<'_>> {
+    pub fn classify(&self) -> Vec<Line<'a>> {
         let mut classes: Vec<_> =
             self.plain.iter().map(|line| if line.is_empty() { Line::Blank } else { Line::Unknown }).collect();
         let mut owners = vec![None; classes.len()];
@@ -114,10 +108,10 @@ impl<'a> Log<'a> {
         let uncaptured = self
             .rules
             .iter()
-            .position(|rule| rule.session.is_some() && rule.noise.iter().any(|it| self.is_switched_off(it)));
+            .position(|rule| rule.session.is_some() && rule.noise.iter().any(|it| it.is_off));
         let mut headings = Vec::new();
         for (index, rule) in self.rules.iter().enumerate() {
-            for noise in rule.noise.iter().filter(|noise| !self.is_switched_off(noise)) {
+            for noise in rule.noise.iter().filter(|noise| !noise.is_off) {
                 let may_apply = |row: usize| owners[row].or(uncaptured).is_none_or(|owner| owner == index);
                 let marked = self.mark(noise, &mut classes, may_apply);
                 headings.extend(marked.into_iter().filter(|_| noise.heads_output));
@@ -181,8 +175,7 @@ impl<'a> Log<'a> {
                 frame.len() <= MAX_NOISE_LINE_BYTES && pattern.matches(frame) && {
                     let name =
                         if noise.keep_named || is_alarming(frame) { pattern.name(frame) } else { 0..0 };
-                    let is_wanted = noise.keep_named
-                        && self.programs.iter().any(|program| program.names(&frame[name.clone()]));
+                    let is_wanted = noise.keep_named && self.named.has(&frame[name.clone()]);
                     !is_wanted && !is_alarming(&frame[..name.start]) && !is_alarming(&frame[name.end..])
                 }
             })

@@ -6,8 +6,6 @@ use include_dir::{Dir, include_dir};
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-use crate::shell::Program;
-
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars/logs");
 
 #[derive(Deserialize)]
@@ -49,6 +47,9 @@ pub struct Noise {
     pub unless_next: Option<Pattern>,
     #[serde(default)]
     pub unless_flags: Vec<String>,
+    /// The command line has one of those flags.
+    #[serde(skip)]
+    pub is_off: bool,
 }
 
 /// Compiled on the first line that could match it, since compiling costs more than a whole log's matching.
@@ -100,26 +101,14 @@ impl Rule {
         }
         Ok(rule)
     }
-
-    fn claims(&self, program: &Program) -> bool {
-        program.is_any(&self.commands)
-    }
 }
 
-/// The rules for some programs: by command, and behind a wrapper also by a banner in the output.
-pub fn select(user_rules: &[String], programs: &[&Program], lines: &[&str]) -> Vec<Rule> {
-    let by_banner = programs.iter().any(|program| program.is_wrapper());
-    let is_candidate = |source: &&str| {
-        by_banner || programs.iter().any(|program| source.contains(&format!("\"{}", program.name)))
-    };
-    let built_in = BUILT_IN.files().filter_map(|file| file.contents_utf8()).filter(is_candidate);
-    let built_in = built_in.map(|source| toml::from_str::<Rule>(source).expect("built-in rule"));
-    let rules = user_rules.iter().filter_map(|source| Rule::checked(source).ok()).chain(built_in);
-    let has_banner =
-        |rule: &Rule| rule.banner.iter().any(|banner| lines.iter().any(|line| banner.matches(line)));
-    rules
-        .filter(|rule| programs.iter().any(|program| rule.claims(program)) || (by_banner && has_banner(rule)))
-        .collect()
+/// The built-in rules whose text passes a test. Parsing them all would cost more than the rest of a call.
+pub fn built_in(is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Rule> {
+    let sources = BUILT_IN.files().filter_map(|file| file.contents_utf8());
+    sources
+        .filter(move |source| is_wanted(source))
+        .map(|source| toml::from_str(source).expect("built-in rule"))
 }
 
 #[cfg(test)]

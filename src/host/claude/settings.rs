@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::document::Document;
 use super::registration::{ALLOW_RULES, GUIDE_RULES, HOOKS, Hook, press_actions, press_program};
+use crate::host::Choices;
 use crate::store::{self, Store, canonical};
 
 const ALLOW: &str = "/permissions/allow";
@@ -18,13 +19,6 @@ const SKELETON: &str = "/env/PRESS_SKELETON";
 const GUIDE: &str = "/env/PRESS_GUIDE";
 const FILE: &str = "file";
 const FOLDER: &str = "folder";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Scope {
-    Local,
-    Project,
-    User,
-}
 
 pub struct Settings {
     pub path: PathBuf,
@@ -42,14 +36,6 @@ pub struct Handler<'a> {
     pub press: Option<&'a str>,
     /// The commands of press that it runs.
     pub actions: Vec<&'a str>,
-}
-
-/// What `init` is to set up.
-pub struct Choices<'a> {
-    /// What the hooks run. `None` where the plugin registers them.
-    pub program: Option<&'a str>,
-    pub skeletons: bool,
-    pub guide: bool,
 }
 
 /// What `init` added that a user might have had already. It holds nothing else of their settings.
@@ -70,18 +56,6 @@ impl Receipt {
 /// With no receipt, all that looks like press's own is taken for it.
 fn was_added(receipt: Option<&Receipt>, what: &str) -> bool {
     receipt.is_none_or(|receipt| receipt.added.contains(what))
-}
-
-impl Scope {
-    pub const ALL: [Self; 3] = [Self::Local, Self::Project, Self::User];
-
-    pub fn path(self, root: &Path) -> Result<PathBuf> {
-        Ok(match self {
-            Self::Local => root.join(".claude/settings.local.json"),
-            Self::Project => root.join(".claude/settings.json"),
-            Self::User => super::config_folder()?.join("settings.json"),
-        })
-    }
 }
 
 impl Settings {
@@ -152,8 +126,8 @@ impl Settings {
         self.document.value["disableAllHooks"] == true || self.document.value["env"]["PRESS"] == "0"
     }
 
-    /// Whether the file changed.
-    pub fn install(mut self, store: &Store, choices: &Choices<'_>) -> Result<bool> {
+    /// Whether the file changed. `program` is what the hooks run, unless the plugin registers them.
+    pub fn install(mut self, store: &Store, choices: &Choices, program: Option<&str>) -> Result<bool> {
         let (path, mut receipt) = (self.path.clone(), self.receipt(store));
         if !choices.guide && self.guide().is_some_and(|value| value == "1") {
             for hook in HOOKS.iter().filter(|hook| hook.for_guide) {
@@ -163,7 +137,7 @@ impl Settings {
             self.remove_emptied(receipt.as_ref())?;
         }
         let mut receipt = receipt.unwrap_or_default();
-        let added = self.add(&mut receipt, choices);
+        let added = self.add(&mut receipt, choices, program);
         added.with_context(|| {
             format!("{} has an unexpected shape, so it was left as it is", path.display())
         })?;
@@ -179,9 +153,9 @@ impl Settings {
         Ok(true)
     }
 
-    fn add(&mut self, receipt: &mut Receipt, choices: &Choices<'_>) -> Result<()> {
+    fn add(&mut self, receipt: &mut Receipt, choices: &Choices, program: Option<&str>) -> Result<()> {
         for hook in HOOKS.iter().filter(|hook| choices.guide || !hook.for_guide) {
-            let Some(program) = choices.program else { break };
+            let Some(program) = program else { break };
             let own = self.handlers_for(hook);
             let is_right =
                 matches!(&own[..], [only] if only.press == Some(program) && only.tools == hook.tools);

@@ -11,7 +11,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::settings::Scope;
+use super::locations::{config_folder, project_folder, settings_path};
+use crate::host::Scope;
 use crate::store::{canonical, entries};
 
 const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
@@ -48,8 +49,8 @@ fn main_checkout(root: &Path) -> Option<PathBuf> {
 fn sources<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a String>) -> Result<Vec<Source>> {
     let mut working: Vec<PathBuf> =
         folder.ancestors().take_while(|it| it.starts_with(root)).map(Path::to_owned).collect();
-    working.extend([root.to_owned()].into_iter().chain(super::project_folder().as_deref().map(canonical)));
-    let (user, managed) = (canonical(&super::config_folder()?), Path::new(MANAGED_FOLDER));
+    working.extend([root.to_owned()].into_iter().chain(project_folder().as_deref().map(canonical)));
+    let (user, managed) = (canonical(&config_folder()?), Path::new(MANAGED_FOLDER));
     let source =
         |file: PathBuf, anchor: &Path| Source { file, anchor: anchor.to_owned(), working: working.clone() };
 
@@ -58,7 +59,7 @@ fn sources<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a Strin
     let drop_ins = drop_ins.into_iter().filter(|file| file.extension().is_some_and(|end| end == "json"));
     sources.extend(drop_ins.chain([managed.join("managed-settings.json")]).map(|file| source(file, root)));
     if let Some(main) = main_checkout(root) {
-        sources.push(source(Scope::Local.path(&main)?, root));
+        sources.push(source(settings_path(Scope::Local, &main)?, root));
     }
 
     let inner: FxHashSet<&str> =
@@ -72,7 +73,7 @@ fn sources<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a Strin
         let working: Vec<PathBuf> = below.cloned().collect();
         for scope in [Scope::Project, Scope::Local] {
             sources.push(Source {
-                file: scope.path(start)?,
+                file: settings_path(scope, start)?,
                 anchor: start.clone(),
                 working: working.clone(),
             });

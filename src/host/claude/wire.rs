@@ -3,23 +3,26 @@
 //! The host silently drops a reply of the wrong shape, so a reply is the original response with
 //! only its text changed.
 
-use std::io::Read;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::model::{Call, Change, Context, Delivery, Event, Extent, MAX_TEXT_BYTES, Refusal, Reply, Source};
+use crate::model::{
+    Call, Change, Context, Delivery, Event, Extent, Hunk, MAX_TEXT_BYTES, Refusal, Source, Status,
+};
+use crate::pipeline::{Effect, Reply};
 
 pub const REPLACEMENT_FIELD: &str = "updatedToolOutput";
 const GREP_INLINE_CHARS: usize = 20_000;
 const PREVIEW_CHARS: usize = 2_000;
+const CELL_END: &str = "</cell id=\"outline\">";
 const SAVED_RESULTS_FOLDER: &str = "tool-results";
 /// An Edit's error repeats the model's own guess, which is no sight of the file.
 const TOOL_ERROR: &str = "<tool_use_error>";
 /// Where other tools keep the text that the model receives.
 const TEXT_FIELDS: [&str; 4] = ["content", "result", "output", "text"];
 
-pub struct Payload(pub Value);
+pub struct Payload<'a>(pub &'a Value);
 
 fn string(value: &Value) -> Option<String> {
     value.as_str().map(str::to_owned)
@@ -64,18 +67,7 @@ fn saved_text(path: &str) -> Result<String, Refusal> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-impl Payload {
-    /// `Ok(None)` for one that is over the size limit.
-    pub fn read(input: impl Read) -> anyhow::Result<Option<Self>> {
-        let (mut bytes, mut input) = (Vec::with_capacity(96 << 10), input.take(MAX_TEXT_BYTES as u64 + 1));
-        if input.read_to_end(&mut bytes)? > MAX_TEXT_BYTES {
-            // The host would see a broken pipe.
-            std::io::copy(&mut input.into_inner(), &mut std::io::sink())?;
-            return Ok(None);
-        }
-        Ok(Some(Self(serde_json::from_slice(&bytes)?)))
-    }
-
+impl Payload<'_> {
     pub fn context(&self) -> Context {
         Context {
             session: string(&self.0["session_id"]).unwrap_or_default(),
@@ -103,6 +95,7 @@ impl Payload {
             "PostToolUseFailure" if self.tool() == "Bash" => {
                 let command = Source::Command(string(&self.0["tool_input"]["command"])?);
                 Event::Result(Call {
+                    status: Status::Failed,
                     fixed: Some(Refusal::Failed),
                     ..self.call(command, string(&self.0["error"])?)
                 })
@@ -121,25 +114,14 @@ impl Payload {
         } else {
             (None, "content")
         };
-        Some(Change {
-            tool: self.tool().into(),
-            path: string(&input["file_path"])?.into(),
-            old,
-            new: string(&input[new])?,
-            file_then: None,
-        })
+        let path = string(&input["file_path"])?.into();
+        let hunk = Hunk { path, old, new: string(&input[new])?, file_then: None };
+        Some(Change { tool: self.tool().into(), hunks: vec![hunk] })
     }
 
     fn call(&self, source: Source, text: String) -> Call {
-        Call {
-            id: string(&self.0["tool_use_id"]).unwrap_or_default(),
-            tool: self.tool().into(),
-            source,
-            text,
-            preview: None,
-            saved_to: None,
-            fixed: None,
-        }
+        let id = string(&self.0["tool_use_id"]).unwrap_or_default();
+        Call { id, ..Call::new(self.tool(), source, text) }
     }
 
     fn result(&self) -> Option<Call> {
@@ -197,34 +179,36 @@ impl Payload {
                 saved_text(path).inspect_err(|refusal| call.fixed = Some(*refusal)).unwrap_or_default();
         }
         if response["interrupted"] == true || !response["backgroundTaskId"].is_null() {
-            call.fixed = Some(Refusal::Unfinished);
+            call.status = Status::Unfinished;
         }
         Some(call)
     }
 
-    pub fn reply(mut self, reply: Reply) -> Value {
-        let (tool, path) = (self.tool().to_owned(), self.0["tool_input"]["file_path"].clone());
-        let mut response = self.0["tool_response"].take();
-        match (reply, tool.as_str()) {
-            (Reply::Deny(reason), _) => {
-                let denial = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason});
+    pub fn reply(&self, reply: &Reply) -> Value {
+        let (text, path) = (reply.text(), &self.0["tool_input"]["file_path"]);
+        let copy = || self.0["tool_response"].clone();
+        let mut response;
+        match (reply.effect(), self.tool()) {
+            (Effect::Deny, _) => {
+                let denial = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": text});
                 return json!({"hookSpecificOutput": denial});
             }
-            (Reply::Note(note), _) => {
+            (Effect::Note, _) => {
                 let event = &self.0["hook_event_name"];
-                return json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": note}});
+                return json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}});
             }
-            (Reply::Source(text), _) => {
+            (Effect::Source, _) => {
                 let lines = text.split('\n').count();
                 response = json!({"type": "text", "file": {"filePath": path, "content": text, "numLines": lines, "startLine": 1, "totalLines": lines}});
             }
             // The only variant that the host does not renumber. Any other language would add a tag.
-            (Reply::Replace(text), "Read") => {
+            (Effect::Replace, "Read") => {
                 let cell =
                     json!({"cellType": "code", "cell_id": "outline", "language": "python", "source": text});
                 response = json!({"type": "notebook", "file": {"filePath": path, "cells": [cell]}});
             }
-            (Reply::Replace(text), "Bash") => {
+            (Effect::Replace, "Bash") => {
+                response = copy();
                 response["stdout"] = text.into();
                 // With these, the host would cut the replacement to a preview too.
                 response
@@ -232,10 +216,12 @@ impl Payload {
                     .into_iter()
                     .for_each(|members| members.retain(|key, _| !key.starts_with("persistedOutput")));
             }
-            (Reply::Replace(text), "Grep" | "Glob") if response["mode"] != "content" => {
+            (Effect::Replace, "Grep" | "Glob") if self.0["tool_response"]["mode"] != "content" => {
+                response = copy();
                 response["filenames"] = text.split('\n').collect()
             }
-            (Reply::Replace(text), _) => {
+            (Effect::Replace, _) => {
+                response = copy();
                 let place = match text_field(&response) {
                     Some(field) => &mut response[field],
                     None => &mut response,
@@ -245,17 +231,15 @@ impl Payload {
         }
         json!({"hookSpecificOutput": {"hookEventName": "PostToolUse", REPLACEMENT_FIELD: response}})
     }
-
-    /// A command's result, as the host would send it.
-    pub fn of_command(command: &str, output: &str) -> Self {
-        let response = json!({"stdout": output, "stderr": "", "interrupted": false});
-        Self(
-            json!({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": command}, "tool_response": response}),
-        )
-    }
 }
 
-/// The text of a reply to [`Payload::of_command`].
+/// A command's result, as the host would send it.
+pub fn command_payload(command: &str, output: &str) -> Value {
+    let response = json!({"stdout": output, "stderr": "", "interrupted": false});
+    json!({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": command}, "tool_response": response})
+}
+
+/// The text of a reply to [`command_payload`].
 pub fn replaced_command_output(reply: &[u8]) -> Option<String> {
     string(&serde_json::from_slice::<Value>(reply).ok()?["hookSpecificOutput"][REPLACEMENT_FIELD]["stdout"])
 }
@@ -269,7 +253,11 @@ fn names(response: &Value) -> Option<String> {
 }
 
 fn delivery(call: &Value) -> Delivery {
-    let text = all_text(&call["tool_response"]);
+    let mut text = all_text(&call["tool_response"]);
+    // The tag that closes a skeleton's cell stands on its last line.
+    if let Some(end) = text.rfind(CELL_END).filter(|_| call["tool_name"] == "Read") {
+        text.truncate(end);
+    }
     let file = call["tool_input"]["file_path"].as_str().map(PathBuf::from);
     Delivery {
         call_id: string(&call["tool_use_id"]).unwrap_or_default(),

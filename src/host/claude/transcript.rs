@@ -5,30 +5,38 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 
 use super::wire::{Payload, all_text};
+use crate::host::Step;
 use crate::model::{Call, Context, Event, Extent, Source};
 use crate::store::entries;
 
-pub struct Step {
-    pub context: Context,
-    pub folder: Option<PathBuf>,
-    pub event: Event,
-    /// For a result: what the model received.
-    pub sent: Option<String>,
+/// Those in some files and folders, or with none given, this project's.
+pub fn find(root: &Path, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let expand = |path: &PathBuf| if path.is_dir() { in_folder(path) } else { vec![path.clone()] };
+    let (place, files) = match given.first() {
+        Some(first) => (first.clone(), given.iter().flat_map(expand).collect()),
+        None => (folder(root)?, in_folder(&folder(root)?)),
+    };
+    ensure!(
+        !files.is_empty(),
+        "no transcripts are in {}. Name some: press replay FILE.jsonl",
+        place.display()
+    );
+    Ok(files)
 }
 
 /// The folder of this project's transcripts.
-pub fn folder(root: &Path) -> Result<PathBuf> {
+fn folder(root: &Path) -> Result<PathBuf> {
     let name: String =
         root.to_string_lossy().chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '-' }).collect();
-    Ok(super::config_folder()?.join("projects").join(name))
+    Ok(super::locations::config_folder()?.join("projects").join(name))
 }
 
 /// The transcripts in a folder, those of subagents too.
-pub fn in_folder(folder: &Path) -> Vec<PathBuf> {
+fn in_folder(folder: &Path) -> Vec<PathBuf> {
     let is_transcript = |path: &PathBuf| path.extension().is_some_and(|end| end == "jsonl");
     let own = entries(folder);
     let subagents = own.iter().flat_map(|session| entries(&session.join("subagents")));
@@ -36,7 +44,7 @@ pub fn in_folder(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Plays each step in order. Returns how many rows were not JSON; rows of unknown kinds are passed over.
-pub fn play(path: &Path, mut each: impl FnMut(Step)) -> Result<usize> {
+pub fn play(path: &Path, each: &mut dyn FnMut(Step, Option<String>)) -> Result<usize> {
     let cannot_read = || format!("cannot read {}", path.display());
     let (mut calls, mut delivered, mut broken) = (HashMap::<String, Value>::new(), Vec::<Value>::new(), 0);
     let mut files = HashMap::new();
@@ -49,13 +57,13 @@ pub fn play(path: &Path, mut each: impl FnMut(Step)) -> Result<usize> {
         let mut send = |event: &str, mut fields: Value, sent: Option<String>| {
             fields["hook_event_name"] = event.into();
             let context = Context { session: all_text(&row["sessionId"]), agent: all_text(&row["agentId"]) };
-            let mut event = Payload(fields).event();
+            let mut event = Payload(&fields).event();
             if let Some(event) = &mut event {
                 follow_files(&mut files, event, row["toolUseResult"]["originalFile"].as_str());
             }
             // A result that press has no part in still counts towards the total.
             if let Some(event) = event.or(sent.is_some().then(|| Event::TurnEnd(Vec::new()))) {
-                each(Step { context, folder: row["cwd"].as_str().map(PathBuf::from), event, sent });
+                each(Step { context, folder: row["cwd"].as_str().map(PathBuf::from), event }, sent);
             }
         };
         let content = &row["message"]["content"];
@@ -106,12 +114,14 @@ fn follow_files(files: &mut HashMap<PathBuf, String>, event: &mut Event, origina
             files.insert(path.clone(), text.clone());
         }
         Event::BeforeChange(change) => {
-            change.file_then = original.map(str::to_owned).or(files.remove(&change.path));
-            let after = match &change.old {
-                Some(old) => change.file_then.as_ref().map(|text| text.replace(old, &change.new)),
-                None => Some(change.new.clone()),
-            };
-            files.extend(after.map(|text| (change.path.clone(), text)));
+            for change in &mut change.hunks {
+                change.file_then = original.map(str::to_owned).or(files.remove(&change.path));
+                let after = match &change.old {
+                    Some(old) => change.file_then.as_ref().map(|text| text.replace(old, &change.new)),
+                    None => Some(change.new.clone()),
+                };
+                files.extend(after.map(|text| (change.path.clone(), text)));
+            }
         }
         _ => {}
     }

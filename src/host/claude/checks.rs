@@ -1,0 +1,135 @@
+//! What `press doctor` can tell from the settings files. A fault ends with its fix.
+
+use std::path::Path;
+
+use anyhow::{bail, ensure};
+
+use super::locations::settings_path;
+use super::registration::{ALLOW_RULES, GUIDE_RULES, HOOKS, Hook};
+use super::settings::Settings;
+use super::wire;
+use crate::host::{Finding, Inspection, Scope};
+use crate::text;
+
+const MAX_SCRIPT_BYTES: usize = 1 << 20;
+
+pub fn inspect(root: &Path) -> anyhow::Result<Inspection> {
+    let mut paths =
+        Scope::ALL.iter().map(|scope| settings_path(*scope, root)).collect::<anyhow::Result<Vec<_>>>()?;
+    paths.dedup();
+    let (mut files, mut findings) = (Vec::new(), Vec::new());
+    for path in paths {
+        match Settings::open(path) {
+            Ok(settings) => files.push(settings),
+            Err(error) => findings.push(("settings", Err(error))),
+        }
+    }
+    findings.extend([
+        ("hooks", hooks(&files)),
+        ("allow rules", allow_rules(&files)),
+        ("guide", guide(&files)),
+        ("other hooks", other_hooks(&files, root)),
+    ]);
+    let switched_off = files.iter().find(|file| file.disables_press()).map(|file| {
+        format!("{} switches the hook off. Remove its disableAllHooks or PRESS=0", file.path.display())
+    });
+    let programs = registered_programs(&files).into_iter().map(str::to_owned).collect();
+    Ok(Inspection { findings, programs, switched_off })
+}
+
+/// Each place where a hook is registered.
+fn places(files: &[Settings], hook: &Hook) -> Vec<String> {
+    let plugin =
+        files.iter().find_map(Settings::plugin).filter(|is_on| *is_on).map(|_| "the plugin".to_owned());
+    let in_file = |file: &Settings| vec![file.path.display().to_string(); file.handlers_for(hook).len()];
+    files.iter().flat_map(in_file).chain(plugin).collect()
+}
+
+fn hooks(files: &[Settings]) -> Finding {
+    let needed = || HOOKS.iter().filter(|hook| !hook.for_guide);
+    let missing: Vec<&str> =
+        needed().filter(|hook| places(files, hook).is_empty()).map(|hook| hook.event).collect();
+    ensure!(missing.len() < needed().count(), "not registered. Run `press init`");
+    ensure!(missing.is_empty(), "not registered for {}. Run `press init`", missing.join(", "));
+    if let Some(twice) = HOOKS.iter().map(|hook| places(files, hook)).find(|places| places.len() > 1) {
+        bail!(
+            "registered more than once, in {}. Run `press uninstall`, then register in one place",
+            twice.join(" and ")
+        );
+    }
+    Ok(format!("registered once, in {}", places(files, &HOOKS[0]).concat()))
+}
+
+fn registered_programs(files: &[Settings]) -> Vec<&str> {
+    let handlers = files.iter().flat_map(|file| HOOKS.iter().flat_map(|hook| file.handlers(hook.event)));
+    handlers.filter_map(|handler| handler.press).collect()
+}
+
+fn missing_rules(files: &[Settings], rules: &[&'static str]) -> Vec<&'static str> {
+    rules.iter().copied().filter(|rule| !files.iter().any(|file| file.allows(rule))).collect()
+}
+
+/// An agent that is told of the queries must be allowed them, and allowing them is no use unless it is told.
+fn guide(files: &[Settings]) -> Finding {
+    let value = files.iter().find_map(Settings::guide).or(std::env::var("PRESS_GUIDE").ok());
+    let missing = missing_rules(files, &GUIDE_RULES);
+    match value.as_deref().map(str::trim) {
+        Some("1") => {}
+        None if !missing.contains(&GUIDE_RULES[0]) => bail!(
+            "the queries are allowed, but PRESS_GUIDE is not set, so the agent never hears of them. Run `press init`, or set it to 0"
+        ),
+        _ => return Ok("off, so the agent is not told of the index. `press init` turns it on".into()),
+    }
+    ensure!(
+        missing.is_empty(),
+        "on, but each query would ask for permission. Run `press init`, or add to permissions.allow: {}",
+        missing.join(", ")
+    );
+    let unhooked = HOOKS.iter().filter(|hook| hook.for_guide && places(files, hook).is_empty());
+    let unhooked: Vec<&str> = unhooked.map(|hook| hook.event).collect();
+    ensure!(unhooked.is_empty(), "on, but no hook gives it at {}. Run `press init`", unhooked.join(" or "));
+    Ok("on, and the queries are allowed".into())
+}
+
+fn allow_rules(files: &[Settings]) -> Finding {
+    let missing = missing_rules(files, &ALLOW_RULES);
+    ensure!(
+        missing.is_empty(),
+        "a recall would ask for permission. Run `press init`, or add to permissions.allow: {}",
+        missing.join(", ")
+    );
+    Ok("present".into())
+}
+
+/// Whether a program replaces results cannot be known, but a script that does has to name the field.
+fn other_hooks(files: &[Settings], root: &Path) -> Finding {
+    let mut others = Vec::new();
+    for (file, handler) in files
+        .iter()
+        .flat_map(|file| file.handlers("PostToolUse").into_iter().map(move |handler| (file, handler)))
+    {
+        let matcher = handler.tools.and_then(|tools| regex::Regex::new(tools).ok());
+        if !handler.actions.is_empty()
+            || matcher
+                .is_some_and(|it| !["Read", "Bash", "Grep", "Glob"].iter().any(|tool| it.is_match(tool)))
+        {
+            continue;
+        }
+        let words = handler.command.replace(['"', '\'', '{', '}'], "").replace("$CLAUDE_PROJECT_DIR/", "");
+        let scripts = words.split(' ').filter_map(|word| text::read(&root.join(word), MAX_SCRIPT_BYTES).ok());
+        ensure!(
+            !scripts.chain([words.clone()]).any(|script| script.contains(wire::REPLACEMENT_FIELD)),
+            "`{}` in {} also replaces results, and the last hook to finish wins. Remove it, or list its tools in PRESS_EXEMPT_TOOLS",
+            handler.command,
+            file.path.display()
+        );
+        others.push(format!("`{}`", handler.command));
+    }
+    Ok(match others.is_empty() {
+        true => "none on these results".into(),
+        false => format!(
+            "{} also runs on these results. If it replaces them, the last hook to finish wins: keep only one",
+            others.join(", ")
+        ),
+    })
+}

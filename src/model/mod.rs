@@ -1,0 +1,113 @@
+//! The words that every layer shares. None of them belongs to one host.
+
+mod limits;
+mod profile;
+mod refusal;
+
+use std::path::PathBuf;
+
+pub use limits::{Limits, number};
+pub use profile::Profile;
+pub use refusal::Refusal;
+
+/// The most that is read of a hook's payload, a saved result or a command under `press run`.
+pub const MAX_TEXT_BYTES: usize = 32 << 20;
+
+/// One model's conversation: a session, or a subagent in it.
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    pub session: String,
+    pub agent: String,
+}
+
+pub enum Event {
+    /// A context begins, or begins again after a compaction.
+    Start,
+    Prompt(String),
+    /// A tool has run, and the model has not seen its result yet.
+    Result(Call),
+    BeforeChange(Change),
+    AfterChange(Change),
+    /// These results are on their way to the model.
+    TurnEnd(Vec<Delivery>),
+}
+
+pub struct Call {
+    pub id: String,
+    pub tool: String,
+    pub source: Source,
+    /// All of it, even where the host would cut it.
+    pub text: String,
+    pub status: Status,
+    /// What the host would send instead, when it has saved an oversized text to a file.
+    pub preview: Option<String>,
+    pub saved_to: Option<PathBuf>,
+    /// Why the host rules out a replacement.
+    pub fixed: Option<Refusal>,
+}
+
+impl Call {
+    /// A success that the host would send whole.
+    pub fn new(tool: &str, source: Source, text: String) -> Self {
+        let (id, tool, status) = (String::new(), tool.into(), Status::Succeeded);
+        Self { id, tool, source, text, status, preview: None, saved_to: None, fixed: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Succeeded,
+    Failed,
+    /// Interrupted, or still running in the background.
+    Unfinished,
+}
+
+/// What made a result.
+pub enum Source {
+    File {
+        path: PathBuf,
+        extent: Extent,
+    },
+    Command(String),
+    Search {
+        pattern: String,
+    },
+    /// `pattern` is what the files hold, if they were searched.
+    Paths {
+        pattern: Option<String>,
+    },
+    Other,
+}
+
+/// How much of a file a Read returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    FirstPage,
+    Range,
+    /// No text: the host says that the model has it already.
+    Unchanged,
+}
+
+/// One call that changes files.
+pub struct Change {
+    pub tool: String,
+    pub hunks: Vec<Hunk>,
+}
+
+pub struct Hunk {
+    pub path: PathBuf,
+    /// `None` when the whole file is replaced.
+    pub old: Option<String>,
+    pub new: String,
+    /// In a replay, the file's text at that time.
+    pub file_then: Option<String>,
+}
+
+/// A result as the model receives it.
+pub struct Delivery {
+    pub call_id: String,
+    /// The one file that the tool was given.
+    pub file: Option<PathBuf>,
+    pub text: String,
+}

@@ -1,0 +1,157 @@
+//! The one gate. A [`Reply`] can be made only here, so no view gets round the promises.
+
+use std::path::Path;
+
+use super::Pipeline;
+use super::classify::{Classified, Kind};
+use crate::guard::record::record_hidden;
+use crate::model::{Call, Refusal};
+use crate::store::context::Fact;
+use crate::store::redact::Redacted;
+use crate::text;
+use crate::tokens::estimate;
+use crate::view::{self, Verified, View};
+
+/// Stands in for the id when a view is measured before its text is stashed.
+const SAMPLE_ID: &str = "1a2b3c4d5";
+const MIN_SAVED_BYTES: usize = 150;
+const MIN_SAVED_PERCENT: usize = 10;
+/// At most 120 tokens, as it is paid for on every turn.
+const GUIDE: &str = include_str!("../../grammars/guide.txt");
+
+pub struct Reply {
+    effect: Effect,
+    text: String,
+}
+
+/// What the host is to do with a reply's text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    Replace,
+    /// Replace a read with a file's own text, for the host to number.
+    Source,
+    Deny,
+    /// Add it to the context.
+    Note,
+}
+
+impl Reply {
+    pub fn effect(&self) -> Effect {
+        self.effect
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn guide() -> Self {
+        Self { effect: Effect::Note, text: GUIDE.trim_end().into() }
+    }
+
+    pub(super) fn denial(reason: String) -> Self {
+        Self { effect: Effect::Deny, text: reason }
+    }
+}
+
+/// The sizes that a replacement must keep to.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub bytes: usize,
+    pub tokens: usize,
+    /// Something will be cut whatever press does, so a digest may stand in for a view.
+    pub is_cut: bool,
+}
+
+/// The largest replacement that saves enough of `bytes`.
+pub fn worthwhile(bytes: usize) -> usize {
+    bytes.saturating_sub(MIN_SAVED_BYTES.max((bytes * MIN_SAVED_PERCENT).div_ceil(100)))
+}
+
+/// A view that is verified, and fits its room.
+pub struct Admitted {
+    view: Verified,
+    room: Room,
+    /// With the line that names the stash.
+    pub bytes: usize,
+}
+
+pub struct Replacement {
+    pub reply: Reply,
+    pub id: String,
+    pub view: view::Kind,
+}
+
+impl Pipeline {
+    pub(super) fn admit(&self, view: &View<'_>, room: Room) -> Result<Admitted, Refusal> {
+        let view = view.verified()?;
+        let text = view.text(SAMPLE_ID, self.host);
+        let may_be_larger = view.kind == view::Kind::Digest || room.tokens == usize::MAX;
+        if text.len() > room.bytes || (!may_be_larger && estimate(&text) > room.tokens) {
+            return Err(Refusal::SavesTooLittle);
+        }
+        Ok(Admitted { view, room, bytes: text.len() })
+    }
+
+    /// Stashes the text, records the lines of a file that the view hides, and only then replies. `stashed` is
+    /// the text's id, if it is in the stash already.
+    pub(super) fn replace(
+        &self,
+        call: &Call,
+        result: &Classified<'_>,
+        text: &Redacted<'_>,
+        stashed: Option<&str>,
+        Admitted { view, room, .. }: Admitted,
+    ) -> Result<Replacement, Refusal> {
+        if text.is_changed() {
+            return Err(Refusal::Credentials);
+        }
+        let file = self.file_to_guard(result, &view)?;
+        let id = match stashed {
+            Some(id) => id.to_owned(),
+            None => self.store.stash(text).map_err(|_| Refusal::StoreUnwritable)?,
+        };
+        let shown = view.text(&id, self.host);
+        if shown.len() > room.bytes {
+            return Err(Refusal::SavesTooLittle);
+        }
+        let mut facts = Vec::from_iter((!call.id.is_empty()).then_some(Fact::Replaced(&call.id)));
+        if let Some(file) = file {
+            record_hidden(&self.store, file, text, &view.folds).map_err(|_| Refusal::StoreUnwritable)?;
+            facts.extend([Fact::GivenSkeleton(file), Fact::GivenAnySkeleton]);
+        }
+        if !facts.is_empty() {
+            let _ = self.memory().note(facts);
+        }
+        Ok(Replacement { reply: Reply { effect: Effect::Replace, text: shown }, id, view: view.kind })
+    }
+
+    /// The file whose lines a view hides. Content that the guard cannot watch may not be hidden at all.
+    fn file_to_guard<'r>(
+        &self,
+        result: &'r Classified<'_>,
+        view: &Verified,
+    ) -> Result<Option<&'r Path>, Refusal> {
+        let mut guarded = None;
+        for part in result.parts.iter().filter(|part| part.kind.is_content()) {
+            let is_hidden =
+                view.folds.iter().any(|it| it.rows.start < part.rows.end && part.rows.start < it.rows.end);
+            match &part.kind {
+                Kind::File(Some(_))
+                    if self.host.file_view_end.is_some_and(|end| view.body().contains(end)) =>
+                {
+                    return Err(Refusal::Lookalike);
+                }
+                Kind::File(Some(file)) => guarded = Some(file.as_path()),
+                _ if is_hidden => return Err(Refusal::PrintsFile),
+                _ => {}
+            }
+        }
+        Ok(guarded)
+    }
+
+    /// A file as it is on disk, which hides nothing.
+    pub(super) fn whole_file(&self, file: &Path) -> Result<Reply, Refusal> {
+        let text = text::read(file, self.host.max_file_bytes).map_err(|_| Refusal::TooLarge)?;
+        Ok(Reply { effect: Effect::Source, text })
+    }
+}
