@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-use crate::text::{file_name, fits_any};
+use crate::text::{file_name, fits_any, is_word_part};
 
 const HEADER_LINES: usize = 5;
 
@@ -15,6 +15,8 @@ const HEADER_LINES: usize = 5;
 struct Kinds {
     generated: Vec<String>,
     generated_comments: Vec<String>,
+    json: Vec<String>,
+    code_starts: Vec<String>,
     tests: Vec<String>,
     test_names: Vec<String>,
     test_callees: Vec<String>,
@@ -34,6 +36,37 @@ pub fn is_generated(path: &str, text: &str) -> bool {
         || comments
             .map(str::to_lowercase)
             .any(|line| KINDS.generated_comments.iter().any(|words| line.contains(words)))
+}
+
+/// Compressed or not.
+pub fn is_json(path: &str) -> bool {
+    file_name(path).split('.').skip(1).any(|part| KINDS.json.iter().any(|it| it == part))
+}
+
+/// `line` has no indentation.
+pub fn starts_like_code(line: &str) -> bool {
+    KINDS.code_starts.iter().any(|start| {
+        line.strip_prefix(start)
+            .is_some_and(|rest| !(start.ends_with(is_word_part) && rest.starts_with(is_word_part)))
+    })
+}
+
+/// Whether a file exists to hold secrets.
+pub fn holds_secrets(path: &str) -> bool {
+    static PATTERNS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let lines = include_str!("../grammars/secret-files.txt").lines();
+        lines.filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).collect()
+    });
+    let path = format!("/{}", path.replace('\\', "/").to_lowercase());
+    let name = file_name(&path);
+    let fits = |pattern: &str| match pattern.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => path.strip_suffix(pattern).is_some_and(|folder| folder.ends_with('/')),
+    };
+    let is_template = || {
+        PATTERNS.iter().filter_map(|it| it.strip_prefix('!')).any(|word| name.split('.').any(|it| it == word))
+    };
+    PATTERNS.iter().any(|pattern| fits(pattern)) && !is_template()
 }
 
 pub fn is_test(path: &str) -> bool {

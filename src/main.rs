@@ -15,6 +15,7 @@ mod store;
 mod syntax;
 mod text;
 mod tokens;
+mod trace;
 mod view;
 
 use std::io::{self, ErrorKind, Write};

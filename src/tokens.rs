@@ -1,4 +1,47 @@
-//! An estimate of a text's tokens. `docs/benchmarks.md` gives its error against o200k_base.
+//! A text's size. `docs/benchmarks.md` gives the error of the token estimate against o200k_base.
+
+/// In each unit that a limit may be in.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Size {
+    pub bytes: usize,
+    /// In characters as JavaScript counts them, which is UTF-16 units.
+    pub length: usize,
+    pub tokens: usize,
+}
+
+impl Size {
+    pub fn of(text: &str) -> Self {
+        let length = if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
+        Self { bytes: text.len(), length, tokens: estimate(text) }
+    }
+
+    /// With its line end.
+    pub fn of_line(line: &str) -> Self {
+        Self::of(line).plus(Self { bytes: 1, length: 1, tokens: 1 })
+    }
+
+    /// A limit in bytes alone. No text has more characters or tokens than bytes.
+    pub fn at_most(bytes: usize) -> Self {
+        Self { bytes, length: bytes, tokens: bytes }
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            bytes: self.bytes + other.bytes,
+            length: self.length + other.length,
+            tokens: self.tokens + other.tokens,
+        }
+    }
+
+    /// `None` if the other is larger in any unit.
+    pub fn minus(self, other: Self) -> Option<Self> {
+        Some(Self {
+            bytes: self.bytes.checked_sub(other.bytes)?,
+            length: self.length.checked_sub(other.length)?,
+            tokens: self.tokens.checked_sub(other.tokens)?,
+        })
+    }
+}
 
 /// Follows that tokenizer's first split, into words, numbers, punctuation and space, and
 /// charges each piece by its length, in hundredths of a token.

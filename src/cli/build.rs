@@ -5,11 +5,10 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::workspace::Workspace;
-use super::{Output, warn};
+use super::{Output, hook, warn};
 use crate::index;
-use crate::model::Limits;
 use crate::query::unindexed_languages;
-use crate::store::{Project, Store};
+use crate::store::log::Entry;
 use crate::text::counted;
 
 /// Index the project. Only changed files are parsed
@@ -29,7 +28,15 @@ pub struct Build {
 impl Build {
     pub fn run(self, out: &mut Output) -> Result<()> {
         if self.auto {
-            let _ = self.quietly();
+            // With no store there is nowhere to say so, and `press doctor` finds it.
+            if let Ok(workspace) = self.workspace() {
+                let (_, faults) = hook::surviving(|| self.quietly(&workspace));
+                for fault in faults {
+                    workspace
+                        .project
+                        .log(&workspace.store, Entry { tool: "build".into(), ..Entry::fault(&fault) });
+                }
+            }
             return Ok(());
         }
         build(&self.workspace()?, self.force, out)
@@ -38,14 +45,14 @@ impl Build {
     fn workspace(&self) -> Result<Workspace> {
         let Some(folder) = &self.dir else { return Workspace::here() };
         ensure!(folder.is_dir(), "{} is not a folder", folder.display());
-        Ok(Workspace::new(Store::from_environment()?, Project::root_of(folder, None), folder.clone()))
+        Workspace::at(folder)
     }
 
-    fn quietly(&self) -> Result<()> {
-        let Workspace { store, project, .. } = self.workspace()?;
-        if Limits::from_environment()?.enabled && project.root.join(".git").exists() {
+    fn quietly(&self, workspace: &Workspace) -> Result<()> {
+        let Workspace { store, project, .. } = workspace;
+        if workspace.limits()?.enabled && project.root.join(".git").exists() {
             store.prune();
-            index::build(&store, &project, self.force, &|_, _| {})?;
+            index::build(store, project, self.force, &|_, _| {})?;
         }
         Ok(())
     }

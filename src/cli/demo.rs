@@ -7,11 +7,12 @@ use anyhow::{Result, bail, ensure};
 use super::Output;
 use super::workspace::Workspace;
 use crate::index;
-use crate::model::{Call, Change, Context, Event, Extent, Hunk, Limits, Source};
+use crate::model::{Call, Change, Context, Event, Extent, Hunk, Limits, Source, Status};
 use crate::pipeline::Pipeline;
 use crate::store::{Store, canonical};
 use crate::text;
 use crate::tokens::estimate;
+use crate::view::id_in;
 
 pub const INSTALL_LOG: (&str, &str) =
     ("pip install flask requests", include_str!("../../samples/pip-install.txt"));
@@ -80,19 +81,19 @@ pub fn run(out: &mut Output) -> Result<()> {
     Ok(writeln!(out, "To use press in a project, run `press init` there. Add --skeleton for skeletons.")?)
 }
 
-pub fn id_in(view: &str) -> &str {
-    view.rsplit("press show ").next().and_then(|rest| text::identifiers(rest).next()).unwrap_or_default()
-}
-
 fn show(pipeline: &Pipeline, title: &str, source: Source, text: &str, out: &mut Output) -> Result<String> {
-    let Some(reply) = pipeline.handle(&Event::Result(Call::new("demo", source, text.into()))) else {
+    let call = Call {
+        preview: pipeline.host.cut(text, Status::Succeeded).map(str::to_owned),
+        ..Call::new("demo", source, text.into())
+    };
+    let Some(reply) = pipeline.handle(&Event::Result(call)) else {
         bail!("`{title}` was left alone. Is the temporary folder writable?")
     };
     let view = reply.text().to_owned();
     writeln!(out, "━━ {title}")?;
     excerpt("Before", text, BEFORE_LINES, out)?;
     excerpt("After", &view, AFTER_LINES, out)?;
-    let id = id_in(&view);
+    let id = id_in(&view).unwrap_or_default();
     ensure!(pipeline.store.recall(id)? == text, "the stash gave back another text");
     writeln!(out, "Recovery: `press show {id}` gave back all {} bytes, identical.\n", text.len())?;
     Ok(view)
@@ -100,7 +101,7 @@ fn show(pipeline: &Pipeline, title: &str, source: Source, text: &str, out: &mut 
 
 fn deny(pipeline: &Pipeline, path: &str, hidden_line: &str, out: &mut Output) -> Result<()> {
     let hunk = Hunk { path: path.into(), old: Some(hidden_line.into()), new: String::new(), file_then: None };
-    let change = Change { tool: "Edit".into(), hunks: vec![hunk] };
+    let change = Change { id: String::new(), tool: "Edit".into(), hunks: vec![hunk] };
     let Some(denial) = pipeline.handle(&Event::BeforeChange(change)) else {
         bail!("an Edit of a hidden line was let through")
     };

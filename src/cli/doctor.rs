@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context as _, Result, bail, ensure};
+use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
 use super::ledger::settled;
-use super::workspace::Workspace;
+use super::workspace::{Workspace, place};
 use super::{Output, demo, write_json};
 use crate::host::{Finding, Host, Inspection};
 use crate::index;
@@ -16,9 +17,11 @@ use crate::query::unindexed_languages;
 use crate::store::Store;
 use crate::store::log::Outcome;
 use crate::text::counted;
+use crate::view::id_in;
 use crate::view::log::rules::Rule;
 
 const RECENT_CALLS: usize = 500;
+const RECENT_TIME: SignedDuration = SignedDuration::from_hours(24);
 const RECENT_REPLACEMENTS: usize = 10;
 
 #[derive(clap::Args)]
@@ -30,10 +33,11 @@ pub struct Doctor {
 
 impl Doctor {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
-        let workspace = Workspace::here()?;
-        let Inspection { findings: of_settings, programs, switched_off } =
-            workspace.host.inspect(&workspace.project.root)?;
-        let mut findings = vec![("variables", variables(switched_off)), ("binary", binary(&programs))];
+        let place = place()?;
+        let workspace = Workspace::of_session(&place)?;
+        let Inspection { findings: of_settings, programs, switched_off } = workspace.host.inspect(&place)?;
+        let mut findings =
+            vec![("variables", variables(&workspace, switched_off)), ("binary", binary(&programs))];
         findings.extend(of_settings);
         findings.extend([
             ("store", store(&workspace.store)),
@@ -41,6 +45,7 @@ impl Doctor {
             ("log rules", log_rules()),
             ("self-test", self_test(workspace.host, &programs)),
             ("host", host(&workspace)),
+            ("errors", errors(&workspace)),
         ]);
         for (check, finding) in &findings {
             let detail = finding.as_ref().map_or_else(|fault| format!("{fault:#}"), String::clone);
@@ -58,11 +63,16 @@ impl Doctor {
     }
 }
 
-fn variables(switched_off: Option<String>) -> Finding {
-    let limits = Limits::from_environment().context("the hook does nothing until this is corrected")?;
-    ensure!(limits.enabled, "PRESS=0 switches the hook off. Unset it");
+fn variables(workspace: &Workspace, switched_off: Option<String>) -> Finding {
+    let limits = workspace.limits().context("the hook does nothing until this is corrected")?;
     if let Some(fault) = switched_off {
         bail!(fault);
+    }
+    let value = |name: &str| workspace.variables.text(name).unwrap_or_default();
+    ensure!(limits.enabled, "PRESS={} switches the hook off. Unset it", value("PRESS"));
+    for name in Limits::SWITCHES {
+        let is_clear = value(name).is_empty() || workspace.variables.switch(name).is_some();
+        ensure!(is_clear, "{name}={} is neither on nor off, so it is ignored. Set it to 1 or 0", value(name));
     }
     Ok("valid".into())
 }
@@ -135,7 +145,9 @@ fn self_test(host: &dyn Host, programs: &[String]) -> Finding {
         .with_context(failed)?;
     let view = host.replaced_command_output(&hook.wait_with_output()?.stdout).with_context(failed)?;
     ensure!(
-        Store::scratch(scratch.path().into()).recall(demo::id_in(&view)).is_ok_and(|stashed| stashed == log),
+        Store::scratch(scratch.path().into())
+            .recall(id_in(&view).unwrap_or_default())
+            .is_ok_and(|stashed| stashed == log),
         failed()
     );
     Ok("a sample log was trimmed, and recalled whole".into())
@@ -159,4 +171,16 @@ fn host(workspace: &Workspace) -> Finding {
     } else {
         format!("none of the last {} was ignored", counted(sent.len(), "replacement"))
     })
+}
+
+fn errors(workspace: &Workspace) -> Finding {
+    let since = Timestamp::now() - RECENT_TIME;
+    let recent = workspace.project.entries().take_while(|entry| entry.time >= since);
+    let errors: Vec<_> = recent.filter(|entry| entry.outcome == Outcome::Error).collect();
+    let Some(latest) = errors.first() else { return Ok("none in the last day".into()) };
+    bail!(
+        "{} in the last day, and the agent got its results unchanged. The latest: {}. See `press log --errors`, and set PRESS_TRACE to learn more",
+        errors.len(),
+        latest.reason.as_deref().unwrap_or_default()
+    )
 }

@@ -1,54 +1,87 @@
-//! `press hook`. Whatever goes wrong, it prints a whole reply or nothing, and exits 0.
+//! `press hook`. Whatever goes wrong, it prints a whole reply or nothing, exits 0, and logs why.
 
 use std::io::{self, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Mutex;
+use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
+use serde_json::Value;
 
+use super::warn;
+use super::watchdog::{self, Watchdog};
 use super::workspace::Workspace;
 use crate::host;
-use crate::model::{Context, Limits, MAX_TEXT_BYTES};
+use crate::model::{Limits, MAX_TEXT_BYTES, Refusal, Variables};
+use crate::pipeline::Pipeline;
+use crate::store::log::Entry;
+use crate::trace::trace;
 
-/// The host is told to wait ten.
-const DEADLINE_SECONDS: u32 = 4;
+/// Every panic of this call, including those that were survived.
+static PANICS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
-pub fn run() -> ExitCode {
-    std::panic::set_hook(Box::new(|_| {}));
-    let may_stop = Arc::new(AtomicBool::new(true));
-    stop_at_deadline(may_stop.clone());
-    if let Ok(Ok(Some(reply))) = std::panic::catch_unwind(answer) {
-        may_stop.store(false, Ordering::SeqCst);
-        let mut stdout = io::stdout().lock();
-        let _ = stdout.write_all(reply.as_bytes()).and_then(|()| stdout.flush());
+/// `arguments` are those after `hook`.
+pub fn run(arguments: &[String]) -> ExitCode {
+    match watchdog::cause_of_restart(arguments) {
+        Some(cause) => log(None, Entry::fault(&cause)),
+        None => _ = answer_input(false),
     }
     ExitCode::SUCCESS
 }
 
-/// An alarm costs less to set than a thread does to start.
-#[cfg(unix)]
-fn stop_at_deadline(may_stop: Arc<AtomicBool>) {
-    use signal_hook::consts::{SIGABRT, SIGALRM, SIGXFSZ};
-    // The others are how running out of memory, or into a file-size limit, would end the process.
-    for signal in [SIGALRM, SIGABRT, SIGXFSZ] {
-        let _ = signal_hook::flag::register_conditional_shutdown(signal, 0, may_stop.clone());
-    }
-    nix::unistd::alarm::set(DEADLINE_SECONDS);
+/// For `press` with no arguments, which is how some clients run a hook. `None` if there is no input either.
+pub fn run_bare() -> Option<ExitCode> {
+    answer_input(true).then_some(ExitCode::SUCCESS)
 }
 
-#[cfg(not(unix))]
-fn stop_at_deadline(may_stop: Arc<AtomicBool>) {
-    std::thread::spawn(move || {
-        std::thread::sleep(std::time::Duration::from_secs(DEADLINE_SECONDS.into()));
-        if may_stop.load(Ordering::SeqCst) {
-            std::process::exit(0);
+/// Whether the input was taken for a payload.
+fn answer_input(may_be_empty: bool) -> bool {
+    let (started, watchdog) = (Instant::now(), Watchdog::start());
+    let (mut folder, mut is_payload) = (None, true);
+    let (reply, faults) = surviving(|| match read_input().context("cannot read the payload")? {
+        Some(bytes) if bytes.is_empty() && may_be_empty => {
+            is_payload = false;
+            Ok(None)
+        }
+        Some(bytes) => {
+            answer(&serde_json::from_slice(&bytes).context("the payload is not JSON")?, &mut folder)
+        }
+        None => {
+            log(None, Entry { reason: Some(Refusal::TooLarge.reason().into()), ..Entry::default() });
+            Ok(None)
         }
     });
+    faults.iter().for_each(|fault| log(folder.clone(), Entry::fault(fault)));
+    watchdog.stop();
+    let mut stdout = io::stdout().lock();
+    if let Err(error) =
+        stdout.write_all(reply.flatten().unwrap_or_default().as_bytes()).and_then(|()| stdout.flush())
+    {
+        log(folder, Entry::fault(&format!("cannot write the reply: {error}")));
+    }
+    trace(format_args!("done in {:?}", started.elapsed()));
+    is_payload
+}
+
+/// The work's result if it has one, and all that went wrong in it.
+pub fn surviving<T>(work: impl FnOnce() -> Result<T>) -> (Option<T>, Vec<String>) {
+    panic::set_hook(Box::new(|panic| {
+        // Only the place, as a message may quote a result.
+        let fault = format!("panic at {}", panic.location().map(ToString::to_string).unwrap_or_default());
+        warn(&fault);
+        PANICS.lock().unwrap_or_else(|it| it.into_inner()).push(fault);
+    }));
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    drop(panic::take_hook());
+    let mut faults = std::mem::take(&mut *PANICS.lock().unwrap_or_else(|it| it.into_inner()));
+    let value = result.ok().and_then(|result| result.map_err(|error| faults.push(format!("{error:#}"))).ok());
+    (value, faults)
 }
 
 /// `None` for one that is over the size limit.
-fn read_payload() -> Result<Option<serde_json::Value>> {
+fn read_input() -> io::Result<Option<Vec<u8>>> {
     let (mut bytes, mut input) =
         (Vec::with_capacity(96 << 10), io::stdin().lock().take(MAX_TEXT_BYTES as u64 + 1));
     if input.read_to_end(&mut bytes)? > MAX_TEXT_BYTES {
@@ -56,18 +89,48 @@ fn read_payload() -> Result<Option<serde_json::Value>> {
         io::copy(&mut input.into_inner(), &mut io::sink())?;
         return Ok(None);
     }
-    Ok(Some(serde_json::from_slice(&bytes)?))
+    Ok(Some(bytes))
 }
 
-fn answer() -> Result<Option<String>> {
-    let payload = read_payload()?;
-    let limits = Limits::from_environment()?;
-    let Some(payload) = payload else {
-        Workspace::here()?.pipeline(limits, Context::default()).log_oversized();
+/// Sets `folder` as soon as it is known, so that a fault is logged in the right project.
+fn answer(payload: &Value, folder: &mut Option<PathBuf>) -> Result<Option<String>> {
+    let host = host::DEFAULT;
+    *folder = host.folder(payload);
+    let limits = Limits::of(&Variables::default())?;
+    if !limits.enabled {
+        trace(format_args!("switched off"));
+        return Ok(None);
+    }
+    let Some(step) = host.decode(payload).context("bad payload")? else {
+        trace(format_args!("press has no part in this event"));
         return Ok(None);
     };
-    let Some(step) = host::DEFAULT.decode(&payload).filter(|_| limits.enabled) else { return Ok(None) };
-    let workspace = step.folder.map_or_else(Workspace::here, Workspace::at)?;
-    let reply = workspace.pipeline(limits, step.context).handle(&step.event);
-    Ok(reply.map(|reply| format!("{}\n", workspace.host.encode(&payload, &reply))))
+    let pipeline = Workspace::for_hook(step.folder)?.pipeline(limits, step.context);
+    let reply = Pipeline { dropped_calls: host.dropped_calls(payload), ..pipeline }.handle(&step.event);
+    Ok(reply.map(|reply| format!("{}\n", host.encode(payload, &reply))))
+}
+
+/// For a row that the pipeline did not get to write.
+fn log(folder: Option<PathBuf>, entry: Entry) {
+    if Variables::default().switch("PRESS") == Some(false) {
+        return;
+    }
+    match Workspace::for_hook(folder).and_then(|it| it.store.create().map(|()| it)) {
+        Ok(workspace) => workspace.project.log(&workspace.store, entry),
+        Err(error) => trace(format_args!("cannot log \"{}\": {error:#}", entry.reason.unwrap_or_default())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_a_fault_even_where_it_is_survived() {
+        let (value, faults) = surviving(|| Ok(panic::catch_unwind(|| panic!("inner")).is_err()));
+        assert!(value == Some(true) && faults[0].starts_with("panic at src/cli/hook.rs:"), "{faults:?}");
+
+        let (value, faults) = surviving(|| -> Result<()> { panic!("quotes a result") });
+        assert!(value.is_none() && faults.len() == 1 && !faults[0].contains("quotes"), "{faults:?}");
+    }
 }

@@ -1,6 +1,6 @@
 use anyhow::Result;
 
-use super::workspace::Workspace;
+use super::workspace::{Workspace, place};
 use super::{Output, build, warn};
 use crate::host::{Choices, Scope};
 use crate::index;
@@ -38,7 +38,8 @@ impl SettingsFile {
 
 impl Init {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let (workspace, scope) = (Workspace::here()?, self.file.scope().unwrap_or(Scope::Local));
+        let place = place()?;
+        let (workspace, scope) = (Workspace::of_session(&place)?, self.file.scope().unwrap_or(Scope::Local));
         let root = &workspace.project.root;
         let is_project = index::check_root(root);
         // `--user` may be run from anywhere, and should not index wherever that is.
@@ -56,7 +57,7 @@ impl Init {
             }
         };
         let choices = Choices { scope, program, skeletons: self.skeleton, guide: !self.no_guide };
-        let report = workspace.host.install(root, &workspace.store, &choices)?;
+        let report = workspace.host.install(&place, &workspace.store, &choices)?;
         report.done.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         report.problems.iter().for_each(warn);
         Ok(())

@@ -1,6 +1,7 @@
 use anyhow::{Result, bail};
 
 use super::Output;
+use super::ledger::{latest, settled};
 use super::workspace::Workspace;
 use crate::store::log::{Entry, Outcome};
 use crate::text::counted;
@@ -16,13 +17,13 @@ pub struct Last {
 
 impl Last {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let Workspace { store, project, .. } = Workspace::here()?;
+        let Workspace { store, project, .. } = Workspace::logged()?;
         let is_only_recall = |entry: &Entry| entry.outcome == Outcome::Recall && entry.id.is_none();
         let commands = || project.entries().filter(|entry| entry.command.is_some() && !is_only_recall(entry));
-        let Some(entry) = commands().nth(self.n as usize - 1) else {
+        let Some(entry) = latest(commands(), self.n as usize).into_iter().nth(self.n as usize - 1) else {
             bail!(
                 "press has recorded {} in {}. `press doctor` checks the hooks",
-                counted(commands().count(), "command"),
+                counted(settled(commands()).len(), "command"),
                 project.root.display()
             );
         };

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::run::TOOL as RUN;
 use crate::store::log::{Entry, Outcome};
 
 /// In estimated tokens, against what the host would have sent.
@@ -25,10 +26,57 @@ pub struct Ledger {
     pub ignored: usize,
 }
 
-/// The entries, with each replacement that the host ignored marked as such.
+/// The first few of some entries, settled, without reading the whole log.
+pub fn latest(entries: impl Iterator<Item = Entry>, count: usize) -> Vec<Entry> {
+    // A call may have a second row, and the calls of one turn may finish in any order.
+    const PARALLEL_CALLS: usize = 50;
+    let mut entries = settled(entries.take(count.saturating_mul(2).saturating_add(PARALLEL_CALLS)));
+    entries.truncate(count);
+    entries
+}
+
+/// Under the hook, `press run` and the hook both log one call. Only the hook knows what the model got, and only
+/// `press run` had the whole text, so their rows become one.
+fn with_runs_merged(entries: Vec<Entry>) -> Vec<Entry> {
+    let mut merged: Vec<Entry> = Vec::with_capacity(entries.len());
+    // The hook's rows whose runs are still to come, each with how many.
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    for entry in entries {
+        let program =
+            entry.command.as_deref().filter(|_| entry.tool == RUN).and_then(|it| it.split(' ').next());
+        let names_it = |index: usize| {
+            merged[index].command.as_ref().zip(program).is_some_and(|(line, it)| line.contains(it))
+        };
+        let Some(at) = open.iter().rposition(|&(index, left)| left > 0 && names_it(index)) else {
+            open.extend((entry.runs > 0).then_some((merged.len(), entry.runs)));
+            merged.push(entry);
+            continue;
+        };
+        let (index, left) = open[at];
+        open[at].1 -= 1;
+        let call = &mut merged[index];
+        if left < call.runs {
+            // The call's row has the sizes. This one stays for `press last`.
+            merged.push(Entry {
+                bytes_before: 0,
+                bytes_after: 0,
+                tokens_before: 0,
+                tokens_after: 0,
+                ..entry
+            });
+        } else {
+            call.id = call.id.take().or(entry.id);
+            (call.outcome, call.view, call.reason) = (entry.outcome, entry.view, entry.reason);
+        }
+    }
+    merged
+}
+
+/// A row for each call, newest first as they are given. A replacement that the host ignored is marked as such.
 pub fn settled(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
-    let (ignored, mut entries): (Vec<Entry>, Vec<Entry>) =
+    let (ignored, entries): (Vec<Entry>, Vec<Entry>) =
         entries.partition(|entry| entry.outcome == Outcome::Ignored);
+    let mut entries = with_runs_merged(entries);
     let ignored: rustc_hash::FxHashSet<&String> = ignored.iter().map(|entry| &entry.call).collect();
     for entry in
         entries.iter_mut().filter(|entry| entry.outcome == Outcome::Replaced && ignored.contains(&entry.call))
@@ -44,7 +92,7 @@ impl Ledger {
         let mut ledger = Self::default();
         for entry in entries {
             let (before, after) = (entry.tokens_before as i64, entry.tokens_after as i64);
-            ledger.calls += usize::from(entry.outcome != Outcome::Guide);
+            ledger.calls += usize::from(!matches!(entry.outcome, Outcome::Guide | Outcome::Error));
             match entry.outcome {
                 Outcome::Replaced => {
                     (ledger.saved_tokens, ledger.replaced) =
@@ -59,7 +107,7 @@ impl Ledger {
                     (ledger.served_tokens, ledger.served) = (ledger.served_tokens + after, ledger.served + 1);
                     ledger.reread_tokens += if entry.view.is_some() { after } else { 0 };
                 }
-                Outcome::Left => {}
+                Outcome::Left | Outcome::Error => {}
             }
             if matches!(entry.outcome, Outcome::Left | Outcome::Replaced | Outcome::Ignored | Outcome::Served)
             {

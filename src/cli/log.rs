@@ -1,7 +1,7 @@
 use anyhow::Result;
 use jiff::tz::TimeZone;
 
-use super::ledger::settled;
+use super::ledger::latest;
 use super::workspace::Workspace;
 use super::{Output, warn, write_json};
 use crate::store::log::{Entry, Outcome};
@@ -16,6 +16,9 @@ pub struct Log {
     /// How many calls to list
     #[arg(short = 'n', long, default_value_t = 30, value_name = "N")]
     limit: usize,
+    /// List only what went wrong in press
+    #[arg(long)]
+    errors: bool,
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
@@ -23,10 +26,10 @@ pub struct Log {
 
 impl Log {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        // Each call has at most one more entry, which says that its replacement was ignored.
-        let mut entries = settled(Workspace::here()?.project.entries().take(self.limit.saturating_mul(2)));
-        entries.truncate(self.limit);
-        if entries.is_empty() {
+        let project = Workspace::logged()?.project;
+        let wanted = project.entries().filter(|entry| !self.errors || entry.outcome == Outcome::Error);
+        let entries = latest(wanted, self.limit);
+        if entries.is_empty() && !self.errors {
             warn("no calls are recorded in this project. `press doctor` checks the hooks");
         }
         let zone = TimeZone::system();
@@ -65,6 +68,7 @@ fn verdict(entry: &Entry) -> String {
         Outcome::Denied => format!("denied: {reason}"),
         Outcome::Guide => format!("the note about the index ({after} bytes)"),
         Outcome::Served => format!("served from the index ({after} bytes)"),
+        Outcome::Error => format!("error: {reason}"),
         Outcome::Ignored => format!("{view} ignored: {reason}"),
     }
 }

@@ -21,9 +21,10 @@ mod show;
 mod signals;
 mod stats;
 mod uninstall;
+mod watchdog;
 mod workspace;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -98,17 +99,22 @@ enum Command {
 
 pub fn run() -> Result<ExitCode> {
     // clap exits 2 on a usage error, which would block the user's tool call.
-    let given: Vec<_> = std::env::args_os().skip(1).collect();
-    if given.first().is_some_and(|first| first == "hook")
-        && !given.iter().any(|word| word == "--help" || word == "-h")
-    {
-        return Ok(hook::run());
+    let given: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    let asks_help = given.iter().any(|word| word == "--help" || word == "-h");
+    match given.split_first() {
+        Some((first, rest)) if first == "hook" && !asks_help => return Ok(hook::run(rest)),
+        None if !io::stdin().is_terminal()
+            && let Some(code) = hook::run_bare() =>
+        {
+            return Ok(code);
+        }
+        _ => {}
     }
     let mut buffer = BufWriter::new(io::stdout());
     let out = &mut buffer;
     let mut code = ExitCode::SUCCESS;
     match Arguments::parse().command {
-        Command::Hook => code = hook::run(),
+        Command::Hook => code = hook::run(&[]),
         Command::Run(command) => code = command.run()?,
         Command::Doctor(command) => code = command.run(out)?,
         Command::Init(command) => command.run(out)?,

@@ -88,7 +88,7 @@ impl Replay {
 }
 
 fn play(real: &Workspace, files: &[PathBuf], skeletons: bool) -> Result<Played> {
-    let limits = Limits { enabled: true, skeletons, ..Limits::from_environment()? };
+    let limits = Limits { enabled: true, guide: false, skeletons, ..real.limits()? };
     let (mut entries, mut all_tokens, mut results, mut broken_rows, mut already_replaced) =
         (Vec::new(), 0, 0, 0, 0);
     for file in files {

@@ -6,9 +6,13 @@ use anyhow::{Context as _, Result};
 
 use super::capture::{self, End};
 use super::workspace::Workspace;
-use super::{signals, warn};
-use crate::model::{Call, Context, Event, Limits, MAX_TEXT_BYTES, Refusal, Source, Status};
+use super::{hook, signals, warn};
+use crate::model::{Call, Context, Event, Limits, MAX_TEXT_BYTES, Refusal, Source, Status, Variables};
+use crate::store::log::Entry;
+use crate::trace::trace;
 
+/// Its name in the log.
+pub const TOOL: &str = "run";
 /// As a shell reports them.
 const NOT_FOUND: u8 = 127;
 const NOT_RUNNABLE: u8 = 126;
@@ -24,7 +28,10 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<ExitCode> {
-        let limits = Limits::from_environment()?;
+        // A store that cannot be used must not stop the command.
+        let workspace = Workspace::here();
+        let limits =
+            workspace.as_ref().map_or_else(|_| Limits::of(&Variables::default()), Workspace::limits)?;
         let (mut reader, writer) = io::pipe()?;
         let signals = signals::Forwarder::new()?;
         let spawned = Command::new(&self.command[0])
@@ -45,10 +52,10 @@ impl Run {
             capture::read(&mut reader, &mut child, if limits.enabled { MAX_TEXT_BYTES } else { 0 })?;
         let mut stdout = io::stdout().lock();
         let written = if end == End::OverLimit {
-            self.view(limits, &[], Status::Succeeded, Some(Refusal::TooLarge));
+            self.view(&workspace, limits, &[], Status::Succeeded, Some(Refusal::TooLarge));
             stdout.write_all(&output).and_then(|()| io::copy(&mut reader, &mut stdout).map(drop))
         } else {
-            let view = self.view(limits, &output, status_of(child.wait()?), None);
+            let view = self.view(&workspace, limits, &output, status_of(child.wait()?), None);
             stdout.write_all(view.as_ref().map_or(&output, |view| view.as_bytes()))
         };
         let written = written.and_then(|()| stdout.flush());
@@ -69,17 +76,32 @@ impl Run {
     }
 
     /// Whatever goes wrong here, the output is printed as it came.
-    fn view(&self, limits: Limits, output: &[u8], status: Status, fixed: Option<Refusal>) -> Option<String> {
+    fn view(
+        &self,
+        workspace: &Result<Workspace>,
+        limits: Limits,
+        output: &[u8],
+        status: Status,
+        fixed: Option<Refusal>,
+    ) -> Option<String> {
         let words: Vec<_> = self.command.iter().map(|word| quoted(&word.to_string_lossy())).collect();
         let text = String::from_utf8_lossy(output).into_owned();
+        let workspace = workspace.as_ref().inspect_err(|error| trace(format_args!("{error:#}"))).ok()?;
+        // A host that runs this command cuts what it prints, as it would have cut the output itself.
+        let host = workspace.host.is_parent().then(|| workspace.host.profile());
         let call = Call {
             status,
+            preview: host.and_then(|host| host.cut(&text, status)).map(str::to_owned),
+            is_unlimited: host.is_none(),
             fixed: fixed.or(str::from_utf8(output).is_err().then_some(Refusal::NotText)),
-            ..Call::new("run", Source::Command(words.join(" ")), text)
+            ..Call::new(TOOL, Source::Command(words.join(" ")), text)
         };
-        let pipeline = Workspace::here().ok()?.pipeline(limits, Context::default());
-        let reply = std::panic::catch_unwind(|| pipeline.handle(&Event::Result(call))).ok()??;
-        Some(format!("{}\n", reply.text()))
+        let pipeline = workspace.pipeline(limits, Context::default());
+        let (reply, faults) = hook::surviving(|| Ok(pipeline.handle(&Event::Result(call))));
+        for fault in faults {
+            workspace.project.log(&workspace.store, Entry { tool: TOOL.into(), ..Entry::fault(&fault) });
+        }
+        Some(format!("{}\n", reply??.text()))
     }
 }
 

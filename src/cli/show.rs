@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::Output;
 use super::workspace::Workspace;
+use crate::files;
 use crate::store::{canonical, stash};
 use crate::syntax::{self, language::Dialect};
 
@@ -54,7 +55,7 @@ impl FromStr for Span {
 
 impl Show {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let workspace = Workspace::here()?;
+        let workspace = Workspace::logged()?;
         let id = if stash::is_id(&self.what) { self.what.clone() } else { self.id_of_file(&workspace)? };
         let text = workspace.store.recall(&id)?;
         let lines: Vec<&str> = text.split_inclusive('\n').collect();
@@ -86,6 +87,11 @@ impl Show {
 
     /// The path may start from the working directory or from the project's root.
     fn id_of_file(&self, Workspace { project, folder, .. }: &Workspace) -> Result<String> {
+        ensure!(
+            !files::holds_secrets(&self.what),
+            "{} is a file of secrets, which press never stashes. Read the file",
+            self.what
+        );
         let paths =
             [folder, &project.root].map(|start| project.relative(&canonical(&start.join(&self.what))));
         let latest = |path: &String| {

@@ -27,7 +27,7 @@ pub struct Stats {
 
 impl Stats {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let Workspace { store, project, .. } = Workspace::here()?;
+        let Workspace { store, project, .. } = Workspace::logged()?;
         let projects = if self.all { store.projects() } else { vec![project] };
         let entries = settled(projects.iter().flat_map(Project::entries));
         let (total, zone) = (Ledger::of(&entries), TimeZone::system());

@@ -1,17 +1,17 @@
 //! What most commands start from: the store, the project, and its index or pipeline.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
-use crate::host::{self, Host};
+use crate::host::{self, Host, Place};
 use crate::index::{self, Current};
-use crate::model::{Context, Limits};
+use crate::model::{Context, Limits, Variables};
 use crate::pipeline::Pipeline;
 use crate::pipeline::classify::rules;
 use crate::query::{Code, FileChanged};
-use crate::store::{Project, Store};
+use crate::store::{Project, Store, canonical};
 
 /// How long one call may spend on parsing files that the index lacks.
 const PARSING_TIME: Duration = Duration::from_millis(1500);
@@ -23,20 +23,85 @@ pub struct Workspace {
     pub store: Store,
     pub project: Project,
     pub folder: PathBuf,
+    pub variables: Variables,
+}
+
+fn working_folder() -> Result<PathBuf> {
+    std::env::current_dir().context("cannot find the working directory")
+}
+
+/// For a session that starts in the working directory, or the one that this process is part of.
+pub fn place() -> Result<Place> {
+    let (folder, started_in) = (working_folder()?, host::DEFAULT.project_folder());
+    let root = Project::root_of(&folder, started_in.clone());
+    let start = started_in.map(|it| canonical(&it)).filter(|it| it.starts_with(&root));
+    Ok(Place { start: start.unwrap_or_else(|| canonical(&folder)), root })
 }
 
 impl Workspace {
+    /// In a terminal, the host's settings give the variables that the shell does not, so that the store is the hook's.
     pub fn here() -> Result<Self> {
-        Self::at(std::env::current_dir().context("cannot find the working directory")?)
+        Self::in_place(place()?, working_folder()?)
     }
 
-    pub fn at(folder: PathBuf) -> Result<Self> {
-        let root = Project::root_of(&folder, host::DEFAULT.project_folder());
-        Ok(Self::new(Store::from_environment()?, root, folder))
+    /// As [`Self::here`], for another folder.
+    pub fn at(folder: &Path) -> Result<Self> {
+        Self::in_place(
+            Place { start: canonical(folder), root: Project::root_of(folder, None) },
+            folder.into(),
+        )
+    }
+
+    fn in_place(place: Place, folder: PathBuf) -> Result<Self> {
+        let mut variables = match host::DEFAULT.is_parent() {
+            true => Variables::default(),
+            false => host::DEFAULT.variables(&place)?,
+        };
+        variables.overrides.retain(|name, _| std::env::var_os(name).is_none());
+        Self::with(variables, place.root, folder)
+    }
+
+    /// As the hook of a session in this place has it: there, the settings win over the shell.
+    pub fn of_session(place: &Place) -> Result<Self> {
+        Self::with(host::DEFAULT.variables(place)?, place.root.clone(), working_folder()?)
+    }
+
+    /// The host has applied its settings already.
+    pub fn for_hook(folder: Option<PathBuf>) -> Result<Self> {
+        let folder = folder.map_or_else(working_folder, Ok)?;
+        Self::with(Variables::default(), Project::root_of(&folder, host::DEFAULT.project_folder()), folder)
+    }
+
+    /// For commands that read the log. Outside git the hook logs under the folder that the session started in, which
+    /// a command is not told. So this is the folder, here or above, with the latest row.
+    pub fn logged() -> Result<Self> {
+        let here = Self::here()?;
+        if here.project.root.join(".git").exists() || here.host.project_folder().is_some() {
+            return Ok(here);
+        }
+        let projects = here.project.root.ancestors().map(|folder| here.store.project(folder.into()));
+        let latest =
+            projects.filter_map(|it| Some((it.entries().next()?.time, it))).max_by_key(|(time, _)| *time);
+        Ok(Self { project: latest.map_or(here.project.clone(), |(_, project)| project), ..here })
+    }
+
+    fn with(variables: Variables, root: PathBuf, folder: PathBuf) -> Result<Self> {
+        let store = Store::of(&variables)?;
+        Ok(Self { variables, ..Self::new(store, root, folder) })
     }
 
     pub fn new(store: Store, root: PathBuf, folder: PathBuf) -> Self {
-        Self { host: host::DEFAULT, project: store.project(root), store, folder }
+        Self {
+            host: host::DEFAULT,
+            project: store.project(root),
+            store,
+            folder,
+            variables: Variables::default(),
+        }
+    }
+
+    pub fn limits(&self) -> Result<Limits> {
+        Limits::of(&self.variables)
     }
 
     pub fn pipeline(&self, limits: Limits, context: Context) -> Pipeline {
@@ -49,6 +114,7 @@ impl Workspace {
             folder: self.folder.clone(),
             deadline: Instant::now() + PARSING_TIME,
             user_rules: rules::user_folder(),
+            dropped_calls: Box::new(|| Ok(Default::default())),
         }
     }
 

@@ -6,6 +6,7 @@
 //! to a neighbour that counts.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use crate::text::{Word, leading_number};
 use crate::view::terminal;
@@ -13,7 +14,7 @@ use crate::view::terminal;
 const MAX_PATH_BYTES: usize = 300;
 
 /// A line that is not blank.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Line {
     pub number: Option<usize>,
     pub text: Word,

@@ -3,14 +3,16 @@
 mod excerpt;
 mod marks;
 pub mod record;
+pub mod seen;
 
 use std::path::PathBuf;
 
 use crate::model::{Hunk, Profile};
-use crate::store::context::{Fact, Memory};
+use crate::store::context::Sighting;
 use crate::syntax::outline::Outline;
 use crate::text::{Word, abbreviate, counted};
 use record::Record;
+use seen::Seen;
 
 /// A hunk of a change, in a file in which press hid lines.
 pub struct Target<'a> {
@@ -18,46 +20,67 @@ pub struct Target<'a> {
     pub file: PathBuf,
     /// The file as it is now.
     pub text: String,
-    record: Record,
-    /// The numbers of the hidden lines that this context has not seen.
-    unseen: Vec<usize>,
+    pub record: Record,
 }
 
 pub struct Guard<'a> {
     pub host: &'a Profile,
-    pub memory: &'a Memory,
+    pub seen: &'a Seen,
     /// The tool that makes the change.
     pub tool: &'a str,
 }
 
-impl<'a> Target<'a> {
-    pub fn new(hunk: &'a Hunk, file: PathBuf, text: String, record: Record, memory: &Memory) -> Self {
-        let unseen = record.unseen(memory, &file, &text);
-        Self { hunk, file, text, record, unseen }
+pub struct Verdict {
+    pub objection: Option<Objection>,
+    /// What the context knows afterwards: that it was denied, or the lines that it is writing.
+    pub sightings: Vec<Sighting>,
+}
+
+/// Why a change is denied.
+pub struct Objection {
+    warning: String,
+    /// The hidden lines that it touches.
+    source: String,
+}
+
+impl Objection {
+    /// `is_noted` says whether the denial is on record, without which a retry cannot pass.
+    pub fn reason(self, is_noted: bool) -> String {
+        let retry = match (is_noted, self.source.is_empty()) {
+            (true, true) => " The same call sent again will pass.",
+            (true, false) => "",
+            (false, _) => {
+                " But press cannot write its store, so this will be denied until it can. Tell the user: the disk may be full, and `press doctor` has the cause."
+            }
+        };
+        format!("{}{retry}{}", self.warning, self.source)
     }
 }
 
 impl Guard<'_> {
-    /// The reason to deny a change, which has then been recorded.
-    pub fn denial(
-        &self,
-        targets: &[Target<'_>],
-        outline: impl Fn(&Target<'_>) -> Option<Outline>,
-    ) -> Option<String> {
+    pub fn judge(&self, targets: &[Target<'_>], outline: impl Fn(&Target<'_>) -> Option<Outline>) -> Verdict {
+        let unseen: Vec<_> =
+            targets.iter().map(|it| it.record.unseen(self.seen, &it.file, &it.text)).collect();
         let fingerprint = self.fingerprint(targets);
-        let is_retry = self.memory.facts().has(Fact::Denied(fingerprint));
-        let objections = targets.iter().filter(|_| !is_retry).filter_map(|it| self.objection(it, &outline));
-        let reasons: Vec<String> = objections.collect();
-        if reasons.is_empty() {
-            for Target { hunk, file, text, unseen, .. } in targets {
-                if let Some(old) = &hunk.old {
-                    let _ = record::note_edit(self.memory, file, text, (old, &hunk.new), unseen);
-                }
-            }
-            return None;
-        }
-        self.memory.note([Fact::Denied(fingerprint)]).ok()?;
-        Some(reasons.join("\n"))
+        let is_retry = self.seen.was_denied(fingerprint);
+        let judged = || targets.iter().zip(&unseen);
+        let objections = judged().filter(|_| !is_retry).filter_map(|(target, unseen)| {
+            let Objection { warning, source } = self.objection(target, unseen, &outline)?;
+            let file =
+                if targets.len() > 1 { format!("in {}, ", target.file.display()) } else { String::new() };
+            Some(Objection { warning: format!("press: {file}{warning}"), source })
+        });
+        let objection = objections.reduce(|first, next| Objection {
+            warning: format!("{}{}\n{}", first.warning, first.source, next.warning),
+            source: next.source,
+        });
+        let sightings = match objection {
+            Some(_) => vec![seen::denial(fingerprint)],
+            None => judged()
+                .filter_map(|(it, unseen)| seen::edited(&it.file, &it.text, it.hunk, unseen))
+                .collect(),
+        };
+        Verdict { objection, sightings }
     }
 
     fn fingerprint(&self, targets: &[Target<'_>]) -> Word {
@@ -67,34 +90,36 @@ impl Guard<'_> {
         parts.fold(Word::of(self.tool), Word::with)
     }
 
+    /// `unseen` has the numbers of the hidden lines that the context has not seen.
     fn objection(
         &self,
         target: &Target<'_>,
+        unseen: &[usize],
         outline: impl Fn(&Target<'_>) -> Option<Outline>,
-    ) -> Option<String> {
-        let (Target { hunk, text, record, unseen, .. }, tool) = (target, self.tool);
-        let (Profile { read, in_ranges, .. }, retry) = (self.host, "The same call sent again will pass.");
+    ) -> Option<Objection> {
+        let (Target { hunk, text, record, .. }, tool) = (target, self.tool);
+        let Profile { read, in_ranges, .. } = self.host;
+        let warn = |warning: String| Some(Objection { warning, source: String::new() });
         if let Some(marker) = record.marker_in(&hunk.new, text) {
-            return Some(format!(
-                "press: \"{}\" is a marker from this file's skeleton, not source. It stands for hidden lines: {read} the file again to get them. {retry}",
+            return warn(format!(
+                "\"{}\" is a marker from this file's skeleton, not source. It stands for hidden lines: {read} the file again to get them.",
                 abbreviate(marker, 80)
             ));
         }
         let Some(old) = &hunk.old else {
-            return Some(format!(
-                "press: this {tool} would overwrite {} that a skeleton hid and you have not seen (the first is line {}). {read} the file again first, {in_ranges} if it takes several pages. {retry}",
+            return warn(format!(
+                "this {tool} would overwrite {} that a skeleton hid and you have not seen (the first is line {}). {read} the file again first, {in_ranges} if it takes several pages.",
                 counted(unseen.len(), "line"),
                 unseen.first()?
             ));
         };
         let touched = touched(text, old, unseen, self.host);
-        if touched.is_empty() {
-            return None;
-        }
-        Some(format!(
-            "press: this {tool} touches lines that a skeleton hid. Here is their source; check the {tool} against it and send it again.\n{}",
-            excerpt::around(&touched, text, outline(target), self.host)
-        ))
+        (!touched.is_empty()).then(|| Objection {
+            warning: format!(
+                "this {tool} touches lines that a skeleton hid. Here is their source; check the {tool} against it and send it again."
+            ),
+            source: format!("\n{}", excerpt::around(&touched, text, outline(target), self.host)),
+        })
     }
 }
 

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::model::{Context, Event, Profile};
-use crate::pipeline::Reply;
+use crate::model::{Context, Event, Profile, Variables};
+use crate::pipeline::{DroppedCalls, Reply};
 use crate::store::Store;
 
 pub const DEFAULT: &dyn Host = &claude::ClaudeCode;
@@ -17,8 +17,12 @@ pub trait Host {
     fn name(&self) -> &'static str;
     fn profile(&self) -> &'static Profile;
 
+    /// The working directory that a payload names, even if the rest of it is bad.
+    fn folder(&self, payload: &Value) -> Option<PathBuf>;
     /// `None` for a payload that press has no part in.
-    fn decode(&self, payload: &Value) -> Option<Step>;
+    fn decode(&self, payload: &Value) -> Result<Option<Step>>;
+    /// Finds the calls that the payload's context has made, but no longer holds.
+    fn dropped_calls(&self, payload: &Value) -> DroppedCalls;
     /// What to print in answer to a payload.
     fn encode(&self, payload: &Value, reply: &Reply) -> Value;
     /// The payload for a command's result, for a self-test.
@@ -26,6 +30,8 @@ pub trait Host {
     /// The text in what the hook printed for that payload.
     fn replaced_command_output(&self, printed: &[u8]) -> Option<String>;
 
+    /// Whether this process is a hook or a command of the host's.
+    fn is_parent(&self) -> bool;
     /// The folder that the session started in, if this process was told.
     fn project_folder(&self) -> Option<PathBuf>;
     /// Tells which of a project's files the user keeps from the agent. `folder` is the working directory, and
@@ -37,10 +43,12 @@ pub trait Host {
         paths: &mut dyn Iterator<Item = &String>,
     ) -> Result<Box<dyn Fn(&str) -> bool>>;
 
-    fn install(&self, root: &Path, store: &Store, choices: &Choices) -> Result<Report>;
-    /// From every settings file, unless a scope is given.
-    fn uninstall(&self, root: &Path, store: &Store, scope: Option<Scope>) -> Result<Report>;
-    fn inspect(&self, root: &Path) -> Result<Inspection>;
+    /// What its settings put in the environment of hooks and commands.
+    fn variables(&self, place: &Place) -> Result<Variables>;
+    fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report>;
+    /// From every settings file, unless a scope is given. What `install` noted may be in any of the stores.
+    fn uninstall(&self, place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report>;
+    fn inspect(&self, place: &Place) -> Result<Inspection>;
 
     /// Those in some files and folders, or with none given, the project's. Finding none is an error.
     fn transcripts(&self, root: &Path, given: &[PathBuf]) -> Result<Vec<PathBuf>>;
@@ -57,15 +65,18 @@ pub struct Step {
 }
 
 /// Whom a settings file is for. The narrowest comes first, and wins.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Local,
     Project,
     User,
 }
 
-impl Scope {
-    const ALL: [Self; 3] = [Self::Local, Self::Project, Self::User];
+/// Where a session starts, which decides the settings files that it reads.
+pub struct Place {
+    pub start: PathBuf,
+    /// Of the project.
+    pub root: PathBuf,
 }
 
 /// What `press init` is to set up.

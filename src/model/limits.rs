@@ -1,8 +1,9 @@
-use std::str::FromStr;
+use anyhow::Result;
 
-use anyhow::{Context as _, Result};
+use super::{Profile, Variables};
 
-use super::Profile;
+/// For output that no host is known to limit, and for generated files.
+const DEFAULT_BUDGET_BYTES: usize = 32_768;
 
 /// The user's settings.
 #[derive(Clone)]
@@ -12,7 +13,8 @@ pub struct Limits {
     pub skeletons: bool,
     pub skeleton_min_bytes: usize,
     pub min_bytes: usize,
-    pub budget_bytes: usize,
+    /// `None` leaves the cutting to the host.
+    pub budget_bytes: Option<usize>,
     /// `None` leaves it to the host's profile.
     pub exempt_tools: Option<String>,
 }
@@ -25,39 +27,38 @@ impl Default for Limits {
             skeletons: false,
             skeleton_min_bytes: 16_000,
             min_bytes: 600,
-            budget_bytes: 32_768,
+            budget_bytes: None,
             exempt_tools: None,
         }
     }
 }
 
 impl Limits {
-    pub fn from_environment() -> Result<Self> {
+    /// The variables that are on or off.
+    pub const SWITCHES: [&str; 3] = ["PRESS", "PRESS_GUIDE", "PRESS_SKELETON"];
+
+    pub fn of(variables: &Variables) -> Result<Self> {
         let default = Self::default();
-        let is = |name, value: &str| std::env::var(name).is_ok_and(|set| set.trim() == value);
+        let [enabled, guide, skeletons] = Self::SWITCHES.map(|name| variables.switch(name));
         Ok(Self {
-            enabled: !is("PRESS", "0"),
-            guide: is("PRESS_GUIDE", "1"),
-            skeletons: is("PRESS_SKELETON", "1"),
-            skeleton_min_bytes: number("PRESS_SKELETON_MIN_BYTES", default.skeleton_min_bytes)?,
-            min_bytes: number("PRESS_MIN_BYTES", default.min_bytes)?,
-            budget_bytes: number("PRESS_BUDGET_BYTES", default.budget_bytes)?,
-            exempt_tools: std::env::var("PRESS_EXEMPT_TOOLS").ok(),
+            enabled: enabled.unwrap_or(default.enabled),
+            guide: guide.unwrap_or(default.guide),
+            skeletons: skeletons.unwrap_or(default.skeletons),
+            skeleton_min_bytes: variables
+                .number("PRESS_SKELETON_MIN_BYTES")?
+                .unwrap_or(default.skeleton_min_bytes),
+            min_bytes: variables.number("PRESS_MIN_BYTES")?.unwrap_or(default.min_bytes),
+            budget_bytes: variables.number("PRESS_BUDGET_BYTES")?,
+            exempt_tools: variables.text("PRESS_EXEMPT_TOOLS"),
         })
+    }
+
+    pub fn budget_or_default(&self) -> usize {
+        self.budget_bytes.unwrap_or(DEFAULT_BUDGET_BYTES)
     }
 
     pub fn exempts(&self, tool: &str, host: &Profile) -> bool {
         let globs = self.exempt_tools.as_deref().unwrap_or(host.exempt_tools);
         crate::text::fits_any(globs.split(',').map(str::trim), tool)
-    }
-}
-
-/// A numeric variable. Empty counts as unset.
-pub fn number<T: FromStr>(name: &str, default: T) -> Result<T> {
-    match std::env::var(name).ok().filter(|value| !value.trim().is_empty()) {
-        Some(value) => {
-            value.trim().parse().ok().with_context(|| format!("{name} must be a whole number, not {value:?}"))
-        }
-        None => Ok(default),
     }
 }

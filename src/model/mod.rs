@@ -3,12 +3,14 @@
 mod limits;
 mod profile;
 mod refusal;
+mod variables;
 
 use std::path::PathBuf;
 
-pub use limits::{Limits, number};
+pub use limits::Limits;
 pub use profile::Profile;
 pub use refusal::Refusal;
+pub use variables::{Variables, is_off};
 
 /// The most that is read of a hook's payload, a saved result or a command under `press run`.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
@@ -21,8 +23,10 @@ pub struct Context {
 }
 
 pub enum Event {
-    /// A context begins, or begins again after a compaction.
+    /// A context begins, or is resumed.
     Start,
+    /// A summary has taken the place of all that the context had received.
+    Compacted,
     Prompt(String),
     /// A tool has run, and the model has not seen its result yet.
     Result(Call),
@@ -42,6 +46,8 @@ pub struct Call {
     /// What the host would send instead, when it has saved an oversized text to a file.
     pub preview: Option<String>,
     pub saved_to: Option<PathBuf>,
+    /// No host is known to limit this result, so press keeps it to a budget of its own.
+    pub is_unlimited: bool,
     /// Why the host rules out a replacement.
     pub fixed: Option<Refusal>,
 }
@@ -50,7 +56,17 @@ impl Call {
     /// A success that the host would send whole.
     pub fn new(tool: &str, source: Source, text: String) -> Self {
         let (id, tool, status) = (String::new(), tool.into(), Status::Succeeded);
-        Self { id, tool, source, text, status, preview: None, saved_to: None, fixed: None }
+        Self {
+            id,
+            tool,
+            source,
+            text,
+            status,
+            preview: None,
+            saved_to: None,
+            is_unlimited: false,
+            fixed: None,
+        }
     }
 }
 
@@ -71,6 +87,8 @@ pub enum Source {
     Command(String),
     Search {
         pattern: String,
+        /// The file or folder that it was confined to.
+        inside: Option<PathBuf>,
     },
     /// `pattern` is what the files hold, if they were searched.
     Paths {
@@ -91,6 +109,7 @@ pub enum Extent {
 
 /// One call that changes files.
 pub struct Change {
+    pub id: String,
     pub tool: String,
     pub hunks: Vec<Hunk>,
 }

@@ -3,38 +3,46 @@
 use std::io::ErrorKind;
 
 use super::{Pipeline, Reply};
-use crate::guard::record::{self, Record};
-use crate::guard::{Guard, Target};
+use crate::guard::record::Record;
+use crate::guard::seen::{self, Seen};
+use crate::guard::{Guard, Target, Verdict};
 use crate::model::{Change, Delivery, Hunk, MAX_TEXT_BYTES};
-use crate::store::context::{Fact, Memory};
+use crate::store::context::{Fact, Sighting};
 use crate::store::log::{Entry, Outcome};
-use crate::text;
+use crate::text::{self, Word};
 use crate::tokens::estimate;
 use crate::view::Kind;
 
 impl Pipeline {
-    fn is_guarding(&self) -> bool {
+    pub(super) fn is_guarding(&self) -> bool {
         self.limits.skeletons || self.store.has_guard_records()
     }
 
+    /// What is in the context now.
+    pub(super) fn seen(&self) -> Seen {
+        let dropped = self.checked("read the transcript", (self.dropped_calls)()).unwrap_or_default();
+        Seen::of(&self.memory(), &dropped)
+    }
+
     /// `None` for a hunk in a file in which press hid nothing.
-    fn target<'a>(&self, hunk: &'a Hunk, memory: &Memory) -> Option<Target<'a>> {
+    fn target<'a>(&self, hunk: &'a Hunk) -> Option<Target<'a>> {
         let file = self.file(&hunk.path);
         let record = Record::of(&self.store, &file)?;
         let text = match hunk.file_then.clone().map_or_else(|| text::read(&file, MAX_TEXT_BYTES), Ok) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            text => text.ok()?,
+            text => self.checked("read a guarded file", text)?,
         };
-        Some(Target::new(hunk, file, text, record, memory))
+        Some(Target { hunk, file, text, record })
     }
 
     pub(super) fn before_change(&self, change: &Change) -> Option<Reply> {
-        let memory = self.memory();
-        let targets: Vec<_> = change.hunks.iter().filter_map(|hunk| self.target(hunk, &memory)).collect();
+        let targets: Vec<_> = change.hunks.iter().filter_map(|hunk| self.target(hunk)).collect();
         let path = self.project.relative(&targets.first()?.file);
         let outline = |it: &Target<'_>| self.outlines().without_hints(&it.file, &it.text);
-        let reason =
-            Guard { host: self.host, memory: &memory, tool: &change.tool }.denial(&targets, outline)?;
+        let guard = Guard { host: self.host, seen: &self.seen(), tool: &change.tool };
+        let Verdict { objection, sightings } = guard.judge(&targets, outline);
+        let is_noted = self.note_sightings(&change.id, sightings);
+        let reason = objection?.reason(is_noted);
         // The denied call is paid for, and then sent again.
         let sent = change.hunks.iter().flat_map(|hunk| hunk.old.iter().chain([&hunk.new]));
         let wasted: Vec<&String> = sent.chain([&reason]).collect();
@@ -55,22 +63,35 @@ impl Pipeline {
         if !self.is_guarding() {
             return;
         }
-        let memory = self.memory();
         for hunk in &change.hunks {
             let file = self.file(&hunk.path);
-            let _ = memory.note([Fact::Touched(&file)]);
+            self.note([Fact::Touched(&file)]);
             let text = text::read(&file, MAX_TEXT_BYTES).unwrap_or_default();
-            let _ = record::note_written(&memory, &file, &text, &hunk.new);
+            self.note_sightings(&change.id, [seen::written(&file, &text, &hunk.new)]);
         }
     }
 
+    /// Whether they were all recorded.
+    fn note_sightings(&self, call: &str, sightings: impl IntoIterator<Item = Sighting>) -> bool {
+        sightings.into_iter().all(|sighting| {
+            let noted = self.memory().note_sighting(&Sighting { call: Some(Word::of(call)), ..sighting });
+            self.checked("record what the context has seen", noted).is_some()
+        })
+    }
+
     pub(super) fn end_turn(&self, deliveries: &[Delivery]) {
-        let (memory, is_guarding) = (self.memory(), self.is_guarding());
-        let facts = memory.facts();
+        let (facts, is_guarding) = (self.memory().facts(), self.is_guarding());
+        if !is_guarding && !facts.has(Fact::Unwatched) {
+            self.note([Fact::Unwatched]);
+        }
         for delivery in deliveries {
             if is_guarding {
                 let file = delivery.file.as_ref().map(|path| self.file(path));
-                let _ = record::note_delivered(&memory, file.as_deref(), &delivery.text);
+                let is_whole = facts.has(Fact::SentWhole(&delivery.call_id));
+                self.note_sightings(
+                    &delivery.call_id,
+                    [seen::delivered(file.as_deref(), &delivery.text, is_whole)],
+                );
             }
             if facts.has(Fact::Replaced(&delivery.call_id)) && !delivery.text.contains("[press: ") {
                 self.log(Entry {

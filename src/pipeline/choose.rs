@@ -6,14 +6,16 @@ use super::disk::Disk;
 use super::gate::{Admitted, Room};
 use crate::model::Refusal;
 use crate::text::Word;
+use crate::tokens::Size;
 use crate::view::hits::{self, Search};
 use crate::view::log::{Line, Log};
 use crate::view::{digest, json, listing};
 
-const DIGEST_FOOTER_BYTES: usize = 90;
+/// For the line that names the stash.
+const DIGEST_FOOTER: Size = Size { bytes: 90, length: 90, tokens: 32 };
 
-fn for_digest(room: Room) -> usize {
-    room.bytes.saturating_sub(DIGEST_FOOTER_BYTES)
+fn for_digest(room: Room) -> Size {
+    room.most.minus(DIGEST_FOOTER).unwrap_or_default()
 }
 
 impl Pipeline {
@@ -27,14 +29,17 @@ impl Pipeline {
             Some(Kind::Listing) => self.listing(lines, room),
             Some(Kind::Json) => json::view(lines).map_or(Err(Refusal::NoView), |it| self.admit(&it, room)),
             Some(Kind::Log) => {
-                let log = Log::of(lines, &result.rules, &result.named);
-                classes = log.classify();
+                let log = Log::of(lines, &result.tools);
+                classes = log.classify(result.content());
                 self.admit(&log.view(&classes), room)
             }
             Some(Kind::Unknown) => Err(Refusal::NoView),
         };
         if view.is_ok() || !room.is_cut {
             return view;
+        }
+        if result.content().next().is_some() {
+            return Err(Refusal::PrintsFile);
         }
         let view = digest::view(lines, &classes, &self.prompt_terms(), for_digest(room));
         // One enormous line: the host's preview of its start says more than a marker.
@@ -52,11 +57,14 @@ impl Pipeline {
         };
         match admit(&search) {
             Ok(unlabelled) => {
-                disk.label(&mut search, room.bytes - unlabelled.bytes);
+                disk.label(&mut search, room.most.minus(unlabelled.size).unwrap_or_default().length);
                 Ok(admit(&search).unwrap_or(unlabelled))
             }
             Err(_) if room.is_cut => {
-                let summary = search.summary(&disk.definitions(&search), for_digest(room));
+                if let Some(Ok(view)) = search.without_long_lines().map(|view| self.admit(&view, room)) {
+                    return Ok(view);
+                }
+                let summary = search.summary(&disk.definitions(&search), for_digest(room).length);
                 self.admit(&summary.ok_or(Refusal::NoView)?, room)
             }
             refused => refused,
@@ -66,7 +74,7 @@ impl Pipeline {
     fn listing(&self, lines: &[&str], room: Room) -> Result<Admitted, Refusal> {
         match self.admit(&listing::view(lines), room) {
             Err(refusal) if room.is_cut => self.admit(
-                &listing::summary(lines, &self.prompt_terms(), for_digest(room)).ok_or(refusal)?,
+                &listing::summary(lines, &self.prompt_terms(), for_digest(room).length).ok_or(refusal)?,
                 room,
             ),
             view => view,

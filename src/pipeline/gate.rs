@@ -9,11 +9,13 @@ use crate::model::{Call, Refusal};
 use crate::store::context::Fact;
 use crate::store::redact::Redacted;
 use crate::text;
-use crate::tokens::estimate;
+use crate::tokens::Size;
+use crate::trace::trace;
 use crate::view::{self, Verified, View};
 
-/// Stands in for the id when a view is measured before its text is stashed.
-const SAMPLE_ID: &str = "1a2b3c4d5";
+/// Stands in for the id when a view is measured before its text is stashed. An id is longer only if two texts'
+/// hashes share 40 bits.
+const SAMPLE_ID: &str = "1a2b3c4d5e";
 const MIN_SAVED_BYTES: usize = 150;
 const MIN_SAVED_PERCENT: usize = 10;
 /// At most 120 tokens, as it is paid for on every turn.
@@ -56,8 +58,7 @@ impl Reply {
 /// The sizes that a replacement must keep to.
 #[derive(Clone, Copy)]
 pub struct Room {
-    pub bytes: usize,
-    pub tokens: usize,
+    pub most: Size,
     /// Something will be cut whatever press does, so a digest may stand in for a view.
     pub is_cut: bool,
 }
@@ -70,9 +71,8 @@ pub fn worthwhile(bytes: usize) -> usize {
 /// A view that is verified, and fits its room.
 pub struct Admitted {
     view: Verified,
-    room: Room,
     /// With the line that names the stash.
-    pub bytes: usize,
+    pub size: Size,
 }
 
 pub struct Replacement {
@@ -84,12 +84,16 @@ pub struct Replacement {
 impl Pipeline {
     pub(super) fn admit(&self, view: &View<'_>, room: Room) -> Result<Admitted, Refusal> {
         let view = view.verified()?;
-        let text = view.text(SAMPLE_ID, self.host);
-        let may_be_larger = view.kind == view::Kind::Digest || room.tokens == usize::MAX;
-        if text.len() > room.bytes || (!may_be_larger && estimate(&text) > room.tokens) {
-            return Err(Refusal::SavesTooLittle);
-        }
-        Ok(Admitted { view, room, bytes: text.len() })
+        let size = Size::of(&view.text(SAMPLE_ID, self.host));
+        // What stands in for a preview is held to the host's own unit, and not to an estimate.
+        let most = if view.kind == view::Kind::Digest {
+            Size { tokens: size.tokens, ..room.most }
+        } else {
+            room.most
+        };
+        trace(format_args!("{} view: {size:?}, room {most:?}", view.kind.name()));
+        most.minus(size).ok_or(Refusal::SavesTooLittle)?;
+        Ok(Admitted { view, size })
     }
 
     /// Stashes the text, records the lines of a file that the view hides, and only then replies. `stashed` is
@@ -100,7 +104,7 @@ impl Pipeline {
         result: &Classified<'_>,
         text: &Redacted<'_>,
         stashed: Option<&str>,
-        Admitted { view, room, .. }: Admitted,
+        Admitted { view, .. }: Admitted,
     ) -> Result<Replacement, Refusal> {
         if text.is_changed() {
             return Err(Refusal::Credentials);
@@ -108,19 +112,17 @@ impl Pipeline {
         let file = self.file_to_guard(result, &view)?;
         let id = match stashed {
             Some(id) => id.to_owned(),
-            None => self.store.stash(text).map_err(|_| Refusal::StoreUnwritable)?,
+            None => self.stash(text).ok_or(Refusal::StoreUnwritable)?,
         };
         let shown = view.text(&id, self.host);
-        if shown.len() > room.bytes {
-            return Err(Refusal::SavesTooLittle);
-        }
         let mut facts = Vec::from_iter((!call.id.is_empty()).then_some(Fact::Replaced(&call.id)));
         if let Some(file) = file {
-            record_hidden(&self.store, file, text, &view.folds).map_err(|_| Refusal::StoreUnwritable)?;
+            let recorded = record_hidden(&self.store, file, text, &view.folds);
+            self.checked("record the hidden lines", recorded).ok_or(Refusal::StoreUnwritable)?;
             facts.extend([Fact::GivenSkeleton(file), Fact::GivenAnySkeleton]);
         }
         if !facts.is_empty() {
-            let _ = self.memory().note(facts);
+            self.note(facts);
         }
         Ok(Replacement { reply: Reply { effect: Effect::Replace, text: shown }, id, view: view.kind })
     }

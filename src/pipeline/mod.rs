@@ -9,20 +9,25 @@ pub mod outlines;
 mod output;
 mod read;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
+
+use rustc_hash::FxHashSet;
 
 use crate::model::{Call, Context, Event, Extent, Limits, Profile, Refusal, Source};
 use crate::store::context::{Fact, Memory};
 use crate::store::log::{Entry, Outcome};
+use crate::store::redact::Redacted;
 use crate::store::{self, Project, Store};
-use crate::tokens::estimate;
+use crate::tokens::{Size, estimate};
 use crate::view::Kind;
 use crate::{index, text};
 use gate::Replacement;
 pub use gate::{Effect, Reply};
 use outlines::Outlines;
+
+/// Finds the ids of the calls that a rewind or a compaction has taken out of the context. Only the guard asks.
+pub type DroppedCalls = Box<dyn Fn() -> anyhow::Result<FxHashSet<String>>>;
 
 pub struct Pipeline {
     pub store: Store,
@@ -36,6 +41,7 @@ pub struct Pipeline {
     pub deadline: Instant,
     /// The folder of the user's own log rules.
     pub user_rules: Option<PathBuf>,
+    pub dropped_calls: DroppedCalls,
 }
 
 /// What became of a result. Its row in the log is made from this, last of all.
@@ -46,18 +52,31 @@ struct Decision {
     view: Option<Kind>,
     /// The id of its text in the stash.
     stashed: Option<String>,
+    relay: Option<Relay>,
+}
+
+/// A result that `press run` has dealt with, and logged, already.
+#[derive(Clone, Copy)]
+struct Relay {
+    runs: usize,
+    /// What the host would have sent without `press run`, where that is known.
+    unwrapped: Option<Size>,
 }
 
 impl Decision {
     fn left(refusal: Refusal) -> Self {
-        Self { outcome: Outcome::Left, reply: Err(refusal), view: None, stashed: None }
+        Self { outcome: Outcome::Left, reply: Err(refusal), view: None, stashed: None, relay: None }
     }
 
     fn of(replaced: Result<Replacement, Refusal>, stashed: Option<String>) -> Self {
         match replaced {
-            Ok(Replacement { reply, id, view }) => {
-                Self { outcome: Outcome::Replaced, reply: Ok(reply), view: Some(view), stashed: Some(id) }
-            }
+            Ok(Replacement { reply, id, view }) => Self {
+                outcome: Outcome::Replaced,
+                reply: Ok(reply),
+                view: Some(view),
+                stashed: Some(id),
+                relay: None,
+            },
             Err(refusal) => Self { stashed, ..Self::left(refusal) },
         }
     }
@@ -69,21 +88,41 @@ impl Decision {
 }
 
 impl Pipeline {
-    /// Records that fail to be written are let go, except those that a reply depends on.
+    /// Whatever fails on the way becomes a row in the log.
     pub fn handle(&self, event: &Event) -> Option<Reply> {
         if !self.limits.enabled {
             return None;
         }
+        // Neither the guide nor the guard may wait for a store that can be written.
+        let has_store = self.checked("create the store", self.store.create()).is_some();
         match event {
             Event::Start => return self.guide(),
-            _ if self.store.create().is_err() => {}
-            Event::Result(call) => return self.result(call),
+            Event::Compacted => {
+                self.checked("forget what the context had seen", self.memory().forget_sightings());
+                return self.guide();
+            }
             Event::BeforeChange(change) => return self.before_change(change),
-            Event::Prompt(text) => drop(self.memory().note_prompt(text)),
+            _ if !has_store => {}
+            Event::Result(call) => return self.result(call),
+            Event::Prompt(text) => _ = self.checked("note the prompt", self.memory().note_prompt(text)),
             Event::AfterChange(change) => self.after_change(change),
             Event::TurnEnd(deliveries) => self.end_turn(deliveries),
         }
         None
+    }
+
+    /// For work that the call can go on without. `what` completes "cannot".
+    fn checked<T>(&self, what: &str, result: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
+        result.map_err(|error| self.log(Entry::fault(&format!("cannot {what}: {:#}", error.into())))).ok()
+    }
+
+    /// Whether the facts were recorded.
+    fn note<'a>(&self, facts: impl IntoIterator<Item = Fact<'a>>) -> bool {
+        self.checked("write the context's record", self.memory().note(facts)).is_some()
+    }
+
+    fn stash(&self, text: &Redacted<'_>) -> Option<String> {
+        self.checked("stash a result", self.store.stash(text))
     }
 
     fn memory(&self) -> Memory {
@@ -99,14 +138,7 @@ impl Pipeline {
     }
 
     fn log(&self, entry: Entry) {
-        let _ = self.project.log(&self.store, entry);
-    }
-
-    /// For a result that was too large even to read.
-    pub fn log_oversized(&self) {
-        if self.limits.enabled && self.store.create().is_ok() {
-            self.log(Entry { reason: Some(Refusal::TooLarge.reason().into()), ..Entry::default() });
-        }
+        self.project.log(&self.store, entry);
     }
 
     /// The note that tells an agent about the index, at the start of each context.
@@ -115,36 +147,35 @@ impl Pipeline {
             return None;
         }
         let reply = Reply::guide();
-        // The queries need no store, so the note is given even where its cost cannot be recorded.
-        if self.store.create().is_ok() {
-            self.log(Entry {
-                tool: "guide".into(),
-                outcome: Outcome::Guide,
-                bytes_after: reply.text().len(),
-                tokens_after: estimate(reply.text()),
-                ..Entry::default()
-            });
-        }
+        self.log(Entry {
+            tool: "guide".into(),
+            outcome: Outcome::Guide,
+            bytes_after: reply.text().len(),
+            tokens_after: estimate(reply.text()),
+            ..Entry::default()
+        });
         Some(reply)
     }
 
     fn result(&self, call: &Call) -> Option<Reply> {
-        let plain = Plain::of(call);
+        let plain = unhooked_size(call);
         let decision = match &call.source {
             _ if self.limits.exempts(&call.tool, self.host) => Decision::left(Refusal::Exempt),
             Source::File { path, extent } => self.read(call, plain, &self.file(path), *extent),
             _ => self.output(call, plain),
         };
         if let (Outcome::Recall | Outcome::Reread, Some(saved)) = (decision.outcome, &call.saved_to) {
-            let _ = self.memory().note([Fact::HoldsRecall(&self.file(saved))]);
+            self.note([Fact::HoldsRecall(&self.file(saved))]);
         }
         self.log(self.row(call, plain, &decision));
         decision.reply.ok()
     }
 
-    fn row(&self, call: &Call, plain: Plain, decision: &Decision) -> Entry {
-        let sent = decision.reply.as_ref().map_or(plain, |reply| Plain::text(reply.text()));
+    fn row(&self, call: &Call, plain: Size, decision: &Decision) -> Entry {
+        let sent = decision.reply.as_ref().map_or(plain, |reply| Size::of(reply.text()));
+        let plain = decision.relay.and_then(|relay| relay.unwrapped).unwrap_or(plain);
         let mut row = Entry {
+            runs: decision.relay.map_or(0, |relay| relay.runs),
             call: call.id.clone(),
             tool: call.tool.clone(),
             outcome: decision.outcome,
@@ -161,7 +192,7 @@ impl Pipeline {
             _ if matches!(decision.reply, Err(Refusal::Exempt)) => {}
             Source::File { path, .. } => row.path = Some(self.project.relative(&self.file(path))),
             Source::Command(line) => row.command = Some(line.clone()),
-            Source::Search { pattern } => row.pattern = Some(pattern.clone()),
+            Source::Search { pattern, .. } => row.pattern = Some(pattern.clone()),
             Source::Paths { pattern } => row.pattern = pattern.clone(),
             Source::Other => {}
         }
@@ -170,25 +201,12 @@ impl Pipeline {
 }
 
 /// The size of what the model gets with no hook.
-#[derive(Clone, Copy)]
-struct Plain {
-    bytes: usize,
-    tokens: usize,
-}
-
-impl Plain {
-    fn text(text: &str) -> Self {
-        Self { bytes: text.len(), tokens: estimate(text) }
-    }
-
-    fn of(call: &Call) -> Self {
-        let sent: Cow<'_, str> = match (&call.preview, &call.source) {
-            (Some(preview), _) => preview.into(),
-            (None, Source::File { extent, .. }) if *extent != Extent::Unchanged => {
-                text::numbered(&call.text).into()
-            }
-            (None, _) => call.text.as_str().into(),
-        };
-        Self::text(&sent)
+fn unhooked_size(call: &Call) -> Size {
+    match (&call.preview, &call.source) {
+        (Some(preview), _) => Size::of(preview),
+        (None, Source::File { extent, .. }) if *extent != Extent::Unchanged => {
+            Size::of(&text::numbered(&call.text))
+        }
+        (None, _) => Size::of(&call.text),
     }
 }

@@ -2,41 +2,59 @@
 
 use super::classify::{CommandLine, Surroundings, classify};
 use super::gate::{Replacement, Room, worthwhile};
-use super::{Decision, Pipeline, Plain};
-use crate::model::{Call, Refusal, Source, Status};
+use super::{Decision, Pipeline, Relay};
+use crate::model::{Call, MAX_TEXT_BYTES, Refusal, Source, Status};
 use crate::store::context::Fact;
 use crate::store::log::Outcome;
 use crate::store::redact::{Redacted, redact};
-use crate::text;
-use crate::view::Kind;
+use crate::tokens::Size;
+use crate::trace::trace;
+use crate::view::{self, Kind};
+use crate::{files, text};
 
 /// The estimate must show this saving, so that its error cannot hide a loss.
 const MIN_SAVED_TOKEN_PERCENT: usize = 5;
 
 impl Pipeline {
-    pub(super) fn output(&self, call: &Call, plain: Plain) -> Decision {
-        let text = redact(&call.text);
-        let Source::Command(line) = &call.source else {
-            if let Source::Search { pattern } | Source::Paths { pattern: Some(pattern) } = &call.source {
-                self.note_search(|| vec![pattern]);
-            }
-            return Decision::of(self.shrink(call, None, &text, plain, None), None);
-        };
-        let command = CommandLine::new(line);
+    pub(super) fn output(&self, call: &Call, plain: Size) -> Decision {
+        if let Source::Command(line) = &call.source {
+            return self.command_output(call, &CommandLine::new(line), plain);
+        }
+        if let Source::Search { pattern, .. } | Source::Paths { pattern: Some(pattern) } = &call.source {
+            self.note_search(|| vec![pattern]);
+        }
+        if matches!(call.source, Source::Search { .. }) && has_hit_in_secrets(&call.text) {
+            return Decision::left(Refusal::SecretFile);
+        }
+        Decision::of(self.shrink(call, None, &redact(&call.text), plain, None), None)
+    }
+
+    fn command_output(&self, call: &Call, command: &CommandLine<'_>, plain: Size) -> Decision {
+        if command.switches_off() {
+            return Decision::left(Refusal::SwitchedOff);
+        }
+        if command.prints_secrets() || has_hit_in_secrets(&call.text) {
+            return Decision::left(Refusal::SecretFile);
+        }
         self.note_search(|| command.patterns());
-        // Every output is stashed for `press last`, except one that is only a recall.
-        let is_kept = !command.only_recalls() && !text.is_empty();
-        let stashed = is_kept.then(|| self.store.stash(&text).ok()).flatten();
+        // Every output is stashed for `press last`, unless the stash has it already.
+        let text = redact(&call.text);
+        let is_kept = !command.only_recalls() && command.sole_run().is_none() && !text.is_empty();
+        let stashed = is_kept.then(|| self.stash(&text)).flatten();
+        if command.runs() > 0 {
+            let relay = Relay { runs: command.runs(), unwrapped: self.without_run(call, command) };
+            return Decision { relay: Some(relay), stashed, ..Decision::left(Refusal::Recall) };
+        }
         if command.recalls() {
             return Decision { outcome: Outcome::Recall, stashed, ..Decision::left(Refusal::Recall) };
         }
-        let rereads = self.rereads(&command);
+        let rereads = self.rereads(command);
         if command.asks_index() {
             let view = (rereads || self.serves_hidden_file(&text)).then_some(Kind::Skeleton);
             return Decision { outcome: Outcome::Served, view, stashed, ..Decision::left(Refusal::Recall) };
         }
         let decision =
-            Decision::of(self.shrink(call, Some(&command), &text, plain, stashed.as_deref()), stashed);
+            Decision::of(self.shrink(call, Some(command), &text, plain, stashed.as_deref()), stashed);
         if rereads { decision.reread() } else { decision }
     }
 
@@ -45,7 +63,7 @@ impl Pipeline {
         call: &Call,
         command: Option<&CommandLine<'_>>,
         text: &Redacted<'_>,
-        plain: Plain,
+        plain: Size,
         stashed: Option<&str>,
     ) -> Result<Replacement, Refusal> {
         if call.status == Status::Unfinished {
@@ -63,16 +81,32 @@ impl Pipeline {
         let lines = text::lines(text);
         let around = Surroundings { folder: self.folder.clone(), user_rules: self.user_rules.clone() };
         let result = classify(&call.source, command, &lines, &around)?;
+        trace(format_args!("classified as {:?}", result.parts));
         let view = self.choose(&result, self.room(call, plain))?;
         self.replace(call, &result, text, stashed, view)
     }
 
-    fn room(&self, call: &Call, plain: Plain) -> Room {
-        let most = call.preview.as_ref().map_or(worthwhile(plain.bytes), |preview| preview.chars().count());
+    /// What the host would have sent for the command that `press run` trimmed. Behind a pipe that is not known.
+    fn without_run(&self, call: &Call, command: &CommandLine<'_>) -> Option<Size> {
+        command.sole_run().filter(|run| !run.is_piped)?;
+        let whole = self.store.recall(view::id_in(&call.text)?).ok()?;
+        Some(Size::of(self.host.cut(&whole, call.status).unwrap_or(&whole)))
+    }
+
+    fn room(&self, call: &Call, plain: Size) -> Room {
+        let budget =
+            if call.is_unlimited { Some(self.limits.budget_or_default()) } else { self.limits.budget_bytes };
+        let budget = budget.unwrap_or(MAX_TEXT_BYTES);
+        // A preview is so many characters, however many bytes they take.
+        let (bytes, length) = match call.preview {
+            Some(_) => (budget.min(self.host.max_output_bytes), plain.length.min(budget)),
+            None => {
+                (worthwhile(plain.bytes).min(budget), plain.length.min(worthwhile(plain.bytes)).min(budget))
+            }
+        };
         Room {
-            bytes: most.min(self.limits.budget_bytes),
-            tokens: plain.tokens * (100 - MIN_SAVED_TOKEN_PERCENT) / 100,
-            is_cut: call.preview.is_some() || plain.bytes > self.limits.budget_bytes,
+            most: Size { bytes, length, tokens: plain.tokens * (100 - MIN_SAVED_TOKEN_PERCENT) / 100 },
+            is_cut: call.preview.is_some() || plain.bytes > budget,
         }
     }
 
@@ -86,8 +120,16 @@ impl Pipeline {
         let parts = patterns.split('\\').enumerate();
         let unescaped: Vec<_> = parts.map(|(index, part)| part.get(index.min(1)..).unwrap_or(part)).collect();
         if !patterns.is_empty() {
-            let _ =
-                self.memory().note(text::identifiers(&redact(&unescaped.join(" "))).map(Fact::SearchedFor));
+            self.note(text::identifiers(&redact(&unescaped.join(" "))).map(Fact::SearchedFor));
         }
     }
+}
+
+/// Whether a line starts with the path of a file of secrets, as a search's hit in one does.
+fn has_hit_in_secrets(output: &str) -> bool {
+    let first_words = output.lines().filter_map(|line| line.split(' ').next()?.split_once(':'));
+    let mut paths: Vec<&str> =
+        first_words.filter(|(_, rest)| !rest.is_empty()).map(|(path, _)| path).collect();
+    paths.dedup();
+    paths.into_iter().any(files::holds_secrets)
 }

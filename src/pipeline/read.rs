@@ -4,39 +4,42 @@ use std::path::Path;
 
 use super::classify::{self, Classified, CommandLine};
 use super::gate::{Admitted, Replacement, Room, worthwhile};
-use super::{Decision, Pipeline, Plain, Reply};
+use super::{Decision, Effect, Pipeline, Reply};
 use crate::files;
 use crate::guard::record::Record;
-use crate::model::{Call, Extent, MAX_TEXT_BYTES, Refusal};
+use crate::model::{Call, Extent, MAX_TEXT_BYTES, Refusal, Source};
 use crate::store::context::{Fact, Facts};
 use crate::store::log::Outcome;
 use crate::store::redact::{Redacted, redact};
 use crate::syntax::outline::{self, Outline};
 use crate::text::{self, Word};
+use crate::tokens::Size;
 use crate::view::{View, skeleton};
 
 const MIN_SKELETON_SAVED_PERCENT: usize = 40;
 
 impl Pipeline {
-    pub(super) fn read(&self, call: &Call, plain: Plain, file: &Path, extent: Extent) -> Decision {
-        let memory = self.memory();
-        let facts = memory.facts();
+    pub(super) fn read(&self, call: &Call, plain: Size, file: &Path, extent: Extent) -> Decision {
+        if files::holds_secrets(&file.to_string_lossy()) || is_named_for_secrets(call) {
+            return Decision::left(Refusal::SecretFile);
+        }
+        let facts = self.memory().facts();
         if facts.has(Fact::HoldsRecall(file)) {
             return Decision { outcome: Outcome::Recall, ..Decision::left(Refusal::Recall) };
         }
         let is_reread = facts.has_only_skeleton(file);
         if is_reread && matches!(extent, Extent::Whole | Extent::Unchanged) {
-            let _ = memory.note([Fact::GivenWhole(file)]);
+            self.note([Fact::GivenWhole(file)]);
         }
         let may_hide = self.may_hide(call, file, extent, &facts);
         let decision = if extent == Extent::Unchanged {
             let reply = self.restore(file);
             let outcome = if reply.is_ok() { Outcome::Reread } else { Outcome::Left };
-            Decision { outcome, reply, view: None, stashed: None }
+            Decision { outcome, reply, view: None, stashed: None, relay: None }
         } else {
             let text = redact(&call.text);
             let is_kept = extent == Extent::Whole && !text.is_empty();
-            let stashed = is_kept.then(|| self.store.stash(&text).ok()).flatten();
+            let stashed = is_kept.then(|| self.stash(&text)).flatten();
             let replaced = may_hide.and_then(|()| match extent {
                 Extent::FirstPage => {
                     self.hide(call, plain, &redact(&rest_of_page(call, file)?), file, &facts, None)
@@ -45,6 +48,13 @@ impl Pipeline {
             });
             Decision::of(replaced, stashed)
         };
+        let is_whole = match &decision.reply {
+            Ok(reply) => reply.effect() == Effect::Source,
+            Err(_) => extent == Extent::Whole,
+        };
+        if is_whole && self.is_guarding() {
+            self.note([Fact::SentWhole(&call.id)]);
+        }
         if is_reread { decision.reread() } else { decision }
     }
 
@@ -52,7 +62,7 @@ impl Pipeline {
     fn may_hide(&self, call: &Call, file: &Path, extent: Extent, facts: &Facts) -> Result<(), Refusal> {
         let is_first = !facts.has(Fact::Touched(file));
         // Unless this is recorded, asking again would give the skeleton again.
-        let is_noted = self.limits.skeletons && is_first && self.memory().note([Fact::Touched(file)]).is_ok();
+        let is_noted = self.limits.skeletons && is_first && self.note([Fact::Touched(file)]);
         if extent == Extent::Range {
             return Err(Refusal::Ranged);
         }
@@ -89,7 +99,7 @@ impl Pipeline {
     fn restore(&self, file: &Path) -> Result<Reply, Refusal> {
         let record = Record::of(&self.store, file).ok_or(Refusal::AlreadyRead)?;
         let reply = self.whole_file(file)?;
-        if record.unseen(&self.memory(), file, reply.text()).is_empty() {
+        if record.unseen(&self.seen(), file, reply.text()).is_empty() {
             return Err(Refusal::AlreadyRead);
         }
         Ok(reply)
@@ -99,15 +109,15 @@ impl Pipeline {
     fn hide(
         &self,
         call: &Call,
-        plain: Plain,
+        plain: Size,
         text: &Redacted<'_>,
         file: &Path,
         facts: &Facts,
         stashed: Option<&str>,
     ) -> Result<Replacement, Refusal> {
-        let (lines, budget) = (text::lines(text), self.limits.budget_bytes);
+        let (lines, budget) = (text::lines(text), self.limits.budget_or_default());
         let admit = |view: &View<'_>, bytes: usize| -> Result<Admitted, Refusal> {
-            self.admit(view, Room { bytes, tokens: usize::MAX, is_cut: false })
+            self.admit(view, Room { most: Size::at_most(bytes), is_cut: false })
         };
         let is_paged = lines.len() > call.text.matches('\n').count() + 1;
         let size = if is_paged { plain.bytes } else { text.len() };
@@ -162,4 +172,9 @@ impl Pipeline {
 fn rest_of_page(call: &Call, file: &Path) -> Result<String, Refusal> {
     let whole = text::read(file, MAX_TEXT_BYTES).map_err(|_| Refusal::PageDiffers)?;
     if whole.starts_with(&call.text) { Ok(whole) } else { Err(Refusal::PageDiffers) }
+}
+
+/// `.env` may be a link to a file of any name.
+fn is_named_for_secrets(call: &Call) -> bool {
+    matches!(&call.source, Source::File { path, .. } if files::holds_secrets(&path.to_string_lossy()))
 }

@@ -29,7 +29,7 @@ use crate::text::counted;
 pub use code::{Code, FileChanged, unindexed_languages};
 pub use symbol::{File, Symbol, definition_row};
 
-/// The host cuts a result at 30,000 characters. This leaves room for the closing notes.
+/// The host cuts a result at 30,000 bytes. This leaves room for the closing notes.
 const MAX_CHARS: usize = 28_000;
 /// Ends a walk up a type's bases, which may form a cycle.
 const MAX_BASES: usize = 32;
@@ -43,9 +43,9 @@ pub trait Answer {
     fn is_found(&self) -> bool;
 }
 
-/// As the host counts.
+/// As the host counts a command's output.
 fn length(text: &str) -> usize {
-    text.encode_utf16().count()
+    text.len()
 }
 
 fn note_lines(notes: &[String]) -> String {

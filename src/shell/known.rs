@@ -9,17 +9,14 @@ use serde::Deserialize;
 #[serde(deny_unknown_fields)]
 pub struct Programs {
     pub printers: Vec<String>,
+    pub print_with: BTreeMap<String, Vec<String>>,
     pub in_place: BTreeMap<String, Vec<String>>,
     pub print_operands: Vec<String>,
     pub inline_code: BTreeMap<String, Vec<String>>,
     pub file_readers: Vec<String>,
     pub before_subcommand: BTreeMap<String, Vec<String>>,
     pub passes: Vec<String>,
-    pub searches: Vec<String>,
-    pub search_lists: Vec<String>,
-    pub search_one_file: BTreeMap<String, Vec<String>>,
-    pub search_fragments: Vec<String>,
-    pub search_values: Vec<String>,
+    pub searches: Vec<Searcher>,
     pub queries: Vec<String>,
     pub listings: Vec<String>,
     pub quiet: Vec<String>,
@@ -39,6 +36,18 @@ pub struct Wrapper {
     pub skip: usize,
     pub operands: bool,
     pub unless: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Searcher {
+    pub commands: Vec<String>,
+    pub lists: Vec<String>,
+    pub fragments: Vec<String>,
+    pub values: Vec<String>,
+    pub with_paths: Vec<String>,
+    pub always_paths: bool,
+    pub bare: Vec<String>,
 }
 
 pub static PROGRAMS: LazyLock<Programs> =

@@ -4,10 +4,12 @@ mod known;
 mod parse;
 mod search;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::text::{self, file_name};
 use known::PROGRAMS;
+pub use search::Paths;
 
 const MAX_NESTED_SHELLS: usize = 4;
 
@@ -19,8 +21,14 @@ pub struct Program {
     pub role: Role,
     /// Where it runs, from where the line started.
     pub folder: PathBuf,
+    /// Its output goes through a later stage.
+    pub is_piped: bool,
     /// A later stage may drop or change its lines.
     pub filtered: bool,
+    /// A later stage passes on only this many of its last lines.
+    pub tail: Option<usize>,
+    /// The files that `<` gives it.
+    pub inputs: Vec<String>,
     /// `NAME=value`, set on the line for this program.
     variables: Vec<String>,
     /// Named by its path, or by a file name with an extension.
@@ -58,6 +66,7 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
             .rposition(|(stage, takes_operands)| *takes_operands || stage.reads_files_too())
             .unwrap_or(0);
         let filtered = stages[head + 1..].iter().any(|(stage, _)| !stage.is_any(&PROGRAMS.passes));
+        let tail = stages[head + 1..].iter().find_map(|(stage, _)| stage.lines_of_tail());
         let program = &stages[head].0;
         let found = match program.script() {
             Some(script) if depth < MAX_NESTED_SHELLS => nested_programs(&script, depth + 1)?,
@@ -71,7 +80,10 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
         };
         programs.extend(found.into_iter().map(|it| Program {
             folder: pipeline.folder.join(&it.folder),
+            is_piped: head + 1 < stages.len() || it.is_piped,
             filtered: filtered || it.filtered,
+            tail: tail.or(it.tail),
+            inputs: [&pipeline.inputs[..], &it.inputs].concat(),
             ..it
         }));
     }
@@ -95,7 +107,8 @@ fn program_name(word: &str) -> String {
     let name = file_name(word).trim_end_matches(".exe");
     let name = name.split('@').next().unwrap_or(name);
     let unversioned = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-    if unversioned.is_empty() { name } else { unversioned }.to_owned()
+    // PowerShell ignores case, and so do the file systems of macOS and Windows.
+    if unversioned.is_empty() { name } else { unversioned }.to_lowercase()
 }
 
 /// Of the commands that `find` runs for each file, the one whose output needs the most care.
@@ -136,7 +149,10 @@ impl Program {
                     arguments: arguments.to_vec(),
                     role: Role::Other,
                     folder: PathBuf::new(),
+                    is_piped: false,
                     filtered: false,
+                    tail: None,
+                    inputs: Vec::new(),
                     variables: all
                         .iter()
                         .take_while(|word| Some(*word) != words.first())
@@ -171,6 +187,12 @@ impl Program {
         after_flag.filter(|_| self.is_any(&PROGRAMS.shells)).cloned()
     }
 
+    fn lines_of_tail(&self) -> Option<usize> {
+        const DEFAULT_LINES: usize = 10;
+        let number = |word: &String| word.trim_start_matches(|it: char| !it.is_ascii_digit()).parse().ok();
+        (self.name == "tail").then(|| self.arguments.iter().find_map(number).unwrap_or(DEFAULT_LINES))
+    }
+
     fn has_operand(&self) -> bool {
         self.operands().next().is_some()
     }
@@ -187,18 +209,24 @@ impl Program {
                 .flat_map(|it| it.split_whitespace())
                 .any(|word| known.printers.iter().any(|it| it == word))
         };
-        match () {
-            () if self.is("press show") || self.is("press last") => Role::Recall,
-            () if self.name == "press" && !self.is("press build") => Role::Own,
-            () if known.in_place.get(&self.name).is_some_and(|flags| self.has_flag(flags)) => Role::Quiet,
-            () if self.is_any(&known.printers) || (self.is_any(&known.remotes) && prints_remotely()) => {
-                Role::Printer
-            }
-            () if let Some(role) = self.search_role() => role,
-            () if self.is_any(&known.listings) => Role::Listing,
-            () if self.is_any(&known.quiet) && !self.is_script => Role::Quiet,
-            () => Role::Other,
+        let has_flag_in =
+            |table: &BTreeMap<String, Vec<String>>| table.get(&self.name).is_some_and(|it| self.has_flag(it));
+        if self.is("press show") || self.is("press last") {
+            return Role::Recall;
         }
+        if self.name == "press" && !self.is("press build") {
+            return Role::Own;
+        }
+        if has_flag_in(&known.in_place) || (self.is_any(&known.quiet) && !self.is_script) {
+            return Role::Quiet;
+        }
+        if self.is_any(&known.printers)
+            || has_flag_in(&known.print_with)
+            || (self.is_any(&known.remotes) && prints_remotely())
+        {
+            return Role::Printer;
+        }
+        self.search_role().unwrap_or(if self.is_any(&known.listings) { Role::Listing } else { Role::Other })
     }
 
     /// After a pipe, as in `… | diff - expected.txt`.
@@ -250,8 +278,15 @@ impl Program {
 
     /// The arguments that pick tests by a part of their name.
     pub fn selectors(&self) -> impl Iterator<Item = &str> {
-        let pairs = self.arguments.windows(2).filter(|pair| PROGRAMS.test_selectors.contains(&pair[0]));
-        pairs.map(|pair| pair[1].as_str())
+        let apart = self.arguments.windows(2).map(|pair| (pair[0].as_str(), pair[1].as_str()));
+        let joined = self.arguments.iter().filter_map(|word| word.split_once('='));
+        // `-vk` ends in `-k`.
+        let is_selector = |given: &str, flag: &str| {
+            given == flag || (flag.len() == 2 && is_flag(given, flag) && given.ends_with(&flag[1..]))
+        };
+        let selects =
+            move |(given, _): &(&str, &str)| PROGRAMS.test_selectors.iter().any(|it| is_selector(given, it));
+        apart.chain(joined).filter(selects).map(|(_, value)| value)
     }
 
     /// A few words that stand for calls like this one: `git status`, `ls`.
@@ -299,9 +334,17 @@ mod tests {
             ("find . -name '*.py' | xargs -n 5 grep -n x | sort", "grep Search filtered"),
             (r"find . -name '*.py' -exec cat {} \;", "cat Printer"),
             ("for f in $(ls); do echo $f; head -3 $f; done", "head Printer"),
-            ("find . | while read f; do sed -n 1p $f; done", "find Listing, read Other, sed Printer"),
+            ("find . | while read f; do sed -n 1p $f; done", "find Listing, sed Printer"),
             ("grep -n x f.py && sed -n 1,80p f.py", "grep Search, sed Printer"),
             ("grep -rl x . ; grep -rc x .", "grep Listing, grep Fragments"),
+            (
+                "rg -L x; rg -tgo x; rg -ntc x; grep -L x .; grep -rnm1 -eloop .",
+                "rg Search, rg Search, rg Search, grep Listing, grep Search",
+            ),
+            (
+                "gzip -dc a.gz; tar -xOf a.tar a; tar -xvf a.tar; Get-Content a",
+                "gzip Printer, tar Printer, tar Other, get-content Printer",
+            ),
             ("cat a.json | jq .", "cat Printer filtered"),
             ("echo \"$(cat a)\"", "cat Printer"),
             ("cat a && make > log 2>&1", "cat Printer"),

@@ -12,6 +12,8 @@ pub struct Pipeline {
     pub stages: Vec<Vec<String>>,
     /// Its standard output goes to a file.
     pub redirected: bool,
+    /// The files that `<` gives it.
+    pub inputs: Vec<String>,
     /// Where it runs, from where the line started.
     pub folder: PathBuf,
 }
@@ -102,6 +104,10 @@ impl Walk<'_> {
         {
             self.pipelines[first..].iter_mut().for_each(|pipeline| pipeline.redirected = true);
         }
+        if let Some(file) = node.child_by_field_name("destination").filter(|_| written.starts_with('<')) {
+            let file = self.unquoted(file);
+            self.pipelines[first..].iter_mut().for_each(|pipeline| pipeline.inputs.push(file.clone()));
+        }
         if node.kind() == "heredoc_redirect" {
             // The rest of the line that opens a here-document is parsed as part of it.
             for child in children(node) {
@@ -142,7 +148,12 @@ impl Walk<'_> {
                 std::iter::once("env".into()).chain(variables.into_iter().map(|it| self.unquoted(it))),
             );
         }
-        self.pipelines.push(Pipeline { stages: vec![words], redirected: false, folder: self.folder.clone() });
+        self.pipelines.push(Pipeline {
+            stages: vec![words],
+            redirected: false,
+            inputs: Vec::new(),
+            folder: self.folder.clone(),
+        });
         Some(())
     }
 

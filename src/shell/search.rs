@@ -1,36 +1,68 @@
 //! A search's arguments, as flags, patterns and files.
 
-use super::known::PROGRAMS;
-use super::{Program, Role, is_flag};
+use super::known::{PROGRAMS, Searcher};
+use super::{Program, Role};
 
-#[derive(Default)]
+/// Whether a search starts each line with the path of its file.
+pub enum Paths<'a> {
+    Always,
+    Never,
+    /// Only if this, its one operand, is a folder or stands for several files.
+    UnlessOneFile(&'a str),
+}
+
 struct Arguments<'a> {
-    flags: Vec<&'a str>,
+    searcher: &'static Searcher,
+    flags: Vec<String>,
     patterns: Vec<&'a str>,
     files: Vec<&'a str>,
 }
 
-impl Arguments<'_> {
+impl<'a> Arguments<'a> {
     fn has(&self, flags: &[String]) -> bool {
-        self.flags.iter().any(|word| flags.iter().any(|flag| is_flag(word, flag)))
+        self.flags.iter().any(|flag| flags.contains(flag))
+    }
+
+    /// Adds `--glob=x`, or each flag of `-ntgo`: a letter that takes a value is the last, and the rest is its value.
+    fn add_flags(&mut self, word: &'a str, next: &mut impl Iterator<Item = &'a str>) {
+        let flags: Vec<(String, &str)> = match word.strip_prefix("--") {
+            Some(_) => {
+                Vec::from_iter([word.split_once('=').unwrap_or((word, ""))].map(|it| (it.0.into(), it.1)))
+            }
+            None => {
+                let letters = word.char_indices().skip(1);
+                letters.map(|(at, it)| (format!("-{it}"), &word[at + it.len_utf8()..])).collect()
+            }
+        };
+        for (flag, rest) in flags {
+            let takes_value = self.searcher.values.contains(&flag);
+            let value = if takes_value && rest.is_empty() { next.next() } else { Some(rest) };
+            self.patterns.extend(value.filter(|_| ["-e", "--regexp"].contains(&flag.as_str())));
+            self.flags.push(flag);
+            if takes_value {
+                return;
+            }
+        }
     }
 }
 
 impl Program {
     fn search(&self) -> Option<Arguments<'_>> {
-        let command = PROGRAMS.searches.iter().find(|command| self.is(command))?;
-        let mut words = self.arguments.iter().skip(command.matches(' ').count());
-        let mut found = Arguments::default();
+        let (searcher, command) = PROGRAMS
+            .searches
+            .iter()
+            .find_map(|searcher| Some((searcher, searcher.commands.iter().find(|it| self.is(it))?)))?;
+        let mut words = self.arguments.iter().map(String::as_str).skip(command.matches(' ').count());
+        let mut found = Arguments { searcher, flags: Vec::new(), patterns: Vec::new(), files: Vec::new() };
         while let Some(word) = words.next() {
-            match word.as_str() {
-                "--" => found.files.extend(words.by_ref().map(String::as_str)),
-                "-e" => found.patterns.extend(words.next().map(String::as_str)),
-                _ if PROGRAMS.search_values.contains(word) => _ = words.next(),
-                flag if flag.starts_with('-') => found.flags.push(flag),
+            match word {
+                "--" => found.files.extend(words.by_ref()),
+                flags if flags.starts_with('-') => found.add_flags(flags, &mut words),
                 operand => found.files.push(operand),
             }
         }
-        if found.patterns.is_empty() && !found.files.is_empty() {
+        let has_pattern = !found.patterns.is_empty() || found.has(&["-f".into(), "--file".into()]);
+        if !has_pattern && !found.files.is_empty() {
             found.patterns.push(found.files.remove(0));
         }
         Some(found)
@@ -38,23 +70,31 @@ impl Program {
 
     /// `None` if it is no search.
     pub(super) fn search_role(&self) -> Option<Role> {
-        self.search().map(|search| match () {
-            () if search.has(&PROGRAMS.search_lists) => Role::Listing,
-            () if search.has(&PROGRAMS.search_fragments) => Role::Fragments,
-            () => Role::Search,
-        })
+        let search = self.search()?;
+        if search.has(&search.searcher.lists) {
+            return Some(Role::Listing);
+        }
+        Some(if search.has(&search.searcher.fragments) { Role::Fragments } else { Role::Search })
     }
 
     /// What it looks for, if it is a search.
     pub fn patterns(&self) -> Vec<&str> {
-        self.search().unwrap_or_default().patterns
+        self.search().map(|search| search.patterns).unwrap_or_default()
     }
 
-    /// Whether it prints one file's lines bare, so that what looks like a path is their text.
-    pub fn searches_one_file(&self) -> bool {
-        self.search().zip(PROGRAMS.search_one_file.get(&self.name)).is_some_and(|(search, unless)| {
-            matches!(search.files[..], [only] if !only.contains(['*', '?', '[', '{', '$', '`']))
-                && !search.has(unless)
+    /// `None` if it is no search.
+    pub fn printed_paths(&self) -> Option<Paths<'_>> {
+        let search = self.search()?;
+        if search.has(&search.searcher.bare) {
+            return Some(Paths::Never);
+        }
+        if search.searcher.always_paths || search.has(&search.searcher.with_paths) {
+            return Some(Paths::Always);
+        }
+        Some(match search.files[..] {
+            [] if !self.inputs.is_empty() => Paths::Never,
+            [only] => Paths::UnlessOneFile(only),
+            _ => Paths::Always,
         })
     }
 }

@@ -1,11 +1,12 @@
 //! What one context has asked for and been shown. Only hashes are kept, never its text.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::cap::on_disk;
 use super::redact::redact;
 use super::{Store, append_record, records};
 use crate::model::Context;
@@ -16,10 +17,13 @@ const SEEN: &str = "seen";
 const PROMPTS: &str = "prompts";
 /// The extensions of a context's files.
 pub(super) const KINDS: [&str; 3] = [FACTS, SEEN, PROMPTS];
+/// One context's sightings take at most this share of the cap. Past it, the older half goes.
+const SIGHTINGS_SHARE: u64 = 8;
 const RECENT_PROMPTS: usize = 3;
 const MAX_PROMPT_BYTES: usize = 20_000;
 
 pub struct Memory {
+    store: Store,
     own: PathBuf,
     /// A subagent works for its session's prompts.
     session: PathBuf,
@@ -36,8 +40,10 @@ pub enum Fact<'a> {
     SearchedFor(&'a str),
     /// The call with this id.
     Replaced(&'a str),
-    /// The change with this fingerprint.
-    Denied(Word),
+    /// The call with this id returned all of a file.
+    SentWhole(&'a str),
+    /// A turn ended while press had hidden nothing anywhere, so what it received was not recorded.
+    Unwatched,
 }
 
 pub struct Facts(FxHashSet<Word>);
@@ -48,6 +54,9 @@ pub struct Sighting {
     /// The file that they are from, if that is known.
     pub file: Option<Word>,
     pub marks: Vec<Word>,
+    /// The id of the call that brought them.
+    #[serde(deserialize_with = "super::added_field")]
+    pub call: Option<Word>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -62,23 +71,37 @@ impl Store {
             let name = blake3::hash(format!("{}\n{agent}", context.session).as_bytes()).to_hex();
             self.folder.join("contexts").join(&name[..24])
         };
-        Memory { own: file(&context.agent), session: file("") }
+        Memory { store: self.clone(), own: file(&context.agent), session: file("") }
     }
+}
+
+/// Keeps facts about the same thing apart. These numbers are stored, so none may change or be used again.
+enum Tag {
+    Touched = 1,
+    GivenSkeleton = 2,
+    GivenWhole = 3,
+    SearchedFor = 4,
+    Replaced = 5,
+    GivenAnySkeleton = 7,
+    HoldsRecall = 8,
+    SentWhole = 9,
+    Unwatched = 10,
 }
 
 impl Fact<'_> {
     fn word(&self) -> Word {
-        let file = |path: &Path| Word::of(&path.to_string_lossy());
-        match self {
-            Self::Touched(path) => file(path).numbered(1),
-            Self::GivenSkeleton(path) => file(path).numbered(2),
-            Self::GivenWhole(path) => file(path).numbered(3),
-            Self::SearchedFor(name) => Word::of(name).numbered(4),
-            Self::Replaced(call) => Word::of(call).numbered(5),
-            Self::Denied(change) => change.numbered(6),
-            Self::HoldsRecall(path) => file(path).numbered(8),
-            Self::GivenAnySkeleton => Word::of("").numbered(7),
-        }
+        let (tag, subject) = match *self {
+            Self::Touched(path) => (Tag::Touched, path.to_string_lossy()),
+            Self::GivenSkeleton(path) => (Tag::GivenSkeleton, path.to_string_lossy()),
+            Self::GivenWhole(path) => (Tag::GivenWhole, path.to_string_lossy()),
+            Self::HoldsRecall(path) => (Tag::HoldsRecall, path.to_string_lossy()),
+            Self::SearchedFor(name) => (Tag::SearchedFor, name.into()),
+            Self::Replaced(call) => (Tag::Replaced, call.into()),
+            Self::SentWhole(call) => (Tag::SentWhole, call.into()),
+            Self::GivenAnySkeleton => (Tag::GivenAnySkeleton, "".into()),
+            Self::Unwatched => (Tag::Unwatched, "".into()),
+        };
+        Word::of(&subject).numbered(tag as u64)
     }
 }
 
@@ -103,7 +126,20 @@ impl Memory {
     }
 
     pub fn note_sighting(&self, sighting: &Sighting) -> io::Result<()> {
-        append_record(&self.own.with_extension(SEEN), sighting)
+        let path = self.own.with_extension(SEEN);
+        self.store.reserve((sighting.marks.len() as u64 + 4) * size_of::<Word>() as u64)?;
+        append_record(&path, sighting)?;
+        // A file in use is never the oldest, so the cap alone would not stop one long context from filling the store.
+        if path.metadata()?.len() > self.store.cap_bytes / SIGHTINGS_SHARE {
+            let bytes = fs::read(&path)?;
+            let newer = bytes[bytes.len() / 2..].iter().skip_while(|byte| **byte != 0);
+            super::replace(&path, &newer.copied().collect::<Vec<u8>>())?;
+        }
+        Ok(())
+    }
+
+    pub fn forget_sightings(&self) -> io::Result<()> {
+        super::remove_if_there(&self.own.with_extension(SEEN))
     }
 
     pub fn sightings(&self) -> Vec<Sighting> {
@@ -120,15 +156,14 @@ impl Memory {
             terms: text::terms(text).iter().map(|term| Word::of(term)).collect(),
         };
         prompts.insert(0, prompt);
-        super::replace(
-            &self.session.with_extension(PROMPTS),
-            &postcard::to_stdvec(&prompts).map_err(io::Error::other)?,
-        )
+        let bytes = postcard::to_stdvec(&prompts).map_err(io::Error::other)?;
+        self.store.reserve(on_disk(bytes.len() as u64))?;
+        super::replace(&self.session.with_extension(PROMPTS), &bytes)
     }
 
     /// The latest first.
     pub fn prompts(&self) -> Vec<Prompt> {
-        let bytes = std::fs::read(self.session.with_extension(PROMPTS)).unwrap_or_default();
+        let bytes = fs::read(self.session.with_extension(PROMPTS)).unwrap_or_default();
         postcard::from_bytes(&bytes).unwrap_or_default()
     }
 }

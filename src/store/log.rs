@@ -2,14 +2,16 @@
 
 use std::fs;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::redact::redact;
+use super::redact::redact_command;
 use super::{DAY, Project, Store, appender, entries};
 use crate::text::abbreviate;
+use crate::trace::trace;
 
 pub const KEPT_FOR: Duration = DAY.saturating_mul(90);
 const MAX_SUBJECT_BYTES: usize = 1000;
@@ -34,6 +36,9 @@ pub struct Entry {
     /// Of the stashed text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    /// How many of the rows before it are those of a `press run` in this same call.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub runs: usize,
     /// What the host would have sent with no hook.
     pub bytes_before: usize,
     pub bytes_after: usize,
@@ -58,16 +63,43 @@ pub enum Outcome {
     Guide,
     /// The command line asked the index. With a `view`, it read lines that a skeleton hid.
     Served,
+    /// Something went wrong in press. `reason` says what.
+    Error,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl Entry {
+    pub fn fault(reason: &str) -> Self {
+        Self { tool: "hook".into(), outcome: Outcome::Error, reason: Some(reason.into()), ..Self::default() }
+    }
 }
 
 impl Project {
-    pub fn log(&self, store: &Store, mut entry: Entry) -> io::Result<()> {
+    /// A row that cannot be written shows only in the trace. `press doctor` finds the cause.
+    pub fn log(&self, store: &Store, mut entry: Entry) {
         entry.time = Timestamp::now();
-        for text in [&mut entry.command, &mut entry.pattern, &mut entry.path].into_iter().flatten() {
-            *text = abbreviate(&redact(text), MAX_SUBJECT_BYTES);
+        let fault = entry.reason.as_mut().filter(|_| entry.outcome == Outcome::Error);
+        for text in
+            [entry.command.as_mut(), entry.pattern.as_mut(), entry.path.as_mut(), fault].into_iter().flatten()
+        {
+            *text = abbreviate(&redact_command(text), MAX_SUBJECT_BYTES);
         }
-        let day = jiff::tz::Offset::UTC.to_datetime(entry.time).date();
-        let mut file = appender(&self.folder.join("log").join(format!("{day}.jsonl")))?;
+        trace(format_args!(
+            "{} {:?}: {}",
+            entry.tool,
+            entry.outcome,
+            entry.reason.as_deref().unwrap_or_default()
+        ));
+        if let Err(error) = self.append(store, &entry) {
+            trace(format_args!("cannot write the log: {error}"));
+        }
+    }
+
+    fn append(&self, store: &Store, entry: &Entry) -> io::Result<()> {
+        let mut file = appender(&self.day_file(entry.time))?;
         let is_new_day = file.metadata()?.len() == 0;
         // Starting a line, too, keeps this entry apart from a torn one.
         file.write_all(format!("\n{}\n", serde_json::to_string(&entry)?).as_bytes())?;
@@ -78,9 +110,17 @@ impl Project {
         Ok(())
     }
 
+    fn day_file(&self, time: Timestamp) -> PathBuf {
+        self.folder.join("log").join(format!("{}.jsonl", jiff::tz::Offset::UTC.to_datetime(time).date()))
+    }
+
     /// Newest first. Reads no more days than the caller takes entries from.
     pub fn entries(&self) -> impl Iterator<Item = Entry> + use<> {
-        entries(&self.folder.join("log")).into_iter().rev().flat_map(|day| {
+        let mut days = entries(&self.folder.join("log"));
+        // Days in the future are from before the clock was set back.
+        let today = self.day_file(Timestamp::now());
+        days.sort_by_key(|day| *day <= today);
+        days.into_iter().rev().flat_map(|day| {
             let bytes = fs::read(day).unwrap_or_default();
             let lines = bytes.rsplit(|byte| *byte == b'\n').filter(|line| !line.is_empty());
             lines.filter_map(|line| serde_json::from_slice(line).ok()).collect::<Vec<Entry>>()

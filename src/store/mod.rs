@@ -3,6 +3,7 @@
 //! Only the owner can enter its folders, and text is redacted on its way in. `docs/store.md`
 //! describes the format.
 
+mod cap;
 pub mod context;
 pub mod log;
 pub mod redact;
@@ -16,7 +17,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use anyhow::{Context as _, Result, bail};
 use etcetera::BaseStrategy;
 
-use crate::model::number;
+use crate::model::Variables;
 
 const FORMAT: u32 = 1;
 const DEFAULT_CAP_MB: u64 = 256;
@@ -40,14 +41,18 @@ pub struct Project {
 }
 
 impl Store {
-    pub fn from_environment() -> Result<Self> {
-        let folder = match std::env::var_os("PRESS_STORE_DIR").filter(|folder| !folder.is_empty()) {
+    pub fn of(variables: &Variables) -> Result<Self> {
+        let folder = match variables.get("PRESS_STORE_DIR").filter(|folder| !folder.is_empty()) {
             Some(folder) if Path::new(&folder).is_absolute() => folder.into(),
             // It would follow the agent from folder to folder, inside the project.
             Some(folder) => bail!("PRESS_STORE_DIR must be an absolute path, not {folder:?}"),
-            None => etcetera::choose_base_strategy()?.cache_dir().join("press"),
+            None => match variables.overrides.get("XDG_CACHE_HOME").map(Path::new) {
+                Some(cache) if cache.is_absolute() => cache.join("press"),
+                _ => etcetera::choose_base_strategy()?.cache_dir().join("press"),
+            },
         };
-        let cap_bytes = number("PRESS_STORE_MAX_MB", DEFAULT_CAP_MB)?.saturating_mul(1 << 20);
+        let cap_bytes =
+            variables.number("PRESS_STORE_MAX_MB")?.unwrap_or(DEFAULT_CAP_MB).saturating_mul(1 << 20);
         let store = Self { folder, cap_bytes };
         let format = fs::read_to_string(store.folder.join("format"))
             .ok()
@@ -97,17 +102,19 @@ impl Store {
         self.own_entries("projects").into_iter().filter_map(project).collect()
     }
 
-    /// Where the lines hidden in a file were recorded, some days ago. With a record for each day, none
-    /// grows without end.
-    pub fn guard_record(&self, file: &Path, days_ago: u64) -> PathBuf {
+    /// Where the lines hidden in a file are recorded today. With a record for each day, none grows without end.
+    pub fn guard_record(&self, file: &Path) -> PathBuf {
         let today = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / DAY.as_secs();
-        self.folder.join("guard").join(format!("{}{:06x}", key(file), today.saturating_sub(days_ago)))
+        self.folder.join("guard").join(format!("{}{today:06x}", key(file)))
     }
 
-    /// Those of the last week.
+    /// Those of the last week, and any from before the clock was set back.
     pub fn guard_records(&self, file: &Path) -> Vec<PathBuf> {
-        let days = (0..=WEEK.as_secs() / DAY.as_secs()).map(|days_ago| self.guard_record(file, days_ago));
-        days.filter(|record| record.exists() && !is_older(record, WEEK)).collect()
+        let (key, mut records) = (key(file), entries(&self.folder.join("guard")));
+        records
+            .retain(|record| record.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&key)));
+        records.retain(|record| !is_older(record, WEEK));
+        records
     }
 
     pub fn has_guard_records(&self) -> bool {
@@ -126,7 +133,8 @@ impl Store {
         }
         for project in self.projects() {
             remove_older(&entries(&project.folder.join("log")), log::KEPT_FOR);
-            if !project.root.exists() {
+            // A root that was stored redacted, or is not UTF-8, cannot be looked for.
+            if project.folder.ends_with(key(&project.root)) && !project.root.exists() {
                 let has_log = !entries(&project.folder.join("log")).is_empty();
                 let _ = fs::remove_dir_all(if has_log { project.index_folder() } else { project.folder });
             }
@@ -140,7 +148,7 @@ impl Store {
                 .split_once('.')
                 .filter(|(_, kind)| context::KINDS.contains(kind))
                 .map_or(name, |it| it.0);
-            stash::is_id(stem) || stash::RECORDS.contains(&name) || name.starts_with(TEMPORARY_PREFIX)
+            stash::is_id(stem) || cap::RECORDS.contains(&name) || name.starts_with(TEMPORARY_PREFIX)
         };
         let mut paths = entries(&self.folder.join(part));
         paths.retain(|path| path.file_name().and_then(|name| name.to_str()).is_some_and(is_own));
@@ -261,6 +269,13 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+fn remove_if_there(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result,
+    }
+}
+
 fn is_older(path: &Path, age: Duration) -> bool {
     fs::metadata(path)
         .and_then(|found| found.modified())
@@ -283,4 +298,13 @@ pub fn records<T: serde::de::DeserializeOwned>(path: &Path) -> Vec<T> {
     let mut bytes = fs::read(path).unwrap_or_default();
     let frames = bytes.split_mut(|byte| *byte == 0).filter(|frame| !frame.is_empty());
     frames.filter_map(|frame| postcard::from_bytes_cobs(frame).ok()).collect()
+}
+
+/// For the last field of a record, which those of an earlier release end without.
+pub fn added_field<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: serde::Deserialize<'de> + Default,
+{
+    Ok(T::deserialize(deserializer).unwrap_or_default())
 }

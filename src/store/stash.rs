@@ -1,26 +1,20 @@
 //! Full texts, addressed by content. An entry is a line with its hash, then the text.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufRead, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
+use super::cap::on_disk;
 use super::redact::Redacted;
-use super::{Store, appender, locked, replace};
+use super::{Store, appender, replace};
 
-const USAGE: &str = ".usage";
-const EVICTED: &str = ".evicted";
-/// The files in the stash that are not entries.
-pub(super) const RECORDS: [&str; 2] = [USAGE, EVICTED];
 const SHORTEST_ID: usize = 8;
-/// Even a tiny entry takes a block of the disk.
-const BLOCK_BYTES: u64 = 4096;
-const MAX_EVICTED_IDS: usize = 20_000;
 
 impl Store {
-    fn stash_file(&self, name: &str) -> PathBuf {
+    pub(super) fn stash_file(&self, name: &str) -> PathBuf {
         self.folder.join("stash").join(name)
     }
 
@@ -28,10 +22,10 @@ impl Store {
     pub fn stash(&self, text: &Redacted<'_>) -> Result<String> {
         let hash = blake3::hash(text.as_bytes()).to_hex();
         let entry = [hash.as_bytes(), b"\n", text.as_bytes()].concat();
-        let size = (entry.len() as u64).next_multiple_of(BLOCK_BYTES);
-        ensure!(size <= self.cap_bytes, "larger than the stash's cap");
+        let size = on_disk(entry.len() as u64);
+        ensure!(size <= self.cap_bytes, "larger than PRESS_STORE_MAX_MB");
 
-        let mut usage_file = locked(&self.stash_file(USAGE))?;
+        let mut usage = self.usage()?;
         let id = (SHORTEST_ID..hash.len())
             .map(|length| &hash[..length])
             .find(|id| !self.holds_other(id, &hash))
@@ -41,13 +35,7 @@ impl Store {
             appender(&path)?.set_modified(SystemTime::now())?;
             return Ok(id.to_owned());
         }
-        let usage = match read_usage(&mut usage_file) {
-            Some(usage) if usage + size <= self.cap_bytes => usage,
-            _ => self.evict(size)?,
-        };
-        // Counted first, so that a crash can only overstate the usage.
-        usage_file.rewind()?;
-        usage_file.write_all(format!("{:020}", usage + size).as_bytes())?;
+        usage.add(size)?;
         replace(&path, &entry)?;
         Ok(id.to_owned())
     }
@@ -58,39 +46,6 @@ impl Store {
             .and_then(|file| io::BufReader::new(file).lines().next()?.ok());
         first_line
             .is_some_and(|stored| stored.len() == hash.len() && stored.starts_with(id) && stored != hash)
-    }
-
-    /// Makes room, oldest first, and returns the usage that is left.
-    fn evict(&self, needed: u64) -> io::Result<u64> {
-        let is_entry = |path: &PathBuf| !RECORDS.iter().any(|record| path.ends_with(record));
-        let describe = |path: PathBuf| {
-            let metadata = fs::metadata(&path).ok()?;
-            Some((metadata.modified().ok()?, metadata.len().next_multiple_of(BLOCK_BYTES), path))
-        };
-        let mut stored: Vec<_> =
-            self.own_entries("stash").into_iter().filter(is_entry).filter_map(describe).collect();
-        let mut usage: u64 = stored.iter().map(|(_, size, _)| size).sum();
-        if usage + needed <= self.cap_bytes {
-            return Ok(usage);
-        }
-        stored.sort();
-        let mut evicted = self.evicted_ids();
-        for (_, size, path) in stored {
-            // The slack keeps the next calls from scanning the folder again.
-            if usage + needed <= self.cap_bytes - self.cap_bytes / 8 {
-                break;
-            }
-            fs::remove_file(&path)?;
-            usage -= size;
-            evicted.extend(path.file_name().map(|id| id.to_string_lossy().into_owned()));
-        }
-        let remembered = &evicted[evicted.len().saturating_sub(MAX_EVICTED_IDS)..];
-        replace(&self.stash_file(EVICTED), remembered.join("\n").as_bytes())?;
-        Ok(usage)
-    }
-
-    fn evicted_ids(&self) -> Vec<String> {
-        fs::read_to_string(self.stash_file(EVICTED)).unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
     pub fn recall(&self, id: &str) -> Result<String> {
@@ -124,12 +79,6 @@ fn checked(entry: Vec<u8>) -> Option<String> {
     let entry = String::from_utf8(entry).ok()?;
     let (hash, text) = entry.split_once('\n')?;
     (blake3::hash(text.as_bytes()).to_hex().as_str() == hash).then(|| text.to_owned())
-}
-
-fn read_usage(file: &mut File) -> Option<u64> {
-    let mut digits = [0; 20];
-    file.read_exact(&mut digits).ok()?;
-    str::from_utf8(&digits).ok()?.parse().ok().filter(|usage| *usage < u64::MAX / 2)
 }
 
 #[cfg(test)]

@@ -88,6 +88,12 @@ impl Codec {
     }
 }
 
+/// The id in the last line of a text that names the stash.
+pub fn id_in(text: &str) -> Option<&str> {
+    let footer = text.lines().rfind(|line| line.starts_with("[press: "))?;
+    crate::text::identifiers(footer.rsplit_once("press show ")?.1).next()
+}
+
 pub fn looks_like_marker(line: &str) -> bool {
     let line = line.trim_start();
     line.starts_with('…') || line.starts_with("[press")

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::log::Line;
 use super::{Kind, Piece, View, digest, range_marker};
 use crate::text::{Word, counted};
+use crate::tokens::Size;
 
 /// For the note that says how many counts were left out.
 const LAST_NOTE_BYTES: usize = 40;
@@ -54,7 +55,7 @@ impl Summary<'_> {
         let mut view = View::new(Kind::Digest, lines);
         let is_all_counted = prompt.is_empty() && !classes.contains(&Line::Unknown);
         if !is_all_counted {
-            view = digest::view(lines, &classes, prompt, bytes / 2);
+            view = digest::view(lines, &classes, prompt, Size::at_most(bytes / 2));
         }
         let mut notes =
             self.notes(bytes.checked_sub(view.verified().map_or(0, |it| it.body().len()))?)?.into_iter();

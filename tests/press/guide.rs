@@ -77,7 +77,8 @@ fn served_lines_count_as_seen_and_as_a_reread_of_a_skeleton() {
 fn no_guide_leaves_out_the_variable_and_its_rules_or_takes_them_back() {
     let (sandbox, never) = (Sandbox::new(), Sandbox::new());
     never.press(&["init", "--no-guide"]);
-    assert_eq!(never.text(LOCAL), std::fs::read_to_string(fixture("settings/release-1.json")).unwrap());
+    let release_1 = std::fs::read_to_string(fixture("settings/release-1.json")).unwrap();
+    assert_eq!(never.text(LOCAL), release_1.replace("\"Bash\"", "\"Bash|PowerShell\""));
 
     sandbox.press(&["init"]);
     sandbox.press(&["init", "--no-guide"]);

@@ -132,7 +132,7 @@ fn a_log_is_chosen_by_its_command_and_never_by_its_looks() {
 fn what_the_command_names_stays() {
     let passed: String =
         (0..30).map(|n| format!("tests/test_a.py::test_case_{n} PASSED      [ 50%]\n")).collect();
-    let view = Sandbox::new().bash("pytest -v tests/test_a.py::test_case_1 tests", &passed).unwrap();
+    let view = Sandbox::new().bash("pytest -v tests/test_a.py::test_case_1 tests", &(passed + "=== 30 passed in 0.1s ===")).unwrap();
     assert_eq!(
         view.lines().filter(|line| line.contains("PASSED")).collect::<Vec<_>>(),
         ["tests/test_a.py::test_case_1 PASSED      [ 50%]"]
@@ -156,7 +156,7 @@ fn a_tests_own_lines_that_look_like_passes_stay() {
         ),
     ] {
         let view = Sandbox::new().bash(command, &format!("{0}{own}{0}", many(passes))).unwrap();
-        assert!(view.contains(own) && view.matches("×40").count() == 2, "{view}");
+        assert!(view.contains(own) && view.contains("×40") && view.contains("×39"), "{view}");
     }
     assert_eq!(
         Sandbox::new().bash("RUST_TEST_NOCAPTURE=1 cargo test", &many("test case_number_# ... ok\n")),

@@ -4,37 +4,41 @@ use std::path::Path;
 
 use anyhow::{bail, ensure};
 
-use super::locations::settings_path;
-use super::registration::{ALLOW_RULES, GUIDE_RULES, HOOKS, Hook};
+use super::registration::{HOOKS, Hook, QUERIES, RECALLS, rules, shells};
 use super::settings::Settings;
-use super::wire;
-use crate::host::{Finding, Inspection, Scope};
+use super::{setup, wire};
+use crate::host::{Finding, Inspection, Place};
+use crate::model::Variables;
 use crate::text;
 
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
-pub fn inspect(root: &Path) -> anyhow::Result<Inspection> {
-    let mut paths =
-        Scope::ALL.iter().map(|scope| settings_path(*scope, root)).collect::<anyhow::Result<Vec<_>>>()?;
-    paths.dedup();
+pub fn inspect(place: &Place) -> anyhow::Result<Inspection> {
     let (mut files, mut findings) = (Vec::new(), Vec::new());
-    for path in paths {
-        match Settings::open(path) {
+    for settings in setup::all_settings(place)? {
+        match settings {
             Ok(settings) => files.push(settings),
             Err(error) => findings.push(("settings", Err(error))),
         }
     }
+    let variables = setup::variables(place)?;
     findings.extend([
         ("hooks", hooks(&files)),
-        ("allow rules", allow_rules(&files)),
-        ("guide", guide(&files)),
-        ("other hooks", other_hooks(&files, root)),
+        ("allow rules", allow_rules(&files, &variables)),
+        ("guide", guide(&files, &variables)),
+        ("other hooks", other_hooks(&files, &place.start)),
     ]);
-    let switched_off = files.iter().find(|file| file.disables_press()).map(|file| {
-        format!("{} switches the hook off. Remove its disableAllHooks or PRESS=0", file.path.display())
-    });
     let programs = registered_programs(&files).into_iter().map(str::to_owned).collect();
-    Ok(Inspection { findings, programs, switched_off })
+    Ok(Inspection { findings, programs, switched_off: switched_off(&files, &variables) })
+}
+
+fn switched_off(files: &[Settings], variables: &Variables) -> Option<String> {
+    if let Some((file, true)) = files.iter().find_map(|file| Some((file, file.disables_hooks()?))) {
+        return Some(format!("{} switches every hook off. Remove its disableAllHooks", file.path.display()));
+    }
+    let (file, value) = files.iter().find_map(|file| Some((file, file.variables().remove("PRESS")?)))?;
+    (variables.switch("PRESS") == Some(false))
+        .then(|| format!("{} switches the hook off. Remove its PRESS={value}", file.path.display()))
 }
 
 /// Each place where a hook is registered.
@@ -65,21 +69,22 @@ fn registered_programs(files: &[Settings]) -> Vec<&str> {
     handlers.filter_map(|handler| handler.press).collect()
 }
 
-fn missing_rules(files: &[Settings], rules: &[&'static str]) -> Vec<&'static str> {
-    rules.iter().copied().filter(|rule| !files.iter().any(|file| file.allows(rule))).collect()
+fn missing_rules(files: &[Settings], commands: &[&str], variables: &Variables) -> Vec<String> {
+    let mut missing = rules(commands, shells(variables));
+    missing.retain(|rule| !files.iter().any(|file| file.allows(rule)));
+    missing
 }
 
 /// An agent that is told of the queries must be allowed them, and allowing them is no use unless it is told.
-fn guide(files: &[Settings]) -> Finding {
-    let value = files.iter().find_map(Settings::guide).or(std::env::var("PRESS_GUIDE").ok());
-    let missing = missing_rules(files, &GUIDE_RULES);
-    match value.as_deref().map(str::trim) {
-        Some("1") => {}
-        None if !missing.contains(&GUIDE_RULES[0]) => bail!(
+fn guide(files: &[Settings], variables: &Variables) -> Finding {
+    match variables.switch("PRESS_GUIDE") {
+        Some(true) => {}
+        None if missing_rules(files, &QUERIES[..1], variables).is_empty() => bail!(
             "the queries are allowed, but PRESS_GUIDE is not set, so the agent never hears of them. Run `press init`, or set it to 0"
         ),
         _ => return Ok("off, so the agent is not told of the index. `press init` turns it on".into()),
     }
+    let missing = missing_rules(files, &QUERIES, variables);
     ensure!(
         missing.is_empty(),
         "on, but each query would ask for permission. Run `press init`, or add to permissions.allow: {}",
@@ -91,8 +96,8 @@ fn guide(files: &[Settings]) -> Finding {
     Ok("on, and the queries are allowed".into())
 }
 
-fn allow_rules(files: &[Settings]) -> Finding {
-    let missing = missing_rules(files, &ALLOW_RULES);
+fn allow_rules(files: &[Settings], variables: &Variables) -> Finding {
+    let missing = missing_rules(files, &RECALLS, variables);
     ensure!(
         missing.is_empty(),
         "a recall would ask for permission. Run `press init`, or add to permissions.allow: {}",

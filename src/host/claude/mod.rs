@@ -2,12 +2,15 @@
 
 mod checks;
 mod document;
+mod history;
 mod locations;
 mod permissions;
 mod registration;
+mod rendered;
 mod settings;
 mod setup;
 mod transcript;
+mod unstaged;
 mod wire;
 
 use std::path::{Path, PathBuf};
@@ -15,9 +18,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Choices, Host, Inspection, Report, Scope, Step};
-use crate::model::Profile;
-use crate::pipeline::Reply;
+use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
+use crate::model::{Profile, Variables};
+use crate::pipeline::{DroppedCalls, Reply};
 use crate::store::Store;
 use permissions::ReadRules;
 use wire::Payload;
@@ -26,6 +29,10 @@ const PROFILE: Profile = Profile {
     exempt_tools: "mcp__*",
     read: "Read",
     in_ranges: "with offset/limit",
+    max_output_bytes: 30_000,
+    preview_length: 2_000,
+    // Of 10,000, less the line with the exit status.
+    max_failure_length: 9_980,
     max_file_bytes: 256 << 10,
     file_view_end: Some("</cell"),
     loose_letters: &[('‘', '\''), ('’', '\''), ('“', '"'), ('”', '"')],
@@ -42,9 +49,21 @@ impl Host for ClaudeCode {
         &PROFILE
     }
 
-    fn decode(&self, payload: &Value) -> Option<Step> {
+    fn folder(&self, payload: &Value) -> Option<PathBuf> {
+        Payload(payload).folder()
+    }
+
+    fn decode(&self, payload: &Value) -> Result<Option<Step>> {
         let payload = Payload(payload);
-        Some(Step { event: payload.event()?, context: payload.context(), folder: payload.folder() })
+        Ok(payload.event()?.map(|event| Step { event, context: payload.context(), folder: payload.folder() }))
+    }
+
+    fn dropped_calls(&self, payload: &Value) -> DroppedCalls {
+        let (transcript, is_subagents) = (Payload(payload).transcript(), payload["agent_id"].is_string());
+        Box::new(move || match &transcript {
+            Some(transcript) => Ok(history::dropped_calls(transcript, is_subagents)?),
+            None => Ok(Default::default()),
+        })
     }
 
     fn encode(&self, payload: &Value, reply: &Reply) -> Value {
@@ -57,6 +76,10 @@ impl Host for ClaudeCode {
 
     fn replaced_command_output(&self, printed: &[u8]) -> Option<String> {
         wire::replaced_command_output(printed)
+    }
+
+    fn is_parent(&self) -> bool {
+        std::env::var_os("CLAUDECODE").is_some_and(|value| value == "1")
     }
 
     fn project_folder(&self) -> Option<PathBuf> {
@@ -73,16 +96,20 @@ impl Host for ClaudeCode {
         Ok(Box::new(move |path| rules.covers(path)))
     }
 
-    fn install(&self, root: &Path, store: &Store, choices: &Choices) -> Result<Report> {
-        setup::install(root, store, choices)
+    fn variables(&self, place: &Place) -> Result<Variables> {
+        setup::variables(place)
     }
 
-    fn uninstall(&self, root: &Path, store: &Store, scope: Option<Scope>) -> Result<Report> {
-        setup::uninstall(root, store, scope)
+    fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
+        setup::install(place, store, choices)
     }
 
-    fn inspect(&self, root: &Path) -> Result<Inspection> {
-        checks::inspect(root)
+    fn uninstall(&self, place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
+        setup::uninstall(place, stores, scope)
+    }
+
+    fn inspect(&self, place: &Place) -> Result<Inspection> {
+        checks::inspect(place)
     }
 
     fn transcripts(&self, root: &Path, given: &[PathBuf]) -> Result<Vec<PathBuf>> {

@@ -11,17 +11,9 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::locations::{config_folder, project_folder, settings_path};
+use super::locations::{config_folder, main_checkout, managed_files, project_folder, settings_path};
 use crate::host::Scope;
-use crate::store::{canonical, entries};
-
-const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode"
-} else if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode"
-} else {
-    "/etc/claude-code"
-};
+use crate::store::canonical;
 
 pub struct ReadRules {
     root: PathBuf,
@@ -38,27 +30,17 @@ struct Source {
     working: Vec<PathBuf>,
 }
 
-/// The checkout that a worktree belongs to.
-fn main_checkout(root: &Path) -> Option<PathBuf> {
-    let pointer = std::fs::read_to_string(root.join(".git")).ok()?;
-    let own = root.join(pointer.strip_prefix("gitdir:")?.trim());
-    let shared = own.join(std::fs::read_to_string(own.join("commondir")).ok()?.trim());
-    canonical(&shared).parent().map(Path::to_owned)
-}
-
 fn sources<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a String>) -> Result<Vec<Source>> {
     let mut working: Vec<PathBuf> =
         folder.ancestors().take_while(|it| it.starts_with(root)).map(Path::to_owned).collect();
     working.extend([root.to_owned()].into_iter().chain(project_folder().as_deref().map(canonical)));
-    let (user, managed) = (canonical(&config_folder()?), Path::new(MANAGED_FOLDER));
+    let user = canonical(&config_folder()?);
     let source =
         |file: PathBuf, anchor: &Path| Source { file, anchor: anchor.to_owned(), working: working.clone() };
 
     let mut sources = vec![source(user.join("settings.json"), &user)];
-    let drop_ins = entries(&managed.join("managed-settings.d"));
-    let drop_ins = drop_ins.into_iter().filter(|file| file.extension().is_some_and(|end| end == "json"));
-    sources.extend(drop_ins.chain([managed.join("managed-settings.json")]).map(|file| source(file, root)));
-    if let Some(main) = main_checkout(root) {
+    sources.extend(managed_files().into_iter().map(|file| source(file, root)));
+    if let Some(main) = main_checkout(root).filter(|main| main != root) {
         sources.push(source(settings_path(Scope::Local, &main)?, root));
     }
 

@@ -2,23 +2,41 @@
 
 use serde_json::{Value, json};
 
+use crate::model::Variables;
 use crate::text::file_name;
 
-pub const ALLOW_RULES: [&str; 3] = ["Bash(press show *)", "Bash(press last *)", "Bash(press last)"];
+/// The tools that run a command line. A rule for one does not cover the other.
+pub const SHELLS: [&str; 2] = ["Bash", "PowerShell"];
+/// These commands only read the stash.
+pub const RECALLS: [&str; 3] = ["show *", "last *", "last"];
 /// These commands only read the index, and obey the user's Read rules.
-pub const GUIDE_RULES: [&str; 10] = [
-    "Bash(press source *)",
-    "Bash(press explore *)",
-    "Bash(press uses *)",
-    "Bash(press impact *)",
-    "Bash(press impact)",
-    "Bash(press find *)",
-    "Bash(press callers *)",
-    "Bash(press callees *)",
-    "Bash(press map *)",
-    "Bash(press map)",
+pub const QUERIES: [&str; 10] = [
+    "source *",
+    "explore *",
+    "uses *",
+    "impact *",
+    "impact",
+    "find *",
+    "callers *",
+    "callees *",
+    "map *",
+    "map",
 ];
 const HOOK_SECONDS: u32 = 10;
+
+/// Those that the agent has.
+pub fn shells(variables: &Variables) -> &'static [&'static str] {
+    let has_powershell = variables.switch("CLAUDE_CODE_USE_POWERSHELL_TOOL").unwrap_or(cfg!(windows));
+    if has_powershell { &SHELLS } else { &SHELLS[..1] }
+}
+
+/// The rules that allow some commands of press.
+pub fn rules(commands: &[&str], shells: &[&str]) -> Vec<String> {
+    shells
+        .iter()
+        .flat_map(|shell| commands.iter().map(move |words| format!("{shell}(press {words})")))
+        .collect()
+}
 
 pub struct Hook {
     pub event: &'static str,
@@ -39,7 +57,7 @@ pub const HOOKS: [Hook; 9] = [
     hook("UserPromptSubmit", None, "hook"),
     hook("PreToolUse", Some("Edit|Write"), "hook"),
     hook("PostToolUse", None, "hook"),
-    hook("PostToolUseFailure", Some("Bash"), "hook"),
+    hook("PostToolUseFailure", Some("Bash|PowerShell"), "hook"),
     hook("PostToolBatch", None, "hook"),
     hook("Stop", None, "build"),
     Hook { for_guide: true, ..hook("SessionStart", None, "hook") },

@@ -1,6 +1,6 @@
 //! Adds press to a settings file and takes it out again, leaving all else as it was.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::document::Document;
-use super::registration::{ALLOW_RULES, GUIDE_RULES, HOOKS, Hook, press_actions, press_program};
+use super::registration::{HOOKS, Hook, QUERIES, RECALLS, SHELLS, press_actions, press_program, rules};
 use crate::host::Choices;
 use crate::store::{self, Store, canonical};
 
@@ -106,9 +106,15 @@ impl Settings {
             .collect()
     }
 
-    /// The value of `PRESS_GUIDE`, if this file sets it.
-    pub fn guide(&self) -> Option<String> {
-        self.document.get(GUIDE).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    pub fn has_hooks(&self) -> bool {
+        HOOKS.iter().any(|hook| !self.handlers_for(hook).is_empty())
+    }
+
+    /// Its `env`. The client makes a string of any other value.
+    pub fn variables(&self) -> BTreeMap<String, String> {
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let members = self.document.value["env"].as_object().into_iter().flatten();
+        members.map(|(name, value)| (name.clone(), text(value))).collect()
     }
 
     pub fn allows(&self, rule: &str) -> bool {
@@ -122,22 +128,29 @@ impl Settings {
         own.map(|(_, enabled)| enabled == true).max()
     }
 
-    pub fn disables_press(&self) -> bool {
-        self.document.value["disableAllHooks"] == true || self.document.value["env"]["PRESS"] == "0"
+    /// Whether it switches every hook off, if it says.
+    pub fn disables_hooks(&self) -> Option<bool> {
+        self.document.value["disableAllHooks"].as_bool()
     }
 
     /// Whether the file changed. `program` is what the hooks run, unless the plugin registers them.
-    pub fn install(mut self, store: &Store, choices: &Choices, program: Option<&str>) -> Result<bool> {
+    pub fn install(
+        mut self,
+        store: &Store,
+        choices: &Choices,
+        program: Option<&str>,
+        shells: &[&str],
+    ) -> Result<bool> {
         let (path, mut receipt) = (self.path.clone(), self.receipt(store));
-        if !choices.guide && self.guide().is_some_and(|value| value == "1") {
+        if !choices.guide && self.document.get(GUIDE).is_some_and(|value| value == "1") {
             for hook in HOOKS.iter().filter(|hook| hook.for_guide) {
                 self.remove_handlers(hook)?;
             }
-            self.withdraw(receipt.as_mut(), &GUIDE_RULES, GUIDE)?;
+            self.withdraw(receipt.as_mut(), &QUERIES, GUIDE)?;
             self.remove_emptied(receipt.as_ref())?;
         }
         let mut receipt = receipt.unwrap_or_default();
-        let added = self.add(&mut receipt, choices, program);
+        let added = self.add(&mut receipt, choices, program, shells);
         added.with_context(|| {
             format!("{} has an unexpected shape, so it was left as it is", path.display())
         })?;
@@ -153,7 +166,13 @@ impl Settings {
         Ok(true)
     }
 
-    fn add(&mut self, receipt: &mut Receipt, choices: &Choices, program: Option<&str>) -> Result<()> {
+    fn add(
+        &mut self,
+        receipt: &mut Receipt,
+        choices: &Choices,
+        program: Option<&str>,
+        shells: &[&str],
+    ) -> Result<()> {
         for hook in HOOKS.iter().filter(|hook| choices.guide || !hook.for_guide) {
             let Some(program) = program else { break };
             let own = self.handlers_for(hook);
@@ -166,11 +185,12 @@ impl Settings {
                 self.document.append(&list, None, &hook.group(program))?;
             }
         }
-        for rule in ALLOW_RULES.into_iter().chain(GUIDE_RULES.into_iter().filter(|_| choices.guide)) {
-            if !self.allows(rule) {
+        let queries = if choices.guide { QUERIES.as_slice() } else { &[] };
+        for rule in rules(&[&RECALLS, queries].concat(), shells) {
+            if !self.allows(&rule) {
                 self.ensure(ALLOW, json!([]), receipt)?;
-                self.document.append(ALLOW, None, &rule.into())?;
-                receipt.added.insert(rule.into());
+                self.document.append(ALLOW, None, &rule.as_str().into())?;
+                receipt.added.insert(rule);
             }
         }
         for (variable, is_wanted) in [(SKELETON, choices.skeletons), (GUIDE, choices.guide)] {
@@ -187,10 +207,16 @@ impl Settings {
     }
 
     /// Takes out the rules that `init` added, and puts a variable back as it was.
-    fn withdraw(&mut self, mut receipt: Option<&mut Receipt>, rules: &[&str], variable: &str) -> Result<()> {
+    fn withdraw(
+        &mut self,
+        mut receipt: Option<&mut Receipt>,
+        commands: &[&str],
+        variable: &str,
+    ) -> Result<()> {
+        let rules = rules(commands, &SHELLS);
         for rule in rules.iter().filter(|rule| was_added(receipt.as_deref(), rule)) {
             let found =
-                self.list(ALLOW).filter(|(_, allowed)| allowed == rule).last().map(|(pointer, _)| pointer);
+                self.list(ALLOW).filter(|(_, allowed)| allowed == &rule).last().map(|(pointer, _)| pointer);
             found.map_or(Ok(()), |pointer| self.document.remove(&pointer))?;
         }
         match receipt.as_mut().and_then(|receipt| receipt.earlier(variable).take()) {
@@ -200,7 +226,7 @@ impl Settings {
             None => {}
         }
         if let Some(receipt) = receipt {
-            receipt.added.retain(|what| what != variable && !rules.contains(&what.as_str()));
+            receipt.added.retain(|what| what != variable && !rules.contains(what));
         }
         Ok(())
     }
@@ -241,8 +267,8 @@ impl Settings {
         if self.original.is_none() || (!had_hooks && receipt.is_none()) {
             return Ok(false);
         }
-        self.withdraw(receipt.as_mut(), &GUIDE_RULES, GUIDE)?;
-        self.withdraw(receipt.as_mut(), &ALLOW_RULES, SKELETON)?;
+        self.withdraw(receipt.as_mut(), &QUERIES, GUIDE)?;
+        self.withdraw(receipt.as_mut(), &RECALLS, SKELETON)?;
         let was_added = |what: &str| was_added(receipt.as_ref(), what);
         self.remove_emptied(receipt.as_ref())?;
         let is_changed = self.original.as_ref() != Some(&self.document.text);

@@ -1,51 +1,107 @@
 //! `press init` and `press uninstall`, across the settings files.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::locations::settings_path;
+use super::locations::{in_force, managed_files, settings_path};
 use super::settings::Settings;
-use crate::host::{Choices, Report, Scope};
+use super::unstaged;
+use crate::host::{Choices, Place, Report, Scope};
+use crate::model::Variables;
 use crate::store::Store;
 
-/// The settings files that can be read. `press doctor` reports the others.
-fn opened(scopes: &[Scope], root: &Path) -> impl Iterator<Item = Settings> {
-    scopes.iter().filter_map(|scope| Settings::open(settings_path(*scope, root).ok()?).ok())
+/// Every file that holds in a place, opened. The first wins.
+pub fn all_settings(place: &Place) -> Result<Vec<Result<Settings>>> {
+    let own = in_force(place)?.into_iter().map(|(_, path)| path);
+    Ok(managed_files().into_iter().chain(own).filter(|path| path.is_file()).map(Settings::open).collect())
 }
 
-pub fn install(root: &Path, store: &Store, choices: &Choices) -> Result<Report> {
-    let (mut report, path) = (Report::default(), settings_path(choices.scope, root)?);
+/// What the settings put in the environment of hooks and commands. `press doctor` reports a file that is skipped.
+pub fn variables(place: &Place) -> Result<Variables> {
+    let files = all_settings(place)?.into_iter().flatten();
+    let overrides: BTreeMap<_, _> = files.rev().flat_map(|file| file.variables()).collect();
+    Ok(Variables { overrides })
+}
+
+/// The file for a scope. Of two local ones, it is the one that has press already, or else the one that holds widest.
+fn target(place: &Place, scope: Scope) -> Result<PathBuf> {
+    let mut paths: Vec<_> = in_force(place)?.into_iter().filter(|it| it.0 == scope).map(|it| it.1).collect();
+    paths.sort_by_cached_key(|path| !Settings::open(path.clone()).is_ok_and(|file| file.has_hooks()));
+    paths.into_iter().next().map_or_else(|| settings_path(scope, &place.start), Ok)
+}
+
+pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
+    let (mut report, path) = (Report::default(), target(place, choices.scope)?);
     // Only the files that hold wherever this one does can say that the plugin is on.
-    let wider: Vec<Scope> = Scope::ALL.into_iter().skip_while(|it| *it != choices.scope).collect();
-    let has_plugin = opened(&wider, root).find_map(|file| file.plugin()).unwrap_or(false);
+    let wider = in_force(place)?.into_iter().filter(|(scope, _)| *scope >= choices.scope);
+    let has_plugin =
+        wider.filter_map(|(_, path)| Settings::open(path).ok()?.plugin()).next().unwrap_or(false);
     if has_plugin {
         report
             .done
             .push("The plugin registers the hooks, so only the variables and allow rules are added.".into());
     }
     let program = (!has_plugin).then_some(choices.program.as_str());
-    report.done.push(match Settings::open(path.clone())?.install(store, choices, program)? {
+    let shells = super::registration::shells(&variables(place)?);
+    report.done.push(match Settings::open(path.clone())?.install(store, choices, program, shells)? {
         true => {
             format!("Registered press in {}. It works from the next Claude Code session.", path.display())
         }
         false => format!("press is already registered in {}.", path.display()),
     });
-    let guide = opened(Scope::ALL.as_slice(), root).find_map(|file| Some((file.guide()?, file.path)));
-    if let Some((value, file)) = guide.filter(|(value, _)| (value == "1") != choices.guide) {
-        let file = file.display();
-        report
-            .problems
-            .push(format!("{file} sets PRESS_GUIDE={value}, and that is what holds. Change it there"));
+    if choices.scope == Scope::Local {
+        match unstaged::exclude(&path) {
+            Ok(list) => report.done.extend(
+                list.map(|it| format!("Listed it in {}, so that git does not stage it.", it.display())),
+            ),
+            Err(error) => report
+                .problems
+                .push(format!("git may stage {}. Ignore it yourself: {error:#}", path.display())),
+        }
+    }
+    let wishes = [
+        ("PRESS", Some(true)),
+        ("PRESS_GUIDE", Some(choices.guide)),
+        ("PRESS_SKELETON", choices.skeletons.then_some(true)),
+    ];
+    let files: Vec<Settings> = all_settings(place)?.into_iter().flatten().collect();
+    for (name, wish) in wishes {
+        let Some(file) = files.iter().find(|file| file.variables().contains_key(name)) else { continue };
+        let set = Variables { overrides: file.variables() };
+        if set.switch(name).zip(wish).is_some_and(|(holds, wish)| holds != wish) {
+            let (file, value) = (file.path.display(), &set.overrides[name]);
+            report
+                .problems
+                .push(format!("{file} sets {name}={value}, and that is what holds. Change it there"));
+        }
     }
     Ok(report)
 }
 
-pub fn uninstall(root: &Path, store: &Store, chosen: Option<Scope>) -> Result<Report> {
+/// A file's receipt may be in any of `stores`.
+pub fn uninstall(place: &Place, stores: &[Store], chosen: Option<Scope>) -> Result<Report> {
+    let mut files = in_force(place)?;
+    // A client started at the root reads these, and release 1 wrote them from any folder.
+    for scope in [Scope::Local, Scope::Project] {
+        files.push((scope, settings_path(scope, &place.root)?));
+    }
+    files.retain(|(scope, _)| chosen.is_none_or(|chosen| chosen == *scope));
+    files.sort();
+    files.dedup();
     let mut report = Report::default();
-    for scope in Scope::ALL.into_iter().filter(|scope| chosen.is_none_or(|chosen| chosen == *scope)) {
-        let path = settings_path(scope, root)?;
-        match Settings::open(path.clone()).and_then(|settings| settings.uninstall(store)) {
+    for (scope, path) in files {
+        let store = stores.iter().find(|store| store.receipt(&path).exists()).unwrap_or(&stores[0]);
+        let checkout = unstaged::list_for(&path).filter(|_| scope == Scope::Local);
+        let uninstall = || -> Result<bool> {
+            let is_changed = Settings::open(path.clone())?.uninstall(store)?;
+            if let Some(list) = checkout.filter(|_| is_changed && !path.exists()) {
+                unstaged::include(&list)?;
+            }
+            Ok(is_changed)
+        };
+        match uninstall() {
             Ok(true) => report.done.push(format!("Removed press from {}.", path.display())),
             Ok(false) => {}
             Err(error) => report.problems.push(format!("{error:#}")),

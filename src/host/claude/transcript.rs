@@ -8,31 +8,51 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 
+use super::locations::config_folder;
+use super::rendered;
 use super::wire::{Payload, all_text};
 use crate::host::Step;
 use crate::model::{Call, Context, Event, Extent, Source};
-use crate::store::entries;
+use crate::store::{canonical, entries};
+
+/// The client cuts a longer name of a folder of transcripts, and adds a hash.
+const MAX_NAME_LENGTH: usize = 200;
 
 /// Those in some files and folders, or with none given, this project's.
 pub fn find(root: &Path, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let expand = |path: &PathBuf| if path.is_dir() { in_folder(path) } else { vec![path.clone()] };
+    let projects = config_folder()?.join("projects");
     let (place, files) = match given.first() {
-        Some(first) => (first.clone(), given.iter().flat_map(expand).collect()),
-        None => (folder(root)?, in_folder(&folder(root)?)),
+        Some(first) => (format!("in {}", first.display()), given.iter().flat_map(expand).collect()),
+        None => (format!("in {} for {}", projects.display(), root.display()), of_project(&projects, root)),
     };
-    ensure!(
-        !files.is_empty(),
-        "no transcripts are in {}. Name some: press replay FILE.jsonl",
-        place.display()
-    );
+    ensure!(!files.is_empty(), "no transcripts are {place}. Name some: press replay FILE.jsonl");
     Ok(files)
 }
 
-/// The folder of this project's transcripts.
-fn folder(root: &Path) -> Result<PathBuf> {
-    let name: String =
-        root.to_string_lossy().chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '-' }).collect();
-    Ok(super::locations::config_folder()?.join("projects").join(name))
+/// Those of the sessions that started at a project's root, or in any folder of it.
+fn of_project(projects: &Path, root: &Path) -> Vec<PathBuf> {
+    let letter =
+        |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+    let start: String = root.to_string_lossy().encode_utf16().map(letter).take(MAX_NAME_LENGTH).collect();
+    let mut transcripts = Vec::new();
+    for folder in entries(projects) {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        if !name.strip_prefix(&start).is_some_and(|rest| rest.is_empty() || rest.starts_with('-')) {
+            continue;
+        }
+        // `app/web` and `app-web` have the same name, so only the rows can tell.
+        let is_own = |file: &PathBuf| first_folder(file).map_or(name == start, |it| it.starts_with(root));
+        transcripts.extend(in_folder(&folder).into_iter().filter(is_own));
+    }
+    transcripts
+}
+
+fn first_folder(transcript: &Path) -> Option<PathBuf> {
+    let mut lines = BufReader::new(File::open(transcript).ok()?).split(b'\n').map_while(Result::ok);
+    lines.find_map(|line| {
+        Some(canonical(Path::new(serde_json::from_slice::<Value>(&line).ok()?["cwd"].as_str()?)))
+    })
 }
 
 /// The transcripts in a folder, those of subagents too.
@@ -57,7 +77,7 @@ pub fn play(path: &Path, each: &mut dyn FnMut(Step, Option<String>)) -> Result<u
         let mut send = |event: &str, mut fields: Value, sent: Option<String>| {
             fields["hook_event_name"] = event.into();
             let context = Context { session: all_text(&row["sessionId"]), agent: all_text(&row["agentId"]) };
-            let mut event = Payload(&fields).event();
+            let mut event = Payload(&fields).event().unwrap_or_default();
             if let Some(event) = &mut event {
                 follow_files(&mut files, event, row["toolUseResult"]["originalFile"].as_str());
             }
@@ -77,6 +97,9 @@ pub fn play(path: &Path, each: &mut dyn FnMut(Step, Option<String>)) -> Result<u
                 }
                 calls.extend(blocks("tool_use").map(|call| (all_text(&call["id"]), call.clone())));
             }
+            Some("system") if row["subtype"] == "compact_boundary" => {
+                send("SessionStart", json!({"source": "compact"}), None);
+            }
             Some("user") if blocks("tool_result").next().is_none() && row["isMeta"] != true => {
                 let prompt = blocks("text")
                     .map(|block| all_text(&block["text"]))
@@ -87,7 +110,11 @@ pub fn play(path: &Path, each: &mut dyn FnMut(Step, Option<String>)) -> Result<u
                 for result in blocks("tool_result") {
                     let Some(call) = calls.remove(&all_text(&result["tool_use_id"])) else { continue };
                     let sent = text_blocks(&result["content"]);
-                    let mut fields = json!({"tool_use_id": call["id"], "tool_name": call["name"], "tool_input": call["input"], "tool_response": row["toolUseResult"], "error": sent});
+                    let response = match &row["toolUseResult"] {
+                        Value::Null => rendered::response(&all_text(&call["name"]), &call["input"], &sent),
+                        recorded => recorded.clone(),
+                    };
+                    let mut fields = json!({"tool_use_id": call["id"], "tool_name": call["name"], "tool_input": call["input"], "tool_response": response, "error": sent});
                     let has_failed = result["is_error"] == true;
                     if !has_failed {
                         send("PreToolUse", fields.clone(), None);

@@ -5,16 +5,20 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
+use super::PROFILE;
+use super::registration::SHELLS;
 use crate::model::{
     Call, Change, Context, Delivery, Event, Extent, Hunk, MAX_TEXT_BYTES, Refusal, Source, Status,
 };
 use crate::pipeline::{Effect, Reply};
 
 pub const REPLACEMENT_FIELD: &str = "updatedToolOutput";
-const GREP_INLINE_CHARS: usize = 20_000;
-const PREVIEW_CHARS: usize = 2_000;
+/// In UTF-16 units, as the next is.
+const GREP_INLINE_LENGTH: usize = 20_000;
+const OTHER_INLINE_LENGTH: usize = 50_000;
 const CELL_END: &str = "</cell id=\"outline\">";
 const SAVED_RESULTS_FOLDER: &str = "tool-results";
 /// An Edit's error repeats the model's own guess, which is no sight of the file.
@@ -50,11 +54,20 @@ pub(super) fn all_text(value: &Value) -> String {
 
 /// What the model gets of a result that the host has saved to a file.
 fn preview(text: &str, saved_to: &str) -> String {
-    let start = text.char_indices().nth(PREVIEW_CHARS).map_or(text, |(end, _)| &text[..end]);
-    let start = start.rfind('\n').filter(|end| *end > start.len() / 2).map_or(start, |end| &start[..end]);
+    let start = PROFILE.preview(text);
     format!(
         "<persisted-output>\nOutput too large (30KB). Full output saved to: {saved_to}\n\nPreview (first 2KB):\n{start}\n...\n</persisted-output>"
     )
+}
+
+/// A field that the host always sends.
+fn required(object: &Value, field: &str) -> Result<String> {
+    string(&object[field]).with_context(|| format!("`{field}` is missing, or is not a string"))
+}
+
+/// Raised by this variable, the limit no longer shows in a payload, but still holds for what the model gets.
+fn is_cut_unannounced(output: &str) -> bool {
+    output.len() > PROFILE.max_output_bytes && std::env::var_os("BASH_MAX_OUTPUT_LENGTH").is_some()
 }
 
 fn saved_text(path: &str) -> Result<String, Refusal> {
@@ -83,40 +96,54 @@ impl Payload<'_> {
         self.0["tool_name"].as_str().unwrap_or_default()
     }
 
-    /// `None` for anything that press has no part in.
-    pub fn event(&self) -> Option<Event> {
-        let is_change = matches!(self.tool(), "Edit" | "Write");
-        Some(match self.0["hook_event_name"].as_str()? {
-            "SessionStart" | "SubagentStart" => Event::Start,
-            "UserPromptSubmit" => Event::Prompt(string(&self.0["prompt"])?),
-            "PreToolUse" if is_change => Event::BeforeChange(self.change()?),
-            "PostToolUse" if is_change => Event::AfterChange(self.change()?),
-            "PostToolUse" => Event::Result(self.result()?),
-            "PostToolUseFailure" if self.tool() == "Bash" => {
-                let command = Source::Command(string(&self.0["tool_input"]["command"])?);
-                Event::Result(Call {
-                    status: Status::Failed,
-                    fixed: Some(Refusal::Failed),
-                    ..self.call(command, string(&self.0["error"])?)
-                })
-            }
-            "PostToolBatch" => {
-                Event::TurnEnd(self.0["tool_calls"].as_array()?.iter().map(delivery).collect())
-            }
-            _ => return None,
+    /// A subagent's payloads name its parent's.
+    pub fn transcript(&self) -> Option<PathBuf> {
+        let main = PathBuf::from(self.0["transcript_path"].as_str()?);
+        Some(match self.0["agent_id"].as_str() {
+            Some(agent) => main.with_extension("").join("subagents").join(format!("agent-{agent}.jsonl")),
+            None => main,
         })
     }
 
-    fn change(&self) -> Option<Change> {
+    fn is_shell(&self) -> bool {
+        SHELLS.contains(&self.tool())
+    }
+
+    /// `None` for anything that press has no part in.
+    pub fn event(&self) -> Result<Option<Event>> {
+        let is_change = matches!(self.tool(), "Edit" | "Write");
+        Ok(Some(match required(self.0, "hook_event_name")?.as_str() {
+            "SessionStart" if self.0["source"] == "compact" => Event::Compacted,
+            "SessionStart" | "SubagentStart" => Event::Start,
+            "UserPromptSubmit" => Event::Prompt(required(self.0, "prompt")?),
+            "PreToolUse" if is_change => Event::BeforeChange(self.change()?),
+            "PostToolUse" if is_change => Event::AfterChange(self.change()?),
+            "PostToolUse" => return Ok(self.result()?.map(Event::Result)),
+            "PostToolUseFailure" if self.is_shell() => {
+                let call = self.call(self.command()?, required(self.0, "error")?);
+                Event::Result(Call { status: Status::Failed, fixed: Some(Refusal::Failed), ..call })
+            }
+            "PostToolBatch" => {
+                let calls = self.0["tool_calls"].as_array().context("`tool_calls` is not a list")?;
+                Event::TurnEnd(calls.iter().map(delivery).collect())
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn command(&self) -> Result<Source> {
+        required(&self.0["tool_input"], "command").map(Source::Command)
+    }
+
+    fn change(&self) -> Result<Change> {
         let input = &self.0["tool_input"];
-        let (old, new) = if self.tool() == "Edit" {
-            (Some(string(&input["old_string"])?), "new_string")
-        } else {
-            (None, "content")
+        let (old, new) = match self.tool() {
+            "Edit" => (Some(required(input, "old_string")?), required(input, "new_string")?),
+            _ => (None, required(input, "content")?),
         };
-        let path = string(&input["file_path"])?.into();
-        let hunk = Hunk { path, old, new: string(&input[new])?, file_then: None };
-        Some(Change { tool: self.tool().into(), hunks: vec![hunk] })
+        let hunk = Hunk { path: required(input, "file_path")?.into(), old, new, file_then: None };
+        let id = string(&self.0["tool_use_id"]).unwrap_or_default();
+        Ok(Change { id, tool: self.tool().into(), hunks: vec![hunk] })
     }
 
     fn call(&self, source: Source, text: String) -> Call {
@@ -124,52 +151,54 @@ impl Payload<'_> {
         Call { id, ..Call::new(self.tool(), source, text) }
     }
 
-    fn result(&self) -> Option<Call> {
+    fn result(&self) -> Result<Option<Call>> {
         let (input, response) = (&self.0["tool_input"], &self.0["tool_response"]);
         let pattern = string(&input["pattern"]).unwrap_or_default();
-        let mut call = match (self.tool(), response["mode"].as_str()) {
+        let call = match (required(self.0, "tool_name")?.as_str(), response["mode"].as_str()) {
             ("Read", _) => return self.read_result(),
-            ("Bash", _) => return self.bash_result(),
-            ("Grep", Some("content")) => self.call(Source::Search { pattern }, string(&response["content"])?),
+            _ if self.is_shell() => return self.shell_result().map(Some),
+            ("Grep", Some("content")) => {
+                let inside = input["path"].as_str().map(PathBuf::from);
+                self.call(Source::Search { pattern, inside }, required(response, "content")?)
+            }
             ("Grep", Some("files_with_matches")) => {
                 self.call(Source::Paths { pattern: Some(pattern) }, names(response)?)
             }
-            ("Grep", _) => return None,
+            ("Grep", _) => return Ok(None),
             ("Glob", _) => self.call(Source::Paths { pattern: None }, names(response)?),
-            _ => self.call(
-                Source::Other,
-                text_of(text_field(response).map_or(response, |field| &response[field]))?,
-            ),
+            _ => match text_of(text_field(response).map_or(response, |field| &response[field])) {
+                Some(text) => self.call(Source::Other, text),
+                None => return Ok(None),
+            },
         };
-        if self.tool() == "Grep" && call.text.encode_utf16().nth(GREP_INLINE_CHARS).is_some() {
-            call.preview = Some(preview(&call.text, ""));
-        }
-        Some(call)
+        // The hook sees these results before the host saves them.
+        let limit = if self.tool() == "Grep" { GREP_INLINE_LENGTH } else { OTHER_INLINE_LENGTH };
+        let is_cut = call.text.len() > limit && call.text.encode_utf16().nth(limit).is_some();
+        Ok(Some(Call { preview: is_cut.then(|| preview(&call.text, "")), ..call }))
     }
 
-    fn read_result(&self) -> Option<Call> {
+    fn read_result(&self) -> Result<Option<Call>> {
         let (input, response) = (&self.0["tool_input"], &self.0["tool_response"]);
-        let (file, path) = (&response["file"], PathBuf::from(input["file_path"].as_str()?));
+        let (file, path) = (&response["file"], PathBuf::from(required(input, "file_path")?));
         let is_ranged = !input["offset"].is_null()
             || !input["limit"].is_null()
             || file["startLine"].as_u64().is_some_and(|line| line != 1);
         let is_paged =
             file["truncatedByTokenCap"] == true || file["numLines"].as_u64() < file["totalLines"].as_u64();
-        let (extent, text) = match response["type"].as_str()? {
+        let (extent, text) = match required(response, "type")?.as_str() {
             "file_unchanged" if !is_ranged => (Extent::Unchanged, String::new()),
-            "text" if is_ranged => (Extent::Range, string(&file["content"])?),
-            "text" => (if is_paged { Extent::FirstPage } else { Extent::Whole }, string(&file["content"])?),
-            _ => return None,
+            "text" if is_ranged => (Extent::Range, required(file, "content")?),
+            "text" => (if is_paged { Extent::FirstPage } else { Extent::Whole }, required(file, "content")?),
+            _ => return Ok(None),
         };
         let fixed =
             (!matches!(file["notText"], Value::Null | Value::Bool(false))).then_some(Refusal::NotText);
-        Some(Call { fixed, ..self.call(Source::File { path, extent }, text) })
+        Ok(Some(Call { fixed, ..self.call(Source::File { path, extent }, text) }))
     }
 
-    fn bash_result(&self) -> Option<Call> {
+    fn shell_result(&self) -> Result<Call> {
         let response = &self.0["tool_response"];
-        let mut call = self
-            .call(Source::Command(string(&self.0["tool_input"]["command"])?), string(&response["stdout"])?);
+        let mut call = self.call(self.command()?, required(response, "stdout")?);
         if response["isImage"] == true {
             (call.text, call.fixed) = (String::new(), Some(Refusal::NotText));
         } else if let Some(path) = response["persistedOutputPath"].as_str() {
@@ -177,11 +206,13 @@ impl Payload<'_> {
             // A part must never be stashed as if it were the whole.
             call.text =
                 saved_text(path).inspect_err(|refusal| call.fixed = Some(*refusal)).unwrap_or_default();
+        } else if is_cut_unannounced(&call.text) {
+            call.preview = Some(preview(&call.text, ""));
         }
         if response["interrupted"] == true || !response["backgroundTaskId"].is_null() {
             call.status = Status::Unfinished;
         }
-        Some(call)
+        Ok(call)
     }
 
     pub fn reply(&self, reply: &Reply) -> Value {
@@ -207,7 +238,7 @@ impl Payload<'_> {
                     json!({"cellType": "code", "cell_id": "outline", "language": "python", "source": text});
                 response = json!({"type": "notebook", "file": {"filePath": path, "cells": [cell]}});
             }
-            (Effect::Replace, "Bash") => {
+            (Effect::Replace, _) if self.is_shell() => {
                 response = copy();
                 response["stdout"] = text.into();
                 // With these, the host would cut the replacement to a preview too.
@@ -248,8 +279,11 @@ fn text_field(response: &Value) -> Option<&'static str> {
     TEXT_FIELDS.into_iter().find(|field| response.get(field).is_some())
 }
 
-fn names(response: &Value) -> Option<String> {
-    Some(response["filenames"].as_array()?.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join("\n"))
+fn names(response: &Value) -> Result<String> {
+    let names = response["filenames"]
+        .as_array()
+        .and_then(|it| it.iter().map(Value::as_str).collect::<Option<Vec<_>>>());
+    Ok(names.context("`filenames` is not a list of strings")?.join("\n"))
 }
 
 fn delivery(call: &Value) -> Delivery {

@@ -2,16 +2,15 @@
 
 mod command;
 mod content;
+mod line;
 pub mod rules;
 
 use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::model::{Refusal, Source};
-use crate::view::json;
-use crate::view::log::named::Named;
-use crate::view::log::rules::Rule;
-pub use command::CommandLine;
+use crate::view::log::Tools;
+pub use line::CommandLine;
 
 /// A result's lines, in parts that cover them all.
 pub struct Classified<'a> {
@@ -19,11 +18,11 @@ pub struct Classified<'a> {
     pub parts: Vec<Part>,
     /// Where the paths of its hits may start.
     pub folders: Vec<PathBuf>,
-    /// The rules of the tools that wrote its log.
-    pub rules: Vec<Rule>,
-    pub named: Named,
+    /// Those that wrote its log.
+    pub tools: Tools,
 }
 
+#[derive(Debug)]
 pub struct Part {
     pub rows: Range<usize>,
     pub kind: Kind,
@@ -55,7 +54,27 @@ impl Kind {
 impl<'a> Classified<'a> {
     pub fn all(kind: Kind, lines: &'a [&'a str]) -> Self {
         let parts = vec![Part { rows: 0..lines.len(), kind }];
-        Self { lines, parts, folders: Vec::new(), rules: Vec::new(), named: Named::default() }
+        Self { lines, parts, folders: Vec::new(), tools: Tools::default() }
+    }
+
+    /// `content` has the files and diffs among lines of another kind, in any order.
+    fn mixed(kind: Kind, lines: &'a [&'a str], mut content: Vec<Part>) -> Self {
+        content.sort_by_key(|part| part.rows.start);
+        let (mut parts, mut next) = (Vec::new(), 0);
+        for part in content {
+            let start = part.rows.start.max(next);
+            parts.push(Part { rows: next..start, kind: kind.clone() });
+            next = part.rows.end.max(start);
+            parts.push(Part { rows: start..next, ..part });
+        }
+        parts.push(Part { rows: next..lines.len(), kind: kind.clone() });
+        parts.retain(|part| !part.rows.is_empty());
+        Self { parts, ..Self::all(kind, lines) }
+    }
+
+    /// The rows of its files and diffs.
+    pub fn content(&self) -> impl Iterator<Item = Range<usize>> {
+        self.parts.iter().filter(|part| part.kind.is_content()).map(|part| part.rows.clone())
     }
 
     /// The kind of the parts that are not content, if there are any.
@@ -80,20 +99,16 @@ pub fn classify<'a>(
     around: &Surroundings,
 ) -> Result<Classified<'a>, Refusal> {
     Ok(match (command, source) {
-        (Some(command), _) => command.classify(lines, around)?,
+        (Some(command), _) => {
+            command::classify(command.programs().ok_or(Refusal::CommandUnparsed)?, lines, around)?
+        }
+        (None, Source::Search { inside: Some(path), .. }) if around.folder.join(path).is_file() => {
+            return Err(Refusal::OneFile);
+        }
         (None, Source::Search { .. }) => {
             Classified { folders: vec![around.folder.clone()], ..Classified::all(Kind::Hits, lines) }
         }
         (None, Source::Paths { .. }) => Classified::all(Kind::Listing, lines),
-        (None, _) => by_text(Kind::Unknown, lines),
+        (None, _) => Classified::mixed(Kind::Unknown, lines, content::by_looks(lines)),
     })
-}
-
-/// For output that its command does not explain.
-fn by_text<'a>(otherwise: Kind, lines: &'a [&'a str]) -> Classified<'a> {
-    Classified::all(if content::holds_diff(lines) { Kind::Diff } else { otherwise }, lines)
-}
-
-fn is_json(lines: &[&str]) -> bool {
-    json::compact_values(lines).is_some()
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::summary::{Summary, tally};
-use super::{Codec, Kind, Piece, View};
+use super::{Codec, Kind, Piece, View, range_marker};
 use crate::syntax::outline::Outline;
 use crate::tokens::estimate;
 use parse::{Hit, reads_as_hit};
@@ -17,6 +17,7 @@ const GROUP_SEPARATOR: &str = "--";
 const LABEL_SHARE: usize = 3;
 /// With more context than this, a search is a way to print source, and counts would say nothing.
 const MAX_LINES_PER_MATCH: usize = 30;
+const MAX_HIT_BYTES: usize = 500;
 const MAX_DEFINITION_BYTES: usize = 200;
 
 /// Consecutive hits in one file.
@@ -127,6 +128,31 @@ impl<'a> Search<'a> {
         labels
     }
 
+    /// For hits that cannot all be sent, because of a few lines such as a minified file's: the others, if there
+    /// are such lines and others.
+    pub fn without_long_lines(&self) -> Option<View<'a>> {
+        let is_long = |row: usize| self.lines[row].len() > MAX_HIT_BYTES;
+        let hits: Vec<_> =
+            self.hits.iter().enumerate().map(|(row, hit)| hit.filter(|_| !is_long(row))).collect();
+        if hits.iter().all(Option::is_none) || !(0..hits.len()).any(is_long) {
+            return None;
+        }
+        let mut view = View::new(Kind::Digest, self.lines);
+        for piece in Self::of(self.lines, hits).view().pieces {
+            let Piece::Kept(rows) = piece else {
+                view.push(piece);
+                continue;
+            };
+            for row in rows {
+                let (line, rows) = (self.lines[row], row..row + 1);
+                let place = self.hits[row].map_or("", |hit| &line[..line.len() - hit.text.len()]);
+                let marker = format!("{} {place} a line of {} bytes", range_marker(&rows), line.len());
+                view.push(if is_long(row) { Piece::Folded(rows, Some(marker)) } else { Piece::Kept(rows) });
+            }
+        }
+        Some(view)
+    }
+
     pub fn view(&self) -> View<'a> {
         let mut view = View::new(Kind::Hits, self.lines);
         let mut row = 0;
@@ -201,10 +227,13 @@ pub fn decode(encoded: &str) -> Option<Vec<String>> {
     let restore = |line: &str| {
         let rest = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let separator = rest.get(..1).filter(|first| [":", "-"].contains(first))?;
-        Some(match () {
-            () if line == GROUP_SEPARATOR => line.to_owned(),
-            () if rest.len() == line.len() => format!("{path}{line}"),
-            () => format!("{path}{separator}{line}"),
+        if line == GROUP_SEPARATOR {
+            return Some(line.to_owned());
+        }
+        Some(if rest.len() == line.len() {
+            format!("{path}{line}")
+        } else {
+            format!("{path}{separator}{line}")
         })
     };
     body.split('\n').filter(|line| !line.starts_with('…')).map(restore).collect()

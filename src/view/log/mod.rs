@@ -1,6 +1,7 @@
 //! A log without its tool's known noise. A line that no rule recognises always stays.
 
 pub mod named;
+mod needed;
 pub mod rules;
 
 use std::borrow::Cow;
@@ -9,7 +10,7 @@ use std::ops::Range;
 use super::{Kind, Piece, View, terminal};
 use crate::text::{self, counted};
 use named::Named;
-use rules::{Noise, Rule, Stretch};
+use rules::{Noise, Pattern, Rule, Stretch};
 
 /// Whatever a rule says, a line with one of these words stays, unless it is part of a name.
 const ALARMS: [&str; 17] = [
@@ -39,6 +40,8 @@ pub enum Line<'r> {
     Blank,
     /// Inside a failure's own block.
     Failure,
+    /// Of a file or a diff that was printed among the log.
+    Content,
     /// `counts` is false for the later lines of a pattern that spans several.
     Noise {
         label: &'r str,
@@ -62,13 +65,28 @@ pub struct Log<'a> {
     lines: &'a [&'a str],
     /// What the patterns see.
     plain: Vec<Cow<'a, str>>,
-    named: &'a Named,
-    rules: &'a [Rule],
+    tools: &'a Tools,
+}
+
+/// What a command line says about its log.
+#[derive(Default)]
+pub struct Tools {
+    pub rules: Vec<Rule>,
+    pub named: Named,
+    /// `tail` has cut off the log's start.
+    pub is_headless: bool,
+}
+
+/// Lines that one pattern matched together.
+struct Marked<'a> {
+    rows: Range<usize>,
+    rule: usize,
+    noise: &'a Noise,
 }
 
 impl<'a> Log<'a> {
-    pub fn of(lines: &'a [&'a str], rules: &'a [Rule], named: &'a Named) -> Self {
-        Self { lines, plain: lines.iter().map(|line| as_matched(line)).collect(), named, rules }
+    pub fn of(lines: &'a [&'a str], tools: &'a Tools) -> Self {
+        Self { lines, plain: lines.iter().map(|line| as_matched(line)).collect(), tools }
     }
 
     /// Whether each line is inside a stretch. The end is looked for from the line after the start.
@@ -85,85 +103,100 @@ impl<'a> Log<'a> {
         })
     }
 
-    pub fn classify(&self) -> Vec<Line<'a>> {
-        let mut classes: Vec<_> =
-            self.plain.iter().map(|line| if line.is_empty() { Line::Blank } else { Line::Unknown }).collect();
-        let mut owners = vec![None; classes.len()];
-        for (index, rule) in self.rules.iter().enumerate() {
-            for block in &rule.blocks {
-                classes
-                    .iter_mut()
-                    .zip(self.inside(block))
-                    .filter(|(_, inside)| *inside)
-                    .for_each(|(class, _)| *class = Line::Failure);
-            }
-            let session = rule.session.iter().flat_map(|session| self.inside(session));
-            owners
+    /// Whether each line is inside a failure's own block.
+    pub fn failures(&self) -> Vec<bool> {
+        let mut failures = vec![false; self.lines.len()];
+        for block in self.tools.rules.iter().flat_map(|rule| &rule.blocks) {
+            failures
                 .iter_mut()
-                .zip(session)
-                .filter(|(_, inside)| *inside)
-                .for_each(|(owner, _)| *owner = owner.or(Some(index)));
+                .zip(self.inside(block))
+                .for_each(|(is_failure, inside)| *is_failure |= inside);
+        }
+        failures
+    }
+
+    /// For each line, the one rule that may apply to it, if there is such a rule.
+    fn owners(&self) -> Vec<Option<usize>> {
+        let rules = &self.tools.rules;
+        let mut owners = vec![None; self.lines.len()];
+        for (index, rule) in rules.iter().enumerate() {
+            let session = rule.session.iter().flat_map(|session| self.inside(session));
+            for (owner, _) in owners.iter_mut().zip(session).filter(|(_, inside)| *inside) {
+                owner.get_or_insert(index);
+            }
         }
         // Tests that print freely may print any other tool's noise, even with no session in sight.
-        let uncaptured = self
-            .rules
-            .iter()
-            .position(|rule| rule.session.is_some() && rule.noise.iter().any(|it| it.is_off));
-        let mut headings = Vec::new();
-        for (index, rule) in self.rules.iter().enumerate() {
+        let uncaptured =
+            rules.iter().position(|rule| rule.session.is_some() && rule.noise.iter().any(|it| it.is_off));
+        owners.into_iter().map(|owner| owner.or(uncaptured)).collect()
+    }
+
+    /// `content` has the rows that are no part of the log.
+    pub fn classify(&self, content: impl Iterator<Item = Range<usize>>) -> Vec<Line<'a>> {
+        let class = |(line, is_failure): (&Cow<'_, str>, bool)| match (is_failure, line.is_empty()) {
+            (true, _) => Line::Failure,
+            (false, true) => Line::Blank,
+            (false, false) => Line::Unknown,
+        };
+        let mut classes: Vec<_> = self.plain.iter().zip(self.failures()).map(class).collect();
+        content.for_each(|rows| classes[rows].fill(Line::Content));
+        let (owners, mut marked) = (self.owners(), Vec::new());
+        for (index, rule) in self.tools.rules.iter().enumerate() {
+            if self.has_any(&rule.aborted, 0) {
+                continue;
+            }
             for noise in rule.noise.iter().filter(|noise| !noise.is_off) {
-                let may_apply = |row: usize| owners[row].or(uncaptured).is_none_or(|owner| owner == index);
-                let marked = self.mark(noise, &mut classes, may_apply);
-                headings.extend(marked.into_iter().filter(|_| noise.heads_output));
+                let mut rows = self.rows_in_reach(noise);
+                rows.retain(|&row| owners[row].is_none_or(|owner| owner == index));
+                let found = rows.into_iter().filter_map(|row| self.mark(noise, row, &mut classes));
+                marked.extend(found.map(|rows| Marked { rows, rule: index, noise }));
             }
         }
-        // A line that only says whose output follows stays when there is some.
-        let has_output = |rows: &Range<usize>| {
-            matches!(
-                classes[rows.end..].iter().find(|class| **class != Line::Blank),
-                Some(Line::Unknown | Line::Failure)
-            )
-        };
-        headings.retain(has_output);
-        headings.into_iter().for_each(|rows| classes[rows].fill(Line::Unknown));
+        marked.sort_by_key(|it| it.rows.start);
+        self.restore_needed(&marked, &mut classes);
         classes
     }
 
-    fn mark<'r>(
-        &self,
-        noise: &'r Noise,
-        classes: &mut [Line<'r>],
-        may_apply: impl Fn(usize) -> bool,
-    ) -> Vec<Range<usize>> {
-        let (mut marked, mut active) = (Vec::new(), noise.from.is_none());
-        for (row, line) in self.plain.iter().enumerate() {
-            if let Some(from) = &noise.from {
-                active = active || from.matches(line);
-            }
-            if active && noise.until.as_ref().is_some_and(|until| until.matches(line)) {
-                active = false;
-            }
-            let rows = row..row + noise.lines.len();
-            let is_free = classes
-                .get(rows.clone())
-                .is_some_and(|it| it.iter().all(|class| matches!(class, Line::Unknown | Line::Blank)));
-            if active
-                && is_free
-                && classes[row] == Line::Unknown
-                && may_apply(row)
-                && self.is_noise(noise, row)
-                && !noise
-                    .unless_next
-                    .as_ref()
-                    .zip(self.plain.get(rows.end))
-                    .is_some_and(|(unless, next)| unless.matches(next))
-            {
-                classes[rows.clone()].fill(Line::Noise { label: &noise.label, counts: false });
-                classes[row] = Line::Noise { label: &noise.label, counts: true };
-                marked.push(rows);
-            }
+    /// Whether a line from this row on holds one of some texts.
+    fn has_any(&self, texts: &[String], row: usize) -> bool {
+        texts.iter().any(|text| self.plain[row..].iter().any(|line| line.contains(text)))
+    }
+
+    /// The rows between `from` and `until`. None, if more of them match than the tool itself counts.
+    fn rows_in_reach(&self, noise: &Noise) -> Vec<usize> {
+        let mut is_active = noise.from.is_none() || (noise.from_cut && self.tools.is_headless);
+        let in_reach = |row: &usize| {
+            let has =
+                |pattern: &Option<Pattern>| pattern.as_ref().is_some_and(|it| it.matches(&self.plain[*row]));
+            is_active = (is_active || has(&noise.from)) && !has(&noise.until);
+            is_active
+        };
+        let rows: Vec<usize> = (0..self.plain.len()).filter(in_reach).collect();
+        let Some(pattern) = &noise.total else { return rows };
+        let totals = self.plain.iter().filter_map(|line| line[pattern.name(line)].parse::<usize>().ok());
+        let matching = rows.iter().filter(|&&row| noise.lines[0].matches(&self.plain[row])).count();
+        if totals.reduce(usize::saturating_add).is_some_and(|total| matching > total) {
+            Vec::new()
+        } else {
+            rows
         }
-        marked
+    }
+
+    /// Classes the lines from a row on as this noise, if that is what they are.
+    fn mark(&self, noise: &'a Noise, row: usize, classes: &mut [Line<'a>]) -> Option<Range<usize>> {
+        let rows = row..row + noise.lines.len();
+        let is_free =
+            classes.get(rows.clone())?.iter().all(|class| matches!(class, Line::Unknown | Line::Blank));
+        if !is_free || classes[row] != Line::Unknown || !self.is_noise(noise, row) {
+            return None;
+        }
+        let next = noise.unless_next.as_ref().zip(self.plain.get(rows.end));
+        if next.is_some_and(|(unless, next)| unless.matches(next)) {
+            return None;
+        }
+        classes[rows.clone()].fill(Line::Noise { label: &noise.label, counts: false });
+        classes[row] = Line::Noise { label: &noise.label, counts: true };
+        Some(rows)
     }
 
     fn is_noise(&self, noise: &Noise, row: usize) -> bool {
@@ -175,7 +208,7 @@ impl<'a> Log<'a> {
                 frame.len() <= MAX_NOISE_LINE_BYTES && pattern.matches(frame) && {
                     let name =
                         if noise.keep_named || is_alarming(frame) { pattern.name(frame) } else { 0..0 };
-                    let is_wanted = noise.keep_named && self.named.has(&frame[name.clone()]);
+                    let is_wanted = noise.keep_named && self.tools.named.has(&frame[name.clone()]);
                     !is_wanted && !is_alarming(&frame[..name.start]) && !is_alarming(&frame[name.end..])
                 }
             })

@@ -15,6 +15,11 @@ pub struct Rule {
     pub commands: Vec<String>,
     #[serde(default)]
     pub banner: Vec<Pattern>,
+    /// Plain text, as compiling a pattern for each would slow every call.
+    #[serde(default)]
+    pub finished: Vec<String>,
+    #[serde(default)]
+    pub aborted: Vec<String>,
     pub session: Option<Stretch>,
     #[serde(default)]
     pub noise: Vec<Noise>,
@@ -42,7 +47,14 @@ pub struct Noise {
     pub keep_named: bool,
     #[serde(default)]
     pub heads_output: bool,
+    #[serde(default)]
+    pub heads_indented: bool,
+    #[serde(default)]
+    pub announces: bool,
     pub from: Option<Pattern>,
+    #[serde(default)]
+    pub from_cut: bool,
+    pub total: Option<Pattern>,
     pub until: Option<Pattern>,
     pub unless_next: Option<Pattern>,
     #[serde(default)]
@@ -92,10 +104,9 @@ impl Rule {
         }
         let stretches =
             rule.session.iter().chain(&rule.blocks).flat_map(|it| it.end.iter().chain([&it.start]));
-        let noise = rule
-            .noise
-            .iter()
-            .flat_map(|it| it.lines.iter().chain(&it.from).chain(&it.until).chain(&it.unless_next));
+        let noise = rule.noise.iter().flat_map(|it| {
+            it.lines.iter().chain(&it.from).chain(&it.until).chain(&it.unless_next).chain(&it.total)
+        });
         for pattern in rule.banner.iter().chain(stretches).chain(noise) {
             pattern.compiled().as_ref().map_err(Clone::clone)?;
         }

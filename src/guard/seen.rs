@@ -1,0 +1,106 @@
+//! What a context has seen, and the sightings that add to it.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::marks;
+use crate::model::Hunk;
+use crate::store::context::{Fact, Facts, Memory, Sighting};
+use crate::text::Word;
+
+pub struct Seen {
+    sightings: Vec<Sighting>,
+    facts: Facts,
+}
+
+impl Seen {
+    /// `dropped` has the ids of the calls that are no longer in the context.
+    pub fn of(memory: &Memory, dropped: &FxHashSet<String>) -> Self {
+        let dropped: FxHashSet<Word> = dropped.iter().map(|id| Word::of(id)).collect();
+        let mut sightings = memory.sightings();
+        sightings.retain(|sighting| sighting.call.is_none_or(|call| !dropped.contains(&call)));
+        Self { sightings, facts: memory.facts() }
+    }
+
+    /// The marks of the lines that may be this file's.
+    pub(super) fn marks(&self, file: &Path) -> FxHashSet<Word> {
+        let own = path_word(file);
+        let sightings = self.sightings.iter().filter(|it| it.file.is_none_or(|seen_in| seen_in == own));
+        sightings.flat_map(|sighting| sighting.marks.iter().copied()).collect()
+    }
+
+    /// A context that was at work while nothing was hidden anywhere has inherited no skeleton, and press did not
+    /// follow what it read. So only a skeleton of its own counts against it.
+    pub(super) fn is_bystander(&self, file: &Path) -> bool {
+        self.facts.has(Fact::Unwatched) && !self.facts.has(Fact::GivenSkeleton(file))
+    }
+
+    pub(super) fn was_denied(&self, fingerprint: Word) -> bool {
+        self.sightings.iter().any(|sighting| sighting.marks == [fingerprint])
+    }
+}
+
+/// Left by a read that gave all of a file.
+pub(super) fn whole_file_mark() -> Word {
+    Word::of("the whole file")
+}
+
+fn in_file(file: &Path, marks: Vec<Word>) -> Sighting {
+    Sighting { file: Some(path_word(file)), marks, call: None }
+}
+
+fn path_word(file: &Path) -> Word {
+    Word::of(&file.to_string_lossy())
+}
+
+/// The model knows the lines that it wrote. `text` is the file with `new` in it.
+pub fn written(file: &Path, text: &str, new: &str) -> Sighting {
+    let mut places = text.match_indices(new).map(|(at, _)| at);
+    let marks = match (places.next(), places.next()) {
+        (Some(at), None) => {
+            let first = text[..at].matches('\n').count() + 1;
+            let written = first..first + new.lines().count();
+            marks::of_some(&marks::of_file(text), |line| line.number.is_some_and(|it| written.contains(&it)))
+        }
+        _ => marks::of_result(new),
+    };
+    in_file(file, marks)
+}
+
+/// An Edit gives lines new neighbours. This marks the written lines, and the known ones beside them, as they
+/// will stand afterwards.
+pub fn edited(file: &Path, text: &str, hunk: &Hunk, unseen: &[usize]) -> Option<Sighting> {
+    let (old, new) = (hunk.old.as_deref().filter(|old| !old.is_empty())?, hunk.new.as_str());
+    let numbers: Vec<usize> = marks::of_file(text).iter().filter_map(|line| line.number).collect();
+    let [removed, added] = [old, new].map(|part| part.matches('\n').count());
+    let (mut known, mut first, mut counted_to) = (FxHashSet::<usize>::default(), 1, 0);
+    for (earlier, (at, _)) in text.match_indices(old).enumerate() {
+        first += text[std::mem::replace(&mut counted_to, at)..at].matches('\n').count();
+        let moved = |number: usize, edits: usize| (number + edits * added).saturating_sub(edits * removed);
+        // A line end at either edge takes nothing from the line beyond it.
+        let [lead, trail] = [old.starts_with('\n'), old.ends_with('\n')].map(usize::from);
+        let start = moved(first, earlier);
+        known.extend(start + lead..start + added + 1 - trail);
+        let above = numbers[..numbers.partition_point(|number| *number < first + lead)].last();
+        let below = numbers.get(numbers.partition_point(|number| *number + trail <= first + removed));
+        let is_seen = |number: &&usize| unseen.binary_search(number).is_err();
+        known.extend(above.filter(is_seen).map(|&number| moved(number, earlier)));
+        known.extend(below.filter(is_seen).map(|&number| moved(number, earlier + 1)));
+    }
+    let lines = marks::of_file(&text.replace(old, new));
+    let marks = marks::of_some(&lines, |line| line.number.is_some_and(|number| known.contains(&number)));
+    Some(in_file(file, marks))
+}
+
+/// `file` is the one that the tool was given. Lines in any other result count for every file.
+pub fn delivered(file: Option<&Path>, text: &str, is_whole_file: bool) -> Sighting {
+    let mut marks = marks::of_result(text);
+    marks.extend(is_whole_file.then(whole_file_mark));
+    Sighting { file: file.map(path_word), marks, call: None }
+}
+
+/// The model has been told why this change is denied.
+pub fn denial(fingerprint: Word) -> Sighting {
+    Sighting { file: None, marks: vec![fingerprint], call: None }
+}

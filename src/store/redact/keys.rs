@@ -1,0 +1,93 @@
+//! Private keys: whole or in part, behind a search's paths, or in base64 again.
+
+use std::ops::Range;
+
+use super::looks::is_name;
+
+const MIN_LINE_BYTES: usize = 32;
+/// Between two lines of a key there may be a path and a line number, and after its heading some fields.
+const MAX_GAP_BYTES: usize = 300;
+/// `PRIVATE KEY` and what follows it, in base64 at each alignment. The last is PGP's.
+const ENCODED_HEADINGS: [&str; 4] =
+    ["UFJJVkFURSBLRVktLS0t", "SSVZBVEUgS0VZLS0tL", "QUklWQVRFIEtFWS0tLS0t", "UFJJVkFURSBLRVkgQkxP"];
+/// How a key's body starts, with `?` for what its size decides: RSA, EC, Ed25519 and Ed448, then OpenSSH. A private
+/// key has a version number where a certificate or a public key has a structure.
+const BODIES: [&str; 10] = [
+    "MII???IBAAK",
+    "MII???IBADAN",
+    "MH?CAQEEI",
+    "MIG?AgEBB",
+    "MIH?AgEBB",
+    "MIG?AgEAM",
+    "MIH?AgEAM",
+    "MC4CAQAwBQYDK2V",
+    "MEcCAQAwBQYDK2V",
+    "b3BlbnNzaC1rZXktdjE",
+];
+
+fn is_base64(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || "+/=".contains(letter)
+}
+
+fn starts_key(line: &str) -> bool {
+    let starts = |start: &str| {
+        start.bytes().zip(line.bytes()).all(|(wanted, found)| wanted == b'?' || wanted == found)
+    };
+    BODIES.into_iter().any(starts) || ENCODED_HEADINGS.iter().any(|heading| line.contains(heading))
+}
+
+/// The stretches of base64 in some long runs.
+fn base64_lines(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
+    let pieces = runs.iter().flat_map(|run| text[run.clone()].split(|letter| !is_base64(letter)));
+    let located = pieces.filter(|it| it.len() >= MIN_LINE_BYTES && !is_name(it)).filter_map(|piece| {
+        let start = crate::text::offset_in(text, piece)?;
+        // Not the `n` of a `\n` before it, nor the `NAME=`.
+        let name = piece.trim_end_matches('=').rfind('=').map(|at| at + 1);
+        Some(start + name.unwrap_or(usize::from(text[..start].ends_with('\\')))..start + piece.len())
+    });
+    located.filter(|line| line.len() >= MIN_LINE_BYTES).collect()
+}
+
+/// `runs` are the text's long runs of the characters that tokens are made of.
+pub fn find(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
+    let near = |range: Range<usize>| {
+        &text[text.ceil_char_boundary(range.start)..text.floor_char_boundary(range.end)]
+    };
+    let is_one_block = |above: &Range<usize>, line: &Range<usize>| {
+        let gap = &text[above.end..line.start];
+        gap.len() <= MAX_GAP_BYTES && !gap.contains("-----") && gap.matches('\n').count() <= 1
+    };
+    let mut keys = Vec::new();
+    for block in base64_lines(text, runs).chunk_by(is_one_block) {
+        let (start, end) = (block[0].start, block[block.len() - 1].end);
+        let (before, after) =
+            (near(start.saturating_sub(MAX_GAP_BYTES)..start), near(end..end + MAX_GAP_BYTES));
+        let heading =
+            before.rsplit_once("-----BEGIN").is_some_and(|(_, it)| names_key(it) && !it.contains("-----END"));
+        let footing = after
+            .split_once("-----END")
+            .is_some_and(|(gap, it)| names_key(it) && !gap.contains("-----BEGIN"));
+        let first = match heading || footing || before.contains("Private-Lines: ") {
+            true => Some(0),
+            false => block.iter().position(|line| starts_key(&text[line.clone()])),
+        };
+        if let Some(first) = first {
+            keys.extend(block[first..].iter().cloned());
+            keys.extend(last_line(after).map(|line| end + line.start..end + line.end));
+        }
+    }
+    keys
+}
+
+/// `label` is what follows `BEGIN` or `END`.
+fn names_key(label: &str) -> bool {
+    label.split('-').next().is_some_and(|label| label.contains("PRIVATE KEY"))
+}
+
+/// A key's last line is short. `after` is what follows its other lines.
+fn last_line(after: &str) -> Option<Range<usize>> {
+    let rest = ["\r\n", "\n", "\\n"].iter().find_map(|end| after.strip_prefix(end))?;
+    let line = rest.split(['\r', '\n', '\\', '"']).next()?;
+    let (start, length) = (after.len() - rest.len(), line.len() - line.trim_end_matches(is_base64).len());
+    (length > 0 && length.is_multiple_of(4)).then_some(start + line.len() - length..start + line.len())
+}
