@@ -14,8 +14,8 @@ use crate::trace::trace;
 use crate::view::{self, Verified, View};
 
 /// Stands in for the id when a view is measured before its text is stashed. An id is longer only if two texts'
-/// hashes share 40 bits.
-const SAMPLE_ID: &str = "1a2b3c4d5e";
+/// hashes share 36 bits.
+const SAMPLE_ID: &str = "1a2b3c4d5";
 const MIN_SAVED_BYTES: usize = 150;
 const MIN_SAVED_PERCENT: usize = 10;
 /// At most 120 tokens, as it is paid for on every turn.

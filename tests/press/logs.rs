@@ -132,7 +132,9 @@ fn a_log_is_chosen_by_its_command_and_never_by_its_looks() {
 fn what_the_command_names_stays() {
     let passed: String =
         (0..30).map(|n| format!("tests/test_a.py::test_case_{n} PASSED      [ 50%]\n")).collect();
-    let view = Sandbox::new().bash("pytest -v tests/test_a.py::test_case_1 tests", &(passed + "=== 30 passed in 0.1s ===")).unwrap();
+    let view = Sandbox::new()
+        .bash("pytest -v tests/test_a.py::test_case_1 tests", &(passed + "=== 30 passed in 0.1s ==="))
+        .unwrap();
     assert_eq!(
         view.lines().filter(|line| line.contains("PASSED")).collect::<Vec<_>>(),
         ["tests/test_a.py::test_case_1 PASSED      [ 50%]"]

@@ -254,7 +254,10 @@ fn in_real_source_every_whole_word_is_accounted_for() {
     let files: Vec<(String, String)> = files_in(&fixture("../src/store"))
         .iter()
         .map(|path| {
-            (path.strip_prefix(fixture("../src")).unwrap().display().to_string(), std::fs::read_to_string(path).unwrap())
+            (
+                path.strip_prefix(fixture("../src")).unwrap().display().to_string(),
+                std::fs::read_to_string(path).unwrap(),
+            )
         })
         .collect();
     files.iter().for_each(|(path, text)| sandbox.write(path, text));

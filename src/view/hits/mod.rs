@@ -15,6 +15,8 @@ use parse::{Hit, reads_as_hit};
 const GROUP_SEPARATOR: &str = "--";
 /// Labels spend at most this share of what grouping saved.
 const LABEL_SHARE: usize = 3;
+/// Labels stop short of the limit, at which a view would barely be worth sending.
+const SPARE_MARGIN_BYTES: usize = 8;
 /// With more context than this, a search is a way to print source, and counts would say nothing.
 const MAX_LINES_PER_MATCH: usize = 30;
 const MAX_HIT_BYTES: usize = 500;
@@ -79,7 +81,10 @@ impl<'a> Search<'a> {
     /// `spare` is the most bytes that labels may add.
     pub fn label_allowance(&self, spare: usize) -> Allowance {
         let tokens: usize = self.groups.iter().map(|group| self.repeats(group) * estimate(group.path)).sum();
-        Allowance { bytes: spare.min(self.saving() / LABEL_SHARE), tokens: tokens / LABEL_SHARE }
+        Allowance {
+            bytes: spare.saturating_sub(SPARE_MARGIN_BYTES).min(self.saving() / LABEL_SHARE),
+            tokens: tokens / LABEL_SHARE,
+        }
     }
 
     /// Labels one group, from the outline of its file. Returns what is left, or `None` once that runs out.
