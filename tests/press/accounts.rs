@@ -124,3 +124,67 @@ fn replay_reports_both_modes_and_touches_no_store() {
     );
     assert!(!sandbox.store.exists() && sandbox.error(&["replay"]).contains("no transcripts"));
 }
+
+#[cfg(unix)]
+fn with_installer(packages: usize) -> (Sandbox, String) {
+    let log = pip_log().replace("Successfully installed p0-1.0", "").repeat(packages / 40)
+        + "Successfully installed p0-1.0\n";
+    (Sandbox::with(&[("log", &log), ("setup.sh", "cat log")]), log)
+}
+
+#[cfg(unix)]
+#[test]
+fn under_the_hook_a_run_is_one_call_and_saves_only_what_the_host_would_have_sent() {
+    for (packages, command, saved) in [
+        (40, "press run -- sh setup.sh", 700..1100),
+        (4000, "cd . && press run -- sh setup.sh", 600..1000),
+        (4000, "press run -- sh setup.sh | tail -5", 0..1),
+    ] {
+        let (sandbox, log) = with_installer(packages);
+        sandbox.bash_run(command);
+        assert!(
+            saved.contains(&total(&sandbox, "net_tokens")),
+            "{command}: {}",
+            total(&sandbox, "net_tokens")
+        );
+        assert_eq!((total(&sandbox, "calls"), sandbox.rows(&["log", "--json"]).len()), (1, 1));
+        assert!(sandbox.press(&["last"]) == log && sandbox.error(&["last", "2"]).contains("1 command"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_knows_its_host_is_counted_against_that_hosts_limit() {
+    let (sandbox, log) = with_installer(4000);
+    let sandbox = sandbox.set("CLAUDECODE", "1");
+    sandbox.shell("press run -- sh setup.sh; press run -- sh -c 'sh setup.sh; exit 1'; CLAUDECODE= press run -- sh setup.sh");
+    let before: Vec<_> =
+        sandbox.rows(&["log", "--json"]).iter().map(|row| row["bytes_before"].as_u64().unwrap()).collect();
+    assert!((1900..=2000).contains(&before[0]) && before[1..] == [9980, log.len() as u64], "{before:?}");
+}
+
+#[test]
+fn replay_finds_the_sessions_of_every_folder_of_a_project_and_of_no_other() {
+    for name in ["app".into(), "a😀b".into(), "long".repeat(60)] {
+        let mut sandbox = Sandbox::with(&[(&format!("{name}/.git/HEAD"), "")]);
+        sandbox.project.push(name);
+        let root = sandbox.project.to_str().unwrap();
+        for (index, start) in
+            [root.to_owned(), format!("{root}/web"), format!("{root}-web")].iter().enumerate()
+        {
+            let dashed = start.replace('😀', "--").replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+            let folder = if dashed.len() > 200 { format!("{}-hash{index}", &dashed[..200]) } else { dashed };
+            let call =
+                json!({"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": "pip install x"}});
+            let result = json!({"type": "tool_result", "tool_use_id": "1", "content": pip_log()});
+            let rows = [("assistant", call), ("user", result)].map(|(kind, block)| {
+                format!("{}\n", json!({"type": kind, "cwd": start, "message": {"content": [block]}}))
+            });
+            sandbox.write(
+                &format!("../../home/.claude/projects/{folder}/{index}/subagents/agent-1.jsonl"),
+                rows.concat(),
+            );
+        }
+        assert_eq!(sandbox.rows(&["replay", "--json"])[0]["replaced"], 2, "{root}");
+    }
+}

@@ -31,13 +31,14 @@ fn project(flags: &[&str]) -> Sandbox {
 
 /// The result of each call, subagents' too, in order.
 fn drive(sandbox: &Sandbox, version: &str, options: &[&str], steps: Value) -> Vec<String> {
-    sandbox.write("../script.json", steps.to_string());
+    let [script, state] = ["script.json", "state"].map(|name| sandbox.home.with_file_name(name));
+    std::fs::write(&script, steps.to_string()).unwrap();
     let mut command = sandbox.command("python3");
     command.arg(fixture("../tests/drive-host")).arg("--claude").arg(client(version)).args([
         "--project",
         ".",
         "--state",
-        "../state",
+        state.to_str().unwrap(),
     ]);
     command.args([
         "--env",
@@ -45,7 +46,7 @@ fn drive(sandbox: &Sandbox, version: &str, options: &[&str], steps: Value) -> Ve
         "--permission-mode",
         "acceptEdits",
     ]);
-    let output = command.args(options).arg("../script.json").output().unwrap();
+    let output = command.arg(script).args(options).output().unwrap();
     assert!(
         output.status.success(),
         "{}{}",
@@ -364,4 +365,115 @@ fn the_client_reads_each_form_of_rule_as_press_does() {
     let refused: Vec<_> =
         files.iter().zip(&sent).map(|((path, _), text)| (*path, !text.contains("x = 1"))).collect();
     assert_eq!(refused, files);
+}
+
+fn prompt_ends() -> Value {
+    json!({"prompt": null})
+}
+
+fn subagent(steps: Value) -> Value {
+    json!({"tool": "Agent", "input": {"description": "work", "prompt": "work", "run_in_background": false}, "steps": steps})
+}
+
+fn transcript(sandbox: &Sandbox) -> PathBuf {
+    let mut files = files_in(&sandbox.home.with_file_name("state").join("home/.claude/projects")).into_iter();
+    files.rfind(|path| path.extension().is_some_and(|end| end == "jsonl")).unwrap()
+}
+
+/// The client writes its transcript on a timer, and the mock answers sooner than any model.
+fn pause() -> Value {
+    json!({"shell": "sleep 1"})
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn what_a_compaction_removed_no_longer_counts_as_seen() {
+    // Without the guide, as in release 1, no hook hears of the compaction.
+    for flags in [&["--skeleton"][..], &["--skeleton", "--no-guide"]] {
+        let other = "weigh(items, 5, 2)";
+        let steps =
+            json!([read(), read(), edit(HIDDEN, "0"), {"prompt": "/compact"}, pause(), edit(other, "0")]);
+        let sent = drive(&project(flags), CURRENT, &[], steps);
+        assert!(
+            !sent[2].contains("press:") && sent[3].contains("press: this Edit"),
+            "{flags:?}: {:?}",
+            &sent[2..]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn what_a_rewind_removed_no_longer_counts_as_seen() {
+    for rewinds in [false, true] {
+        let sandbox = project(&["--skeleton"]);
+        let parallel = json!({"parallel": [bash("ls"), read(), bash("pwd")]});
+        drive(&sandbox, CURRENT, &[], json!([read(), prompt_ends(), parallel]));
+        let rows = std::fs::read_to_string(transcript(&sandbox)).unwrap();
+        let mut rows = rows.lines().map(|row| serde_json::from_str::<Value>(row).unwrap());
+        let first_answer = rows.find(|row| row["message"]["content"][0]["text"] == "Done.").unwrap();
+        let mut options = vec!["--", "--resume", first_answer["sessionId"].as_str().unwrap()];
+        if rewinds {
+            options.extend(["--resume-session-at", first_answer["uuid"].as_str().unwrap()]);
+        }
+        let sent = drive(&sandbox, CURRENT, &options, json!([pause(), edit(HIDDEN, "0")]));
+        assert_eq!(sent[0].contains("press: this Edit"), rewinds, "{sent:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn init_doctor_and_uninstall_agree_with_the_client_in_a_subfolder_and_a_worktree() {
+    for (start, flags) in
+        [("project/web", &[][..]), ("project/web", &["--project"]), ("tree", &[]), ("tree/web", &[])]
+    {
+        let mut sandbox = Sandbox::committed(&[("web/big.py", &large_python()), ("big.py", &large_python())]);
+        sandbox.git("worktree add -q ../tree");
+        sandbox.project = sandbox.home.with_file_name(start);
+        let is_hooked =
+            |sandbox: &Sandbox| drive(sandbox, CURRENT, &[], json!([read()]))[0].contains("[press: skeleton");
+
+        sandbox.press(&[&["init", "--skeleton"], flags].concat());
+        assert!(is_hooked(&sandbox) && sandbox.finding("hooks").is_ok(), "{start} {flags:?}");
+        sandbox.press(&["uninstall"]);
+        assert!(!is_hooked(&sandbox) && sandbox.finding("hooks").is_err(), "{start} {flags:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_run_is_accounted_for_once_and_outside_git_last_follows_a_change_of_folder() {
+    let sandbox = project(&[]);
+    std::fs::remove_dir(sandbox.project.join(".git")).unwrap();
+    sandbox.write("deep/a.txt", "");
+    let steps = json!([
+        bash("press run -- seq 1 30000"),
+        bash("cd deep"),
+        bash("press last 2 | tail -n +15000 | head -1")
+    ]);
+    let sent = drive(&sandbox, CURRENT, &["--allowed-tools", "Bash"], steps);
+    assert!(
+        sent[0].contains("\n30000\n[press: digest") && sent[0].len() <= 2000 && sent[2] == "15000",
+        "{sent:?}"
+    );
+    let total = &sandbox.rows(&["stats", "--json"])[0];
+    assert!(total["calls"] == 3 && total["saved_tokens"].as_i64() < Some(1000), "{total}");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn replay_finds_a_subagents_savings_under_a_long_path_with_an_emoji() {
+    let mut sandbox = Sandbox::new();
+    let root = sandbox.project.clone();
+    sandbox.project.push(format!("😀{}", "a".repeat(220)));
+    [("big.py", large_python()), ("log", pip_log()), ("setup.sh", "cat log".into())]
+        .iter()
+        .for_each(|(path, text)| sandbox.write(path, text));
+    let steps = json!([subagent(json!([read(), bash("sh setup.sh"), bash("seq 1 9000")]))]);
+    drive(&sandbox, CURRENT, &["--allowed-tools", "Bash"], steps);
+
+    let config = sandbox.home.with_file_name("state").join("home/.claude");
+    sandbox.project = root;
+    let rows = sandbox.set("CLAUDE_CONFIG_DIR", config.to_str().unwrap()).rows(&["replay", "--json"]);
+    assert_eq!((&rows[0]["replaced"], &rows[1]["replaced"]), (&json!(2), &json!(3)));
 }

@@ -18,23 +18,74 @@ fn assert_stashed(sandbox: &Sandbox, reply: Option<Value>, log: &str) {
 }
 
 #[test]
-fn a_bad_payload_gets_no_reply() {
+fn a_bad_payload_gets_no_reply_and_is_logged() {
     let sandbox = Sandbox::skeletons();
     let good = String::from_utf8(install(&sandbox, &pip_log())).unwrap();
     assert!(sandbox.hook_bytes(good.replacen('{', "{\"novel\":[1],", 1).as_bytes()).is_some());
+    assert_eq!(sandbox.hook_bytes(good.replace("PostToolUse", "Novel").as_bytes()), None);
+    assert_eq!(sandbox.errors(), [""; 0]);
+    let (not_json, no_event) = ("the payload is not JSON", "bad payload: `hook_event_name` is missing");
     let texts = [
-        String::new(),
-        "null".into(),
-        good[..good.len() / 2].into(),
-        good.replace("Collecting p3", "\\ud800"),
-        good.replace("PostToolUse", "Novel"),
-        good.replace("\"pip install x\"", "7"),
-        good.replace("{\"stdout\"", "{\"stdout\":[],\"x\""),
-        "[".repeat(100_000),
+        (String::new(), not_json),
+        ("null".into(), no_event),
+        (good[..good.len() / 2].into(), not_json),
+        (good.replace("Collecting p3", "\\ud800"), not_json),
+        (good.replace("\"pip install x\"", "7"), "bad payload: `command` is missing, or is not a string"),
+        (good.replace("{\"stdout\"", "{\"stdout\":[],\"x\""), "bad payload: `stdout` is missing"),
+        ("[".repeat(100_000), not_json),
     ];
-    for payload in texts.map(String::into_bytes).into_iter().chain([[good.as_bytes(), b"\xff"].concat()]) {
+    let payloads = texts.map(|(text, cause)| (text.into_bytes(), cause));
+    let payloads = payloads.into_iter().chain([([good.as_bytes(), b"\xff"].concat(), not_json)]);
+    for (count, (payload, cause)) in (1..).zip(payloads) {
         assert_eq!(sandbox.hook_bytes(&payload), None);
+        let errors = sandbox.errors();
+        assert!(errors.len() == count && errors[count - 1].starts_with(cause), "{errors:?}");
     }
+    assert!(
+        sandbox
+            .finding("errors")
+            .is_err_and(|it| it.starts_with("8 in the last day") && it.contains(not_json))
+    );
+    assert_eq!(sandbox.rows(&["stats", "--json"])[0]["calls"], 1);
+}
+
+#[test]
+fn the_trace_says_what_was_decided_and_holds_none_of_the_result() {
+    let sandbox = Sandbox::new();
+    let file = sandbox.home.join("trace");
+    let sandbox = sandbox.set("PRESS_TRACE", file.to_str().unwrap());
+    sandbox.bash("pip install x", &pip_log()).unwrap();
+    let trace = fs::read_to_string(file).unwrap();
+    assert!(
+        trace.contains("kind: Log") && trace.contains("Bash Replaced") && !trace.contains("Collecting"),
+        "{trace}"
+    );
+
+    let output = sandbox.set("PRESS_TRACE", "1").start(&["hook"], b"{").wait_with_output().unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("the payload is not JSON"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_abort_is_logged_and_blocks_nothing() {
+    let sandbox = Sandbox::new();
+    let mut hook = sandbox.command(crate::sandbox::PRESS).arg("hook").spawn().unwrap();
+    // This is more than a pipe holds, so the hook has begun to read when it returns.
+    let mut input = hook.stdin.take().unwrap();
+    std::io::Write::write_all(&mut input, &vec![b' '; 2 << 20]).unwrap();
+    assert!(sandbox.shell(&format!("kill -ABRT {}", hook.id())).status.success());
+    assert_eq!(Sandbox::reply_of(hook.wait_with_output().unwrap()), None);
+    assert_eq!(sandbox.errors(), ["aborted, as when memory or stack runs out"]);
+}
+
+#[test]
+fn a_background_build_that_fails_is_logged() {
+    let sandbox = Sandbox::with(&[("a.py", "x = 1")]);
+    sandbox.press(&["build"]);
+    let lock = files_in(&sandbox.store).into_iter().find(|path| path.ends_with("build.lock")).unwrap();
+    fs::remove_file(&lock).and_then(|()| fs::create_dir(&lock)).unwrap();
+    assert_eq!(sandbox.press(&["build", "--auto"]), "");
+    assert!(sandbox.errors()[0].starts_with("cannot write the index"));
 }
 
 #[test]
@@ -42,6 +93,7 @@ fn a_usage_error_or_a_bad_variable_never_blocks_a_call() {
     let sandbox = Sandbox::new().set("PRESS_MIN_BYTES", "lots");
     assert_eq!(Sandbox::reply_of(sandbox.output(&["hook", "--bogus"])), None);
     assert_eq!(sandbox.hook_bytes(&install(&sandbox, &pip_log())), None);
+    assert_eq!(sandbox.errors()[1], "PRESS_MIN_BYTES must be a whole number, not \"lots\"");
     assert!(sandbox.error(&["run", "--", "true"]).contains("PRESS_MIN_BYTES must be a whole number"));
 }
 
@@ -53,6 +105,9 @@ fn the_hosts_own_small_payloads_pass_through() {
     for path in payloads {
         assert_eq!(sandbox.hook_bytes(&fs::read(&path).unwrap()), None, "{}", path.display());
     }
+    let log = sandbox.store.join("projects");
+    let rows = files_in(&log).into_iter().map(|path| fs::read_to_string(path).unwrap()).collect::<String>();
+    assert!(rows.contains("\"tool\":\"PowerShell\"") && !rows.contains("\"outcome\":\"error\""), "{rows}");
 }
 
 #[test]
@@ -127,6 +182,7 @@ fn the_hook_gives_up_at_its_own_deadline() {
     let mut hook = sandbox.command(crate::sandbox::PRESS).arg("hook").spawn().unwrap();
     let _never_closed = hook.stdin.take();
     assert_eq!(Sandbox::reply_of(hook.wait_with_output().unwrap()), None);
+    assert_eq!(sandbox.errors(), ["gave up after 4 s"]);
 }
 
 #[cfg(unix)]

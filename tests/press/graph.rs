@@ -1,5 +1,6 @@
 //! Each project in `fixtures/graphs/` is one file, in which `=== PATH` starts a source file.
-//! A line's `-> A.f, g` comment lists all that its calls reach. A line without one has no edge.
+//! A line's `caller => A.f, other.py:g` comment gives the definition that it is in, or `top`, and all that its calls
+//! reach, with a path for those in other files. A line without one has no edge.
 
 use std::collections::BTreeSet;
 
@@ -11,19 +12,20 @@ fn check(name: &str) {
     for (path, source) in archive.split("=== ").skip(1).map(|file| file.split_once('\n').unwrap()) {
         sandbox.write(path, source);
         for (number, line) in (1..).zip(source.lines()) {
-            let targets = line
-                .split_once("# -> ")
-                .or(line.split_once("// -> "))
-                .into_iter()
-                .flat_map(|(_, targets)| targets.split(", "));
-            expected.extend(targets.map(|target| format!("{path}:{number} {target}")));
+            let comment = line.rsplit_once("# ").or(line.rsplit_once("// ")).map_or("", |(_, it)| it);
+            let Some((caller, targets)) = comment.split_once(" => ") else { continue };
+            for target in targets.split(", ") {
+                let (file, name) = target.split_once(':').unwrap_or((path, target));
+                expected.insert(format!("{path}:{number} {caller} => {file}:{name}"));
+            }
         }
     }
-    let rows = sandbox.rows(&["export", "calls"]);
-    let found: BTreeSet<_> = rows
-        .iter()
-        .map(|row| format!("{}:{} {}", row["path"], row["line"], row["def_name"]).replace('"', ""))
-        .collect();
+    let edge = |row: &serde_json::Value| {
+        let caller = row["caller"].as_str().unwrap_or("top");
+        format!("{}:{} {caller} => {}:{}", row["path"], row["line"], row["def_path"], row["def_name"])
+            .replace('"', "")
+    };
+    let found: BTreeSet<_> = sandbox.rows(&["export", "calls"]).iter().map(edge).collect();
     let (wrong, missing): (Vec<_>, Vec<_>) =
         (found.difference(&expected).collect(), expected.difference(&found).collect());
     assert!(

@@ -2,8 +2,9 @@ use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime};
 
 use proptest::prelude::*;
+use serde_json::json;
 
-use crate::sandbox::{Sandbox, files_in, id_in, large_python, seeded};
+use crate::sandbox::{Sandbox, files_in, fixture, id_in, large_python, seeded};
 
 const HIDDEN: &str = "weigh(items, 4, 2)";
 
@@ -144,8 +145,8 @@ fn a_recall_that_the_host_saved_counts_and_costs_when_it_is_read() {
     let sandbox = after_skeleton();
     let saved = sandbox.project.join("../tool-results/1.txt");
     sandbox.write("../tool-results/1.txt", large_python());
-    let response = serde_json::json!({"stdout": "start", "persistedOutputPath": saved});
-    sandbox.result("Bash", serde_json::json!({"command": "press show big.py"}), response);
+    let response = json!({"stdout": "start", "persistedOutputPath": saved});
+    sandbox.result("Bash", json!({"command": "press show big.py"}), response);
     sandbox.read("../tool-results/1.txt");
     sandbox.end_turn();
 
@@ -228,6 +229,99 @@ fn records_lapse_after_a_week_and_are_pruned() {
     assert_eq!(sandbox.write_denial("big.py", "a"), None);
     sandbox.press(&["build"]);
     assert!(!record.exists());
+}
+
+fn after_reading_it_all() -> Sandbox {
+    let sandbox = after_skeleton();
+    sandbox.read("big.py");
+    sandbox.end_turn();
+    sandbox
+}
+
+#[test]
+fn a_compaction_takes_away_what_was_seen_and_what_was_denied() {
+    let sandbox = after_reading_it_all();
+    let compact = || sandbox.hook("SessionStart", json!({"source": "compact"}));
+    sandbox.hook("SessionStart", json!({"source": "resume"}));
+    assert_eq!(sandbox.write_denial("big.py", "a"), None);
+    compact();
+    assert!(sandbox.write_denial("big.py", "a").is_some());
+    compact();
+    assert!(sandbox.write_denial("big.py", "a").is_some());
+}
+
+#[test]
+fn the_transcript_shows_a_rewind_or_a_compaction_that_no_hook_was_told_of() {
+    let row = |uuid: &str, parent: Option<&str>, message: &str, call: &str| json!({"uuid": uuid, "parentUuid": parent, "message": {"id": message, "content": [{"id": call}]}});
+    let (skeleton, whole) = (row("a", None, "m1", "call1"), row("b", Some("a"), "m2", "call2"));
+    let boundary = json!({"uuid": "c", "parentUuid": null, "subtype": "compact_boundary"});
+    for (later, is_seen) in [
+        (vec![row("d", Some("b"), "m3", "x")], true),
+        // One of several parallel calls may lie off the chain.
+        (vec![row("c", Some("a"), "m2", "x"), row("d", Some("c"), "m3", "y")], true),
+        (vec![row("d", Some("lost"), "m3", "x")], true),
+        (vec![row("d", Some("a"), "m3", "x")], false),
+        (vec![boundary, row("d", Some("b"), "m3", "x")], false),
+    ] {
+        let sandbox = after_reading_it_all();
+        let rows = [&skeleton, &whole].into_iter().chain(&later).map(|row| format!("{row}\n"));
+        sandbox.write("../home/session.jsonl", rows.collect::<String>() + "{\"torn");
+        assert_eq!(sandbox.write_denial("big.py", "a").is_none(), is_seen, "{later:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_is_denied_even_when_the_store_cannot_be_written() {
+    let sandbox = after_skeleton();
+    let call = json!({"tool_name": "Write", "tool_input": {"file_path": "big.py", "content": ""}});
+    sandbox.write("payload", sandbox.payload("PreToolUse", call));
+    for _ in 0..2 {
+        let reply = Sandbox::reply_of(sandbox.shell("ulimit -f 0; press hook < payload")).unwrap();
+        let reason = reply["permissionDecisionReason"].as_str().unwrap();
+        assert!(reason.contains("cannot write its store") && !reason.contains("will pass"), "{reason}");
+    }
+}
+
+#[test]
+fn a_file_that_was_all_seen_stays_known_after_a_formatter() {
+    let in_ranges = after_skeleton();
+    in_ranges.read_range("big.py", 1, 300);
+    in_ranges.bash_run("tail -n +290 big.py");
+    in_ranges.end_turn();
+    for mut sandbox in [after_reading_it_all(), in_ranges] {
+        sandbox.write("big.py", large_python().replace("* RATE  #", "* RATE #"));
+        assert_eq!(sandbox.write_denial("big.py", "a"), None);
+        sandbox.session = "other";
+        sandbox.read("big.py").unwrap();
+        sandbox.session = "s1";
+        assert_eq!(sandbox.write_denial("big.py", "b"), None);
+    }
+}
+
+#[test]
+fn another_conversations_skeleton_does_not_stop_one_that_read_the_file_before() {
+    let mut sandbox = Sandbox::with(&[("big.py", &large_python())]);
+    sandbox.bash_run("cat big.py");
+    sandbox.end_turn();
+    sandbox.session = "other";
+    let mut sandbox = sandbox.set("PRESS_SKELETON", "1");
+    sandbox.read("big.py").unwrap();
+    assert!(sandbox.write_denial("big.py", "a").is_some());
+    sandbox.session = "s1";
+    assert_eq!(sandbox.write_denial("big.py", "a"), None);
+}
+
+/// Release 1 wrote these after a skeleton of this file, and a command that printed `task_4`.
+#[test]
+fn the_records_of_release_1_still_guard_and_still_vouch() {
+    let sandbox = after_skeleton();
+    let seen =
+        files_in(&sandbox.store).into_iter().find(|path| path.extension().is_some_and(|it| it == "seen"));
+    std::fs::copy(fixture("stores/1-guard/seen"), seen.unwrap()).unwrap();
+    std::fs::copy(fixture("stores/1-guard/record"), &files_in(&sandbox.store.join("guard"))[0]).unwrap();
+    assert_eq!(sandbox.edit("big.py", HIDDEN, "0"), None);
+    assert!(sandbox.edit("big.py", "weigh(items, 5, 2)", "0").is_some());
 }
 
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::sandbox::{Sandbox, fixture, pip_log};
 
@@ -8,16 +8,6 @@ fn note(sandbox: &Sandbox, event: &str) -> Option<String> {
     let reply = sandbox.hook(event, json!({"source": "startup"}))?;
     assert_eq!(reply["hookEventName"], event);
     Some(reply["additionalContext"].as_str().unwrap().to_owned())
-}
-
-fn finding(sandbox: &Sandbox, check: &str) -> (bool, String) {
-    let output = String::from_utf8(sandbox.output(&["doctor", "--json"]).stdout).unwrap();
-    let row = output
-        .lines()
-        .map(|row| serde_json::from_str::<Value>(row).unwrap())
-        .find(|row| row["check"] == check)
-        .unwrap();
-    (row["ok"] == true, row["detail"].as_str().unwrap().to_owned())
 }
 
 #[test]
@@ -83,7 +73,7 @@ fn no_guide_leaves_out_the_variable_and_its_rules_or_takes_them_back() {
     sandbox.press(&["init"]);
     sandbox.press(&["init", "--no-guide"]);
     assert_eq!(sandbox.text(LOCAL), never.text(LOCAL));
-    assert!(finding(&sandbox, "guide").0);
+    assert!(sandbox.finding("guide").is_ok());
     sandbox.press(&["uninstall"]);
     assert!(!sandbox.project.join(".claude").exists());
 }
@@ -116,8 +106,8 @@ fn doctor_wants_the_guide_its_rules_and_its_hooks_together() {
         let sandbox = Sandbox::new();
         sandbox.press(&["init"]);
         sandbox.write(LOCAL, sandbox.text(LOCAL).replace(old, new));
-        let (is_ok, detail) = finding(&sandbox, "guide");
-        assert!(!is_ok && detail.contains(fault), "{detail}");
+        let detail = sandbox.finding("guide").unwrap_err();
+        assert!(detail.contains(fault), "{detail}");
     }
 }
 
@@ -127,7 +117,7 @@ fn beside_the_plugin_init_adds_no_hooks() {
         Sandbox::with(&[("../home/.claude/settings.json", r#"{"enabledPlugins": {"press@press": true}}"#)]);
     sandbox.press(&["init"]);
     assert!(!sandbox.text(LOCAL).contains("hooks") && !sandbox.press(&["doctor"]).contains("FAULT"));
-    assert_eq!(finding(&sandbox, "guide").1, "on, and the queries are allowed");
+    assert_eq!(sandbox.finding("guide").unwrap(), "on, and the queries are allowed");
     sandbox.press(&["uninstall"]);
     assert!(!sandbox.project.join(".claude").exists());
 }

@@ -2,9 +2,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use proptest::prelude::*;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::sandbox::{Sandbox, files_in, fixture, id_in, pip_log, seeded};
+use crate::sandbox::{Sandbox, files_in, fixture, pip_log, seeded};
 use crate::skeleton::assert_expected;
 
 struct Case {
@@ -202,59 +202,41 @@ fn rules_come_from_the_users_folder_and_a_bad_one_is_skipped() {
     assert!(String::from_utf8(sandbox.output(&["doctor"]).stdout).unwrap().contains("bad.toml is skipped"));
 }
 
-fn long_log() -> String {
-    let line = |n| match n {
-        900 => "ValueError: bad row".into(),
-        1500 => "tenant Umbrella migrated".into(),
-        _ => format!("processed batch {n} of many"),
-    };
-    (1..=3000).map(line).collect::<Vec<String>>().join("\n")
+#[test]
+fn the_step_that_was_running_stays_whatever_is_printed_after_it() {
+    let log = pip_log().replace("Successfully installed p0-1.0", "Collecting slow\nexit 124");
+    let view = Sandbox::new().bash("timeout 9 pip install -r r.txt; echo exit $?", &log).unwrap();
+    assert!(
+        view.starts_with("… 80 lines: Collecting ×40, Downloading ×40\nCollecting slow\nexit 124\n"),
+        "{view}"
+    );
 }
 
 #[test]
-fn a_digest_has_the_diagnostics_the_ending_and_what_the_prompt_asks_for() {
-    let sandbox = Sandbox::new();
-    sandbox.prompt("did the umbrella tenant make it?");
-    let view = sandbox.bash("./migrate", &long_log()).unwrap();
-    for wanted in [
-        "batch 899 of many\nValueError: bad row\nprocessed batch 901",
-        "tenant Umbrella migrated",
-        "batch 3000 of many\n[press",
+fn each_test_that_a_selector_names_stays() {
+    let names = (0..30).map(|n| format!("many_{n}")).chain(["refund".into(), "tax_rate".into()]);
+    let passed: String = names.map(|name| format!("t.py::test_{name} PASSED      [ 50%]\n")).collect();
+    for selector in [
+        "-k 'refund or tax'",
+        "-k '(refund or tax) and not many'",
+        "-vk 'tax or refund'",
+        "--grep='refund|^.*tax'",
     ] {
-        assert!(view.contains(wanted) && view.len() < 2200, "{view}");
+        let view = Sandbox::new().bash(&format!("pytest {selector}"), &format!("{passed}32 passed")).unwrap();
+        assert!(
+            view.starts_with("… 30 lines: passed ×30\nt.py::test_refund PASSED")
+                && view.contains("test_tax_rate"),
+            "{view}"
+        );
     }
-    let expand = |line: &str| match line.strip_prefix("… ") {
-        Some(range) => sandbox.press(&["show", id_in(&view), "--lines", &range.replace('-', ":")]),
-        None => format!("{line}\n"),
-    };
-    assert_eq!(
-        view.rsplit_once('\n').unwrap().0.lines().map(expand).collect::<String>().trim_end(),
-        long_log()
-    );
 }
 
 #[test]
-fn source_and_diffs_are_never_digested() {
-    let sandbox = Sandbox::new();
-    assert_eq!(sandbox.bash("cat big.log", &long_log()), None);
-    assert_eq!(
-        sandbox.bash("black --diff --color .", &format!("\x1b[36m@@ -1 +1 @@\x1b[0m\n{}", long_log())),
-        None
-    );
-    assert_eq!(
-        sandbox.bash("./show-changes", &format!("diff --git a/x b/x\n@@ -1 +1 @@\n{}", long_log())),
-        None
-    );
-}
-
-#[test]
-fn another_tool_is_digested_only_when_it_is_not_exempt() {
-    let call = |sandbox: Sandbox| {
-        sandbox.result("mcp__logs__fetch", json!({}), json!([{"type": "text", "text": long_log()}]))
-    };
-    assert_eq!(call(Sandbox::new()), None);
-    let replaced = call(Sandbox::new().set("PRESS_EXEMPT_TOOLS", "mcp__mail__*, Agent")).unwrap();
-    assert!(replaced[0]["text"].as_str().unwrap().contains("ValueError: bad row"));
+fn ticks_fold_from_the_first_line_only_where_tail_cut_the_report() {
+    let ticks: String = (0..40).map(|n| format!("    ✓ handles case number {n}\n")).collect();
+    let output = format!("{ticks}\nTest Suites: 1 passed, 1 total\nTests:       90 passed, 90 total");
+    assert!(Sandbox::new().bash("npm test 2>&1 | tail -43", &output).unwrap().starts_with("… 40 lines"));
+    assert_eq!(Sandbox::new().bash("npm test 2>&1 | tail -500", &output), None);
 }
 
 proptest! {

@@ -2,6 +2,8 @@
 
 mod accounts;
 mod client;
+mod content;
+mod digests;
 mod explore;
 mod faults;
 mod freshness;
@@ -14,10 +16,12 @@ mod index;
 mod json;
 mod logs;
 mod nested;
+mod places;
 mod queries;
 mod read_rules;
 mod run;
 mod sandbox;
+mod secrets;
 mod settings;
 mod skeleton;
 mod source;

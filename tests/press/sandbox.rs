@@ -185,14 +185,38 @@ impl Sandbox {
         self.rows(&["log", "--json", "-n", "1"])[0]["reason"].as_str().unwrap_or_default().into()
     }
 
+    /// What the log says went wrong, oldest first.
+    pub fn errors(&self) -> Vec<String> {
+        self.rows(&["log", "--errors", "--json"])
+            .iter()
+            .map(|row| row["reason"].as_str().unwrap().into())
+            .collect()
+    }
+
+    /// What `press doctor` says in one check. `Err` is a fault.
+    pub fn finding(&self, check: &str) -> Result<String, String> {
+        let output = String::from_utf8(self.output(&["doctor", "--json"]).stdout).unwrap();
+        let mut rows = output.lines().map(|row| serde_json::from_str::<Value>(row).unwrap());
+        let row = rows.find(|row| row["check"] == check).unwrap();
+        let detail = row["detail"].as_str().unwrap().to_owned();
+        if row["ok"] == true { Ok(detail) } else { Err(detail) }
+    }
+
+    pub fn is_stored(&self, text: &str) -> bool {
+        files_in(&self.store)
+            .iter()
+            .any(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).contains(text))
+    }
+
     pub fn payload(&self, event: &str, mut fields: Value) -> Vec<u8> {
         fields["hook_event_name"] = event.into();
         (fields["session_id"], fields["agent_id"], fields["cwd"]) =
             (self.session.into(), self.agent.into(), json!(self.project));
+        fields["transcript_path"] = json!(self.home.join("session.jsonl"));
         fields.to_string().into_bytes()
     }
 
-    /// The hook always exits 0, silent on stderr, with one JSON reply or none.
+    /// The hook always exits 0, with one JSON reply or none. It is silent on stderr unless it has panicked.
     #[track_caller]
     pub fn reply_of(output: Output) -> Option<Value> {
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");

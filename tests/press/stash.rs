@@ -98,6 +98,46 @@ fn the_cap_holds_and_an_evicted_id_says_so() {
 }
 
 #[test]
+fn the_contexts_records_count_towards_the_cap() {
+    let mut sandbox = Sandbox::skeletons().set("PRESS_STORE_MAX_MB", "1");
+    for session in
+        ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"].into_iter().chain(["long"; 14])
+    {
+        sandbox.session = session;
+        sandbox.bash("cat x", &(0..3000).map(|n| format!("{n}\n")).collect::<String>());
+        sandbox.end_turn();
+    }
+    let size =
+        |part| files_in(&sandbox.store.join(part)).iter().map(|it| it.metadata().unwrap().len()).sum::<u64>();
+    assert!(
+        size("contexts") > 400_000 && size("contexts") + size("stash") <= 1 << 20,
+        "{}",
+        size("contexts")
+    );
+}
+
+#[test]
+fn after_the_clock_is_set_back_the_newest_text_is_still_the_last_to_go() {
+    let sandbox = Sandbox::new().set("PRESS_STORE_MAX_MB", "1");
+    let big = |n| _ = sandbox.bash("cat big", &format!("{n}\n").repeat(100_000));
+    (0..4).for_each(big);
+    let next_year = std::time::SystemTime::now() + std::time::Duration::from_secs(365 * 86_400);
+    for path in files_in(&sandbox.store) {
+        fs::File::options().write(true).open(&path).unwrap().set_modified(next_year).unwrap();
+        if path.extension().is_some_and(|it| it == "jsonl") {
+            fs::rename(&path, path.with_file_name("2999-01-01.jsonl")).unwrap();
+        }
+    }
+    let view = sandbox.bash("pip install x", &pip_log()).unwrap();
+    (4..6).for_each(big);
+    assert_eq!(
+        [sandbox.press(&["show", id_in(&view)]), sandbox.press(&["last", "3"])],
+        [pip_log(), pip_log()]
+    );
+    assert!(sandbox.error(&["last", "7"]).contains("was evicted"));
+}
+
+#[test]
 fn a_damaged_entry_is_reported_and_mended_by_the_next_stash() {
     let sandbox = Sandbox::new();
     let view = sandbox.bash("pip install x", &pip_log()).unwrap();

@@ -113,13 +113,13 @@ fn last_name(text: &str) -> &str {
 fn first_value<'a>(text: &'a str, ends: &str) -> &'a str {
     let text = &text[..text.floor_char_boundary(MAX_VALUE_BYTES)];
     let quoted = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.split_once(quote));
-    match quoted.filter(|(value, _)| !value.contains('\n') && !value.starts_with([' ', ',', ')'])) {
-        Some((value, _)) => value,
-        None => text
-            .split(|it: char| it.is_whitespace() || "\"'`\\".contains(it) || ends.contains(it))
-            .next()
-            .unwrap_or_default(),
+    if let Some((value, _)) =
+        quoted.filter(|(value, _)| !value.contains('\n') && !value.starts_with([' ', ',', ')']))
+    {
+        return value;
     }
+    let ends_value = |it: char| it.is_whitespace() || "\"'`\\".contains(it) || ends.contains(it);
+    text.split(ends_value).next().unwrap_or_default().trim_end_matches(';')
 }
 
 /// `is_command` says that all of the text is a command line.
