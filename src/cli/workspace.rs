@@ -10,7 +10,7 @@ use crate::index::{self, Current};
 use crate::model::{Context, Limits, Variables};
 use crate::pipeline::Pipeline;
 use crate::pipeline::classify::rules;
-use crate::query::{Code, FileChanged};
+use crate::query::{Code, FileChanged, IsDenied};
 use crate::store::{Project, Store, canonical};
 
 /// How long one call may spend on parsing files that the index lacks.
@@ -140,7 +140,7 @@ impl Workspace {
         Ok(self.code(index::current(&self.store, &self.project)?, Box::new(|_| false)))
     }
 
-    fn code(&self, index: Current, is_denied: Box<dyn Fn(&str) -> bool>) -> Code {
+    fn code(&self, index: Current, is_denied: IsDenied) -> Code {
         Code::new(self.project.root.clone(), self.folder.clone(), index, is_denied)
     }
 }

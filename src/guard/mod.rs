@@ -143,3 +143,33 @@ fn touched(text: &str, old: &str, unseen: &[usize], host: &Profile) -> Vec<usize
     touched.dedup();
     touched
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Store;
+    use crate::view::Fold;
+
+    #[test]
+    fn a_change_of_several_files_is_denied_for_each_that_it_lands_in() {
+        let folder = tempfile::tempdir().unwrap();
+        let (store, text) = (Store::scratch(folder.path().into()), "shown\nhidden\n");
+        let hunks = [("a", "hidden"), ("b", "shown"), ("c", "hidden")].map(|(path, old)| Hunk {
+            path: path.into(),
+            old: Some(old.into()),
+            new: String::new(),
+            file_then: None,
+        });
+        let targets = hunks.each_ref().map(|hunk| {
+            record::record_hidden(&store, &hunk.path, text, &[Fold { rows: 1..2, marker: None }]).unwrap();
+            let record = Record::of(&store, &hunk.path).unwrap();
+            Target { hunk, file: hunk.path.clone(), text: text.into(), record }
+        });
+        let seen = Seen::of(&store.memory(&Default::default()), &Default::default());
+        let guard = Guard { host: crate::host::DEFAULT.profile(), seen: &seen, tool: "patch" };
+
+        let reason = guard.judge(&targets, |_| None).objection.unwrap().reason(true);
+        let starts: Vec<_> = reason.lines().filter_map(|line| line.split(',').next()).collect();
+        assert_eq!(starts, ["press: in a", "1\tshown", "2\thidden", "press: in c", "1\tshown", "2\thidden"]);
+    }
+}

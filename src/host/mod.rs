@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::model::{Context, Event, Profile, Variables};
 use crate::pipeline::{DroppedCalls, Reply};
+use crate::query::IsDenied;
 use crate::store::Store;
 
 pub const DEFAULT: &dyn Host = &claude::ClaudeCode;
@@ -41,7 +42,7 @@ pub trait Host {
         root: &Path,
         folder: &Path,
         paths: &mut dyn Iterator<Item = &String>,
-    ) -> Result<Box<dyn Fn(&str) -> bool>>;
+    ) -> Result<IsDenied>;
 
     /// What its settings put in the environment of hooks and commands.
     fn variables(&self, place: &Place) -> Result<Variables>;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Pipeline;
 use super::classify::{Classified, Kind};
 use crate::guard::record::record_hidden;
-use crate::model::{Call, Refusal};
+use crate::model::{Call, Profile, Refusal};
 use crate::store::context::Fact;
 use crate::store::redact::Redacted;
 use crate::text;
@@ -109,7 +109,7 @@ impl Pipeline {
         if text.is_changed() {
             return Err(Refusal::Credentials);
         }
-        let file = self.file_to_guard(result, &view)?;
+        let file = file_to_guard(result, &view, self.host)?;
         let id = match stashed {
             Some(id) => id.to_owned(),
             None => self.stash(text).ok_or(Refusal::StoreUnwritable)?,
@@ -127,33 +127,50 @@ impl Pipeline {
         Ok(Replacement { reply: Reply { effect: Effect::Replace, text: shown }, id, view: view.kind })
     }
 
-    /// The file whose lines a view hides. Content that the guard cannot watch may not be hidden at all.
-    fn file_to_guard<'r>(
-        &self,
-        result: &'r Classified<'_>,
-        view: &Verified,
-    ) -> Result<Option<&'r Path>, Refusal> {
-        let mut guarded = None;
-        for part in result.parts.iter().filter(|part| part.kind.is_content()) {
-            let is_hidden =
-                view.folds.iter().any(|it| it.rows.start < part.rows.end && part.rows.start < it.rows.end);
-            match &part.kind {
-                Kind::File(Some(_))
-                    if self.host.file_view_end.is_some_and(|end| view.body().contains(end)) =>
-                {
-                    return Err(Refusal::Lookalike);
-                }
-                Kind::File(Some(file)) => guarded = Some(file.as_path()),
-                _ if is_hidden => return Err(Refusal::PrintsFile),
-                _ => {}
-            }
-        }
-        Ok(guarded)
-    }
-
     /// A file as it is on disk, which hides nothing.
     pub(super) fn whole_file(&self, file: &Path) -> Result<Reply, Refusal> {
         let text = text::read(file, self.host.max_file_bytes).map_err(|_| Refusal::TooLarge)?;
         Ok(Reply { effect: Effect::Source, text })
+    }
+}
+
+/// The file whose lines a view hides. Content that the guard cannot watch may not be hidden at all.
+fn file_to_guard<'r>(
+    result: &'r Classified<'_>,
+    view: &Verified,
+    host: &Profile,
+) -> Result<Option<&'r Path>, Refusal> {
+    let mut guarded = None;
+    for part in result.parts.iter().filter(|part| part.kind.is_content()) {
+        let is_hidden =
+            view.folds.iter().any(|it| it.rows.start < part.rows.end && part.rows.start < it.rows.end);
+        match &part.kind {
+            Kind::File(Some(_)) if host.file_view_end.is_some_and(|end| view.body().contains(end)) => {
+                return Err(Refusal::Lookalike);
+            }
+            Kind::File(Some(file)) => guarded = Some(file.as_path()),
+            _ if is_hidden => return Err(Refusal::PrintsFile),
+            _ => {}
+        }
+    }
+    Ok(guarded)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::skeleton;
+
+    #[test]
+    fn whatever_the_view_content_is_guarded_or_may_not_be_hidden() {
+        let lines = ["a line of some length"; 40];
+        let view = skeleton::head(&lines, 400).verified().unwrap();
+        let verdict = |kind: Kind| {
+            let result = Classified::all(kind, &lines);
+            file_to_guard(&result, &view, crate::host::DEFAULT.profile()).map(|file| file.map(Path::to_owned))
+        };
+        assert_eq!(verdict(Kind::File(Some("a.py".into()))), Ok(Some("a.py".into())));
+        assert_eq!([verdict(Kind::File(None)), verdict(Kind::Diff)], [const { Err(Refusal::PrintsFile) }; 2]);
+        assert_eq!(verdict(Kind::Log), Ok(None));
     }
 }

@@ -20,12 +20,15 @@ use crate::text::{self, Word, counted};
 const LANGUAGES_NAMED: usize = 4;
 const FILES_WORTH_THREADS: usize = 16;
 
+/// Whether the user keeps the file at this path from the agent.
+pub type IsDenied = Box<dyn Fn(&str) -> bool>;
+
 pub struct Code {
     pub(super) root: PathBuf,
     /// The working directory.
     pub(super) folder: PathBuf,
     pub(super) index: Current,
-    is_denied: Box<dyn Fn(&str) -> bool>,
+    is_denied: IsDenied,
     files: RefCell<FxHashMap<String, Option<Rc<File>>>>,
     texts: RefCell<FxHashMap<String, Rc<Text>>>,
     links: RefCell<FxHashMap<Address, Rc<Links>>>,
@@ -64,7 +67,7 @@ pub fn unindexed_languages(paths: impl IntoIterator<Item = impl AsRef<str>>) -> 
 
 impl Code {
     /// `is_denied` says which paths, from the root, the user's rules withhold.
-    pub fn new(root: PathBuf, folder: PathBuf, index: Current, is_denied: Box<dyn Fn(&str) -> bool>) -> Self {
+    pub fn new(root: PathBuf, folder: PathBuf, index: Current, is_denied: IsDenied) -> Self {
         Self {
             root,
             folder,

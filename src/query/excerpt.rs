@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::length;
 use super::symbol::{Symbol, Text};
 
 /// A marker would cost as much as this many lines.
@@ -114,12 +113,12 @@ impl Excerpt {
         row
     }
 
-    /// As much of its start as fits in `room` characters, and a marker for the rest.
+    /// As much of its start as fits in `room` bytes, and a marker for the rest.
     pub fn cut_to(mut self, room: usize, numbered: bool) -> Self {
-        let mut used = length(&marker(&self.lines)) * 2;
+        let mut used = marker(&self.lines).len() * 2;
         let mut printed = self.printed(numbered).into_iter();
         if let Some((first_cut, _)) = printed.find(|(_, line)| {
-            used += length(line);
+            used += line.len();
             used > room
         }) {
             self.gaps.retain(|(gap, _)| *gap.start() < first_cut);

@@ -9,7 +9,7 @@ use super::excerpt::Excerpt;
 use super::lookup::Named;
 use super::relevance::{self, Relevance, Relevant};
 use super::symbol::Symbol;
-use super::{Answer, MAX_CHARS, grouped, length, note_lines, note_rows, some_of, window};
+use super::{Answer, MAX_BYTES, grouped, note_lines, note_rows, some_of, window};
 use crate::syntax::outline::Region;
 use crate::tokens::estimate;
 
@@ -110,7 +110,7 @@ pub fn explore(code: &Code, query: &str, tokens: usize, numbered: bool) -> Resul
         notes.push("no code has any of these words. Try the words that the code would use".into());
     }
     notes.extend(code.coverage_notes(!has_matches));
-    let tokens = tokens.min(MAX_CHARS);
+    let tokens = tokens.min(MAX_BYTES);
     let mut answer = Exploration { printed: Vec::new(), listed: Vec::new(), notes, numbered, tokens };
     let budget = tokens.saturating_sub(answer.cost(&note_lines(&answer.notes)) + answer.cost(NEXT_BEST));
     let spent = answer.choose_source(code, &relevance, budget * SOURCE_PERCENT / 100)?;
@@ -124,7 +124,7 @@ pub fn explore(code: &Code, query: &str, tokens: usize, numbered: bool) -> Resul
 impl Exploration {
     /// A text's share of the tokens, or of the host's limit if that is larger.
     fn cost(&self, text: &str) -> usize {
-        estimate(text).max((length(text) * self.tokens).div_ceil(MAX_CHARS))
+        estimate(text).max((text.len() * self.tokens).div_ceil(MAX_BYTES))
     }
 
     fn is_shown(&self, symbol: &Symbol) -> bool {

@@ -26,16 +26,16 @@ mod window;
 use serde_json::{Value, json};
 
 use crate::text::counted;
-pub use code::{Code, FileChanged, unindexed_languages};
+pub use code::{Code, FileChanged, IsDenied, unindexed_languages};
 pub use symbol::{File, Symbol, definition_row};
 
 /// The host cuts a result at 30,000 bytes. This leaves room for the closing notes.
-const MAX_CHARS: usize = 28_000;
+const MAX_BYTES: usize = 28_000;
 /// Ends a walk up a type's bases, which may form a cycle.
 const MAX_BASES: usize = 32;
 
 pub trait Answer {
-    /// Under 30,000 characters, and says what it leaves out.
+    /// Under 30,000 bytes, and says what it leaves out.
     fn text(&self) -> String;
     /// All of it. Each row's `row` says what it is.
     fn rows(&self) -> Vec<Value>;
@@ -43,20 +43,15 @@ pub trait Answer {
     fn is_found(&self) -> bool;
 }
 
-/// As the host counts a command's output.
-fn length(text: &str) -> usize {
-    text.len()
-}
-
 fn note_lines(notes: &[String]) -> String {
     notes.iter().map(|note| format!("[press: {note}]\n")).collect()
 }
 
-/// As many notes as fit in `room` characters, and then one that counts the rest.
+/// As many notes as fit in `room` bytes, and then one that counts the rest.
 fn within(notes: &[String], room: usize) -> Vec<String> {
     let mut used = 0;
     let fits = |note: &&String| {
-        used += length(&note_lines(std::slice::from_ref(note)));
+        used += note_lines(std::slice::from_ref(note)).len();
         used <= room
     };
     let mut kept: Vec<String> = notes.iter().take_while(fits).cloned().collect();

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use super::lookup::Named;
 use super::symbol::{Symbol, Text};
 use super::usage::Use;
-use super::{Answer, MAX_CHARS, grouped, length, note_lines, note_rows, within};
+use super::{Answer, MAX_BYTES, grouped, note_lines, note_rows, within};
 use crate::text::counted;
 
 const MAX_LINE_BYTES: usize = 400;
 /// Of the limit, for the files that get only line numbers or a count.
-const BRIEF_CHARS: usize = 6_000;
+const BRIEF_BYTES: usize = 6_000;
 /// The line that counts what a list leaves out.
-const CLOSING_LINE_CHARS: usize = 40;
+const CLOSING_LINE_BYTES: usize = 40;
 
 #[derive(Default)]
 pub struct Uses {
@@ -78,12 +78,12 @@ fn line_numbers(places: &[&Place]) -> String {
 impl Answer for Uses {
     /// Files get their lines while there is room, then only their line numbers, and at last only a count.
     fn text(&self) -> String {
-        let mut notes = within(&self.notes, BRIEF_CHARS);
+        let mut notes = within(&self.notes, BRIEF_BYTES);
         let mut headings = 0;
         let fits = |section: &&Section| {
-            let total = headings + length(&section.heading) + CLOSING_LINE_CHARS;
-            headings = if total <= BRIEF_CHARS { total } else { headings };
-            total <= BRIEF_CHARS
+            let total = headings + section.heading.len() + CLOSING_LINE_BYTES;
+            headings = if total <= BRIEF_BYTES { total } else { headings };
+            total <= BRIEF_BYTES
         };
         let sections: Vec<&Section> = self.sections.iter().take_while(fits).collect();
         if sections.len() < self.sections.len() {
@@ -95,9 +95,9 @@ impl Answer for Uses {
         let files: Vec<_> =
             sections.iter().map(|it| grouped(&it.places, |(place, _)| &place.file.path)).collect();
         let size = |form: fn(&[&Place]) -> String| -> usize {
-            files.iter().flatten().map(|(_, places)| length(&form(places))).sum()
+            files.iter().flatten().map(|(_, places)| form(places).len()).sum()
         };
-        let mut room = MAX_CHARS.saturating_sub(length(&note_lines(&notes)) + headings);
+        let mut room = MAX_BYTES.saturating_sub(note_lines(&notes).len() + headings);
         let is_cut = size(hits) > room;
         // Line numbers for every file come before lines for some.
         let mut reserved = if is_cut { size(line_numbers) } else { 0 };
@@ -107,10 +107,10 @@ impl Answer for Uses {
             let (mut is_brief, mut dropped) = (false, Vec::new());
             for (_, places) in files {
                 let (full, brief) = (hits(places), line_numbers(places));
-                reserved = reserved.saturating_sub(length(&brief));
-                is_brief |= length(&full) + reserved.min(MAX_CHARS - BRIEF_CHARS) > room;
+                reserved = reserved.saturating_sub(brief.len());
+                is_brief |= full.len() + reserved.min(MAX_BYTES - BRIEF_BYTES) > room;
                 let form = if is_brief { brief } else { full };
-                match room.checked_sub(length(&form)) {
+                match room.checked_sub(form.len()) {
                     Some(left) => (room, text) = (left, text + &form),
                     None => dropped.push(places.len()),
                 }

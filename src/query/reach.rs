@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use super::changes::Changes;
 use super::symbol::Symbol;
 use super::usage::Use;
-use super::{Answer, grouped, length, note_lines, note_rows, some_of};
+use super::{Answer, grouped, note_lines, note_rows, some_of};
 use crate::syntax::outline::{Kind, Region};
 use crate::text::counted;
 
-/// A list's share of the text, in characters. Far less than the host allows, as a wide reach is not read.
+/// A list's share of the text, in bytes. Far less than the host allows, as a wide reach is not read.
 #[derive(Clone, Copy)]
 struct Share {
     total: usize,
@@ -62,7 +62,7 @@ impl Lists {
             self.text += &format!("{heading}\n");
         }
         let mut room = share.total;
-        let bare_size = |path: &str| length(path) + ": +999\n".len();
+        let bare_size = |path: &str| path.len() + ": +999\n".len();
         let mut reserved: usize = files.iter().map(|(path, _)| bare_size(path)).sum();
         for (index, (path, entries)) in files.iter().enumerate() {
             let Some(left) = room.checked_sub(bare_size(path)) else {
@@ -77,12 +77,12 @@ impl Lists {
             let mut used = 0;
             let fits = |name: &&String| {
                 let is_first = used == 0;
-                used += length(name) + 2;
+                used += name.len() + 2;
                 used <= spare && (is_first || used <= share.line)
             };
             let count = names.iter().take_while(fits).count();
             self.is_shortened |= count < names.len();
-            let spent: usize = names[..count].iter().map(|name| length(name) + 2).sum();
+            let spent: usize = names[..count].iter().map(|name| name.len() + 2).sum();
             let names = some_of(names, count);
             let line = if names.is_empty() {
                 format!("{path}\n")

@@ -10,7 +10,7 @@ use super::excerpt::{Excerpt, GAP_NOTE};
 use super::lookup::{self, Named, echo};
 use super::symbol::{File, Symbol};
 use super::usage::Use;
-use super::{Answer, MAX_CHARS, length, note_lines, note_rows, some_of, within};
+use super::{Answer, MAX_BYTES, note_lines, note_rows, some_of, within};
 use crate::syntax::language::Dialect;
 use crate::syntax::outline::{Kind, Region};
 use crate::text::{self, counted, whole_words};
@@ -27,9 +27,9 @@ const LONG_TYPE_LINES: usize = 150;
 const LONG_FUNCTION_LINES: usize = 300;
 const MEMBER_LINES: usize = 8;
 /// Of the limit, for the notes about single names.
-const NOTE_CHARS: usize = 5_000;
+const NOTE_BYTES: usize = 5_000;
 /// A part of a definition is not worth printing in less room.
-const MIN_CUT_CHARS: usize = 4_000;
+const MIN_CUT_BYTES: usize = 4_000;
 
 pub struct Source {
     numbered: bool,
@@ -285,21 +285,21 @@ impl Source {
 
 impl Answer for Source {
     fn text(&self) -> String {
-        let mut notes = within(&self.notes, NOTE_CHARS);
-        let mut room = MAX_CHARS - length(&note_lines(&notes));
+        let mut notes = within(&self.notes, NOTE_BYTES);
+        let mut room = MAX_BYTES - note_lines(&notes).len();
         let mut texts: Vec<Option<String>> = Vec::new();
         for printed in &self.printed {
-            let text = Some(printed.text(self.numbered) + "\n").filter(|text| length(text) <= room);
-            room -= text.as_deref().map_or(0, length);
+            let text = Some(printed.text(self.numbered) + "\n").filter(|text| text.len() <= room);
+            room -= text.as_deref().map_or(0, str::len);
             texts.push(text);
         }
         let mut has_gaps =
             self.printed.iter().zip(&texts).any(|(it, text)| text.is_some() && it.excerpt.has_gaps());
         let mut left_out = Vec::new();
         for (printed, text) in self.printed.iter().zip(&mut texts).filter(|(_, text)| text.is_none()) {
-            let whole = length(&printed.text(self.numbered));
+            let whole = printed.text(self.numbered).len();
             // One that would fit in a call of its own is better had whole there.
-            if whole <= MAX_CHARS || room < MIN_CUT_CHARS {
+            if whole <= MAX_BYTES || room < MIN_CUT_BYTES {
                 left_out.push(format!(
                     "{} {}",
                     printed.symbol.name(),
@@ -308,7 +308,7 @@ impl Answer for Source {
                 continue;
             }
             let numbered = self.numbered || printed.is_skeleton;
-            let frame = whole - length(&printed.excerpt.text(numbered));
+            let frame = whole - printed.excerpt.text(numbered).len();
             let excerpt =
                 printed.excerpt.clone().cut_to(std::mem::take(&mut room).saturating_sub(frame), numbered);
             if excerpt.shown().next().is_none() {

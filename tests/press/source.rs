@@ -217,7 +217,7 @@ fn the_answer_fits_the_hosts_limit_and_names_what_does_not() {
     };
     let source = [function("a", 500), function("b", 500), function("c", 2), function("huge", 3000)].concat();
     let sandbox = Sandbox::with(&[("a.py", &source)]);
-    let fits = |text: &str| (15_000..30_000).contains(&text.chars().count());
+    let fits = |text: &str| (15_000..30_000).contains(&text.len());
 
     let text = sandbox.press(&["source", "a", "b", "c"]);
     assert!(fits(&text) && text.contains("def c()") && text.ends_with("ask again for: b a.py:502-1002]\n"));

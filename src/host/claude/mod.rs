@@ -21,6 +21,7 @@ use serde_json::Value;
 use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
 use crate::model::{Profile, Variables};
 use crate::pipeline::{DroppedCalls, Reply};
+use crate::query::IsDenied;
 use crate::store::Store;
 use permissions::ReadRules;
 use wire::Payload;
@@ -91,7 +92,7 @@ impl Host for ClaudeCode {
         root: &Path,
         folder: &Path,
         paths: &mut dyn Iterator<Item = &String>,
-    ) -> Result<Box<dyn Fn(&str) -> bool>> {
+    ) -> Result<IsDenied> {
         let rules = ReadRules::load(root, folder, paths)?;
         Ok(Box::new(move |path| rules.covers(path)))
     }
