@@ -16,6 +16,8 @@ struct Kinds {
     generated: Vec<String>,
     generated_comments: Vec<String>,
     json: Vec<String>,
+    text: Vec<String>,
+    compressed: Vec<String>,
     code_starts: Vec<String>,
     tests: Vec<String>,
     test_names: Vec<String>,
@@ -41,6 +43,18 @@ pub fn is_generated(path: &str, text: &str) -> bool {
 /// Compressed or not.
 pub fn is_json(path: &str) -> bool {
     file_name(path).split('.').skip(1).any(|part| KINDS.json.iter().any(|it| it == part))
+}
+
+pub fn is_compressed(path: &str) -> bool {
+    KINDS.compressed.iter().any(|it| it == extension(path)) && !path.contains(".tar.")
+}
+
+/// Whether a name is that of a file of text: `a.yml` or `LICENSE`, and not `users` or `john.doe`.
+pub fn is_text(path: &str) -> bool {
+    let name = file_name(path);
+    let is_plain =
+        (name.len() > 4 && name.bytes().all(|it| it.is_ascii_uppercase())) || name.ends_with("file");
+    is_plain || is_json(name) || may_name_code(name) || KINDS.text.iter().any(|it| it == extension(name))
 }
 
 /// `line` has no indentation.

@@ -105,7 +105,7 @@ fn answer(payload: &Value, folder: &mut Option<PathBuf>) -> Result<Option<String
         trace(format_args!("press has no part in this event"));
         return Ok(None);
     };
-    let pipeline = Workspace::for_hook(step.folder)?.pipeline(limits, step.context);
+    let pipeline = Workspace::for_hook(step.folder, Variables::default())?.pipeline(limits, step.context);
     let reply = Pipeline { dropped_calls: host.dropped_calls(payload), ..pipeline }.handle(&step.event);
     Ok(reply.map(|reply| format!("{}\n", host.encode(payload, &reply))))
 }
@@ -115,7 +115,9 @@ fn log(folder: Option<PathBuf>, entry: Entry) {
     if Variables::default().switch("PRESS") == Some(false) {
         return;
     }
-    match Workspace::for_hook(folder).and_then(|it| it.store.create().map(|()| it)) {
+    // A bad cap must not keep the row that reports it out of the log.
+    let without_cap = Variables { overrides: [("PRESS_STORE_MAX_MB".into(), String::new())].into() };
+    match Workspace::for_hook(folder, without_cap).and_then(|it| it.store.create().map(|()| it)) {
         Ok(workspace) => workspace.project.log(&workspace.store, entry),
         Err(error) => trace(format_args!("cannot log \"{}\": {error:#}", entry.reason.unwrap_or_default())),
     }

@@ -45,7 +45,8 @@ fn with_runs_merged(entries: Vec<Entry>) -> Vec<Entry> {
         let program =
             entry.command.as_deref().filter(|_| entry.tool == RUN).and_then(|it| it.split(' ').next());
         let names_it = |index: usize| {
-            merged[index].command.as_ref().zip(program).is_some_and(|(line, it)| line.contains(it))
+            let (call, is_same_text) = (&merged[index], entry.id.is_some() && merged[index].id == entry.id);
+            call.command.as_ref().zip(program).is_some_and(|(line, it)| is_same_text || line.contains(it))
         };
         let Some(at) = open.iter().rposition(|&(index, left)| left > 0 && names_it(index)) else {
             open.extend((entry.runs > 0).then_some((merged.len(), entry.runs)));

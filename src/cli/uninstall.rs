@@ -1,8 +1,8 @@
 use anyhow::{Result, ensure};
 
+use super::Output;
 use super::init::SettingsFile;
-use super::workspace::{Workspace, place};
-use super::{Output, warn};
+use super::workspace::{place, variables_near};
 use crate::host;
 use crate::model::Variables;
 use crate::store::Store;
@@ -21,13 +21,14 @@ pub struct Uninstall {
 impl Uninstall {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let place = place()?;
-        // The hook's store, and the shell's, which differs if the settings name another.
-        let found = [Workspace::of_session(&place).map(|it| it.store), Store::of(&Variables::default())];
-        let mut stores: Vec<Store> = match found {
-            [Err(error), Err(_)] => return Err(error),
-            found => found.into_iter().filter_map(|store| store.map_err(warn).ok()).collect(),
-        };
-        stores.dedup_by(|a, b| a.folder == b.folder);
+        let shells = Store::of(&Variables::default());
+        // A bad variable in the settings is no reason to leave the hooks in them.
+        let store = Store::of(&variables_near(&place)?).or_else(|error| {
+            ensure!(!self.purge, error);
+            Store::of(&Variables::default())
+        })?;
+        // Release 1 kept its receipts in the shell's store, whatever the settings said.
+        let stores: Vec<Store> = [store.clone()].into_iter().chain(shells).collect();
         let report = host::DEFAULT.uninstall(&place, &stores, self.file.scope())?;
         report.done.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         // The store is kept, as it has the receipt for a file that could not be changed.
@@ -35,10 +36,8 @@ impl Uninstall {
         if report.done.is_empty() {
             writeln!(out, "press is not registered here.")?;
         }
-        for store in stores.iter().filter(|_| self.purge) {
-            if store.purge()? {
-                writeln!(out, "Deleted the store at {}.", store.folder.display())?;
-            }
+        if self.purge && store.purge()? {
+            writeln!(out, "Deleted the store at {}.", store.folder.display())?;
         }
         Ok(())
     }

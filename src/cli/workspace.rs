@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
+use jiff::{SignedDuration, Timestamp};
 
 use crate::host::{self, Host, Place};
 use crate::index::{self, Current};
@@ -17,6 +18,8 @@ use crate::store::{Project, Store, canonical};
 const PARSING_TIME: Duration = Duration::from_millis(1500);
 /// A file may change between the update of the index and the reading of its text.
 const QUERY_ATTEMPTS: usize = 4;
+/// A folder with a call in this time is taken to have a session of its own.
+const RECENT: SignedDuration = SignedDuration::from_hours(4);
 
 pub struct Workspace {
     pub host: &'static dyn Host,
@@ -38,6 +41,17 @@ pub fn place() -> Result<Place> {
     Ok(Place { start: start.unwrap_or_else(|| canonical(&folder)), root })
 }
 
+/// Those of a session in this place, and where it has none, those of one at the project's root.
+pub fn variables_near(place: &Place) -> Result<Variables> {
+    let mut variables = host::DEFAULT.variables(place)?;
+    if place.start != place.root {
+        let at_root =
+            host::DEFAULT.variables(&Place { start: place.root.clone(), root: place.root.clone() })?;
+        variables.overrides = at_root.overrides.into_iter().chain(variables.overrides).collect();
+    }
+    Ok(variables)
+}
+
 impl Workspace {
     /// In a terminal, the host's settings give the variables that the shell does not, so that the store is the hook's.
     pub fn here() -> Result<Self> {
@@ -55,7 +69,7 @@ impl Workspace {
     fn in_place(place: Place, folder: PathBuf) -> Result<Self> {
         let mut variables = match host::DEFAULT.is_parent() {
             true => Variables::default(),
-            false => host::DEFAULT.variables(&place)?,
+            false => variables_near(&place)?,
         };
         variables.overrides.retain(|name, _| std::env::var_os(name).is_none());
         Self::with(variables, place.root, folder)
@@ -67,21 +81,22 @@ impl Workspace {
     }
 
     /// The host has applied its settings already.
-    pub fn for_hook(folder: Option<PathBuf>) -> Result<Self> {
+    pub fn for_hook(folder: Option<PathBuf>, variables: Variables) -> Result<Self> {
         let folder = folder.map_or_else(working_folder, Ok)?;
-        Self::with(Variables::default(), Project::root_of(&folder, host::DEFAULT.project_folder()), folder)
+        Self::with(variables, Project::root_of(&folder, host::DEFAULT.project_folder()), folder)
     }
 
     /// For commands that read the log. Outside git the hook logs under the folder that the session started in, which
-    /// a command is not told. So this is the folder, here or above, with the latest row.
+    /// a command is not told. So this is the nearest folder with a recent row, or else the one with the latest.
     pub fn logged() -> Result<Self> {
         let here = Self::here()?;
         if here.project.root.join(".git").exists() || here.host.project_folder().is_some() {
             return Ok(here);
         }
         let projects = here.project.root.ancestors().map(|folder| here.store.project(folder.into()));
-        let latest =
-            projects.filter_map(|it| Some((it.entries().next()?.time, it))).max_by_key(|(time, _)| *time);
+        let recent = Timestamp::now() - RECENT;
+        let dated = projects.filter_map(|it| Some((it.entries().next()?.time.min(recent), it)));
+        let latest = dated.min_by_key(|(time, _)| std::cmp::Reverse(*time));
         Ok(Self { project: latest.map_or(here.project.clone(), |(_, project)| project), ..here })
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::marks::{self, Line};
-use super::seen::{Seen, whole_file_mark};
+use super::seen::Seen;
 use crate::store::{self, Store};
 use crate::text::Word;
 use crate::view::Fold;
@@ -79,17 +79,14 @@ impl Record {
 
     /// The numbers, in `text`, of the lines that were hidden and that this context has not seen.
     pub fn unseen(&self, seen: &Seen, file: &Path, text: &str) -> Vec<usize> {
-        let marks = seen.marks(file);
-        // Once it has had the whole file, nothing is hidden from it, however the file has changed since.
-        let had_it_all =
-            marks.contains(&whole_file_mark()) || self.0.iter().any(|layer| layer.is_seen(&marks));
-        if had_it_all || seen.is_bystander(file) {
+        if seen.had_whole(file) || seen.is_bystander(file) {
             return Vec::new();
         }
+        let marks = seen.marks(file);
         let lines = marks::of_file(text);
         let seen = marks::vouched(&lines, &marks);
         let mut is_hidden = vec![false; lines.len()];
-        for layer in &self.0 {
+        for layer in self.0.iter().filter(|layer| !layer.is_seen(&marks)) {
             let hidden: FxHashSet<&Word> = layer.hidden.iter().collect();
             let shown = marks::vouched(&lines, &layer.shown.iter().copied().collect());
             (0..lines.len())

@@ -36,14 +36,34 @@ impl Seen {
         self.facts.has(Fact::Unwatched) && !self.facts.has(Fact::GivenSkeleton(file))
     }
 
+    /// Whether it has had all of a file, and no skeleton of it since. Then nothing is hidden from it, however the
+    /// file has changed.
+    pub(super) fn had_whole(&self, file: &Path) -> bool {
+        let own = self.sightings.iter().filter(|it| it.file == Some(path_word(file)));
+        let mut marks = own.filter_map(|sighting| sighting.marks.last());
+        marks.rfind(|mark| [whole_mark(), hiding_mark()].contains(mark)) == Some(&whole_mark())
+    }
+
+    /// The sighting to add, if the context has now seen every line of a file. `text` is the file at present.
+    pub fn completes(&self, file: &Path, text: &str) -> Option<Sighting> {
+        let is_complete =
+            || marks::vouched(&marks::of_file(text), &self.marks(file)).iter().all(|is_seen| *is_seen);
+        (!text.is_empty() && !self.had_whole(file) && is_complete()).then(|| whole(file))
+    }
+
     pub(super) fn was_denied(&self, fingerprint: Word) -> bool {
         self.sightings.iter().any(|sighting| sighting.marks == [fingerprint])
     }
 }
 
-/// Left by a read that gave all of a file.
-pub(super) fn whole_file_mark() -> Word {
+/// The context has had every line of the file.
+fn whole_mark() -> Word {
     Word::of("the whole file")
+}
+
+/// It has had a view of the file that hides lines.
+fn hiding_mark() -> Word {
+    Word::of("a skeleton")
 }
 
 fn in_file(file: &Path, marks: Vec<Word>) -> Sighting {
@@ -94,10 +114,15 @@ pub fn edited(file: &Path, text: &str, hunk: &Hunk, unseen: &[usize]) -> Option<
 }
 
 /// `file` is the one that the tool was given. Lines in any other result count for every file.
-pub fn delivered(file: Option<&Path>, text: &str, is_whole_file: bool) -> Sighting {
+pub fn delivered(file: Option<&Path>, text: &str, hides_lines: bool) -> Sighting {
     let mut marks = marks::of_result(text);
-    marks.extend(is_whole_file.then(whole_file_mark));
+    marks.extend(hides_lines.then(hiding_mark));
     Sighting { file: file.map(path_word), marks, call: None }
+}
+
+/// The model has had, or has written, all of a file.
+pub fn whole(file: &Path) -> Sighting {
+    in_file(file, vec![whole_mark()])
 }
 
 /// The model has been told why this change is denied.

@@ -128,5 +128,7 @@ pub struct Delivery {
     pub call_id: String,
     /// The one file that the tool was given.
     pub file: Option<PathBuf>,
+    /// Or its command line.
+    pub command: Option<String>,
     pub text: String,
 }

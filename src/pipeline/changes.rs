@@ -1,7 +1,9 @@
 //! The guard's part in each event: what a context has seen, and the verdict on its changes.
 
+use std::cell::LazyCell;
 use std::io::ErrorKind;
 
+use super::classify::CommandLine;
 use super::{Pipeline, Reply};
 use crate::guard::record::Record;
 use crate::guard::seen::{self, Seen};
@@ -9,12 +11,13 @@ use crate::guard::{Guard, Target, Verdict};
 use crate::model::{Change, Delivery, Hunk, MAX_TEXT_BYTES};
 use crate::store::context::{Fact, Sighting};
 use crate::store::log::{Entry, Outcome};
+use crate::syntax::MAX_SOURCE_BYTES;
 use crate::text::{self, Word};
 use crate::tokens::estimate;
 use crate::view::Kind;
 
 impl Pipeline {
-    pub(super) fn is_guarding(&self) -> bool {
+    fn is_guarding(&self) -> bool {
         self.limits.skeletons || self.store.has_guard_records()
     }
 
@@ -68,6 +71,7 @@ impl Pipeline {
             self.note([Fact::Touched(&file)]);
             let text = text::read(&file, MAX_TEXT_BYTES).unwrap_or_default();
             self.note_sightings(&change.id, [seen::written(&file, &text, &hunk.new)]);
+            self.note_sightings(&change.id, hunk.old.is_none().then(|| seen::whole(&file)));
         }
     }
 
@@ -79,21 +83,37 @@ impl Pipeline {
         })
     }
 
-    pub(super) fn end_turn(&self, deliveries: &[Delivery]) {
-        let (facts, is_guarding) = (self.memory().facts(), self.is_guarding());
-        if !is_guarding && !facts.has(Fact::Unwatched) {
-            self.note([Fact::Unwatched]);
-        }
+    /// Notes each file that a result has completed the context's sight of.
+    fn note_whole_files(&self, deliveries: &[Delivery]) {
+        let seen = LazyCell::new(|| self.seen());
         for delivery in deliveries {
-            if is_guarding {
+            let printed = delivery.command.iter().flat_map(|line| CommandLine::new(line).printed_files());
+            for file in delivery.file.clone().into_iter().chain(printed).map(|path| self.file(&path)) {
+                // Most of a command's words are no file.
+                let Ok(text) = text::read(&file, MAX_SOURCE_BYTES) else { continue };
+                self.note_sightings(&delivery.call_id, seen.completes(&file, &text));
+            }
+        }
+    }
+
+    pub(super) fn end_turn(&self, deliveries: &[Delivery]) {
+        let facts = self.memory().facts();
+        let was_replaced = |delivery: &Delivery| facts.has(Fact::Replaced(&delivery.call_id));
+        if self.is_guarding() {
+            for delivery in deliveries {
                 let file = delivery.file.as_ref().map(|path| self.file(path));
-                let is_whole = facts.has(Fact::SentWhole(&delivery.call_id));
+                let hides_lines = file.is_some() && was_replaced(delivery);
                 self.note_sightings(
                     &delivery.call_id,
-                    [seen::delivered(file.as_deref(), &delivery.text, is_whole)],
+                    [seen::delivered(file.as_deref(), &delivery.text, hides_lines)],
                 );
             }
-            if facts.has(Fact::Replaced(&delivery.call_id)) && !delivery.text.contains("[press: ") {
+            self.note_whole_files(deliveries);
+        } else if !facts.has(Fact::Unwatched) {
+            self.checked("write the context's record", self.memory().note_unwatched());
+        }
+        for delivery in deliveries {
+            if was_replaced(delivery) && !delivery.text.contains("[press: ") {
                 self.log(Entry {
                     call: delivery.call_id.clone(),
                     outcome: Outcome::Ignored,

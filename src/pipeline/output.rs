@@ -1,16 +1,16 @@
 //! What becomes of a command's output, a search, a list of paths or another tool's result.
 
-use super::classify::{CommandLine, Surroundings, classify};
+use super::classify::{CommandLine, Surroundings, classify, secrets};
 use super::gate::{Replacement, Room, worthwhile};
 use super::{Decision, Pipeline, Relay};
 use crate::model::{Call, MAX_TEXT_BYTES, Refusal, Source, Status};
 use crate::store::context::Fact;
 use crate::store::log::Outcome;
 use crate::store::redact::{Redacted, redact};
+use crate::text;
 use crate::tokens::Size;
 use crate::trace::trace;
 use crate::view::{self, Kind};
-use crate::{files, text};
 
 /// The estimate must show this saving, so that its error cannot hide a loss.
 const MIN_SAVED_TOKEN_PERCENT: usize = 5;
@@ -23,7 +23,7 @@ impl Pipeline {
         if let Source::Search { pattern, .. } | Source::Paths { pattern: Some(pattern) } = &call.source {
             self.note_search(|| vec![pattern]);
         }
-        if matches!(call.source, Source::Search { .. }) && has_hit_in_secrets(&call.text) {
+        if matches!(call.source, Source::Search { .. }) && secrets::are_shown_in(&call.text) {
             return Decision::left(Refusal::SecretFile);
         }
         Decision::of(self.shrink(call, None, &redact(&call.text), plain, None), None)
@@ -33,7 +33,7 @@ impl Pipeline {
         if command.switches_off() {
             return Decision::left(Refusal::SwitchedOff);
         }
-        if command.prints_secrets() || has_hit_in_secrets(&call.text) {
+        if secrets::are_printed_by(command) || secrets::are_shown_in(&call.text) {
             return Decision::left(Refusal::SecretFile);
         }
         self.note_search(|| command.patterns());
@@ -52,6 +52,13 @@ impl Pipeline {
         if command.asks_index() {
             let view = (rereads || self.serves_hidden_file(&text)).then_some(Kind::Skeleton);
             return Decision { outcome: Outcome::Served, view, stashed, ..Decision::left(Refusal::Recall) };
+        }
+        // A script or a Makefile may call `press run` too.
+        if let Some(id) =
+            text.lines().next_back().and_then(view::id_in).filter(|id| self.store.recall(id).is_ok())
+        {
+            let (relay, stashed) = (Some(Relay { runs: 1, unwrapped: None }), Some(id.to_owned()));
+            return Decision { relay, stashed, ..Decision::left(Refusal::Recall) };
         }
         let decision =
             Decision::of(self.shrink(call, Some(command), &text, plain, stashed.as_deref()), stashed);
@@ -79,10 +86,16 @@ impl Pipeline {
             return Err(Refusal::Credentials);
         }
         let lines = text::lines(text);
-        let around = Surroundings { folder: self.folder.clone(), user_rules: self.user_rules.clone() };
+        let room = self.room(call, plain);
+        let around = Surroundings {
+            folder: self.folder.clone(),
+            user_rules: self.user_rules.clone(),
+            status: call.status,
+            is_cut: room.is_cut,
+        };
         let result = classify(&call.source, command, &lines, &around)?;
         trace(format_args!("classified as {:?}", result.parts));
-        let view = self.choose(&result, self.room(call, plain))?;
+        let view = self.choose(&result, room)?;
         self.replace(call, &result, text, stashed, view)
     }
 
@@ -123,13 +136,4 @@ impl Pipeline {
             self.note(text::identifiers(&redact(&unescaped.join(" "))).map(Fact::SearchedFor));
         }
     }
-}
-
-/// Whether a line starts with the path of a file of secrets, as a search's hit in one does.
-fn has_hit_in_secrets(output: &str) -> bool {
-    let first_words = output.lines().filter_map(|line| line.split(' ').next()?.split_once(':'));
-    let mut paths: Vec<&str> =
-        first_words.filter(|(_, rest)| !rest.is_empty()).map(|(path, _)| path).collect();
-    paths.dedup();
-    paths.into_iter().any(files::holds_secrets)
 }

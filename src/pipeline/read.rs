@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::classify::{self, Classified, CommandLine};
 use super::gate::{Admitted, Replacement, Room, worthwhile};
-use super::{Decision, Effect, Pipeline, Reply};
+use super::{Decision, Pipeline, Reply};
 use crate::files;
 use crate::guard::record::Record;
 use crate::model::{Call, Extent, MAX_TEXT_BYTES, Refusal, Source};
@@ -48,13 +48,6 @@ impl Pipeline {
             });
             Decision::of(replaced, stashed)
         };
-        let is_whole = match &decision.reply {
-            Ok(reply) => reply.effect() == Effect::Source,
-            Err(_) => extent == Extent::Whole,
-        };
-        if is_whole && self.is_guarding() {
-            self.note([Fact::SentWhole(&call.id)]);
-        }
         if is_reread { decision.reread() } else { decision }
     }
 

@@ -11,6 +11,8 @@ pub struct Programs {
     pub printers: Vec<String>,
     pub print_with: BTreeMap<String, Vec<String>>,
     pub in_place: BTreeMap<String, Vec<String>>,
+    pub script_first: Vec<String>,
+    pub fetchers: Vec<String>,
     pub print_operands: Vec<String>,
     pub inline_code: BTreeMap<String, Vec<String>>,
     pub file_readers: Vec<String>,
@@ -35,6 +37,7 @@ pub struct Wrapper {
     pub values: Vec<String>,
     pub skip: usize,
     pub operands: bool,
+    pub stops: bool,
     pub unless: Vec<String>,
 }
 

@@ -23,6 +23,8 @@ pub struct Program {
     pub folder: PathBuf,
     /// Its output goes through a later stage.
     pub is_piped: bool,
+    /// A wrapper may end it early.
+    pub has_time_limit: bool,
     /// A later stage may drop or change its lines.
     pub filtered: bool,
     /// A later stage passes on only this many of its last lines.
@@ -83,6 +85,7 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
             is_piped: head + 1 < stages.len() || it.is_piped,
             filtered: filtered || it.filtered,
             tail: tail.or(it.tail),
+            has_time_limit: program.has_time_limit || it.has_time_limit,
             inputs: [&pipeline.inputs[..], &it.inputs].concat(),
             ..it
         }));
@@ -124,7 +127,7 @@ fn command_for_each<'a>(arguments: &'a [String], flags: &[String]) -> Option<&'a
 impl Program {
     /// Also says whether its input becomes its arguments.
     fn unwrapped(all: &[String]) -> (Self, bool) {
-        let (mut words, mut takes_operands) = (all, false);
+        let (mut words, mut takes_operands, mut has_time_limit) = (all, false, false);
         loop {
             let name = program_name(words.first().map_or("", String::as_str));
             let arguments = words.get(1..).unwrap_or_default();
@@ -138,6 +141,7 @@ impl Program {
                 wrapper.and_then(|(wrapper, rest)| Some((wrapper, wrapper.command(rest)?)))
             {
                 takes_operands |= wrapper.operands;
+                has_time_limit |= wrapper.stops;
                 words = inner;
             } else if let Some(inner) = each {
                 words = inner;
@@ -150,6 +154,7 @@ impl Program {
                     role: Role::Other,
                     folder: PathBuf::new(),
                     is_piped: false,
+                    has_time_limit,
                     filtered: false,
                     tail: None,
                     inputs: Vec::new(),
@@ -276,6 +281,20 @@ impl Program {
         self.arguments.iter().map(String::as_str).filter(|word| !word.starts_with('-'))
     }
 
+    /// The files whose lines it prints, as they are written. `None` unless it is a printer or a search.
+    pub fn read_files(&self) -> Option<Vec<&str>> {
+        let scripts = usize::from(self.is_any(&PROGRAMS.script_first));
+        match self.role {
+            Role::Printer => Some(self.operands().skip(scripts).collect()),
+            Role::Search | Role::Fragments => self.searched_files(),
+            _ => None,
+        }
+    }
+
+    pub fn fetches(&self) -> bool {
+        self.is_any(&PROGRAMS.fetchers)
+    }
+
     /// The arguments that pick tests by a part of their name.
     pub fn selectors(&self) -> impl Iterator<Item = &str> {
         let apart = self.arguments.windows(2).map(|pair| (pair[0].as_str(), pair[1].as_str()));
@@ -286,7 +305,9 @@ impl Program {
         };
         let selects =
             move |(given, _): &(&str, &str)| PROGRAMS.test_selectors.iter().any(|it| is_selector(given, it));
-        apart.chain(joined).filter(selects).map(|(_, value)| value)
+        let attached =
+            self.arguments.iter().filter(|word| word.starts_with("-k")).map(|word| word.split_at(2));
+        apart.chain(joined).chain(attached).filter(selects).map(|(_, value)| value)
     }
 
     /// A few words that stand for calls like this one: `git status`, `ls`.

@@ -9,6 +9,8 @@ pub enum Paths<'a> {
     Never,
     /// Only if this, its one operand, is a folder or stands for several files.
     UnlessOneFile(&'a str),
+    /// It has no operand, so it may have been handed one file.
+    Unknown,
 }
 
 struct Arguments<'a> {
@@ -77,6 +79,10 @@ impl Program {
         Some(if search.has(&search.searcher.fragments) { Role::Fragments } else { Role::Search })
     }
 
+    pub(super) fn searched_files(&self) -> Option<Vec<&str>> {
+        self.search().map(|search| search.files)
+    }
+
     /// What it looks for, if it is a search.
     pub fn patterns(&self) -> Vec<&str> {
         self.search().map(|search| search.patterns).unwrap_or_default()
@@ -93,6 +99,7 @@ impl Program {
         }
         Some(match search.files[..] {
             [] if !self.inputs.is_empty() => Paths::Never,
+            [] => Paths::Unknown,
             [only] => Paths::UnlessOneFile(only),
             _ => Paths::Always,
         })

@@ -40,8 +40,6 @@ pub enum Fact<'a> {
     SearchedFor(&'a str),
     /// The call with this id.
     Replaced(&'a str),
-    /// The call with this id returned all of a file.
-    SentWhole(&'a str),
     /// A turn ended while press had hidden nothing anywhere, so what it received was not recorded.
     Unwatched,
 }
@@ -84,8 +82,7 @@ enum Tag {
     Replaced = 5,
     GivenAnySkeleton = 7,
     HoldsRecall = 8,
-    SentWhole = 9,
-    Unwatched = 10,
+    Unwatched = 9,
 }
 
 impl Fact<'_> {
@@ -97,7 +94,6 @@ impl Fact<'_> {
             Self::HoldsRecall(path) => (Tag::HoldsRecall, path.to_string_lossy()),
             Self::SearchedFor(name) => (Tag::SearchedFor, name.into()),
             Self::Replaced(call) => (Tag::Replaced, call.into()),
-            Self::SentWhole(call) => (Tag::SentWhole, call.into()),
             Self::GivenAnySkeleton => (Tag::GivenAnySkeleton, "".into()),
             Self::Unwatched => (Tag::Unwatched, "".into()),
         };
@@ -119,6 +115,12 @@ impl Memory {
     pub fn note<'a>(&self, facts: impl IntoIterator<Item = Fact<'a>>) -> io::Result<()> {
         let words: Vec<Word> = facts.into_iter().map(|fact| fact.word()).collect();
         append_record(&self.own.with_extension(FACTS), &words)
+    }
+
+    /// Other facts come with a stashed text, which keeps the cap in check. This one may be all that a context leaves.
+    pub fn note_unwatched(&self) -> io::Result<()> {
+        self.store.reserve(on_disk(1))?;
+        self.note([Fact::Unwatched])
     }
 
     pub fn facts(&self) -> Facts {

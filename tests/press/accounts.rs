@@ -129,7 +129,7 @@ fn replay_reports_both_modes_and_touches_no_store() {
 fn with_installer(packages: usize) -> (Sandbox, String) {
     let log = pip_log().replace("Successfully installed p0-1.0", "").repeat(packages / 40)
         + "Successfully installed p0-1.0\n";
-    (Sandbox::with(&[("log", &log), ("setup.sh", "cat log")]), log)
+    (Sandbox::with(&[("log", &log), ("setup.sh", "cat log"), ("outer.sh", "press run -- sh setup.sh")]), log)
 }
 
 #[cfg(unix)]
@@ -139,6 +139,8 @@ fn under_the_hook_a_run_is_one_call_and_saves_only_what_the_host_would_have_sent
         (40, "press run -- sh setup.sh", 700..1100),
         (4000, "cd . && press run -- sh setup.sh", 600..1000),
         (4000, "press run -- sh setup.sh | tail -5", 0..1),
+        (4000, "press run -- sh setup.sh > trimmed", 0..1),
+        (4000, "sh outer.sh", 0..1),
     ] {
         let (sandbox, log) = with_installer(packages);
         sandbox.bash_run(command);

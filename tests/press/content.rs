@@ -41,6 +41,38 @@ fn a_file_is_known_by_its_text_even_where_the_command_does_not_name_it() {
 }
 
 #[test]
+fn json_is_tabled_when_the_file_that_is_named_holds_something_else() {
+    let minified = packages().replace([' ', '\n'], "");
+    let sandbox = Sandbox::with(&[("config.json", "{}"), ("min.json", &minified)]);
+    for command in ["python report.py --config config.json", "curl -d @config.json localhost/users/john.doe"]
+    {
+        assert!(sandbox.bash(command, &packages()).is_some(), "{command}");
+    }
+    assert_left(&sandbox, "prettier min.json", &packages(), CONTENT);
+}
+
+#[test]
+fn prose_or_data_is_not_digested_when_it_is_a_file() {
+    let notes: String = (0..2000).map(|n| format!("- note {n}: nothing to see here\n")).collect();
+    let elsewhere = Sandbox::new();
+    for command in
+        ["gunzip < notes.gz", "zgrep '' notes.gz", "curl -s $HOST/notes.yml", "curl localhost/LICENSE"]
+    {
+        assert_left(&elsewhere, command, notes.trim_end(), CONTENT);
+    }
+    assert!(
+        elsewhere
+            .bash("./crawl https://example.invalid/index.html", &format!("{}\n{notes}", "*".repeat(15)))
+            .is_some()
+    );
+    let written = Sandbox::with(&[("out.txt", &notes)]);
+    assert!(written.bash("./job | tee out.txt", notes.trim_end()).is_some());
+    assert!(Sandbox::with(&[("job.log", &notes)]).bash("./job", notes.trim_end()).is_some());
+    let ignored = Sandbox::with(&[(".gitignore", "dist\n"), ("dist/notes.md", &notes)]);
+    assert_left(&ignored, "make notes", &format!("cat dist/notes.md\n{}", notes.trim_end()), CONTENT);
+}
+
+#[test]
 fn source_is_not_digested() {
     let rust = include_str!("../../src/pipeline/read.rs").repeat(9);
     for source in [large_python().repeat(3), rust] {
@@ -88,7 +120,7 @@ fn a_failing_tests_own_diff_does_not_cost_its_log_the_digest() {
 fn one_files_lines_are_not_taken_for_hits() {
     let warnings: String =
         (1..40).map(|n| format!("src/billing/monthly/tasks.py:{n}: Deprecated\n")).collect();
-    let sandbox = Sandbox::with(&[("logs/app", &warnings)]);
+    let sandbox = Sandbox::with(&[("logs/app", &warnings), ("src/billing/monthly/tasks.py", "")]);
     let one_file = "hits in one file have no path to share";
     for command in [
         "rg Dep logs/app",
@@ -97,6 +129,8 @@ fn one_files_lines_are_not_taken_for_hits() {
         "grep Dep < logs/app",
         "grep -rh Dep logs",
         "rg -I Dep",
+        "grep Dep \"$LOG\"",
+        "find logs -type f | xargs grep Dep",
     ] {
         assert_left(&sandbox, command, &warnings, one_file);
     }
@@ -107,7 +141,7 @@ fn one_files_lines_are_not_taken_for_hits() {
 #[test]
 fn a_search_is_known_by_its_own_flags() {
     let hits: String = (1..40).map(|n| format!("src/billing/monthly/tasks.go:{n}:x\n")).collect();
-    let sandbox = Sandbox::with(&[("src/billing/monthly/tasks.go", "")]);
+    let sandbox = Sandbox::with(&[("src/billing/monthly/tasks.go", "x")]);
     for command in [
         "rg -L x",
         "rg -tgo x",

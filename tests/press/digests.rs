@@ -104,6 +104,7 @@ fn a_digest_uses_the_budget_that_the_user_sets() {
 fn a_table_keeps_its_header() {
     for (header, row) in [
         ("id,customer,status", "#,c#,failed"),
+        ("id,status", "#,failed at last"),
         ("id\tstatus", "#\terror in the row"),
         (" id | status\n----+-------", " # | failed for good"),
         ("NAME       READY   STATUS", "pod-#   0/1     Error"),

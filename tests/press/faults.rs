@@ -98,6 +98,13 @@ fn a_usage_error_or_a_bad_variable_never_blocks_a_call() {
 }
 
 #[test]
+fn a_bad_cap_is_logged_too() {
+    let sandbox = Sandbox::new().set("PRESS_STORE_MAX_MB", "1G");
+    assert_eq!(sandbox.hook_bytes(&install(&sandbox, &pip_log())), None);
+    assert!(sandbox.set("PRESS_STORE_MAX_MB", "1").errors()[0].starts_with("PRESS_STORE_MAX_MB must be"));
+}
+
+#[test]
 fn the_hosts_own_small_payloads_pass_through() {
     let sandbox = Sandbox::skeletons();
     let payloads = files_in(&fixture("payloads"));

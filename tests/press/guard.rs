@@ -312,6 +312,42 @@ fn another_conversations_skeleton_does_not_stop_one_that_read_the_file_before() 
     assert_eq!(sandbox.write_denial("big.py", "a"), None);
 }
 
+#[test]
+fn having_seen_an_earlier_version_does_not_excuse_a_skeleton_of_a_later_one() {
+    let mut sandbox = after_skeleton();
+    sandbox.session = "main";
+    sandbox.bash_run("cat big.py");
+    sandbox.end_turn();
+    sandbox.write(
+        "big.py",
+        large_python() + &large_python().replace("weigh", "measure").replace("task_", "job_"),
+    );
+    sandbox.read("big.py").unwrap();
+    sandbox.end_turn();
+    assert!(sandbox.edit("big.py", "measure(items, 4, 2)", "0").is_some());
+    assert_eq!(sandbox.edit("big.py", HIDDEN, "0"), None);
+}
+
+#[test]
+fn a_file_is_known_whole_however_it_was_seen() {
+    let ways: [fn(&Sandbox); 4] = [
+        |it| _ = it.bash_run("cat big.py"),
+        |it| _ = it.read_range("big.py", 1, 2000),
+        |it| _ = [it.read_range("big.py", 1, 300), it.read_range("big.py", 301, 999)],
+        |it| _ = it.result("Write", json!({"file_path": "big.py", "content": large_python()}), json!({})),
+    ];
+    for (index, see) in ways.into_iter().enumerate() {
+        let mut sandbox = Sandbox::skeletons();
+        see(&sandbox);
+        sandbox.end_turn();
+        sandbox.write("big.py", large_python().replace(HIDDEN, "weigh( items, 4, 2 )"));
+        sandbox.agent = Some("helper");
+        sandbox.read("big.py").unwrap();
+        sandbox.agent = None;
+        assert_eq!(sandbox.write_denial("big.py", "a"), None, "{index}");
+    }
+}
+
 /// Release 1 wrote these after a skeleton of this file, and a command that printed `task_4`.
 #[test]
 fn the_records_of_release_1_still_guard_and_still_vouch() {

@@ -213,6 +213,13 @@ fn the_step_that_was_running_stays_whatever_is_printed_after_it() {
 }
 
 #[test]
+fn under_a_time_limit_the_last_step_stays_even_if_the_tool_has_no_known_ending() {
+    let log: String = (0..30).map(|n| format!("go: downloading example.invalid/m{n} v1.0.0\n")).collect();
+    let view = Sandbox::new().bash("timeout 9 go mod download; echo exit $?", &(log + "exit 124")).unwrap();
+    assert!(view.starts_with("… 29 lines: downloading ×29\ngo: downloading example.invalid/m29"), "{view}");
+}
+
+#[test]
 fn each_test_that_a_selector_names_stays() {
     let names = (0..30).map(|n| format!("many_{n}")).chain(["refund".into(), "tax_rate".into()]);
     let passed: String = names.map(|name| format!("t.py::test_{name} PASSED      [ 50%]\n")).collect();
@@ -237,6 +244,7 @@ fn ticks_fold_from_the_first_line_only_where_tail_cut_the_report() {
     let output = format!("{ticks}\nTest Suites: 1 passed, 1 total\nTests:       90 passed, 90 total");
     assert!(Sandbox::new().bash("npm test 2>&1 | tail -43", &output).unwrap().starts_with("… 40 lines"));
     assert_eq!(Sandbox::new().bash("npm test 2>&1 | tail -500", &output), None);
+    assert_eq!(Sandbox::new().bash("./check; jest | tail -20", &output), None);
 }
 
 proptest! {

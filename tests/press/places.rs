@@ -122,6 +122,24 @@ fn the_store_that_the_settings_name_is_the_one_that_is_read_and_purged() {
 }
 
 #[test]
+fn from_a_subfolder_purge_deletes_the_projects_store_and_no_other() {
+    let mut sandbox = Sandbox::with(&[("web/a.py", "x = 1")]);
+    sandbox.press(&["build"]);
+    let real = sandbox.home.join("elsewhere");
+    sandbox.write(SHARED, env(json!({"PRESS_STORE_DIR": real})));
+    sandbox.press(&["init"]);
+    sandbox.project.push("web");
+    sandbox.press(&["uninstall", "--purge"]);
+    assert!(!real.exists() && sandbox.store.join("format").exists());
+}
+
+#[test]
+fn init_says_when_git_tracks_the_local_file() {
+    let output = Sandbox::committed(&[(LOCAL, "{}")]).output(&["init"]);
+    assert!(output.status.success() && String::from_utf8(output.stderr).unwrap().contains("git rm --cached"));
+}
+
+#[test]
 fn powershell_is_a_shell_like_bash() {
     let sandbox = Sandbox::new().set("CLAUDE_CODE_USE_POWERSHELL_TOOL", "1");
     let call = |command: &str| {
@@ -153,4 +171,9 @@ fn outside_git_last_remembers_after_a_change_of_folder() {
     let sandbox = sandbox.set("CLAUDE_PROJECT_DIR", &start);
     sandbox.bash("echo hi", "hi");
     assert_eq!(sandbox.shell("unset CLAUDE_PROJECT_DIR; cd deep/er; press last").stdout, b"hi");
+
+    let above = sandbox.project.parent().unwrap().to_str().unwrap().to_owned();
+    let sandbox = sandbox.set("CLAUDE_PROJECT_DIR", &above);
+    sandbox.bash("echo other", "another session's");
+    assert_eq!(sandbox.shell("unset CLAUDE_PROJECT_DIR; press last").stdout, b"hi");
 }

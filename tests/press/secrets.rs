@@ -24,6 +24,9 @@ fn a_file_of_secrets_is_never_stashed_and_show_says_so() {
         "while read l; do echo $l; done < .env",
         "for f in .env; do cat $f; done",
         "find . -name .env | xargs cat",
+        "cat .e*",
+        "cd home/.aws && cat credentials",
+        "git diff --no-index /dev/null .env",
     ] {
         assert!(sandbox.bash_run(command).0.contains(PLAIN), "{command}");
         assert!(sandbox.error(&["last"]).contains(NEVER), "{command}");
@@ -42,6 +45,27 @@ fn a_template_is_stashed_and_a_command_may_use_a_file_of_secrets() {
     sandbox.read(".env.example");
     assert_eq!(sandbox.press(&["show", ".env.example"]), "DEBUG=1\n");
     assert!(sandbox.bash("source .env && pip install x | tail -99", &pip_log()).is_some());
+}
+
+#[test]
+fn a_pattern_or_a_flag_that_looks_like_such_a_file_is_none() {
+    let (sandbox, hits) = (Sandbox::with(&[("src/a", "")]), "src/billing/a.ts:1:x\n".repeat(60));
+    for command in ["grep -rn process.env src", "rg -n item.key", "grep -rn x src --exclude=.env"] {
+        assert!(sandbox.bash(command, &hits).is_some(), "{command}");
+    }
+    sandbox.bash("jq .env settings.json", "{}");
+    assert_eq!(sandbox.press(&["last"]), "{}");
+}
+
+#[test]
+fn a_diff_or_a_heading_gives_away_a_file_of_secrets() {
+    for output in
+        ["--- /dev/null\n+++ b/.env\n@@ -0,0 +1 @@\n+A=§", "app/.env.local\n3:A=§", "==> .netrc <==\n§"]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.bash("./report", &output.replace('§', PLAIN));
+        assert!(!sandbox.is_stored(PLAIN), "{output}");
+    }
 }
 
 #[test]

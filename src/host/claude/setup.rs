@@ -56,9 +56,7 @@ pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report
             Ok(list) => report.done.extend(
                 list.map(|it| format!("Listed it in {}, so that git does not stage it.", it.display())),
             ),
-            Err(error) => report
-                .problems
-                .push(format!("git may stage {}. Ignore it yourself: {error:#}", path.display())),
+            Err(error) => report.problems.push(format!("git may stage {}: {error:#}", path.display())),
         }
     }
     let wishes = [

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
 const LINES: &str = "# Added by press init\n**/.claude/settings.local.json\n";
 
@@ -30,6 +30,8 @@ fn read(list: &Path) -> io::Result<String> {
 
 /// Returns the list, if the file was not ignored already.
 pub fn exclude(settings: &Path) -> Result<Option<PathBuf>> {
+    let tracked = git(settings, &["ls-files", "--error-unmatch", ".claude/settings.local.json"]);
+    ensure!(!tracked.is_some_and(|it| it.status.success()), "it is tracked, so run `git rm --cached` on it");
     let check = git(settings, &["check-ignore", "--quiet", "--no-index", ".claude/settings.local.json"]);
     let is_staged = check.is_some_and(|it| it.status.code() == Some(1));
     let Some(list) = list_for(settings).filter(|_| is_staged) else { return Ok(None) };

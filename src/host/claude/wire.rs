@@ -295,6 +295,7 @@ fn delivery(call: &Value) -> Delivery {
     let file = call["tool_input"]["file_path"].as_str().map(PathBuf::from);
     Delivery {
         call_id: string(&call["tool_use_id"]).unwrap_or_default(),
+        command: string(&call["tool_input"]["command"]),
         // A saved result may hold the lines of any file.
         file: file.filter(|path| !path.parent().is_some_and(|folder| folder.ends_with(SAVED_RESULTS_FOLDER))),
         text: if text.contains(TOOL_ERROR) && call["tool_name"] == "Edit" { String::new() } else { text },

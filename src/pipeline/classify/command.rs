@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Classified, Kind, Part, Surroundings, content, rules};
 use crate::files;
-use crate::model::Refusal;
+use crate::model::{MAX_TEXT_BYTES, Refusal, Status};
 use crate::shell::{Paths, Program, Role};
-use crate::text::fits_any;
+use crate::text::{self, fits_any};
 use crate::view::json;
 use crate::view::log::named::Named;
 use crate::view::log::{Log, Tools};
@@ -52,20 +52,21 @@ fn of_other_programs<'a>(
     lines: &'a [&'a str],
     around: &Surroundings,
 ) -> Result<Classified<'a>, Refusal> {
-    let words = || programs.iter().flat_map(|it| it.arguments.iter().chain(&it.inputs));
-    let named_files = programs.iter().flat_map(|program| named_files(program, &around.folder));
-    let mut content: Vec<Part> = named_files.flat_map(|file| content::copied_from(&file, lines)).collect();
-    let fetches_file = words().any(|word| is_address_of_file(word));
-    if json::compact_values(lines).is_some() {
-        let is_file = fetches_file
-            || !content.is_empty()
-            || words().any(|word| files::is_json(word))
-            || content::is_file_below(&around.folder, lines);
+    let named: Vec<PathBuf> =
+        programs.iter().flat_map(|program| named_files(program, &around.folder)).collect();
+    let mut content: Vec<Part> = named.iter().flat_map(|file| content::copied_from(file, lines)).collect();
+    let is_json = json::compact_values(lines).is_some();
+    let rules =
+        if is_json { Vec::new() } else { rules::select(around.user_rules.as_deref(), programs, lines) };
+    // Behind a pipe, the file with this very text is the one that `tee` wrote.
+    let is_file = (rules.is_empty() && programs.iter().any(|program| prints_file_from_afar(program)))
+        || (is_json
+            && (!content.is_empty()
+                || programs.iter().any(|it| prints_named_json(it, lines, &around.folder))))
+        || ((is_json || (around.is_cut && !programs.iter().any(|it| it.is_piped)))
+            && content::is_file_below(&around.folder, lines));
+    if is_file || is_json {
         return Ok(Classified::all(if is_file { Kind::File(None) } else { Kind::Json }, lines));
-    }
-    let rules = rules::select(around.user_rules.as_deref(), programs, lines);
-    if rules.is_empty() && fetches_file {
-        return Ok(Classified::all(Kind::File(None), lines));
     }
     content.extend(content::by_looks(lines));
     if rules.is_empty() {
@@ -80,7 +81,11 @@ fn of_other_programs<'a>(
             programs.iter().flat_map(|it| it.operands()),
             programs.iter().flat_map(|it| it.selectors()),
         ),
-        is_headless: programs.iter().filter_map(|it| it.tail).any(|kept| kept <= lines.len() + TRIMMED_LINES),
+        is_headless: programs
+            .iter()
+            .filter_map(|it| it.tail)
+            .any(|kept| (lines.len()..=lines.len() + TRIMMED_LINES).contains(&kept)),
+        may_be_stopped: around.status != Status::Succeeded || programs.iter().any(|it| it.has_time_limit),
     };
     if !content.is_empty() {
         // The source and diffs that a failing test quotes are its report, which no log rule folds anyway.
@@ -92,11 +97,26 @@ fn of_other_programs<'a>(
     Ok(Classified { tools, ..Classified::mixed(Kind::Log, lines, content) })
 }
 
+/// A program's words that may be paths: `a.json` also for `--config=a.json` and `@a.json`.
+fn path_words(program: &Program) -> impl Iterator<Item = &str> {
+    let words = program.arguments.iter().chain(&program.inputs);
+    words.filter_map(|word| word.rsplit('=').next()).map(|word| word.trim_start_matches('@'))
+}
+
 /// The regular files among a program's words.
 fn named_files(program: &Program, folder: &Path) -> Vec<PathBuf> {
-    let words = program.arguments.iter().chain(&program.inputs).filter_map(|word| word.rsplit('=').next());
-    let paths = words.filter_map(|word| locate(word, program, folder));
+    let paths = path_words(program).filter_map(|word| locate(word, program, folder));
     paths.filter(|path| path.is_file()).collect()
+}
+
+/// Whether it names a JSON file that has this value, or whose value cannot be read.
+fn prints_named_json(program: &Program, lines: &[&str], folder: &Path) -> bool {
+    let value_of = |word: &str| {
+        let text = text::read(&locate(word, program, folder)?, MAX_TEXT_BYTES).ok()?;
+        json::compact_values(&text::lines(&text))
+    };
+    let mut values = path_words(program).filter(|word| files::is_json(word)).map(value_of);
+    values.any(|value| value.is_none() || value == json::compact_values(lines))
 }
 
 /// `folder` is where the line started or where it ended: hosts differ in which they report.
@@ -105,25 +125,41 @@ fn locate(word: &str, program: &Program, folder: &Path) -> Option<PathBuf> {
     starts.into_iter().map(|start| start.join(word)).find(|path| path.exists())
 }
 
-/// `https://host/a/b.py?ref=main`, and not `https://host/api/users`.
-fn is_address_of_file(word: &str) -> bool {
-    let Some((scheme, rest)) = word.split_once("://") else { return false };
-    let path = rest.split(['?', '#']).next().and_then(|it| it.split_once('/')).map_or("", |(_, path)| path);
-    let extension = files::extension(path);
-    scheme == "file" || (extension.starts_with(char::is_alphabetic) && extension != "git")
+/// Whether it unpacks a file, or fetches one: `host/a/b.py?ref=main`, and not `host/api/users`.
+fn prints_file_from_afar(program: &Program) -> bool {
+    let is_address_of_file = |word: &str| {
+        let address = word.split_once("://").map_or(word, |(_, rest)| rest).split(['?', '#']).next();
+        word.starts_with("file:")
+            || address.and_then(|it| it.split_once('/')).is_some_and(|it| files::is_text(it.1))
+    };
+    path_words(program).any(files::is_compressed)
+        || (program.fetches()
+            && program.operands().filter(|word| !word.starts_with(['@', '.'])).any(is_address_of_file))
 }
 
 /// Whether a search prints lines with no path, so that what looks like one is their own text.
 fn prints_bare_lines(search: &Program, lines: &[&str], folder: &Path) -> bool {
     let operand = match search.printed_paths() {
+        Some(Paths::Never) => return true,
+        Some(Paths::Unknown) => return misquotes_file(search, lines, folder),
         Some(Paths::UnlessOneFile(operand)) => operand,
-        paths => return matches!(paths, Some(Paths::Never)),
+        Some(Paths::Always) | None => return false,
     };
     if let Some(path) = locate(operand, search, folder) {
         return !path.is_dir();
     }
+    if operand.contains(['$', '`', '{', '[']) {
+        return misquotes_file(search, lines, folder);
+    }
     // A glob, or a path that is not there now. Its hits would start with it.
     let start = format!("*{}*", operand.trim_start_matches(['.', '/', '~']).trim_end_matches('/'));
-    let is_under = |line: &&str| fits_any([&start], line.split(':').next().unwrap_or_default());
-    !operand.contains(['$', '`', '{', '[']) && !lines.iter().any(is_under)
+    !lines.iter().any(|line| fits_any([&start], line.split(':').next().unwrap_or_default()))
+}
+
+/// Whether the first line reads as a hit in a file that does not have its text.
+fn misquotes_file(search: &Program, lines: &[&str], folder: &Path) -> bool {
+    let Some((path, rest)) = lines.first().and_then(|line| line.split_once(':')) else { return false };
+    let quoted = rest.trim_start_matches(|it: char| it.is_ascii_digit() || it == ':').trim();
+    let file = locate(path, search, folder).and_then(|file| text::read(&file, MAX_TEXT_BYTES).ok());
+    !search.filtered && file.is_some_and(|text| !text.contains(quoted) && !quoted.contains('\x1b'))
 }

@@ -16,9 +16,12 @@ const MIN_COPIED_BYTES: usize = 300;
 const MIN_CODE_PERCENT: usize = 40;
 const MAX_FILES_COMPARED: usize = 5_000;
 /// What the host trims from the end of an output.
-const MAX_TRIMMED_BYTES: u64 = 4;
+const MAX_TRIMMED_BYTES: usize = 4;
+/// What a task runner prints around a file, such as the command itself.
+const MAX_ECHO_BYTES: usize = 200;
+const UNSEARCHED_FOLDERS: [&str; 4] = [".git", "node_modules", "site-packages", "__pycache__"];
 
-const DIFF_HEADINGS: [&str; 4] = ["@@ -", "diff --git ", "Diff in ", "***************"];
+const DIFF_HEADINGS: [&str; 3] = ["@@ -", "diff --git ", "Diff in "];
 const DIFF_LINES: [&str; 16] = [
     " ",
     "+",
@@ -41,7 +44,7 @@ const DIFF_LINES: [&str; 16] = [
 /// The diffs among some lines, or all of them if they read as source code.
 pub fn by_looks(lines: &[&str]) -> Vec<Part> {
     let plain: Vec<_> = lines.iter().map(|line| terminal::plain(line)).collect();
-    let written = || plain.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
+    let written = || plain.iter().map(|line| unnumbered(line).trim()).filter(|line| !line.is_empty());
     // Code is indented or ends a statement somewhere. Most logs are spared the closer look.
     let may_be_code = written().any(|line| line.ends_with([':', ';', '{', '(']));
     if may_be_code
@@ -53,6 +56,7 @@ pub fn by_looks(lines: &[&str]) -> Vec<Part> {
         let (line, next) = (&plain[row], plain.get(row + 1).map_or("", |next| next));
         DIFF_HEADINGS.iter().any(|start| line.starts_with(start))
             || (line.starts_with("--- ") && next.starts_with("+++ "))
+            || (line == "***************" && next.starts_with("*** ") && next.ends_with(" ****"))
             || (is_ed_command(line) && next.starts_with(['<', '>']))
     };
     let mut in_diff = false;
@@ -63,6 +67,11 @@ pub fn by_looks(lines: &[&str]) -> Vec<Part> {
         in_diff
     });
     diffs.into_iter().map(|rows| Part { rows, kind: Kind::Diff }).collect()
+}
+
+/// Without the number that `cat -n` puts before it.
+fn unnumbered(line: &str) -> &str {
+    text::leading_number(line.trim_start()).and_then(|(_, rest)| rest.strip_prefix('\t')).unwrap_or(line)
 }
 
 /// `12,14c12`, which heads a hunk of a plain `diff`.
@@ -94,16 +103,25 @@ pub fn copied_from(file: &Path, lines: &[&str]) -> Vec<Part> {
     copied.into_iter().map(|rows| Part { rows, kind: Kind::File(None) }).collect()
 }
 
-/// Whether some lines are the whole of a file in a folder, which a script may print without naming it.
+/// Whether some lines are all of a file in a folder, which a script may print without naming it.
 pub fn is_file_below(folder: &Path, lines: &[&str]) -> bool {
     let printed = lines.join("\n");
-    let files =
-        ignore::WalkBuilder::new(folder).hidden(false).filter_entry(|it| it.file_name() != ".git").build();
-    files.flatten().take(MAX_FILES_COMPARED).any(|file| {
-        let has_size =
-            file.metadata().is_ok_and(|it| it.len().abs_diff(printed.len() as u64) <= MAX_TRIMMED_BYTES);
+    let sizes = printed.len().saturating_sub(MAX_ECHO_BYTES).max(printed.len() / 2)
+        ..=printed.len() + MAX_TRIMMED_BYTES;
+    let is_printed = |file: ignore::DirEntry| {
+        let has_size = file.metadata().is_ok_and(|it| it.is_file() && sizes.contains(&(it.len() as usize)));
+        // A script may well have written its own output there.
+        let is_log = || text::terms(&file.file_name().to_string_lossy()).iter().any(|word| word == "log");
         has_size
-            && std::fs::read(file.path()).is_ok_and(|bytes| bytes.trim_ascii() == printed.trim().as_bytes())
+            && !is_log()
+            && std::fs::read_to_string(file.path()).is_ok_and(|text| printed.contains(text.trim()))
+    };
+    // What git ignores may be vast, so it is looked at last.
+    [true, false].into_iter().any(|skips_ignored| {
+        let mut walk = ignore::WalkBuilder::new(folder);
+        walk.standard_filters(skips_ignored).hidden(false);
+        walk.filter_entry(|it| !UNSEARCHED_FOLDERS.iter().any(|name| it.file_name() == *name));
+        walk.build().flatten().take(MAX_FILES_COMPARED).any(is_printed)
     })
 }
 

@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
-use crate::files;
 use crate::model::is_off;
 use crate::shell::{self, Program, Role};
 use crate::text::{is_word_part, whole_words};
@@ -58,9 +57,14 @@ impl<'a> CommandLine<'a> {
         printers.flat_map(|program| program.operands().map(|word| program.folder.join(word))).collect()
     }
 
-    /// How many commands it gives to `press run`.
+    /// How many commands it gives to `press run`, wherever their output goes.
     pub fn runs(&self) -> usize {
-        self.programs_if(&["press"]).iter().filter(|program| program.is("press run")).count()
+        let starts_command = |at: &usize| {
+            let before = self.text[..*at].trim_end_matches(' ');
+            before.is_empty() || before.ends_with([';', '&', '|', '(', '`', '\n'])
+        };
+        let printing = self.programs_if(&["press"]).iter().filter(|program| program.is("press run")).count();
+        printing.max(whole_words(self.text, "press run").filter(starts_command).count())
     }
 
     /// The one `press run` whose output is all that the line prints, if there is one.
@@ -79,31 +83,5 @@ impl<'a> CommandLine<'a> {
                 .next()
                 .is_some_and(is_off)
         })
-    }
-
-    /// Whether it may print a file that exists to hold secrets.
-    pub fn prints_secrets(&self) -> bool {
-        let names_one = |text: &str| {
-            let mut words = text.split(|it: char| it.is_whitespace() || "\"'<>|;&(),=:".contains(it));
-            words.any(|word| {
-                word.contains(['.', '/', '_']) && files::holds_secrets(word.trim_end_matches('*'))
-            })
-        };
-        if !names_one(self.text) {
-            return false;
-        }
-        // `source .env` and `docker run --env-file .env` use the file, but what they print is something else.
-        let prints_one = |program: &Program| {
-            // A variable, `find` or `xargs` may hand it the name.
-            let may_be_given = || {
-                program.operands().next().is_none()
-                    || program.operands().any(|word| word.contains(['$', '{']))
-            };
-            let is_named = || program.arguments.iter().any(|word| names_one(word));
-            program.inputs.iter().any(|word| names_one(word))
-                || (matches!(program.role, Role::Printer | Role::Search | Role::Fragments)
-                    && (is_named() || may_be_given()))
-        };
-        self.programs().is_none_or(|programs| programs.iter().any(prints_one))
     }
 }

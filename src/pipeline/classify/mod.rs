@@ -4,11 +4,12 @@ mod command;
 mod content;
 mod line;
 pub mod rules;
+pub mod secrets;
 
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::model::{Refusal, Source};
+use crate::model::{Refusal, Source, Status};
 use crate::view::log::Tools;
 pub use line::CommandLine;
 
@@ -83,12 +84,15 @@ impl<'a> Classified<'a> {
     }
 }
 
-/// What classifying may look at, besides the result.
+/// What classifying may look at, besides the result's text.
 pub struct Surroundings {
     /// Where relative paths start.
     pub folder: PathBuf,
     /// The folder of the user's own log rules.
     pub user_rules: Option<PathBuf>,
+    pub status: Status,
+    /// The result is too large to be sent whole, which is rare enough for a closer look.
+    pub is_cut: bool,
 }
 
 /// `Err` for a result that no view may touch. `command` is the line that printed it, if one did.

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::looks::is_name;
+use crate::text::offset_in;
 
+const LINE_WIDTHS: [usize; 2] = [64, 70];
 const MIN_LINE_BYTES: usize = 32;
 /// Between two lines of a key there may be a path and a line number, and after its heading some fields.
 const MAX_GAP_BYTES: usize = 300;
@@ -40,7 +42,7 @@ fn starts_key(line: &str) -> bool {
 fn base64_lines(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
     let pieces = runs.iter().flat_map(|run| text[run.clone()].split(|letter| !is_base64(letter)));
     let located = pieces.filter(|it| it.len() >= MIN_LINE_BYTES && !is_name(it)).filter_map(|piece| {
-        let start = crate::text::offset_in(text, piece)?;
+        let start = offset_in(text, piece)?;
         // Not the `n` of a `\n` before it, nor the `NAME=`.
         let name = piece.trim_end_matches('=').rfind('=').map(|at| at + 1);
         Some(start + name.unwrap_or(usize::from(text[..start].ends_with('\\')))..start + piece.len())
@@ -55,7 +57,7 @@ pub fn find(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
     };
     let is_one_block = |above: &Range<usize>, line: &Range<usize>| {
         let gap = &text[above.end..line.start];
-        gap.len() <= MAX_GAP_BYTES && !gap.contains("-----") && gap.matches('\n').count() <= 1
+        gap.len() <= MAX_GAP_BYTES && !gap.contains("-----") && gap.matches('\n').count() <= 2
     };
     let mut keys = Vec::new();
     for block in base64_lines(text, runs).chunk_by(is_one_block) {
@@ -67,7 +69,11 @@ pub fn find(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
         let footing = after
             .split_once("-----END")
             .is_some_and(|(gap, it)| names_key(it) && !gap.contains("-----BEGIN"));
-        let first = match heading || footing || before.contains("Private-Lines: ") {
+        // From the middle of a file, a key's lines cannot be told from a certificate's.
+        let is_unlabelled = !before.contains("-----BEGIN") && !after.contains("-----END");
+        let is_body =
+            is_unlabelled && block.iter().filter(|line| is_full_line(&text[(*line).clone()])).count() > 1;
+        let first = match heading || footing || is_body || before.contains("Private-Lines: ") {
             true => Some(0),
             false => block.iter().position(|line| starts_key(&text[line.clone()])),
         };
@@ -76,7 +82,25 @@ pub fn find(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
             keys.extend(last_line(after).map(|line| end + line.start..end + line.end));
         }
     }
+    keys.extend(in_hexadecimal(text));
     keys
+}
+
+/// As PEM and OpenSSH wrap them. A hash of that length has letters of one case.
+fn is_full_line(line: &str) -> bool {
+    let line = line.strip_prefix('+').filter(|it| LINE_WIDTHS.contains(&it.len())).unwrap_or(line);
+    LINE_WIDTHS.contains(&line.len())
+        && line.contains(char::is_uppercase)
+        && line.contains(char::is_lowercase)
+}
+
+/// The numbers of a key, as `openssl pkey -text` prints them.
+fn in_hexadecimal(text: &str) -> Vec<Range<usize>> {
+    let Some(start) = memchr::memmem::find(text.as_bytes(), b"Private-Key: (") else { return Vec::new() };
+    let lines = text[start..].lines().map(str::trim);
+    let numbers = lines
+        .filter(|it| it.contains(':') && it.bytes().all(|byte| byte == b':' || byte.is_ascii_hexdigit()));
+    numbers.filter_map(|line| offset_in(text, line).map(|start| start..start + line.len())).collect()
 }
 
 /// `label` is what follows `BEGIN` or `END`.
@@ -86,8 +110,10 @@ fn names_key(label: &str) -> bool {
 
 /// A key's last line is short. `after` is what follows its other lines.
 fn last_line(after: &str) -> Option<Range<usize>> {
-    let rest = ["\r\n", "\n", "\\n"].iter().find_map(|end| after.strip_prefix(end))?;
+    let rest = ["\r\n", "\n", "\\n"].iter().find_map(|end| after.strip_prefix(end))?.trim_start_matches('\n');
     let line = rest.split(['\r', '\n', '\\', '"']).next()?;
-    let (start, length) = (after.len() - rest.len(), line.len() - line.trim_end_matches(is_base64).len());
-    (length > 0 && length.is_multiple_of(4)).then_some(start + line.len() - length..start + line.len())
+    let length = line.len() - line.trim_end_matches(is_base64).len();
+    // Base64 comes in fours. What is over is the `+` of a diff.
+    let end = after.len() - rest.len() + line.len();
+    (length >= 4 && length % 4 <= usize::from(line.starts_with('+'))).then_some(end - length / 4 * 4..end)
 }

@@ -2,8 +2,10 @@
 
 const MIN_WORDY_PERCENT: usize = 75;
 const MAX_WORD_BYTES: usize = 23;
+/// A year, or a version.
+const MAX_NUMBER_BYTES: usize = 4;
 const MAX_NUMBERS_IN_NAME: usize = 2;
-const PLACEHOLDERS: [&str; 17] = [
+const PLACEHOLDERS: [&str; 20] = [
     "password",
     "passwd",
     "pass",
@@ -21,6 +23,9 @@ const PLACEHOLDERS: [&str; 17] = [
     "undefined",
     "string",
     "value",
+    "name",
+    "yes",
+    "off",
 ];
 
 /// Whether it reads as words, as `process.env.API_KEY` or `inventory-service-2` do, and not as random characters.
@@ -29,6 +34,7 @@ pub fn is_name(text: &str) -> bool {
     let pieces: Vec<&str> = text.split(|letter: char| !letter.is_ascii_alphanumeric()).collect();
     // Random letters are half capitals, while words are mostly lower case or, in a constant's name, not at all.
     let wordy = |piece: &&str| match count(piece, u8::is_ascii_lowercase) {
+        0 if pieces.len() > 1 && piece.len() <= MAX_NUMBER_BYTES => piece.len(),
         0 if pieces.len() > 1 && piece.len() <= MAX_WORD_BYTES => count(piece, u8::is_ascii_uppercase),
         lower => lower,
     };

@@ -11,6 +11,8 @@ const MAX_NAME_BYTES: usize = 60;
 const MAX_VALUE_BYTES: usize = 4096;
 /// How far before a flag its program may stand.
 const MAX_COMMAND_BYTES: usize = 300;
+/// `-su`, with its dash.
+const MAX_CLUSTER_BYTES: usize = 6;
 const MIN_PASSWORD_BYTES: usize = 3;
 const MIN_TOKEN_BYTES: usize = 8;
 const MIN_RANDOM_BYTES: usize = 20;
@@ -34,10 +36,8 @@ const TOKENS: [&str; 12] = [
 ];
 /// These mark a place in a list, and open nothing.
 const CURSORS: [&str; 4] = ["pagetoken", "nexttoken", "continuationtoken", "synctoken"];
-/// In a URL's query, these hold a secret if what they hold looks random.
-const VAGUE: [&str; 6] = ["key", "code", "auth", "sig", "signature", "session"];
-const HEADERS: [&str; 6] =
-    ["authorization", "apikey", "privatetoken", "authtoken", "vaulttoken", "secretaccesskey"];
+/// These hold a secret if what they hold looks random.
+const VAGUE: [&str; 8] = ["key", "pat", "salt", "code", "auth", "sig", "signature", "session"];
 const SCHEMES: [&str; 3] = ["bearer ", "basic ", "token "];
 
 /// Where a short flag has the password.
@@ -52,10 +52,11 @@ enum Place {
 }
 
 /// Some flags, and the words before them on a command line that make them give a password.
-const SHORT_FLAGS: [(&[&str], Place, &[&str]); 8] = [
+const SHORT_FLAGS: [(&[&str], Place, &[&str]); 9] = [
     (&["-p"], Place::Attached, &["mysql", "mysqldump", "mysqladmin", "mariadb", "sshpass", "7z"]),
     (&["-p"], Place::Next, &["sshpass", "login", "mongo", "mongosh", "mongodump", "cqlsh"]),
     (&["-P"], Place::Next, &["sqlcmd", "bcp", "mosquitto_pub", "mosquitto_sub", "zip", "unzip", "ipmitool"]),
+    (&["-b", "--body"], Place::Next, &["secret"]),
     (&["-a"], Place::Next, &["redis-cli", "valkey-cli"]),
     (&["-w"], Place::Next, &["ldapsearch", "ldapmodify", "add-generic-password"]),
     (&["-u", "-U", "--user", "--proxy-user"], Place::AfterUser, &["curl"]),
@@ -67,6 +68,8 @@ const SHORT_FLAGS: [(&[&str], Place, &[&str]); 8] = [
 #[derive(Clone, Copy, PartialEq)]
 enum Holds {
     Password,
+    /// `pass` or `pwd`, which may as well be a count or a folder.
+    Abbreviated,
     Token,
     /// Either a secret or something plain.
     Vague,
@@ -77,11 +80,14 @@ impl Holds {
         let last_word = name.rsplit(['_', '-', '.']).next()?.to_ascii_lowercase();
         let joined = joined(name);
         let ends = |endings: &[&str]| endings.iter().any(|ending| joined.ends_with(ending));
-        if ends(&PASSWORDS) || (["pass", "pwd"].contains(&last_word.as_str()) && name != "PWD") {
+        if ends(&PASSWORDS) {
             return Some(Self::Password);
         }
         if ends(&TOKENS) {
             return (!ends(&CURSORS)).then_some(Self::Token);
+        }
+        if ["pass", "pwd"].contains(&last_word.as_str()) {
+            return Some(Self::Abbreviated);
         }
         VAGUE.contains(&last_word.as_str()).then_some(Self::Vague)
     }
@@ -90,12 +96,22 @@ impl Holds {
     fn is_secret(self, value: &str, is_sure: bool) -> bool {
         let least = match self {
             Self::Password => MIN_PASSWORD_BYTES,
+            Self::Abbreviated => MIN_PASSWORD_BYTES * 2,
             Self::Token => MIN_TOKEN_BYTES,
             Self::Vague => MIN_RANDOM_BYTES,
         };
-        let is_words =
-            || is_name(value) && (self == Self::Vague || !value.contains(|it: char| it.is_ascii_digit()));
-        value.len() >= least && !is_placeholder(value) && ((is_sure && self != Self::Vague) || !is_words())
+        let is_number = self != Self::Password && value.bytes().all(|byte| byte.is_ascii_digit());
+        let is_path = value.starts_with(['/', '~', '.']) && is_name(value);
+        // `hunter2` is a password, but `auth0.token` is a name.
+        let is_one_word_with_digit = self != Self::Vague
+            && value.contains(|it: char| it.is_ascii_digit())
+            && !value.contains(['.', '_', '-', '(', '=']);
+        let may_be_words = (is_sure && self != Self::Vague) || is_one_word_with_digit;
+        value.len() >= least
+            && !is_placeholder(value)
+            && !is_number
+            && !is_path
+            && (may_be_words || !is_name(value))
     }
 }
 
@@ -125,75 +141,116 @@ fn first_value<'a>(text: &'a str, ends: &str) -> &'a str {
 /// `is_command` says that all of the text is a command line.
 pub fn find(text: &str, runs: &[Range<usize>], is_command: bool) -> Vec<Range<usize>> {
     let bytes = text.as_bytes();
-    let assigned =
-        memchr_iter(b'=', bytes).filter_map(|at| assigned(&text[..at], &text[at + 1..], is_command));
-    let flagged =
-        memmem::find_iter(bytes, " -").filter_map(|at| flagged(&text[..at], &text[at + 1..], is_command));
-    let addresses = ["://", ":\\/\\/"].into_iter().flat_map(|start| {
-        memmem::find_iter(bytes, start).filter_map(move |at| in_address(&text[at + start.len()..]))
-    });
-    let schemes = memmem::find_iter(bytes, "uthorization").chain(memmem::find_iter(bytes, "UTHORIZATION"));
-    let schemes = schemes.filter_map(|at| after_scheme(&text[at + "uthorization".len()..]));
-    let headers = runs.iter().filter_map(|run| in_header(&text[..run.start], &text[run.clone()]));
-    let piped = is_command.then(|| piped_to_login(text)).flatten();
-    let secrets = assigned.chain(flagged).chain(addresses).chain(schemes).chain(headers).chain(piped);
-    secrets.filter_map(|secret| offset_in(text, secret).map(|start| start..start + secret.len())).collect()
+    let around = |at: usize| (&text[..at], &text[at + 1..]);
+    let mut secrets: Vec<&str> = Vec::new();
+    secrets.extend(memchr_iter(b'=', bytes).map(around).filter_map(|it| assigned(it.0, it.1, is_command)));
+    secrets
+        .extend(memmem::find_iter(bytes, " -").map(around).filter_map(|it| flagged(it.0, it.1, is_command)));
+    for start in ["://", ":\\/\\/"] {
+        secrets
+            .extend(memmem::find_iter(bytes, start).filter_map(|at| in_address(&text[at + start.len()..])));
+    }
+    secrets.extend(memmem::find_iter(bytes, "@tcp(").filter_map(|at| before_socket(&text[..at])));
+    for header in ["uthorization", "UTHORIZATION"] {
+        secrets.extend(
+            memmem::find_iter(bytes, header).filter_map(|at| after_scheme(&text[at + header.len()..])),
+        );
+    }
+    secrets.extend(runs.iter().filter_map(|run| after_name(&text[..run.start], &text[run.clone()])));
+    if is_command {
+        secrets.extend(
+            memchr::memchr2_iter(b':', b'=', bytes)
+                .map(around)
+                .filter_map(|it| quoted_after_name(it.0, it.1)),
+        );
+        secrets.extend(piped_to_login(text));
+    }
+    let located =
+        secrets.into_iter().filter_map(|it| offset_in(text, it).map(|start| start..start + it.len()));
+    located.collect()
 }
 
 /// `?token=X`, `--password=X` or `DB_PASSWORD=X`, but not a keyword argument.
 fn assigned<'a>(before: &str, after: &'a str, is_command: bool) -> Option<&'a str> {
     let name = last_name(before);
     let lead = &before[..before.len() - name.len()];
-    let in_query =
-        lead.ends_with(['?', '&', ';', '#']) || (lead.ends_with('\\') && name.starts_with("u0026"));
-    let is_variable = !name.contains(char::is_lowercase) && !lead.ends_with('(');
-    let is_setting = name.starts_with('-') || name.starts_with("_auth");
-    if name.is_empty() || after.starts_with('=') || !(in_query || is_variable || is_setting || is_command) {
+    if name.is_empty()
+        || after.starts_with('=')
+        || (!is_command && (lead.ends_with('(') || lead.ends_with(", ")))
+    {
         return None;
     }
-    let holds = Holds::of(name).filter(|holds| in_query || *holds != Holds::Vague)?;
+    let holds = Holds::of(name)?;
+    let in_query =
+        (lead.ends_with(['?', '&', ';', '#']) && !lead.ends_with("&&")) || name.starts_with("u0026");
+    let is_variable = !name.contains(char::is_lowercase);
+    let is_setting = is_variable || name.starts_with('-') || name.starts_with("_auth");
     let value = first_value(after, if in_query { "&;#<>" } else { "" });
     let rest = after.get(offset_in(after, value)? + value.len()..)?.trim_start_matches(['"', '\'']);
     let is_argument =
-        !in_query && !is_command && (value.ends_with([',', ')', '(']) || rest.starts_with([',', ')']));
-    let is_sure = is_command || (holds == Holds::Password && !value.contains('.'));
-    (!is_argument && holds.is_secret(value, is_sure)).then_some(value)
+        value.ends_with([',', ')', '(']) || (rest.starts_with([',', ')']) && !lead.ends_with('"'));
+    // Elsewhere, a `key` in hexadecimal is likelier a hash.
+    let is_placed = match holds {
+        _ if in_query || is_command => true,
+        Holds::Password => !is_argument,
+        Holds::Vague => is_variable && !is_argument && !value.bytes().all(|byte| byte.is_ascii_hexdigit()),
+        Holds::Abbreviated | Holds::Token => is_setting && !is_argument,
+    };
+    let is_sure =
+        is_command || (holds == Holds::Password && (in_query || is_setting) && !value.contains('.'));
+    (is_placed && holds.is_secret(value, is_sure)).then_some(value)
 }
 
-/// `--password X`, `mysql -pX` or `curl -u me:X`. `rest` starts with the flag.
+/// `--password X`, `mysql -pX` or `curl -su me:X`. `rest` starts with the flag.
 fn flagged<'a>(before: &str, rest: &'a str, is_command: bool) -> Option<&'a str> {
     let flag = first_value(rest, "=");
     let next = first_value(rest[flag.len()..].strip_prefix([' ', '=']).unwrap_or_default(), "");
-    if let Some(holds) = Holds::of(flag).filter(|holds| *holds != Holds::Vague && !flag.starts_with("-pass"))
-        && !flag.starts_with("--no-")
-        && holds.is_secret(next, is_command)
-    {
-        return Some(next);
-    }
-    SHORT_FLAGS.iter().find_map(|(flags, place, programs)| {
-        let attached = flags.iter().find_map(|it| rest.strip_prefix(it))?;
-        let value = match (place, flags.contains(&flag)) {
-            (Place::Attached, _) => first_value(attached, ""),
+    let by_program = SHORT_FLAGS.iter().find_map(|(flags, place, programs)| {
+        let ends_cluster =
+            |it: &&str| it.len() == 2 && flag.len() <= MAX_CLUSTER_BYTES && flag.ends_with(&it[1..]);
+        let is_apart = flags.contains(&flag) || (!flag.starts_with("--") && flags.iter().any(ends_cluster));
+        let attached = || Some(first_value(flags.iter().find_map(|it| rest.strip_prefix(it))?, ""));
+        let value = match (place, is_apart) {
+            (Place::Attached, _) => attached()?,
             (Place::Next, true) => next,
             (Place::AfterUser, true) => next.split_once(':')?.1,
-            (Place::AfterUser, false) if !flag.starts_with("--") => {
-                first_value(attached, "").split_once(':')?.1
-            }
+            (Place::AfterUser, false) if !flag.starts_with("--") => attached()?.split_once(':')?.1,
             _ => return None,
         };
-        let start = before.ceil_char_boundary(before.len().saturating_sub(MAX_COMMAND_BYTES));
-        let mut words = before[start..].rsplit(['\n', ';', '|', '&']).next()?.split([' ', '"', '\'', '`']);
-        let has_program = words.any(|word| programs.contains(&file_name(word)));
         // A port follows `-p` just as often.
         let is_port = value.bytes().all(|byte| byte.is_ascii_digit() || byte == b':') && value.len() <= 11;
-        (has_program && !is_port && Holds::Password.is_secret(value, is_command || *place != Place::Next))
+        let is_secret = !is_port && Holds::Password.is_secret(value, is_command || *place != Place::Next);
+        (is_secret && words_of_command(before).any(|word| programs.contains(&file_name(word))))
             .then_some(value)
-    })
+    });
+    let holds = Holds::of(flag).filter(|holds| *holds != Holds::Vague && !flag.starts_with("--no-"));
+    by_program.or_else(|| (!next.contains('=') && holds?.is_secret(next, is_command)).then_some(next))
+}
+
+/// The words of the command that some text ends in, last first.
+fn words_of_command(text: &str) -> impl Iterator<Item = &str> {
+    let text = &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_COMMAND_BYTES))..];
+    let line_end = text.rmatch_indices('\n').map(|it| it.0).find(|at| !text[..*at].ends_with('\\'));
+    let ends = ["; ", "&&", " | ", "||"].iter().filter_map(|end| text.rfind(end)).chain(line_end);
+    text[ends.max().unwrap_or(0)..].rsplit([' ', '\n', '"', '\'', '`', ';', '&', '|', '('])
+}
+
+/// `"password": "X"` or `$env:TOKEN = "X"`, on a command line.
+fn quoted_after_name<'a>(before: &str, after: &'a str) -> Option<&'a str> {
+    let holds = Holds::of(last_name(before.trim_end_matches(['"', '\'', '\\', ' '])))?;
+    let value = first_value(after.trim_start_matches([' ', '\\']).strip_prefix(['"', '\''])?, "");
+    holds.is_secret(value, true).then_some(value)
+}
+
+/// The password of Go's `user:password@tcp(host)`.
+fn before_socket(before: &str) -> Option<&str> {
+    let login = before.rsplit(|it: char| it.is_whitespace() || "\"'`=".contains(it)).next()?;
+    Some(login.split_once(':')?.1).filter(|password| !is_placeholder(password))
 }
 
 /// `echo X | docker login --password-stdin`
 fn piped_to_login(line: &str) -> Option<&str> {
-    let (before, _) = line.split_once("-stdin").or(line.split_once("--with-token"))?;
+    let (before, _) = ["-stdin", "--with-token", "sudo -S"].iter().find_map(|flag| line.split_once(flag))?;
     let (_, echoed) = before.rsplit_once('|')?.0.rsplit_once("echo ")?;
     Some(first_value(echoed.trim_start_matches("-n "), "")).filter(|it| Holds::Password.is_secret(it, true))
 }
@@ -201,9 +258,11 @@ fn piped_to_login(line: &str) -> Option<&str> {
 /// The password of `user:password@host`, or the token of `token@host`. `address` is what follows the scheme.
 fn in_address(address: &str) -> Option<&str> {
     let address = &address[..address.floor_char_boundary(MAX_VALUE_BYTES)];
+    memchr::memchr(b'@', address.as_bytes())?;
     let address = address.split(|it: char| it.is_whitespace() || "\"'`".contains(it)).next()?;
     // A user's name may hold an `@`, and a password that was never escaped an `@` or a `/`.
-    let host_end = address.match_indices('/').map(|it| it.0).find(|at| address[..*at].contains('@'));
+    let first_at = address.find('@')?;
+    let host_end = address[first_at..].find('/').map(|end| first_at + end);
     let (login, host) = address[..host_end.unwrap_or(address.len())].rsplit_once('@')?;
     if !host.starts_with(|it: char| it.is_alphanumeric() || "[$_{".contains(it))
         || host.starts_with("sha256:")
@@ -226,9 +285,13 @@ fn after_scheme(rest: &str) -> Option<&str> {
     Some(first_value(&rest[scheme.len()..], ",;)")).filter(|value| Holds::Token.is_secret(value, false))
 }
 
-/// `X-Api-Key: X`, for a long run of the characters that tokens are made of.
-fn in_header<'a>(before: &str, run: &'a str) -> Option<&'a str> {
-    let before = before.trim_end_matches(['"', '\'', ' ']).strip_suffix([':', '='])?;
-    let name = joined(last_name(before.trim_end_matches(['"', '\'', '\\', ' '])));
-    (HEADERS.iter().any(|header| name.ends_with(header)) && Holds::Vague.is_secret(run, false)).then_some(run)
+/// `X-Api-Key: X` or `"access_token": "X"`, for a long run of the characters that tokens are made of.
+fn after_name<'a>(before: &str, run: &'a str) -> Option<&'a str> {
+    let gap = before.trim_end_matches(['"', '\'', '\\', ' ']);
+    let name = last_name(gap.trim_end_matches([':', '=']).trim_end_matches(['"', '\'', '\\', ' ']));
+    // With only a space between, `token` may be a word of a sentence.
+    let is_named = gap.ends_with([':', '=']) || name.contains('_');
+    let holds_secret =
+        || Holds::of(name).is_some_and(|it| it != Holds::Vague) || name.eq_ignore_ascii_case("authorization");
+    (is_named && Holds::Vague.is_secret(run, false) && holds_secret()).then_some(run)
 }

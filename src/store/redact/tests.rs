@@ -3,7 +3,7 @@
 use super::*;
 
 /// Stands for the secret in each case.
-const SECRET: &str = "Ab1";
+const SECRET: &str = "Zq1";
 
 fn random(length: usize) -> String {
     SECRET.repeat(length)[..length].into()
@@ -38,7 +38,7 @@ fn each_vendors_tokens_go() {
 
 #[test]
 fn any_part_of_a_private_key_goes() {
-    let (line, last) = (random(64), "Ab1Ab1A=");
+    let (line, last) = (random(64), "Zq1Zq1A=");
     let (begin, end) = ("-----BEGIN RSA PRIVATE KEY-----", "-----END RSA PRIVATE KEY-----");
     for text in [
         format!("{begin}\n{line}\n{line}\n{last}\n{end}"),
@@ -49,10 +49,17 @@ fn any_part_of_a_private_key_goes() {
         format!("client-key-data: LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBLRVktLS0tLQp{line}"),
         format!("KEY=LS0tLS1CRUdJTiBQUklWQVRFIEtFWS0tLS0tCk{line}\n{line}\n{last}"),
         format!("MIIEvQIBADANBgkqhkiG9w0BAQEFAASC{line}\n{line}"),
+        format!("{line}\n{line}\n{line}"),
+        format!("+{begin}\n+{line}\n+{last}\n+{end}"),
+        format!("{begin}\n\n{line}\n\n{line}\n\n{last}\n"),
         format!("b3BlbnNzaC1rZXktdjEAAAAA{line}"),
     ] {
         assert_gone(&text);
     }
+    assert_eq!(
+        &*redact("Private-Key: (256 bit)\npriv:\n    00:c4:1f:\n    9a:07\n"),
+        "Private-Key: (256 bit)\npriv:\n    [redacted]\n    [redacted]\n"
+    );
     let certificate =
         format!("-----BEGIN CERTIFICATE-----\nMIIDdzCC{line}\n{line}\n-----END CERTIFICATE-----");
     let bundle = format!("{begin}\n{line}\n{end}\n{certificate}\n{begin}\n{line}\n{end}");
@@ -92,6 +99,15 @@ fn a_secret_goes_by_where_it_stands() {
         "docker login -u me -p §",
         "redis-cli -a §",
         "curl -s -u me:§ https://x.invalid",
+        "curl \"http://h/?a=1&b=2\" \\\n  -su me:§",
+        "deploy -password §",
+        "gh secret set NAME --body §",
+        "aws configure set aws_secret_access_key §",
+        "OPENAI_KEY=§",
+        "  \"POSTGRES_PASSWORD=§\",",
+        "{\"access_token\":\"§\"}",
+        "spring.datasource.password=§",
+        "app:§@tcp(db:3306)/shop",
         "openssl pkcs12 -passin pass:§",
     ];
     for place in places {
@@ -109,9 +125,14 @@ fn a_secret_goes_by_where_it_stands() {
 
 #[test]
 fn on_a_command_line_plain_words_are_a_password_too() {
-    for line in
-        ["deploy --password §", "helm install --set db.password=§", "echo § | docker login --password-stdin"]
-    {
+    for line in [
+        "deploy --password §",
+        "helm install --set db.password=§",
+        "echo § | docker login --password-stdin",
+        "echo § | sudo -S true",
+        "curl -d '{\"password\":\"§\"}' h",
+        "$env:API_TOKEN = \"§\"",
+    ] {
         assert_eq!(*redact_command(&line.replace('§', "sunflower")), line.replace('§', "[redacted]"));
     }
 }
@@ -135,6 +156,14 @@ fn ordinary_text_stays() {
         "    DB_PASSWORD=settings.db_password,",
         "PWD=/home/dev/project1",
         "TOKEN=$(cat file)",
+        "TOTAL=150 PASS=148 FAIL=2 MAX_TOKEN=10000000 OLD_PWD=/home/dev/app1",
+        "ALLOW_EMPTY_PASSWORD=yes TLS_SECRET=my-app-tls-2024 AGENT_SECRET=/run/secrets/agent1",
+        "AUTH_TOKEN=process.env.AUTH0_TOKEN",
+        "Authorization: Bearer YOUR_API_KEY_V2",
+        "if(!a&&token=getToken2())",
+        "docker build --secret id=pip2,src=pip.conf; opt --pass=instcombine",
+        "  --password=name  Password to use",
+        "CACHE_KEY=5f3a9c0e1b2d4f6a8c0e1b2d4f6a8c0e",
         "Authorization: Basic authentication is off",
         "Authorization: Bearer YOUR_TOKEN_HERE",
         "headers['Authorization'] = f'Bearer {token}'",
@@ -152,7 +181,7 @@ fn ordinary_text_stays() {
         "docker run -p 8080:80 -u 1000:1000 app; mkdir -p build1; ssh -p 22 host",
         "-----BEGIN PRIVATE KEY-----\nis how such a file starts",
         "if line == '-----BEGIN PRIVATE KEY-----':",
-        "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAb1Ab1Ab1Ab1Ab1Ab1Ab1Ab1Ab1Ab1Ab1Ab1Ab1Ab1Ab1A me",
+        "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIZq1Zq1Zq1Zq1Zq1Zq1Zq1Zq1Zq1Zq1Zq1Zq1Zq1Zq1Zq1A me",
     ] {
         assert!(!redact(text).is_changed(), "{}", &*redact(text));
     }

@@ -6,7 +6,8 @@ const MAX_PARAGRAPH_LINES: usize = 12;
 const MIN_TABLE_ROWS: usize = 10;
 const MAX_TABLES: usize = 3;
 /// What parts a table's cells, and how often a row must have it.
-const SEPARATORS: [(&str, usize); 6] = [("\t", 1), ("|", 1), ("│", 1), (",", 2), (";", 2), ("  ", 1)];
+const SEPARATORS: [(&str, usize); 7] =
+    [("\t", 1), ("|", 1), ("│", 1), (",", 2), (";", 2), ("  ", 1), (",", 1)];
 
 fn is_blank(line: &str) -> bool {
     line.trim().is_empty()

@@ -75,6 +75,8 @@ pub struct Tools {
     pub named: Named,
     /// `tail` has cut off the log's start.
     pub is_headless: bool,
+    /// It failed, or had a time limit.
+    pub may_be_stopped: bool,
 }
 
 /// Lines that one pattern matched together.

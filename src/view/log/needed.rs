@@ -4,6 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Line, Log, Marked};
 
+const MAX_WORDS_BEFORE_NAME: usize = 8;
+
 fn is_kept(class: Line<'_>) -> bool {
     matches!(class, Line::Unknown | Line::Failure | Line::Content)
 }
@@ -30,12 +32,16 @@ impl Log<'_> {
         }
         let rows: FxHashSet<usize> = announced.iter().map(|it| it.rows.start).collect();
         let others = self.plain.iter().enumerate().filter(|(row, _)| !rows.contains(row));
-        let reports: String = others.flat_map(|(_, line)| [" ", line, " \n"]).collect();
-        let words: FxHashSet<&str> = reports.split_whitespace().collect();
+        // A report has the name as one word, or as the rest of its line after a few.
+        let mut reported: FxHashSet<&str> = FxHashSet::default();
+        for (_, line) in others {
+            reported.extend(line.split_whitespace());
+            reported
+                .extend(line.match_indices(' ').take(MAX_WORDS_BEFORE_NAME).map(|(at, _)| &line[at + 1..]));
+        }
         announced.retain(|it| {
             let line = &self.plain[it.rows.start];
-            let name = &line[it.noise.lines[0].name(line)];
-            if name.contains(' ') { !reports.contains(&format!(" {name} ")) } else { !words.contains(name) }
+            !reported.contains(&line[it.noise.lines[0].name(line)])
         });
         announced
     }
@@ -45,7 +51,10 @@ impl Log<'_> {
         let last_step = |(index, rule): (usize, &super::Rule)| {
             let last = marked.iter().rfind(|it| it.rule == index)?;
             let has_finished = match rule.finished.is_empty() {
-                true => self.plain[last.rows.end..].iter().any(|line| !line.is_empty()),
+                true => {
+                    !self.tools.may_be_stopped
+                        && self.plain[last.rows.end..].iter().any(|line| !line.is_empty())
+                }
                 false => self.has_any(&rule.finished, last.rows.start),
             };
             (!has_finished).then_some(last)
