@@ -13,6 +13,7 @@ const MAX_VALUE_BYTES: usize = 4096;
 const MAX_COMMAND_BYTES: usize = 300;
 /// `-su`, with its dash.
 const MAX_CLUSTER_BYTES: usize = 6;
+const MIN_WORD_BYTES: usize = 4;
 const MIN_PASSWORD_BYTES: usize = 3;
 const MIN_TOKEN_BYTES: usize = 8;
 const MIN_RANDOM_BYTES: usize = 20;
@@ -291,7 +292,15 @@ fn after_name<'a>(before: &str, run: &'a str) -> Option<&'a str> {
     let name = last_name(gap.trim_end_matches([':', '=']).trim_end_matches(['"', '\'', '\\', ' ']));
     // With only a space between, `token` may be a word of a sentence.
     let is_named = gap.ends_with([':', '=']) || name.contains('_');
-    let holds_secret =
-        || Holds::of(name).is_some_and(|it| it != Holds::Vague) || name.eq_ignore_ascii_case("authorization");
-    (is_named && Holds::Vague.is_secret(run, false) && holds_secret()).then_some(run)
+    let holds_secret = || {
+        matches!(Holds::of(name), Some(Holds::Password | Holds::Token))
+            || name.eq_ignore_ascii_case("authorization")
+    };
+    // `privateKey: testRSA2048Key` is code, though its value has too many capitals for plain words.
+    let is_code = || {
+        let is_camel_case = !name.contains(['-', '_']) && name.chars().skip(1).any(char::is_uppercase);
+        let has_word = run.split(|it: char| !it.is_lowercase()).any(|word| word.len() >= MIN_WORD_BYTES);
+        is_camel_case && has_word && !before.ends_with(['"', '\''])
+    };
+    (is_named && holds_secret() && Holds::Vague.is_secret(run, false) && !is_code()).then_some(run)
 }

@@ -156,6 +156,8 @@ fn ordinary_text_stays() {
         "    DB_PASSWORD=settings.db_password,",
         "PWD=/home/dev/project1",
         "TOKEN=$(cat file)",
+        "    --- PASS: TestDecode/IPv4_127.0.0.1_UTF8#01 (0.00s)",
+        "Config{PrivateKey: testRSA2048PrivateKey}",
         "TOTAL=150 PASS=148 FAIL=2 MAX_TOKEN=10000000 OLD_PWD=/home/dev/app1",
         "ALLOW_EMPTY_PASSWORD=yes TLS_SECRET=my-app-tls-2024 AGENT_SECRET=/run/secrets/agent1",
         "AUTH_TOKEN=process.env.AUTH0_TOKEN",
