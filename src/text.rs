@@ -1,6 +1,7 @@
 //! Small facts about text that every layer needs.
 
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -70,6 +71,11 @@ pub fn line_starts(text: &str) -> Vec<usize> {
 /// Where a part of a text starts in it. `None` for a string from elsewhere.
 pub fn offset_in(text: &str, part: &str) -> Option<usize> {
     part.as_ptr().addr().checked_sub(text.as_ptr().addr()).filter(|offset| *offset < text.len())
+}
+
+/// As [`offset_in`], with its end.
+pub fn range_in(text: &str, part: &str) -> Option<Range<usize>> {
+    offset_in(text, part).map(|start| start..start + part.len())
 }
 
 /// The bytes at which a name stands as a whole word.

@@ -53,10 +53,7 @@ impl Pipeline {
             let view = (rereads || self.serves_hidden_file(&text)).then_some(Kind::Skeleton);
             return Decision { outcome: Outcome::Served, view, stashed, ..Decision::left(Refusal::Recall) };
         }
-        // A script or a Makefile may call `press run` too.
-        if let Some(id) =
-            text.lines().next_back().and_then(view::id_in).filter(|id| self.store.recall(id).is_ok())
-        {
+        if let Some(id) = self.id_of_inner_run(&text, command) {
             let (relay, stashed) = (Some(Relay { runs: 1, unwrapped: None }), Some(id.to_owned()));
             return Decision { relay, stashed, ..Decision::left(Refusal::Recall) };
         }
@@ -97,6 +94,12 @@ impl Pipeline {
         trace(format_args!("classified as {:?}", result.parts));
         let view = self.choose(&result, room)?;
         self.replace(call, &result, text, stashed, view)
+    }
+
+    /// A script or a Makefile may call `press run` too, whose view then ends the output.
+    fn id_of_inner_run<'t>(&self, output: &'t str, command: &CommandLine<'_>) -> Option<&'t str> {
+        let id = view::id_in(output.lines().next_back()?)?;
+        (command.printed_files().is_empty() && self.store.recall(id).is_ok()).then_some(id)
     }
 
     /// What the host would have sent for the command that `press run` trimmed. Behind a pipe that is not known.

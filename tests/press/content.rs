@@ -97,6 +97,17 @@ fn a_diff_in_any_format_is_not_digested() {
 }
 
 #[test]
+fn a_summary_of_hits_does_not_cut_a_diff_beside_them() {
+    let diff = "@@ -1 +1 @@\n-one\n+two\n".repeat(300);
+    assert_left(
+        &Sandbox::new(),
+        "make fmt-check; grep -rn x .",
+        &(diff + &"src/a.py:1:x\n".repeat(3000)),
+        CONTENT,
+    );
+}
+
+#[test]
 fn a_log_is_trimmed_around_a_diff_whose_lines_look_like_its_noise() {
     let diff = format!(
         "--- a.log\n+++ b.log\n@@ -1,30 +1,30 @@\n{}-old\n+new\n",

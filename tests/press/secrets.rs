@@ -25,6 +25,7 @@ fn a_file_of_secrets_is_never_stashed_and_show_says_so() {
         "for f in .env; do cat $f; done",
         "find . -name .env | xargs cat",
         "cat .e*",
+        "python3 -c \"print(open('.env').read())\"",
         "cd home/.aws && cat credentials",
         "git diff --no-index /dev/null .env",
     ] {

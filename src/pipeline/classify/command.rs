@@ -39,7 +39,8 @@ pub fn classify<'a>(
         let folders =
             with(Role::Search).map(|it| around.folder.join(&it.folder)).chain([around.folder.clone()]);
         let kind = if has(Role::Listing) { Kind::HitsAndPaths } else { Kind::Hits };
-        return Ok(Classified { folders: folders.collect(), ..Classified::all(kind, lines) });
+        let diffs = if has(Role::Other) { content::diffs(lines) } else { Vec::new() };
+        return Ok(Classified { folders: folders.collect(), ..Classified::mixed(kind, lines, diffs) });
     }
     let others: Vec<&Program> = with(Role::Other).collect();
     of_other_programs(&others, if has(Role::Listing) { Kind::Listing } else { Kind::Unknown }, lines, around)

@@ -52,6 +52,11 @@ pub fn by_looks(lines: &[&str]) -> Vec<Part> {
     {
         return vec![Part { rows: 0..lines.len(), kind: Kind::File(None) }];
     }
+    diffs(lines)
+}
+
+pub fn diffs(lines: &[&str]) -> Vec<Part> {
+    let plain: Vec<_> = lines.iter().map(|line| terminal::plain(line)).collect();
     let starts = |row: usize| {
         let (line, next) = (&plain[row], plain.get(row + 1).map_or("", |next| next));
         DIFF_HEADINGS.iter().any(|start| line.starts_with(start))

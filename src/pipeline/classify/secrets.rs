@@ -8,14 +8,18 @@ use crate::text::{fits_any, is_word_part};
 /// The file that a glob for hidden files is likeliest to take in.
 const HIDDEN_SECRETS: &str = ".env";
 
-fn names_secrets(word: &str) -> bool {
-    holds_secrets(word.trim_end_matches('*')) || (word.starts_with('.') && fits_any([word], HIDDEN_SECRETS))
+/// The words of a command line, or of inline code, that name such a file.
+fn secrets_named(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|it: char| it.is_whitespace() || "\"'<>|;&(){},=:".contains(it));
+    words.filter(|word| {
+        holds_secrets(word.trim_end_matches('*'))
+            || (word.starts_with('.') && fits_any([word], HIDDEN_SECRETS))
+    })
 }
 
 /// By the command line. `source .env` and `docker run --env-file .env` use such a file, but print something else.
 pub fn are_printed_by(command: &CommandLine<'_>) -> bool {
-    let words = command.text.split(|it: char| it.is_whitespace() || "\"'<>|;&(),=:".contains(it));
-    let named: Vec<&str> = words.filter(|word| names_secrets(word)).collect();
+    let named: Vec<&str> = secrets_named(command.text).collect();
     if named.is_empty() {
         return false;
     }
@@ -24,14 +28,12 @@ pub fn are_printed_by(command: &CommandLine<'_>) -> bool {
     let is_argument =
         |name: &&str| programs.iter().flat_map(|it| &it.arguments).any(|word| word.contains(name));
     let is_passed_on = !named.iter().all(is_argument);
+    let names_one = |word: &str| secrets_named(word).next().is_some();
     let prints_one = |program: &Program| {
-        let files = program.read_files();
         let is_open = |files: &[&str]| files.is_empty() || files.iter().any(|word| word.contains(['$', '{']));
-        program.inputs.iter().any(|word| names_secrets(word))
-            || files.is_some_and(|it| {
-                it.iter().any(|word| word.rsplit(':').next().is_some_and(names_secrets))
-                    || (is_passed_on && is_open(&it))
-            })
+        let reads_one =
+            |files: Vec<&str>| files.iter().any(|word| names_one(word)) || (is_passed_on && is_open(&files));
+        program.inputs.iter().any(|word| names_one(word)) || program.read_files().is_some_and(reads_one)
     };
     programs.iter().any(prints_one)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::looks::is_name;
-use crate::text::offset_in;
+use crate::text::{offset_in, range_in};
 
 const LINE_WIDTHS: [usize; 2] = [64, 70];
 const MIN_LINE_BYTES: usize = 32;
@@ -79,7 +79,7 @@ pub fn find(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
         };
         if let Some(first) = first {
             keys.extend(block[first..].iter().cloned());
-            keys.extend(last_line(after).map(|line| end + line.start..end + line.end));
+            keys.extend(last_line(after, footing).and_then(|line| range_in(text, line)));
         }
     }
     keys.extend(in_hexadecimal(text));
@@ -100,7 +100,7 @@ fn in_hexadecimal(text: &str) -> Vec<Range<usize>> {
     let lines = text[start..].lines().map(str::trim);
     let numbers = lines
         .filter(|it| it.contains(':') && it.bytes().all(|byte| byte == b':' || byte.is_ascii_hexdigit()));
-    numbers.filter_map(|line| offset_in(text, line).map(|start| start..start + line.len())).collect()
+    numbers.filter_map(|line| range_in(text, line)).collect()
 }
 
 /// `label` is what follows `BEGIN` or `END`.
@@ -108,12 +108,18 @@ fn names_key(label: &str) -> bool {
     label.split('-').next().is_some_and(|label| label.contains("PRIVATE KEY"))
 }
 
-/// A key's last line is short. `after` is what follows its other lines.
-fn last_line(after: &str) -> Option<Range<usize>> {
-    let rest = ["\r\n", "\n", "\\n"].iter().find_map(|end| after.strip_prefix(end))?.trim_start_matches('\n');
-    let line = rest.split(['\r', '\n', '\\', '"']).next()?;
-    let length = line.len() - line.trim_end_matches(is_base64).len();
-    // Base64 comes in fours. What is over is the `+` of a diff.
-    let end = after.len() - rest.len() + line.len();
-    (length >= 4 && length % 4 <= usize::from(line.starts_with('+'))).then_some(end - length / 4 * 4..end)
+/// A key's last line is short. `after` is what follows its other lines, and may hold the line that ends the key.
+fn last_line(after: &str, has_footing: bool) -> Option<&str> {
+    let rest = match has_footing {
+        true => after.split("-----END").next()?,
+        false => after
+            .trim_start_matches(['\r', '\n'])
+            .lines()
+            .next()
+            .filter(|_| after.starts_with(['\r', '\n']))?,
+    };
+    // Base64 comes in fours. One over is the `+` of a diff, or the `n` of a `\n`.
+    let pieces = rest.split(|letter| !is_base64(letter)).filter(|it| it.len() >= 4 && it.len() % 4 <= 1);
+    let longest = pieces.max_by_key(|piece| (piece.ends_with('='), piece.len()))?;
+    (has_footing || rest.trim_end().ends_with(longest)).then(|| &longest[longest.len() % 4..])
 }

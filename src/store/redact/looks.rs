@@ -4,6 +4,8 @@ const MIN_WORDY_PERCENT: usize = 75;
 const MAX_WORD_BYTES: usize = 23;
 /// A year, or a version.
 const MAX_NUMBER_BYTES: usize = 4;
+/// No token is made of pieces as short as those of `report-2024-q1-v2`.
+const MAX_SHORT_BYTES: usize = 8;
 const MAX_NUMBERS_IN_NAME: usize = 2;
 const PLACEHOLDERS: [&str; 20] = [
     "password",
@@ -32,6 +34,12 @@ const PLACEHOLDERS: [&str; 20] = [
 pub fn is_name(text: &str) -> bool {
     let count = |text: &str, test: fn(&u8) -> bool| text.bytes().filter(test).count();
     let pieces: Vec<&str> = text.split(|letter: char| !letter.is_ascii_alphanumeric()).collect();
+    if pieces.len() > 2
+        && pieces.iter().all(|it| it.len() <= MAX_SHORT_BYTES)
+        && !text.contains(char::is_uppercase)
+    {
+        return true;
+    }
     // Random letters are half capitals, while words are mostly lower case or, in a constant's name, not at all.
     let wordy = |piece: &&str| match count(piece, u8::is_ascii_lowercase) {
         0 if pieces.len() > 1 && piece.len() <= MAX_NUMBER_BYTES => piece.len(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::{memchr_iter, memmem};
 
 use super::looks::{is_name, is_placeholder};
-use crate::text::{file_name, leading_number, offset_in};
+use crate::text::{file_name, leading_number, range_in};
 
 const MAX_NAME_BYTES: usize = 60;
 const MAX_VALUE_BYTES: usize = 4096;
@@ -166,9 +166,7 @@ pub fn find(text: &str, runs: &[Range<usize>], is_command: bool) -> Vec<Range<us
         );
         secrets.extend(piped_to_login(text));
     }
-    let located =
-        secrets.into_iter().filter_map(|it| offset_in(text, it).map(|start| start..start + it.len()));
-    located.collect()
+    secrets.into_iter().filter_map(|secret| range_in(text, secret)).collect()
 }
 
 /// `?token=X`, `--password=X` or `DB_PASSWORD=X`, but not a keyword argument.
@@ -187,7 +185,7 @@ fn assigned<'a>(before: &str, after: &'a str, is_command: bool) -> Option<&'a st
     let is_variable = !name.contains(char::is_lowercase);
     let is_setting = is_variable || name.starts_with('-') || name.starts_with("_auth");
     let value = first_value(after, if in_query { "&;#<>" } else { "" });
-    let rest = after.get(offset_in(after, value)? + value.len()..)?.trim_start_matches(['"', '\'']);
+    let rest = after[range_in(after, value)?.end..].trim_start_matches(['"', '\'']);
     let is_argument =
         value.ends_with([',', ')', '(']) || (rest.starts_with([',', ')']) && !lead.ends_with('"'));
     // Elsewhere, a `key` in hexadecimal is likelier a hash.

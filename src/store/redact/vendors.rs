@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::looks::is_name;
 
+/// A longer token is judged by this much of its start, so that a long run is not read again from each prefix in it.
+const MAX_JUDGED_BYTES: usize = 4096;
+
 /// What a token has besides letters and digits.
 const PLAIN: &str = "";
 const URL_SAFE: &str = "-_";
@@ -69,13 +72,16 @@ fn starts_word(before: &[u8]) -> bool {
     }
 }
 
-fn token_length(text: &str) -> Option<usize> {
+fn token_length<'a>(text: &'a str) -> Option<usize> {
     let first = text.as_bytes()[0];
     FORMATS.iter().find_map(|(prefixes, others, least)| {
         let prefix = prefixes.iter().find(|it| it.as_bytes()[0] == first && text.starts_with(*it))?;
-        let mut bodies =
-            text[prefix.len()..].split(|it: char| !it.is_ascii_alphanumeric() && !others.contains(it));
-        let body = bodies.next()?.trim_end_matches('.');
+        let rest = &text[prefix.len()..];
+        let body_in = |rest: &'a str| {
+            let mut parts = rest.split(|it: char| !it.is_ascii_alphanumeric() && !others.contains(it));
+            parts.next().unwrap_or_default().trim_end_matches('.')
+        };
+        let body = body_in(&rest[..rest.len().min(MAX_JUDGED_BYTES)]);
         let has_form = match *prefix {
             "eyJ" => body
                 .split_once(".eyJ")
@@ -84,6 +90,6 @@ fn token_length(text: &str) -> Option<usize> {
             "AKIA" | "ASIA" | "ABIA" | "ACCA" => body.len() == *least && !body.contains(char::is_lowercase),
             _ => !is_name(body),
         };
-        (body.len() >= *least && has_form).then_some(prefix.len() + body.len())
+        (body.len() >= *least && has_form).then(|| prefix.len() + body_in(rest).len())
     })
 }
