@@ -1,5 +1,6 @@
 //! A command line as the programs whose output reaches the agent. Nothing here runs or reads anything.
 
+mod arguments;
 mod known;
 mod parse;
 mod search;
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::text::{self, file_name};
+use arguments::is_flag;
 use known::PROGRAMS;
 pub use search::Paths;
 
@@ -91,18 +93,6 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
         }));
     }
     Some(programs)
-}
-
-/// `-s` is also in `-xvs`, and `--capture` in `--capture=no`.
-fn is_flag(word: &str, flag: &str) -> bool {
-    let letters =
-        |word: &'_ str| word.strip_prefix('-').filter(|rest| !rest.starts_with('-')).map(str::to_owned);
-    match (letters(word), letters(flag)) {
-        (Some(given), Some(letter)) if letter.len() == 1 => {
-            given.chars().take_while(char::is_ascii_alphabetic).any(|it| letter.starts_with(it))
-        }
-        _ => word.strip_prefix(flag).is_some_and(|rest| rest.is_empty() || rest.starts_with('=')),
-    }
 }
 
 /// `.venv/bin/python3.12` is `python`, and `jest@29` is `jest`.
@@ -192,16 +182,6 @@ impl Program {
         after_flag.filter(|_| self.is_any(&PROGRAMS.shells)).cloned()
     }
 
-    fn lines_of_tail(&self) -> Option<usize> {
-        const DEFAULT_LINES: usize = 10;
-        let number = |word: &String| word.trim_start_matches(|it: char| !it.is_ascii_digit()).parse().ok();
-        (self.name == "tail").then(|| self.arguments.iter().find_map(number).unwrap_or(DEFAULT_LINES))
-    }
-
-    fn has_operand(&self) -> bool {
-        self.operands().next().is_some()
-    }
-
     fn runs_inline_code(&self) -> bool {
         PROGRAMS.inline_code.get(&self.name).is_some_and(|flags| self.has_flag(flags) || !self.has_operand())
     }
@@ -255,17 +235,6 @@ impl Program {
         commands.iter().any(|command| self.is(command))
     }
 
-    /// A variable counts as a flag of its name.
-    pub fn has_flag(&self, flags: &[String]) -> bool {
-        let joined = self.arguments.windows(2).map(|pair| pair.join("="));
-        self.arguments
-            .iter()
-            .chain(&self.variables)
-            .cloned()
-            .chain(joined)
-            .any(|word| flags.iter().any(|flag| is_flag(&word, flag)))
-    }
-
     /// Whether it is one of press's own queries.
     pub fn asks_index(&self) -> bool {
         self.is_any(&PROGRAMS.queries)
@@ -276,38 +245,8 @@ impl Program {
         self.is_script || self.is_any(&PROGRAMS.task_runners)
     }
 
-    /// Its arguments that are not flags.
-    pub fn operands(&self) -> impl Iterator<Item = &str> {
-        self.arguments.iter().map(String::as_str).filter(|word| !word.starts_with('-'))
-    }
-
-    /// The files whose lines it prints, as they are written. `None` unless it is a printer or a search.
-    pub fn read_files(&self) -> Option<Vec<&str>> {
-        let scripts = usize::from(self.is_any(&PROGRAMS.script_first));
-        match self.role {
-            Role::Printer => Some(self.operands().skip(scripts).collect()),
-            Role::Search | Role::Fragments => self.searched_files(),
-            _ => None,
-        }
-    }
-
     pub fn fetches(&self) -> bool {
         self.is_any(&PROGRAMS.fetchers)
-    }
-
-    /// The arguments that pick tests by a part of their name.
-    pub fn selectors(&self) -> impl Iterator<Item = &str> {
-        let apart = self.arguments.windows(2).map(|pair| (pair[0].as_str(), pair[1].as_str()));
-        let joined = self.arguments.iter().filter_map(|word| word.split_once('='));
-        // `-vk` ends in `-k`.
-        let is_selector = |given: &str, flag: &str| {
-            given == flag || (flag.len() == 2 && is_flag(given, flag) && given.ends_with(&flag[1..]))
-        };
-        let selects =
-            move |(given, _): &(&str, &str)| PROGRAMS.test_selectors.iter().any(|it| is_selector(given, it));
-        let attached =
-            self.arguments.iter().filter(|word| word.starts_with("-k")).map(|word| word.split_at(2));
-        apart.chain(joined).chain(attached).filter(selects).map(|(_, value)| value)
     }
 
     /// A few words that stand for calls like this one: `git status`, `ls`.

@@ -56,18 +56,24 @@ fn of_other_programs<'a>(
     let named: Vec<PathBuf> =
         programs.iter().flat_map(|program| named_files(program, &around.folder)).collect();
     let mut content: Vec<Part> = named.iter().flat_map(|file| content::copied_from(file, lines)).collect();
-    let is_json = json::compact_values(lines).is_some();
-    let rules =
-        if is_json { Vec::new() } else { rules::select(around.user_rules.as_deref(), programs, lines) };
+    let whole_file = || Ok(Classified::all(Kind::File(None), lines));
+    let is_from_afar = || programs.iter().any(|program| prints_file_from_afar(program));
+    if json::compact_values(lines).is_some() {
+        let is_named =
+            !content.is_empty() || programs.iter().any(|it| prints_named_json(it, lines, &around.folder));
+        if is_from_afar() || is_named || content::is_file_below(&around.folder, lines) {
+            return whole_file();
+        }
+        return Ok(Classified::all(Kind::Json, lines));
+    }
+    let rules = rules::select(around.user_rules.as_deref(), programs, lines);
+    if rules.is_empty() && is_from_afar() {
+        return whole_file();
+    }
     // Behind a pipe, the file with this very text is the one that `tee` wrote.
-    let is_file = (rules.is_empty() && programs.iter().any(|program| prints_file_from_afar(program)))
-        || (is_json
-            && (!content.is_empty()
-                || programs.iter().any(|it| prints_named_json(it, lines, &around.folder))))
-        || ((is_json || (around.is_cut && !programs.iter().any(|it| it.is_piped)))
-            && content::is_file_below(&around.folder, lines));
-    if is_file || is_json {
-        return Ok(Classified::all(if is_file { Kind::File(None) } else { Kind::Json }, lines));
+    let is_piped = programs.iter().any(|program| program.is_piped);
+    if around.is_cut && !is_piped && content::is_file_below(&around.folder, lines) {
+        return whole_file();
     }
     content.extend(content::by_looks(lines));
     if rules.is_empty() {

@@ -4,6 +4,7 @@
 
 mod keys;
 mod looks;
+mod names;
 mod settings;
 mod vendors;
 
