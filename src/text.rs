@@ -53,9 +53,12 @@ pub fn read(path: &Path, most_bytes: usize) -> io::Result<String> {
 
 /// As a Read shows a file.
 pub fn numbered(text: &str) -> String {
-    let lines: Vec<_> =
-        (1..).zip(text.split('\n')).map(|(number, line)| format!("{number}\t{line}")).collect();
-    lines.join("\n")
+    let mut numbered = String::with_capacity(text.len() + text.len() / 4);
+    for (number, line) in (1u32..).zip(text.split('\n')) {
+        numbered.extend([&number.to_string(), "\t", line, "\n"]);
+    }
+    numbered.pop();
+    numbered
 }
 
 /// Lines without their `\n`. Unlike `str::lines`, this keeps a `\r`.

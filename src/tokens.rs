@@ -11,7 +11,8 @@ pub struct Size {
 
 impl Size {
     pub fn of(text: &str) -> Self {
-        let length = if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
+        // A character of four bytes takes two units. Counting bytes is much faster than decoding.
+        let length = text.chars().count() + text.bytes().filter(|byte| *byte >= 0xF0).count();
         Self { bytes: text.len(), length, tokens: estimate(text) }
     }
 

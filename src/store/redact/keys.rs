@@ -40,7 +40,8 @@ fn starts_key(line: &str) -> bool {
 
 /// The stretches of base64 in some long runs.
 fn base64_lines(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
-    let pieces = runs.iter().flat_map(|run| text[run.clone()].split(|letter| !is_base64(letter)));
+    let long = runs.iter().filter(|run| run.len() >= MIN_LINE_BYTES);
+    let pieces = long.flat_map(|run| text[run.clone()].split(|letter| !is_base64(letter)));
     let located = pieces.filter(|it| it.len() >= MIN_LINE_BYTES && !is_name(it)).filter_map(|piece| {
         let start = offset_in(text, piece)?;
         // Not the `n` of a `\n` before it, nor the `NAME=`.

@@ -79,11 +79,20 @@ fn secrets(text: &str, is_command: bool) -> Vec<Range<usize>> {
     secrets
 }
 
+/// Letters, digits and the punctuation of base64 and of URLs.
+const IS_TOKEN_PART: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric()
+            || matches!(byte, b'_' | b'-' | b'.' | b'+' | b'/' | b'=' | b'%' | b'~');
+        byte += 1;
+    }
+    table
+};
+
 /// The long runs of the characters that tokens are made of. Most bytes need not be looked at.
 fn long_runs(bytes: &[u8]) -> Vec<Range<usize>> {
-    let is_part = |byte: &&u8| {
-        byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'+' | b'/' | b'=' | b'%' | b'~')
-    };
+    let is_part = |byte: &&u8| IS_TOKEN_PART[usize::from(**byte)];
     let (mut runs, mut start) = (Vec::new(), 0);
     while let Some(window) = bytes.get(start..start + MIN_RUN_BYTES) {
         match window.iter().rposition(|byte| !is_part(&byte)) {

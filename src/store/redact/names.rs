@@ -3,6 +3,7 @@
 use super::looks::{is_name, is_placeholder};
 
 const MAX_NAME_BYTES: usize = 60;
+const MAX_ENDING_BYTES: usize = 20;
 const MIN_PASSWORD_BYTES: usize = 3;
 const MIN_TOKEN_BYTES: usize = 8;
 const MIN_RANDOM_BYTES: usize = 20;
@@ -42,19 +43,27 @@ pub enum Holds {
 
 impl Holds {
     pub fn of(name: &str) -> Option<Self> {
-        let last_word = name.rsplit(['_', '-', '.']).next()?.to_ascii_lowercase();
-        let joined = joined(name);
-        let ends = |endings: &[&str]| endings.iter().any(|ending| joined.ends_with(ending));
+        // This is asked of every name before an `=`, so it allocates nothing.
+        let (mut letters, mut count) = ([0; MAX_ENDING_BYTES], 0);
+        for (slot, letter) in
+            letters.iter_mut().rev().zip(name.bytes().rev().filter(u8::is_ascii_alphanumeric))
+        {
+            (*slot, count) = (letter.to_ascii_lowercase(), count + 1);
+        }
+        let joined = &letters[MAX_ENDING_BYTES - count..];
+        let ends = |endings: &[&str]| endings.iter().any(|ending| joined.ends_with(ending.as_bytes()));
+        let last_word = name.rsplit(['_', '-', '.']).next()?;
+        let is_last_word = |words: &[&str]| words.iter().any(|word| last_word.eq_ignore_ascii_case(word));
         if ends(&PASSWORDS) {
             return Some(Self::Password);
         }
         if ends(&TOKENS) {
             return (!ends(&CURSORS)).then_some(Self::Token);
         }
-        if ["pass", "pwd"].contains(&last_word.as_str()) {
+        if is_last_word(&["pass", "pwd"]) {
             return Some(Self::Abbreviated);
         }
-        VAGUE.contains(&last_word.as_str()).then_some(Self::Vague)
+        is_last_word(&VAGUE).then_some(Self::Vague)
     }
 
     /// `is_sure` says that the value is no code or prose, so that plain words there are the secret itself.
@@ -78,10 +87,6 @@ impl Holds {
             && !is_path
             && (may_be_words || !is_name(value))
     }
-}
-
-fn joined(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase()).collect()
 }
 
 /// The name that some text ends in.

@@ -203,7 +203,9 @@ fn after_name<'a>(before: &str, run: &'a str) -> Option<&'a str> {
     let gap = before.trim_end_matches(['"', '\'', '\\', ' ']);
     let name = last_name(gap.trim_end_matches([':', '=']).trim_end_matches(['"', '\'', '\\', ' ']));
     // With only a space between, `token` may be a word of a sentence.
-    let is_named = gap.ends_with([':', '=']) || name.contains('_');
+    if !gap.ends_with([':', '=']) && !name.contains('_') {
+        return None;
+    }
     let holds_secret = || {
         matches!(Holds::of(name), Some(Holds::Password | Holds::Token))
             || name.eq_ignore_ascii_case("authorization")
@@ -214,5 +216,5 @@ fn after_name<'a>(before: &str, run: &'a str) -> Option<&'a str> {
         let has_word = run.split(|it: char| !it.is_lowercase()).any(|word| word.len() >= MIN_WORD_BYTES);
         is_camel_case && has_word && !before.ends_with(['"', '\''])
     };
-    (is_named && holds_secret() && Holds::Vague.is_secret(run, false) && !is_code()).then_some(run)
+    (holds_secret() && Holds::Vague.is_secret(run, false) && !is_code()).then_some(run)
 }

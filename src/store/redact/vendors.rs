@@ -55,12 +55,34 @@ const FORMATS: [(&[&str], &str, usize); 23] = [
 pub fn find(text: &str, run: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let mut covered = 0;
     run.clone().filter_map(move |at| {
-        if at < covered || !starts_word(&text.as_bytes()[..at]) {
+        if at < covered
+            || !may_start_prefix(&text.as_bytes()[at..run.end])
+            || !starts_word(&text.as_bytes()[..at])
+        {
             return None;
         }
         covered = at + token_length(&text[at..run.end])?;
         Some(at..covered)
     })
+}
+
+/// For each first byte of a prefix, a bit for each second one. Nearly every place in a text fails this test.
+const OPENINGS: [u128; 128] = {
+    let (mut openings, mut format) = ([0; 128], 0);
+    while format < FORMATS.len() {
+        let mut prefixes = FORMATS[format].0;
+        while let [prefix, rest @ ..] = prefixes {
+            openings[prefix.as_bytes()[0] as usize] |= 1 << prefix.as_bytes()[1];
+            prefixes = rest;
+        }
+        format += 1;
+    }
+    openings
+};
+
+/// `run` is ASCII.
+fn may_start_prefix(run: &[u8]) -> bool {
+    matches!(*run, [first, second, ..] if OPENINGS[usize::from(first)] >> second & 1 == 1)
 }
 
 /// Whether a word may start after these bytes: the `n` of `\n` and the `D` of `%3D` are no part of one.
@@ -73,9 +95,8 @@ fn starts_word(before: &[u8]) -> bool {
 }
 
 fn token_length<'a>(text: &'a str) -> Option<usize> {
-    let first = text.as_bytes()[0];
     FORMATS.iter().find_map(|(prefixes, others, least)| {
-        let prefix = prefixes.iter().find(|it| it.as_bytes()[0] == first && text.starts_with(*it))?;
+        let prefix = prefixes.iter().find(|it| text.starts_with(*it))?;
         let rest = &text[prefix.len()..];
         let body_in = |rest: &'a str| {
             let mut parts = rest.split(|it: char| !it.is_ascii_alphanumeric() && !others.contains(it));

@@ -2,6 +2,7 @@
 
 pub mod named;
 mod needed;
+mod pattern;
 pub mod rules;
 
 use std::borrow::Cow;
@@ -10,7 +11,8 @@ use std::ops::Range;
 use super::{Kind, Piece, View, terminal};
 use crate::text::{self, counted};
 use named::Named;
-use rules::{Noise, Pattern, Rule, Stretch};
+use pattern::Pattern;
+use rules::{Noise, Rule, Stretch};
 
 /// Whatever a rule says, a line with one of these words stays, unless it is part of a name.
 const ALARMS: [&str; 17] = [

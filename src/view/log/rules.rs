@@ -1,10 +1,9 @@
 //! A tool's output as data. `docs/log-rules.md` describes the file.
 
-use std::cell::OnceCell;
-
 use include_dir::{Dir, include_dir};
-use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
+
+use super::pattern::Pattern;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars/logs");
 
@@ -62,33 +61,6 @@ pub struct Noise {
     /// The command line has one of those flags.
     #[serde(skip)]
     pub is_off: bool,
-}
-
-/// Compiled on the first line that could match it, since compiling costs more than a whole log's matching.
-#[derive(Deserialize)]
-#[serde(transparent)]
-pub struct Pattern {
-    source: String,
-    #[serde(skip)]
-    compiled: OnceCell<Result<Regex, regex::Error>>,
-}
-
-impl Pattern {
-    fn compiled(&self) -> &Result<Regex, regex::Error> {
-        self.compiled.get_or_init(|| RegexBuilder::new(&self.source).unicode(false).build())
-    }
-
-    pub fn matches(&self, line: &str) -> bool {
-        self.compiled().as_ref().is_ok_and(|pattern| pattern.is_match(line.as_bytes()))
-    }
-
-    /// Where the `name` group is in a line that matches.
-    pub fn name(&self, line: &str) -> std::ops::Range<usize> {
-        let found =
-            self.compiled().as_ref().ok().and_then(|pattern| pattern.captures(line.as_bytes())?.name("name"));
-        found
-            .map_or(0..0, |name| line.floor_char_boundary(name.start())..line.floor_char_boundary(name.end()))
-    }
 }
 
 impl Rule {
