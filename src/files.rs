@@ -28,9 +28,8 @@ struct Kinds {
     other_languages: BTreeMap<String, Vec<String>>,
 }
 
-pub const KINDS_SOURCE: &str = include_str!("../grammars/files.toml");
-
-static KINDS: LazyLock<Kinds> = LazyLock::new(|| toml::from_str(KINDS_SOURCE).expect("built-in file kinds"));
+static KINDS: LazyLock<Kinds> =
+    LazyLock::new(|| toml::from_str(include_str!("../grammars/files.toml")).expect("built-in file kinds"));
 
 pub fn is_generated(path: &str, text: &str) -> bool {
     let comments = text.lines().take(HEADER_LINES).filter(|line| line.starts_with(['#', '/', '<', '-', ' ']));

@@ -22,6 +22,7 @@
   definition: (function_definition name: (_) @getter)
   (#match? @_decorator "property$"))
 (class_definition superclasses: (argument_list (_) @structural) (#match? @structural "^([a-z_]+[.])?Protocol"))
+(module (expression_statement (assignment left: (identifier) @_name right: [(list) (tuple)] @listed)) (#eq? @_name "__all__"))
 [(global_statement (identifier) @outer) (nonlocal_statement (identifier) @outer)]
 
 ; pytest passes a test or a fixture the fixtures that its parameters name.

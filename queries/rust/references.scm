@@ -5,7 +5,8 @@
 [(block) (if_expression) (while_expression) (for_expression) (match_arm)] @block
 (_ (visibility_modifier) . name: (_) @exported)
 (function_item (visibility_modifier) name: (_) @exported)
-(use_declaration (visibility_modifier)) @exported
+[(use_declaration (visibility_modifier)) (extern_crate_declaration (visibility_modifier))] @exported
+((attribute_item (attribute (identifier) @_key)) @condition (#eq? @_key "cfg") (#set! after "#[cfg"))
 
 ([(function_item name: (_) @item) (function_signature_item name: (_) @item)] @scope.function @item.value
   (#set! space "value"))
@@ -50,6 +51,7 @@
 
 (struct_expression
   name: (_) @field.owner
-  body: (field_initializer_list [(field_initializer field: (_) @field) (shorthand_field_initializer (identifier) @field)]))
+  body: (field_initializer_list [(field_initializer field: (_) @field) (shorthand_field_initializer (identifier) @field @used)]))
 
 (use_declaration argument: (_) @import.tree)
+(extern_crate_declaration name: (_) @import.tree alias: (_)? @import.alias (#set! heading))

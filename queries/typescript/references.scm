@@ -36,8 +36,10 @@
 (return_statement (_) @returned)
 (arrow_function body: (expression) @returned)
 (method_definition "get" name: (_) @getter)
+[(method_definition "static" name: (_) @static) (public_field_definition "static" name: (_) @static)]
 
-(variable_declarator name: (_) @variable) @variable.statement
+(lexical_declaration (variable_declarator name: (_) @variable) @variable.statement)
+(variable_declaration (variable_declarator name: (_) @variable) @variable.statement (#set! whole_scope))
 (for_in_statement kind: _ left: (_) @variable "of" right: (_) @variable.value (#set! step "iterate"))
 (for_in_statement kind: _ left: (_) @variable "in")
 (catch_clause parameter: (_) @variable)
@@ -68,7 +70,7 @@
 (export_statement (export_clause) @import.tree !source (#set! export_only))
 (export_statement (namespace_export (_) @import.alias) source: (string (string_fragment) @import.from)
   (#set! export_only))
-(export_statement "*" source: (string (string_fragment) @import.from))
+(export_statement "*" source: (string (string_fragment) @import.from) (#set! export_only))
 (export_statement "default" @item declaration: (_ name: (_) @item.value) (#set! name "default") (#set! export_only))
 (export_statement "default" @item value: (_) @item.value (#set! name "default") (#set! export_only))
 

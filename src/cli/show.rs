@@ -8,7 +8,7 @@ use super::Output;
 use super::workspace::Workspace;
 use crate::files;
 use crate::store::{canonical, stash};
-use crate::syntax::{self, language::Dialect};
+use crate::syntax::{self, dialect::Dialect};
 
 const PARSING_TIME: Duration = Duration::from_secs(30);
 
@@ -112,7 +112,8 @@ impl Show {
 
 /// An id from another project comes with no path, so each language is tried.
 fn definitions(text: &str, path: Option<&str>, name: &str) -> Result<Vec<Span>> {
-    let dialects = path.map_or_else(|| Dialect::all().collect(), |path| Vec::from_iter(Dialect::of(path)));
+    let dialects =
+        path.map_or_else(|| Dialect::all().collect(), |path| Vec::from_iter(Dialect::of(path, text)));
     ensure!(!dialects.is_empty(), "--symbol needs source in a language that press knows. Use --lines");
     let outlines = dialects
         .into_iter()

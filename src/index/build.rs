@@ -14,7 +14,6 @@ use super::snapshot::{DAMAGED, Snapshot};
 use super::update::{Changes, Progress, update};
 use super::walk::{self, Listing};
 use crate::store::{self, Project, Store};
-use crate::syntax::language::Dialect;
 
 const STACK_BYTES: usize = 64 << 20;
 /// Another process may commit while the index is being opened.
@@ -181,9 +180,9 @@ impl Current {
     fn of(opened: Opened, listing: Listing) -> Result<Self> {
         let (mut files, mut left_out) = (Vec::new(), Vec::new());
         for (path, seen) in opened.manifest.files {
-            if seen.symbols.is_some() {
+            if seen.dialect.is_some() {
                 files.push(path);
-            } else if Dialect::of(&path).is_some() {
+            } else if seen.is_left_out {
                 left_out.push(path);
             }
         }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::resolve::{Referent, Resolved, Target, Unit};
+use super::resolve::{FileId, Referent, Resolved, Target, World};
 use crate::syntax::outline::Outline;
-use crate::syntax::references::Role;
+use crate::syntax::references::{Mentions, Role};
 use crate::text::Word;
 
 #[derive(Serialize, Deserialize)]
@@ -66,15 +66,15 @@ impl Key<'_> {
 
 impl Links {
     /// `resolved` has an entry for each of the file's mentions.
-    pub(super) fn of(units: &[Unit], file: usize, resolved: &[Resolved]) -> Self {
-        let references = &units[file].references;
+    pub(super) fn of(world: &World<'_>, file: FileId, mentions: Mentions, resolved: &[Resolved]) -> Self {
+        let Mentions { all, names, mut prose } = mentions;
         let (mut links, mut fields, mut others) = (Vec::new(), Vec::new(), Vec::new());
         let (mut target_paths, mut path_indexes) = (Vec::new(), FxHashMap::default());
-        for (mention, resolved) in references.mentions.iter().zip(resolved) {
+        for (mention, resolved) in all.iter().zip(resolved) {
             let mut link = |role: Role, target: Option<Target>, dispatch: Dispatch| {
                 let target = target.map(|Target { file, definition }| {
                     let path = path_indexes.entry(file).or_insert_with(|| {
-                        target_paths.push(units[file as usize].path.clone());
+                        target_paths.push(world.source(file).path.to_owned());
                         target_paths.len() as u32 - 1
                     });
                     (*path, definition)
@@ -88,13 +88,13 @@ impl Links {
                 Referent::Unknown => (None, Dispatch::Open),
                 Referent::Field(_) | Referent::Other => (None, Dispatch::Override),
             };
-            let called = resolved.called.filter(|_| mention.role == Role::Call);
+            let called = resolved.called.filter(|_| resolved.role == Role::Call);
             if called.is_some() {
                 links.push(link(Role::Call, called, dispatch));
             }
-            match (mention.role, resolved.referent) {
-                (Role::Override, _) => {
-                    links.extend(named.map(|_| link(Role::Override, named, Dispatch::Fixed)))
+            match (resolved.role, resolved.referent) {
+                (role @ (Role::Override | Role::Declaration), _) => {
+                    links.extend(named.map(|_| link(role, named, Dispatch::Fixed)));
                 }
                 (role, Referent::Field(owner)) => fields.push(link(role, Some(owner), dispatch)),
                 (Role::Call, _) if named.is_some() && named != called => {
@@ -106,17 +106,8 @@ impl Links {
                 (role, _) => links.push(link(role, named, dispatch)),
             }
         }
-        let mut prose = references.prose.clone();
         prose.sort_by_key(|bytes| bytes.start);
-        Self {
-            path: units[file].path.clone(),
-            links,
-            fields,
-            others,
-            prose,
-            names: references.names.clone(),
-            target_paths,
-        }
+        Self { path: world.source(file).path.to_owned(), links, fields, others, prose, names, target_paths }
     }
 
     pub(super) fn keys(&self, outline: &Outline) -> Vec<u64> {

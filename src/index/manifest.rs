@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::resolve::{Offer, Stage};
 use super::walk::Stamp;
 use crate::store;
+use crate::syntax::dialect::Dialect;
 use crate::text::Word;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -21,10 +23,21 @@ pub struct Seen {
     /// `None` for a file that could not be read.
     pub text: Option<Word>,
     /// `None` for a file that is not in the index.
-    pub symbols: Option<usize>,
+    pub dialect: Option<Dialect>,
+    /// It is in one of the languages, but could not be parsed.
+    pub is_left_out: bool,
+    pub symbols: usize,
     pub calls: usize,
-    /// Of its stored links and hints, which are rewritten only when these change.
+    pub offers: [Vec<Offer>; Stage::ALL.len()],
+    pub digests: Digests,
+}
+
+/// Of the records that depend on other files. Each is rewritten only when its digest changes.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Digests {
     pub links: Option<Word>,
+    pub questions: Option<Word>,
+    pub neighbours: Option<Word>,
     pub hints: Option<Word>,
 }
 

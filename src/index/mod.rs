@@ -7,6 +7,7 @@ mod build;
 pub mod hints;
 pub mod links;
 mod manifest;
+mod relink;
 mod resolve;
 mod schema;
 pub mod search;

@@ -8,20 +8,18 @@ use tantivy::schema::{Field, INDEXED, IndexRecordOption, STORED, Schema, TextFie
 use tantivy::{TantivyDocument, Term, doc};
 
 use super::words;
-use crate::files::{KINDS_SOURCE, is_test};
-use crate::syntax::language;
+use crate::files::is_test;
 use crate::syntax::outline::{Kind, Outline, Region};
-use crate::text::Word;
 
 /// Raise this with any change to what is extracted or stored.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// In the order that [`schema`] adds them.
 pub const KEY: Field = Field::from_field_id(0);
 pub const DATA: Field = Field::from_field_id(1);
 /// On a file's links: each definition and unresolved name that it mentions.
 pub const MENTIONS: Field = Field::from_field_id(2);
-/// The rest are a passage's.
+/// These six are a passage's.
 pub const BARE_NAME: Field = Field::from_field_id(3);
 pub const NAME: Field = Field::from_field_id(4);
 /// The names around it.
@@ -31,6 +29,8 @@ pub const PATH: Field = Field::from_field_id(6);
 pub const ABOUT: Field = Field::from_field_id(7);
 /// Its text, less that of the regions inside it.
 pub const BODY: Field = Field::from_field_id(8);
+/// On a file's questions: the key of each thing that its resolving asked of other files.
+pub const QUESTIONS: Field = Field::from_field_id(9);
 
 /// Every passage has one of these as a second key.
 pub const CODE_KEY: &str = "code";
@@ -41,7 +41,10 @@ pub const TEST_KEY: &str = "test";
 pub enum Record {
     Outline,
     References,
+    Mentions,
     Links,
+    Questions,
+    Neighbours,
     Hints,
     Passages,
 }
@@ -62,18 +65,26 @@ pub fn schema() -> Schema {
     for name in ["name", "owner", "path", "about", "body"] {
         schema.add_text_field(name, words.clone());
     }
+    schema.add_u64_field("questions", INDEXED);
     schema.build()
 }
 
 /// An index made under any other is rebuilt.
 pub fn version() -> String {
-    let data =
-        Word::of(KINDS_SOURCE).with(Word::of(words::STOPWORDS_SOURCE)).numbered(language::fingerprint());
-    format!("{FORMAT}-{}-{:x}", env!("CARGO_PKG_VERSION"), data.number())
+    format!("{FORMAT}-{}-{}", env!("CARGO_PKG_VERSION"), env!("INDEX_DATA_HASH"))
 }
 
 impl Record {
-    pub const ALL: [Self; 5] = [Self::Outline, Self::References, Self::Links, Self::Hints, Self::Passages];
+    pub const ALL: [Self; 8] = [
+        Self::Outline,
+        Self::References,
+        Self::Mentions,
+        Self::Links,
+        Self::Questions,
+        Self::Neighbours,
+        Self::Hints,
+        Self::Passages,
+    ];
 
     fn key(self, path: &str) -> String {
         format!("{}{path}", self as u8)
@@ -127,10 +138,9 @@ pub fn passages(path: &str, text: &str, outline: &Outline) -> anyhow::Result<Vec
                 document.add_text(BARE_NAME, words::bare_name(&definition.name));
                 document.add_text(NAME, words::of(&definition.name));
                 document.add_text(ABOUT, words::of(&definition.signature) + &words::of(&definition.doc));
-                let owners = outline.outwards(index).skip(1);
                 document.add_text(
                     OWNER,
-                    owners.map(|it| words::of(&outline.definition(it).name)).collect::<String>(),
+                    outline.names_outwards(index).skip(1).map(words::of).collect::<String>(),
                 );
                 is_test |= outline.is_in_tests(index);
             }

@@ -1,5 +1,6 @@
 //! Reads the index as of its last commit. Takes no lock and writes nothing, so it never waits for a build.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result};
@@ -11,7 +12,7 @@ use tantivy::{DocId, DocSet, Index, Segment, SegmentReader, TERMINATED, Term};
 
 use super::hints::Hint;
 use super::links::{Key, Links};
-use super::schema::{self, MENTIONS, Record};
+use super::schema::{self, MENTIONS, QUESTIONS, Record};
 use crate::store::Project;
 use crate::syntax::outline::Outline;
 use crate::text::Word;
@@ -101,6 +102,13 @@ impl Snapshot {
 
     pub(super) fn data<T: DeserializeOwned>(&self, address: Address) -> Result<T> {
         self.parts().nth(address.part).and_then(|part| part.data(address.document)).context(DAMAGED)
+    }
+
+    /// The keys of the files whose resolving asked any of these questions.
+    pub(super) fn askers(&self, questions: &[Word]) -> Vec<Word> {
+        let term = |question: &Word| Term::from_field_u64(QUESTIONS, question.number());
+        let addresses: BTreeSet<Address> = questions.iter().flat_map(|it| self.holding(&term(it))).collect();
+        addresses.into_iter().filter_map(|address| Some(self.data::<(Word, Word)>(address).ok()?.0)).collect()
     }
 
     /// With the hash of the text that it describes.

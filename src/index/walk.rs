@@ -1,6 +1,7 @@
-//! Finds the files to index, without opening any.
+//! Finds the files to index. It opens only those that have no extension, to see if they are scripts.
 
-use std::fs::Metadata;
+use std::fs::{File, Metadata};
+use std::io::Read as _;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -9,11 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::files;
 use crate::store::{Project, canonical};
-use crate::syntax::language::{self, Dialect};
-use crate::text::{file_name, fits_any};
+use crate::syntax::dialect::{Dialect, may_be_script};
 
 /// A second write within one tick of a file system's clock would leave the stamp as it is.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+const FIRST_LINE_BYTES: u64 = 256;
 /// Other people's code, in a project whose ignore files do not say so.
 const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
 
@@ -61,10 +62,6 @@ fn stamp(_: &Metadata) -> Option<Stamp> {
     None
 }
 
-pub fn is_manifest(path: &str) -> bool {
-    fits_any(language::all().iter().flat_map(|language| &language.modules.manifests), file_name(path))
-}
-
 pub fn check_root(root: &Path) -> Result<()> {
     ensure!(root.is_dir(), "{} is not a folder", root.display());
     let holds_home = std::env::home_dir().is_some_and(|home| canonical(&home).starts_with(root));
@@ -78,25 +75,36 @@ pub fn check_root(root: &Path) -> Result<()> {
 
 fn entries(project: &Project) -> ignore::Walk {
     let mut walker = ignore::WalkBuilder::new(&project.root);
-    walker.require_git(false).filter_entry(|entry| {
+    // As in git, the ignore files above a repository or a worktree do not apply to it.
+    walker.parents(false).require_git(false).filter_entry(|entry| {
         entry.depth() == 0 || !DEPENDENCY_FOLDERS.iter().any(|name| entry.file_name() == *name)
     });
     walker.build()
 }
 
+fn is_source(entry: &ignore::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    if !may_be_script(&name) {
+        return Dialect::knows(&name);
+    }
+    // A FIFO would never open.
+    let file = entry.file_type().filter(|kind| kind.is_file()).and_then(|_| File::open(entry.path()).ok());
+    let mut start = Vec::new();
+    file.is_some_and(|file| file.take(FIRST_LINE_BYTES).read_to_end(&mut start).is_ok())
+        && Dialect::of(&name, &String::from_utf8_lossy(&start)).is_some()
+}
+
 /// Stops at the first file that would be indexed.
 pub fn has_code(project: &Project) -> bool {
-    let is_code = |entry: ignore::DirEntry| {
-        entry.file_type().is_some_and(|kind| kind.is_file())
-            && Dialect::of(&entry.file_name().to_string_lossy()).is_some()
-    };
+    let is_code =
+        |entry: ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_file()) && is_source(&entry);
     check_root(&project.root).is_ok() && entries(project).flatten().any(is_code)
 }
 
 /// Whether a build would take a file at this path, were it there and not ignored.
 pub fn is_source_path(path: &str) -> bool {
     let is_skipped = |part: &str| part.starts_with('.') || DEPENDENCY_FOLDERS.contains(&part);
-    Dialect::of(path).is_some() && !path.split('/').any(is_skipped)
+    Dialect::knows(path) && !path.split('/').any(is_skipped)
 }
 
 pub fn walk(project: &Project) -> Listing {
@@ -111,11 +119,11 @@ pub fn walk(project: &Project) -> Listing {
             }
         };
         let name = entry.file_name().to_string_lossy();
-        if Dialect::of(&name).is_none() {
+        if !is_source(&entry) {
             if files::may_name_code(&name) && !entry.path_is_symlink() {
                 others.push(project.relative(entry.path()));
             }
-            if !is_manifest(&name) {
+            if Dialect::of_manifest(&name).is_none() {
                 continue;
             }
         }

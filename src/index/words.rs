@@ -12,7 +12,7 @@ use crate::text;
 const MAX_WORD_BYTES: usize = 40;
 const MAX_REMEMBERED: usize = 50_000;
 
-pub(super) const STOPWORDS_SOURCE: &str = include_str!("../../grammars/stopwords.txt");
+const STOPWORDS_SOURCE: &str = include_str!("../../grammars/stopwords.txt");
 
 static STOPWORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STOPWORDS_SOURCE.split_whitespace().collect());
 

@@ -9,7 +9,7 @@ use crate::index::hints::Hint;
 use crate::model::Refusal;
 use crate::store::Project;
 use crate::syntax;
-use crate::syntax::language::Dialect;
+use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::Outline;
 use crate::text::Word;
 
@@ -52,7 +52,7 @@ impl Outlines {
     }
 
     fn parsed(&self, file: &Path, text: &str) -> Result<SourceFacts, Refusal> {
-        let dialect = Dialect::of(&file.to_string_lossy()).ok_or(Refusal::NotCode)?;
+        let dialect = Dialect::of(&file.to_string_lossy(), text).ok_or(Refusal::NotCode)?;
         let outline = syntax::outline(dialect, text, self.deadline).map_err(|_| Refusal::Unparsed)?;
         Ok(SourceFacts { outline, hints: Vec::new() })
     }

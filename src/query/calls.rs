@@ -44,16 +44,18 @@ fn caller(call: &Use) -> Symbol {
 }
 
 /// Callers by path, callees in the order of their calls. Each comes with the lines of the calls.
-fn neighbours(code: &Code, symbol: &Symbol, direction: Direction) -> Result<Vec<(Symbol, Vec<u32>)>> {
+fn neighbours(code: &Code, twins: &[Symbol], direction: Direction) -> Result<Vec<(Symbol, Vec<u32>)>> {
     let mut calls: Vec<(Symbol, u32)> = Vec::new();
     if direction == Direction::Callers {
-        let uses = code.uses_of(std::slice::from_ref(symbol))?;
+        let uses = code.uses_of(twins)?;
         calls
             .extend(uses.iter().filter(|(it, _)| it.role == Role::Call).map(|(it, _)| (caller(it), it.line)));
         calls.sort_by(|(a, _), (b, _)| a.key().cmp(&b.key()));
     } else {
-        let links = code.links(&symbol.file)?;
-        for link in symbol.own_links(&links).filter(|link| link.role == Role::Call) {
+        let links = code.links(&twins[0].file)?;
+        for link in
+            twins.iter().flat_map(|twin| twin.own_links(&links)).filter(|link| link.role == Role::Call)
+        {
             if let Some(target) = links.target(link) {
                 calls.extend(code.definition(target)?.map(|callee| (callee, link.line)));
             }
@@ -67,13 +69,21 @@ fn neighbours(code: &Code, symbol: &Symbol, direction: Direction) -> Result<Vec<
     Ok(grouped(calls, |(other, _)| other.clone()).into_iter().map(with_lines).collect())
 }
 
-/// Each symbol is expanded once, where it is nearest the root.
-fn branches(code: &Code, root: &Symbol, direction: Direction, most: u16) -> Result<Vec<Branch>> {
+/// Each symbol is expanded once, where it is nearest the root. The root stands for all its `overloads`.
+fn branches(
+    code: &Code,
+    root: &Symbol,
+    overloads: &[Symbol],
+    direction: Direction,
+    most: u16,
+) -> Result<Vec<Branch>> {
     let mut reached = FxHashSet::from_iter([root.clone()]);
     let mut below: FxHashMap<Symbol, Vec<Branch>> = FxHashMap::default();
     let mut queue = VecDeque::from([(root.clone(), 0)]);
     while let Some((from, depth)) = queue.pop_front().filter(|(_, depth)| *depth < most) {
-        for (symbol, lines) in neighbours(code, &from, direction)? {
+        for (symbol, lines) in
+            neighbours(code, if depth == 0 { overloads } else { std::slice::from_ref(&from) }, direction)?
+        {
             let repeated = !reached.insert(symbol.clone());
             if !repeated {
                 queue.push_back((symbol.clone(), depth + 1));
@@ -95,11 +105,11 @@ fn branches(code: &Code, root: &Symbol, direction: Direction, most: u16) -> Resu
 
 pub fn tree(code: &Code, wanted: &str, direction: Direction, depth: u16) -> Result<Tree> {
     let named = code.only(wanted)?;
-    // Overloads are one symbol. Calls reach whichever of them has the edges.
+    // Overloads are one symbol. It is shown as the one with the most edges.
     let mut by_degree = Vec::new();
     for twin in named.0.iter().filter(|_| named.0.len() > 1) {
-        let [callers, callees] =
-            [Direction::Callers, Direction::Callees].map(|way| neighbours(code, twin, way));
+        let [callers, callees] = [Direction::Callers, Direction::Callees]
+            .map(|way| neighbours(code, std::slice::from_ref(twin), way));
         by_degree.push(((callers?.len(), callees?.len()), twin));
     }
     let root = by_degree
@@ -107,11 +117,11 @@ pub fn tree(code: &Code, wanted: &str, direction: Direction, depth: u16) -> Resu
         .max_by_key(|(degree, _)| *degree)
         .map_or(named.first(), |(_, twin)| twin)
         .clone();
-    let branches = branches(code, &root, direction, depth)?;
+    let branches = branches(code, &root, &named.0, direction, depth)?;
 
     let mut notes = Vec::new();
     if direction == Direction::Callers {
-        if let Some(class) = root.constructed() {
+        if let Some(class) = code.constructed(&root)? {
             notes.push(format!(
                 "calls that construct the class are under `press callers {}:{}`",
                 class.path(),

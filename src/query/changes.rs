@@ -13,7 +13,7 @@ use super::symbol::Symbol;
 use crate::index::{self, PARSE_TIME};
 use crate::store::redact::mask;
 use crate::syntax;
-use crate::syntax::language::Dialect;
+use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::{Kind, Outline, Region};
 use crate::text::{self, Word};
 
@@ -121,7 +121,7 @@ impl Changes {
         }
         let parse = |(path, text): (&&str, Option<String>)| {
             let text = text.unwrap_or_default();
-            let outline = Dialect::of(path)
+            let outline = Dialect::of(path, &text)
                 .and_then(|it| syntax::outline(it, &mask(&text), Instant::now() + PARSE_TIME).ok());
             (outline.unwrap_or_default(), text)
         };

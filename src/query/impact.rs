@@ -15,10 +15,9 @@ use super::some_of;
 use super::symbol::Symbol;
 use super::usage::Use;
 use crate::files;
-use crate::syntax::language::Dialect;
 use crate::syntax::outline::{Kind, Region};
 use crate::syntax::references::Role;
-use crate::text::{counted, fits_any};
+use crate::text::counted;
 
 const UNRESOLVED_NAMED: usize = 6;
 
@@ -86,22 +85,22 @@ impl Search<'_> {
 
     /// Whether the language or a library calls a method without naming it, as with `__eq__` or an iterator's `next`.
     fn is_called_unseen(&self, method: &Symbol) -> Result<bool> {
-        let Some(parent) = method.parent() else { return Ok(false) };
-        if parent.is_kind(|kind| kind == Kind::Impl) {
+        if let Some(parent) = method.parent().filter(|it| it.is_kind(|kind| kind == Kind::Impl)) {
             let links = self.code.links(&method.file)?;
             return Ok(parent
                 .own_links(&links)
                 .any(|link| link.role == Role::Base && links.target(link).is_none()));
         }
-        let (dialect, name) = (Dialect::of(method.path()), method.definition().map_or("", |it| &it.name));
-        Ok(method.constructed().is_none()
-            && dialect.is_some_and(|it| fits_any(&it.language.names.implicit, name)))
+        Ok(method.definition().is_some_and(|it| it.is_implicit))
     }
 
     fn follow_definition(&mut self, symbol: &Symbol, distance: usize) -> Result<()> {
         let usage = self.code.usage(&Named::of(symbol))?;
         // An override does not run its base's code unless it calls it, but must follow a change to the base itself.
-        let is_followed = |it: &&Use| it.role != Role::Import && (it.role != Role::Override || distance == 0);
+        let is_followed = |it: &&Use| {
+            !matches!(it.role, Role::Import | Role::Declaration)
+                && (it.role != Role::Override || distance == 0)
+        };
         let indirect = usage.indirect.iter().flat_map(|(_, uses)| uses);
         let mut uses: Vec<&Use> = usage.direct.iter().chain(indirect).filter(is_followed).collect();
         if files::shares_fixtures(symbol.path()) && symbol.parent().is_none() {

@@ -5,12 +5,13 @@ use std::path::{MAIN_SEPARATOR, Path};
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result, bail};
+use rustc_hash::FxHashSet;
 
 use super::code::Code;
 use super::symbol::{File, Symbol};
 use super::{MAX_BASES, find, grouped, some_of};
 use crate::store::canonical;
-use crate::syntax::outline::Region;
+use crate::syntax::outline::{Kind, Region};
 use crate::syntax::references::Role;
 use crate::text::{abbreviate, counted, terms};
 
@@ -31,8 +32,7 @@ impl Named {
     /// With the others of its name beside it.
     pub fn of(symbol: &Symbol) -> Self {
         let Some(own) = symbol.definition() else { return Self(vec![symbol.clone()]) };
-        let twins =
-            symbol.file.outline.symbols().filter(|(_, it)| it.parent == own.parent && it.name == own.name);
+        let twins = symbol.file.outline.symbols().filter(|(_, it)| it.identity() == own.identity());
         let twins: Vec<Symbol> = twins.map(|(index, _)| Symbol::defined(&symbol.file, index)).collect();
         Self(if twins.is_empty() { vec![symbol.clone()] } else { twins })
     }
@@ -51,7 +51,7 @@ pub fn split(wanted: &str) -> (&str, String) {
     let after_file = wanted.split_once("::").filter(|(path, _)| crate::index::is_source_path(path));
     let single = wanted.rmatch_indices(':').find(is_single).map(|(at, _)| (&wanted[..at], &wanted[at + 1..]));
     let (path, name) = after_file.or(single).unwrap_or(("", wanted));
-    (path, name.trim_end_matches("()").replace("::", "."))
+    (path, name.trim_end_matches("()").replace("::", ".").replace('\\', "."))
 }
 
 pub fn last_part(name: &str) -> &str {
@@ -133,8 +133,15 @@ impl Code {
         let is_minor = |it: &Symbol| (it.is_test(), it.definition().is_some_and(|it| it.local));
         found.sort_by(|a, b| (is_minor(a), a.key()).cmp(&(is_minor(b), b.key())));
         found.dedup();
+        // A prototype only repeats its definition, and a constructor only its class's name.
+        let is_echo = |it: &Symbol| it.definition().is_some_and(|it| it.is_declaration);
+        let defined: FxHashSet<String> = found.iter().filter(|it| !is_echo(it)).map(Symbol::name).collect();
+        found.retain(|it| !(is_echo(it) && defined.contains(&it.name())));
+        if found.iter().any(|it| it.is_kind(Kind::is_type)) {
+            found.retain(|it| it.definition().is_none_or(|it| !it.is_constructor));
+        }
         let identity =
-            |it: &Symbol| (it.path().to_owned(), it.definition().map(|it| (it.parent, it.name.clone())));
+            |it: &Symbol| (it.path().to_owned(), it.definition().map(|own| (own.parent, it.name())));
         Ok(grouped(found, identity).into_iter().map(|(_, twins)| Named(twins)).collect())
     }
 
@@ -180,16 +187,13 @@ impl Code {
         }
     }
 
-    /// `json.loads`, as code spells it: the first part is a folder or file on the symbol's path.
+    /// `json.loads`, as code spells it: the first part is a folder or file on the symbol's path, or its namespace.
     fn in_module(&self, module: &str, rest: &str) -> Result<Vec<Symbol>> {
         let is_in = |path: &str| {
             module == "crate" || path.split(['/', '.']).any(|part| part.replace('-', "_") == module)
         };
-        if !self.index.files.iter().any(|path| is_in(path)) {
-            return Ok(Vec::new());
-        }
         let mut found = self.by_name("", rest)?;
-        found.retain(|it| is_in(it.path()));
+        found.retain(|it| is_in(it.path()) || it.file.outline.namespaces.iter().any(|it| it == module));
         Ok(found)
     }
 
@@ -200,6 +204,12 @@ impl Code {
             let Some(class) = types.get(next).cloned() else { break };
             let mut found = class.children();
             found.retain(|it| it.definition().is_some_and(|it| it.name == member));
+            if found.is_empty() && class.is_kind(Kind::is_type) {
+                found = self.by_name("", &format!("{}.{member}", class.name()))?;
+                found.retain(|it| {
+                    it.written_for().is_some() && self.owner(it).is_ok_and(|it| it.as_ref() == Some(&class))
+                });
+            }
             if !found.is_empty() {
                 return Ok(found);
             }
@@ -256,8 +266,7 @@ impl Code {
         let owners = name.rsplit_once('.').map_or(Ok(Vec::new()), |(owner, _)| self.by_name(path, owner))?;
         if let Some(owner) = owners.iter().find(|it| !it.is_test()) {
             let mut members = owner.children();
-            members
-                .extend(self.usage(&Named::of(owner))?.impl_blocks(owner).iter().flat_map(Symbol::children));
+            members.extend(self.usage(&Named::of(owner))?.outside_members(owner));
             let mut members: Vec<String> =
                 members.iter().filter_map(|it| Some(it.definition()?.name.clone())).collect();
             members.dedup();

@@ -11,7 +11,7 @@ use super::lookup::{self, Named, echo};
 use super::symbol::{File, Symbol};
 use super::usage::Use;
 use super::{Answer, MAX_BYTES, note_lines, note_rows, some_of, within};
-use crate::syntax::language::Dialect;
+use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::{Kind, Region};
 use crate::text::{self, counted, whole_words};
 use crate::view::skeleton;
@@ -111,7 +111,7 @@ impl Source {
         {
             return self.add_lines(code, &file, start, end);
         }
-        let is_path = path.is_empty() && (Dialect::of(wanted).is_some() || wanted.contains('/'));
+        let is_path = path.is_empty() && (Dialect::knows(wanted) || wanted.contains('/'));
         if is_path && !code.paths(wanted).is_empty() {
             return self.one_file(code, wanted)?.map_or(Ok(false), |file| self.add_skeleton(code, &file));
         }
@@ -199,8 +199,8 @@ impl Source {
             self.add_definition(code, named)?;
         }
         if !others.is_empty() {
-            let entry = |(index, it): (usize, &Named)| match it.first().parent() {
-                Some(_) if index >= MATCHES_LISTED => it.first().name(),
+            let entry = |(index, it): (usize, &Named)| match it.first().is_member() {
+                true if index >= MATCHES_LISTED => it.first().name(),
                 _ => format!("{} {}", it.first().name(), it.first().place()),
             };
             let listed = others.iter().enumerate().map(entry);
@@ -237,9 +237,12 @@ impl Source {
             }
         }
         if let Some(last) = parts.last_mut().filter(|last| last.symbol.definition().is_some()) {
-            let methods = usage.impl_blocks(named.first()).into_iter().flat_map(|block| block.children());
+            // A C++ class lists its own.
+            let is_declared =
+                |name: &String| named.first().children().iter().any(|it| it.own_name() == Some(name));
+            let methods = usage.outside_members(named.first());
             let mut methods: Vec<String> =
-                methods.filter_map(|it| Some(it.definition()?.name.clone())).collect();
+                methods.iter().filter_map(Symbol::own_name).filter(|it| !is_declared(it)).cloned().collect();
             methods.dedup();
             last.footer.extend(
                 (!methods.is_empty()).then(|| format!("… impl: {}", some_of(methods, METHODS_LISTED))),

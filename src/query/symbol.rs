@@ -112,6 +112,24 @@ impl Symbol {
         Some(Self::defined(&self.file, self.definition()?.parent?))
     }
 
+    pub fn own_name(&self) -> Option<&String> {
+        self.definition().map(|it| &it.name)
+    }
+
+    /// Whether its name has an owner's before it.
+    pub fn is_member(&self) -> bool {
+        self.definition().is_some_and(|it| it.owner() != (None, None))
+    }
+
+    /// The name of the type that an impl block, or a member outside its type, is written for.
+    pub fn written_for(&self) -> Option<&str> {
+        let definition = self.definition()?;
+        match definition.kind {
+            Kind::Impl => Some(&definition.name),
+            _ => definition.qualifier.as_ref()?.rsplit('.').next(),
+        }
+    }
+
     /// The definitions right inside it.
     pub fn children(&self) -> Vec<Self> {
         let (index, end) = (self.index(), self.bytes().end);
@@ -220,7 +238,7 @@ pub fn definition_row(path: &str, outline: &Outline, index: u32) -> Value {
         "kind": definition.kind,
         "name": definition.name,
         "qualified_name": outline.qualified_name(index),
-        "parent": definition.parent.map(|parent| outline.qualified_name(parent)),
+        "parent": outline.qualified_name(index).strip_suffix(&definition.name).and_then(|it| it.strip_suffix('.')),
         "local": definition.local,
         "signature": definition.signature,
         "doc": definition.doc,

@@ -11,7 +11,6 @@ use super::lookup::Named;
 use super::symbol::{File, Symbol};
 use super::{MAX_BASES, grouped, some_of};
 use crate::index::links::{Dispatch, Key};
-use crate::syntax::language::Dialect;
 use crate::syntax::outline::Kind;
 use crate::syntax::references::Role;
 use crate::text::counted;
@@ -45,14 +44,6 @@ impl Use {
     }
 }
 
-impl Symbol {
-    /// The class, if this is its constructor.
-    pub(super) fn constructed(&self) -> Option<Self> {
-        let constructor = Dialect::of(self.path())?.language.names.constructor.as_ref()?;
-        self.parent().filter(|_| self.definition().is_some_and(|it| it.name == *constructor))
-    }
-}
-
 impl Code {
     /// What a symbol's own text uses in one role.
     pub(super) fn targets(&self, symbol: &Symbol, role: Role) -> Result<Vec<Symbol>> {
@@ -61,18 +52,26 @@ impl Code {
         own.filter_map(|link| self.definition(links.target(link)?).transpose()).collect()
     }
 
-    /// The class or function that a definition is in, or the type of its impl block.
+    /// The class, if this is its constructor.
+    pub(super) fn constructed(&self, symbol: &Symbol) -> Result<Option<Symbol>> {
+        if symbol.definition().is_some_and(|it| it.is_constructor) { self.owner(symbol) } else { Ok(None) }
+    }
+
+    /// The class or function that a definition is in, or the type that it is written for.
     pub(super) fn owner(&self, symbol: &Symbol) -> Result<Option<Symbol>> {
+        if symbol.definition().is_some_and(|it| it.qualifier.is_some()) {
+            return self.type_of(symbol);
+        }
         let Some(parent) = symbol.parent().filter(|it| !it.is_kind(|kind| kind == Kind::Module)) else {
             return Ok(None);
         };
         if parent.is_kind(|kind| kind == Kind::Impl) { self.type_of(&parent) } else { Ok(Some(parent)) }
     }
 
-    /// The type that an impl block is for.
+    /// The type that an impl block, or a member outside its type, is written for.
     pub(super) fn type_of(&self, block: &Symbol) -> Result<Option<Symbol>> {
-        let name = block.definition().map(|it| &it.name);
-        Ok(self.targets(block, Role::Type)?.into_iter().find(|it| it.definition().map(|it| &it.name) == name))
+        let mut types = self.targets(block, Role::Type)?.into_iter();
+        Ok(types.find(|it| it.own_name().map(String::as_str) == block.written_for()))
     }
 
     /// The members that a mixin's method takes the place of, in a class that has it among several bases.
@@ -97,12 +96,12 @@ impl Code {
     fn overridden(&self, named: &Named) -> Result<Vec<Symbol>> {
         let mut members = named.0.clone();
         for member in self.mixed_over(named.first())? {
-            if !members.contains(&member) && named.first().constructed().is_none() {
+            if !members.contains(&member) && named.first().definition().is_some_and(|it| !it.is_constructor) {
                 members.push(member);
             }
         }
         for next in 0..MAX_BASES {
-            let Some(member) = members.get(next).filter(|it| it.parent().is_some()).cloned() else { break };
+            let Some(member) = members.get(next).filter(|it| it.is_member()).cloned() else { break };
             for base in self.targets(&member, Role::Override)? {
                 if !members.contains(&base) {
                     members.push(base);
@@ -149,7 +148,13 @@ impl Code {
     pub(super) fn usage(&self, named: &Named) -> Result<Usage> {
         let Some(definition) = named.first().definition() else { return Ok(Usage::default()) };
         // Calls reach only one of several overloads, which need not be the one that was asked for.
-        let named = &Named::of(named.first());
+        let mut named = Named::of(named.first());
+        for prototype in
+            named.0.clone().iter().filter(|it| it.definition().is_some_and(|it| it.is_declaration))
+        {
+            named.0.extend(self.targets(prototype, Role::Declaration)?);
+        }
+        let named = &named;
         let direct: Vec<Use> = self.uses_of(&named.0)?.into_iter().map(|(found, _)| found).collect();
         let mut indirect = Vec::new();
         for base in self.overridden(named)? {
@@ -159,7 +164,7 @@ impl Code {
                 uses.filter(|(_, how)| *how != Dispatch::Fixed).map(|(it, _)| it).collect::<Vec<_>>(),
             ));
         }
-        if let Some(class) = named.first().constructed() {
+        if let Some(class) = self.constructed(named.first())? {
             let uses = self.uses_of(std::slice::from_ref(&class))?.into_iter().map(|(it, _)| it);
             indirect.push((class, uses.filter(|it| matches!(it.role, Role::Call | Role::Base)).collect()));
         }
@@ -172,21 +177,29 @@ impl Code {
 }
 
 impl Usage {
-    /// The impl blocks of the type that this is the usage of.
-    pub fn impl_blocks(&self, of: &Symbol) -> Vec<Symbol> {
-        let name = of.definition().map(|it| &it.name);
-        let mut blocks: Vec<Symbol> = self.direct.iter().map(Use::user).collect();
-        blocks.retain(|it| it.definition().is_some_and(|it| it.kind == Kind::Impl && Some(&it.name) == name));
-        blocks.dedup();
-        blocks
+    /// The impl blocks and the members that are written for the type that this is the usage of.
+    fn written_for(&self, of: &Symbol) -> Vec<Symbol> {
+        let mut users: Vec<Symbol> = self.direct.iter().map(Use::user).collect();
+        users.retain(|it| it.written_for().is_some_and(|name| of.own_name().is_some_and(|own| own == name)));
+        users.dedup();
+        users
+    }
+
+    /// The members of that type that are written outside it.
+    pub fn outside_members(&self, of: &Symbol) -> Vec<Symbol> {
+        let members =
+            |it: Symbol| if it.is_kind(|kind| kind == Kind::Impl) { it.children() } else { vec![it] };
+        self.written_for(of).into_iter().flat_map(members).collect()
     }
 
     /// Each definition that uses it, other than itself, with those uses. Callers come first.
     pub fn users(&self, of: &Named) -> Vec<(Symbol, Vec<&Use>)> {
-        let blocks = self.impl_blocks(of.first());
+        let blocks: FxHashSet<Symbol> = self.written_for(of.first()).into_iter().collect();
         let is_own = |user: &Symbol| of.0.contains(user) || blocks.contains(user);
         let mut uses: Vec<&Use> = self.direct.iter().collect();
-        uses.retain(|it| !matches!(it.role, Role::Import | Role::Override) && !is_own(&it.user()));
+        uses.retain(|it| {
+            !matches!(it.role, Role::Import | Role::Override | Role::Declaration) && !is_own(&it.user())
+        });
         uses.sort_by_key(|it| it.role != Role::Call);
         grouped(uses, |it| it.user())
     }
@@ -223,6 +236,13 @@ impl Usage {
         let overrides = some_of(overrides.map(|it| it.user().name()), RELATIVES_NAMED);
         if !overrides.is_empty() {
             summary += &format!("; overridden by {overrides}");
+        }
+        let declarations =
+            self.direct.iter().filter(|it| it.role == Role::Declaration && !of.0.contains(&it.user()));
+        let declarations =
+            some_of(declarations.map(|it| format!("{}:{}", it.file.path, it.line)), RELATIVES_NAMED);
+        if !declarations.is_empty() {
+            summary += &format!("; declared at {declarations}");
         }
         summary
     }

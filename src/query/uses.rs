@@ -58,6 +58,7 @@ fn by_role(uses: &[Use]) -> String {
         Role::Decorator => "decorator",
         Role::Base => "subtype",
         Role::Override => "override",
+        Role::Declaration => "declaration",
         Role::Import => "import",
         Role::String => "string",
         Role::Definition => "definition",
@@ -149,7 +150,11 @@ impl Search<'_> {
         self.add(Status::Resolved, heading, Some((symbol.name(), Some(symbol.clone()))), usage.direct)?;
         for (through, mut uses) in usage.indirect {
             uses.retain(|it| self.is_wanted(it));
-            let relation = if symbol.constructed().is_some() { "constructs" } else { "overrides" };
+            let relation = if symbol.definition().is_some_and(|it| it.is_constructor) {
+                "constructs"
+            } else {
+                "overrides"
+            };
             let (name, count) = (through.name(), counted(uses.len(), "use"));
             let heading =
                 format!("[press: it {relation} {name} {}, whose {count} may run it]", through.place());
@@ -252,7 +257,7 @@ fn other_senses(name: &str, places: &[(Use, Sense)]) -> String {
     let mut senses = grouped(places, |(_, sense)| sense);
     senses.sort_by_key(|(_, places)| Reverse(places.len()));
     let described = |(sense, places): &(&Sense, Vec<_>)| match sense {
-        Sense::Definition(other) if other.parent().is_none() => {
+        Sense::Definition(other) if !other.is_member() => {
             format!("{}:{} ×{}", other.path(), other.name(), places.len())
         }
         Sense::Definition(other) => format!("{} ×{}", other.name(), places.len()),

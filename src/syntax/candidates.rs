@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
+use super::declarator::Declarator;
+use super::nodes::{child, children, part};
 use super::outline::Kind;
-use super::parse::{Match, Parsed, child, children, parse_word};
+use super::parse::{Match, Parsed, parse_word};
 use crate::text::{is_word_part, whole_words};
 
 const MAX_WRAPPERS: usize = 12;
@@ -16,8 +18,13 @@ pub struct Candidate<'a> {
     /// Of the function or class that is its value.
     pub own_name: Option<Node<'a>>,
     pub body: Option<Node<'a>>,
-    /// The token that ends the signature, where the body does not start on its line.
-    pub open: Option<Node<'a>>,
+    /// The byte and the row at which the signature ends, where the body does not start there.
+    pub signature_end: Option<(usize, usize)>,
+    /// What is written before the name of a member that stands outside its type.
+    pub qualifiers: Vec<Node<'a>>,
+    pub is_declaration: bool,
+    /// The struct in `typedef struct a {…} b` is no member of `b`.
+    pub may_hold_others: bool,
     /// The function or class that is its value, or that its value wraps.
     pub function: Option<Node<'a>>,
 }
@@ -30,7 +37,9 @@ pub fn candidates<'a>(parsed: &'a Parsed<'a>) -> Vec<Candidate<'a>> {
     // In `const a = function b() {}` there is one definition.
     let held: FxHashSet<usize> = candidates.iter().filter_map(|it| Some(it.function?.id())).collect();
     candidates.retain(|it| !held.contains(&it.node.id()));
-    candidates.sort_by_key(|it| (it.name.start_byte(), it.body.is_none()));
+    candidates.sort_by_key(|it| {
+        (it.name.start_byte(), it.body.is_none(), it.qualifiers.is_empty(), !it.is_declaration)
+    });
     candidates.dedup_by_key(|it| it.name.start_byte());
     candidates.sort_by_key(|it| it.node.start_byte());
     candidates
@@ -42,10 +51,7 @@ fn candidate<'a>(parsed: &Parsed<'a>, found: &Match<'a>) -> Option<Candidate<'a>
     let (name, body) = match found.setting("by_fields") {
         Some(path) => {
             let mut fields = if path.is_empty() { "name" } else { path }.split('.');
-            (
-                fields.try_fold(node, |outer, field| outer.child_by_field_name(field)),
-                node.child_by_field_name("body"),
-            )
+            (fields.try_fold(node, part), part(node, found.setting("body").unwrap_or("body")))
         }
         None => (found.get("name"), found.get("body")),
     };
@@ -56,9 +62,20 @@ fn candidate<'a>(parsed: &Parsed<'a>, found: &Match<'a>) -> Option<Candidate<'a>
         name,
         own_name: None,
         body,
-        open: found.get("open"),
+        signature_end: found.get("open").map(|open| (open.start_byte(), open.start_position().row)),
+        qualifiers: Vec::from_iter(found.get("qualifier")),
+        is_declaration: found.setting("declaration").is_some(),
+        may_hold_others: true,
         function: None,
     };
+    if found.setting("bare_body").is_some() {
+        let mut before = std::iter::successors(body.and_then(|it| it.prev_sibling()), Node::prev_sibling);
+        candidate.signature_end =
+            before.find(|it| !it.is_extra()).map(|it| (it.end_byte(), it.end_position().row));
+    }
+    if found.setting("declarator").is_some() {
+        return declared(parsed, candidate);
+    }
     if candidate.kind == Kind::Variable && candidate.body.is_none() {
         let value = node.child_by_field_name(found.setting("value").unwrap_or("value"));
         candidate.body = value;
@@ -79,6 +96,23 @@ fn candidate<'a>(parsed: &Parsed<'a>, found: &Match<'a>) -> Option<Candidate<'a>
         }
     }
     Some(candidate)
+}
+
+/// A candidate whose name is inside a declarator, which also tells a prototype from a variable.
+fn declared<'a>(parsed: &Parsed<'a>, mut candidate: Candidate<'a>) -> Option<Candidate<'a>> {
+    let Declarator { name, qualifiers, function, .. } = Declarator::of(parsed.language, candidate.name);
+    if function.is_some() && matches!(candidate.kind, Kind::Variable | Kind::Method) {
+        (candidate.kind, candidate.is_declaration) = (Kind::Function, true);
+    } else if candidate.kind == Kind::Variable {
+        candidate.body = part(candidate.name, "value");
+    }
+    let is_field = function.is_none() && candidate.kind == Kind::Method;
+    (!is_field && !name.is_missing()).then_some(Candidate {
+        name,
+        qualifiers,
+        may_hold_others: function.is_some() || candidate.kind.is_type(),
+        ..candidate
+    })
 }
 
 /// The function in `debounce(() => …, 100)`, but not in `items.map(() => …)`, which only runs it.

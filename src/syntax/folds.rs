@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::nesting::Nesting;
+use super::nodes::{rows, unparsed_regions};
 use super::outline::{Definition, Fold, Folded, Kind};
-use super::parse::{Parsed, rows, unparsed_regions};
+use super::parse::Parsed;
 use super::span::Span;
 
 /// A marker would cost as much as this many lines.

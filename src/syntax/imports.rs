@@ -2,11 +2,12 @@
 
 use tree_sitter::Node;
 
-use super::language::ImportForm as Form;
-use super::lower::Lowering;
-use super::parse::{Match, child, children};
-use super::patterns::Site;
-use super::references::{Expr, ExprId, Origin, Role, Space};
+use super::destructure::Site;
+use super::forms::ImportForm as Form;
+use super::lowering::Lowering;
+use super::nodes::{child, children, part};
+use super::parse::Match;
+use super::references::{Condition, Expr, ExprId, Glob, Origin, Reach, Role, Space};
 use crate::text::{Word, offset_in};
 
 const MAX_PATH_PARTS: usize = 32;
@@ -25,6 +26,8 @@ impl<'a> Lowering<'a> {
         let scope = self.scope_at(node);
         let specifier = found.get("import.from").map(|from| self.parsed.source(from).into());
         let from = specifier.map(|specifier| self.add(Expr::Module { specifier, scope }));
+        let from = from.or_else(|| found.setting("from_top").map(|_| self.top_namespace(node)));
+        let before = std::mem::replace(&mut self.in_heading, found.setting("heading").is_some());
         let site = Site {
             within: Some(node.start_byte()),
             export_only: found.setting("export_only").is_some(),
@@ -32,21 +35,52 @@ impl<'a> Lowering<'a> {
         };
         let statement = Statement { node, from, site };
         match (found.get("import.tree"), found.get("import.alias")) {
-            (Some(tree), _) => self.import_tree(statement, tree, &[]),
+            (Some(tree), Some(alias)) => {
+                self.import_path(statement, &self.path_parts(&[], Some(tree)), Some(alias), alias)
+            }
+            (Some(tree), None) => self.import_tree(statement, tree, &[]),
             (None, Some(alias)) => {
                 self.import_path(statement, found.setting("member").as_slice(), Some(alias), alias)
             }
-            (None, None) => self.scope(scope).globs.extend(from),
+            (None, None) => {
+                let module = found.setting("member").zip(from).map(|(name, of)| {
+                    self.add(Expr::Member { of, name: Word::of(name), space: Space::Value })
+                });
+                self.add_glob(node, module.or(from), found.setting("export_only").map(|_| Reach::ExportOnly));
+            }
+        }
+        self.in_heading = before;
+    }
+
+    /// Imports every name of the namespace or type that a node names.
+    pub fn import_glob(&mut self, found: &Match<'a>, node: Node<'a>) {
+        let top = found.setting("from_top").map(|_| self.top_namespace(node));
+        let site = Site::whole(self.scope_at(node), Space::Value, Origin::Import);
+        let (statement, path) = (Statement { node, from: top, site }, self.path_parts(&[], Some(node)));
+        let module = self.heading(|this| this.path_value(statement, &path, this.type_space()));
+        self.add_glob(node, module, found.setting("project").map(|_| Reach::Project));
+    }
+
+    fn add_glob(&mut self, node: Node<'a>, module: Option<ExprId>, reach: Option<Reach>) {
+        let Some(module) = module else { return };
+        let glob = Glob { module, reach: reach.unwrap_or(self.reach(node)) };
+        let is_usual = self.conditions.at(node.start_byte()) == Condition::USUAL;
+        let scope = self.scope_at(node);
+        if is_usual {
+            self.scope(scope).globs.push(glob);
+        } else {
+            self.unusual_globs.push((scope, glob));
         }
     }
 
+    fn path_parts(&self, prefix: &[&'a str], path: Option<Node<'a>>) -> Vec<&'a str> {
+        let text = path.map_or("", |path| self.parsed.source(path));
+        let parts = text.split('<').next().unwrap_or(text).split(&self.parsed.language.modules.separator);
+        prefix.iter().copied().chain(parts.map(str::trim).filter(|it| !it.is_empty())).collect()
+    }
+
     fn import_tree(&mut self, statement: Statement<'a>, node: Node<'a>, prefix: &[&'a str]) {
-        let extended = |path: Option<Node<'a>>| -> Vec<&'a str> {
-            let parts = path
-                .map_or("", |path| self.parsed.source(path))
-                .split(&self.parsed.language.modules.separator);
-            prefix.iter().copied().chain(parts.map(str::trim).filter(|part| !part.is_empty())).collect()
-        };
+        let extended = |path: Option<Node<'a>>| self.path_parts(prefix, path);
         match self.parsed.language.imports.get(node.kind()) {
             _ if self.depth > MAX_PATH_PARTS => {}
             Some(Form::List) => {
@@ -55,19 +89,17 @@ impl<'a> Lowering<'a> {
                 self.depth -= 1;
             }
             Some(Form::Prefixed { path, list }) => {
-                let prefix = extended(node.child_by_field_name(path));
-                node.child_by_field_name(list)
-                    .into_iter()
-                    .for_each(|list| self.import_tree(statement, list, &prefix));
+                let prefix = extended(part(node, path));
+                part(node, list).into_iter().for_each(|list| self.import_tree(statement, list, &prefix));
             }
             Some(Form::Renamed { path, alias }) => {
-                let path = extended(node.child_by_field_name(path));
-                self.import_path(statement, &path, node.child_by_field_name(alias), node);
+                let path = extended(part(node, path));
+                self.import_path(statement, &path, part(node, alias), node);
             }
             Some(Form::Glob) => {
                 let path = extended(child(node, None));
                 let module = self.path_value(statement, &path, self.type_space());
-                self.scope(statement.site.scope).globs.extend(module);
+                self.add_glob(node, module, None);
             }
             None => {
                 let path = extended(Some(node));
@@ -96,7 +128,7 @@ impl<'a> Lowering<'a> {
             return;
         };
         let mut imported = None;
-        for space in self.spaces() {
+        for space in self.spaces().chain(self.names.variables_apart.then_some(Space::Field)) {
             if let Some(value) = self.path_value(statement, path, space) {
                 self.bind_name(name, node, value, Site { space, ..statement.site });
                 imported = Some(imported.map_or(value, |first| self.add(Expr::InAnySpace([first, value]))));
@@ -115,18 +147,18 @@ impl<'a> Lowering<'a> {
 
     /// The spaces that an import or a class binds its name in.
     pub fn spaces(&self) -> impl Iterator<Item = Space> + use<> {
-        [Space::Value].into_iter().chain(self.parsed.language.names.types_apart.then_some(Space::Type))
+        [Space::Value].into_iter().chain(self.names.types_apart.then_some(Space::Type))
     }
 
     fn path_value(&mut self, statement: Statement<'a>, path: &[&str], last_space: Space) -> Option<ExprId> {
         let mut value = statement.from;
-        for (index, part) in path.iter().enumerate().take(MAX_PATH_PARTS) {
+        for (index, word) in path.iter().enumerate().take(MAX_PATH_PARTS) {
             let space = if index + 1 == path.len() { last_space } else { self.type_space() };
             value = Some(match value {
-                Some(of) => self.add(Expr::Member { of, name: Word::of(part), space }),
-                None => self.name(part, statement.node, space),
+                Some(of) => self.add(Expr::Member { of, name: Word::of(word), space }),
+                None => self.name(word, statement.node, space),
             });
-            self.note_imported(part, value);
+            self.note_imported(word, value);
         }
         value
     }

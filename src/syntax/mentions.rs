@@ -6,12 +6,13 @@
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::language::{ExpressionForm, MentionForm as Form};
-use super::lower::Lowering;
-use super::outline::{Kind, Outline};
-use super::references::{Expr, ExprId, Meaning, Mention, Role, Space, UNKNOWN};
+use super::forms::{ExpressionForm, MentionForm as Form};
+use super::lowering::Lowering;
+use super::nodes::{child, part};
+use super::outline::Kind;
+use super::references::{Binding, Expr, ExprId, Meaning, Mention, Mentions, Role, ScopeKind, Space, UNKNOWN};
 use super::span::Span;
-use crate::text::{self, Word, is_word_part, offset_in};
+use crate::text::{self, is_word_part, offset_in};
 
 /// A longer word in a string is data.
 const MAX_NAME_BYTES: usize = 100;
@@ -35,22 +36,19 @@ struct Parent<'a> {
 struct Walk<'w, 'a> {
     lowering: &'w mut Lowering<'a>,
     forms: &'static [Option<Form>],
-    outline: &'w Outline,
+    output: Mentions,
     names: FxHashMap<&'a str, u32>,
 }
 
 /// Call this last: it takes what the queries found from `lowering`.
-pub fn collect(
-    lowering: &mut Lowering<'_>,
-    forms: &'static [Option<Form>],
-    outline: &Outline,
-    spans: &[Span],
-) {
+pub fn collect(lowering: &mut Lowering<'_>, forms: &'static [Option<Form>], spans: &[Span]) -> Mentions {
     let root = lowering.parsed.root;
-    let mut walk = Walk { lowering, forms, outline, names: FxHashMap::default() };
+    let mut walk = Walk { lowering, forms, output: Mentions::default(), names: FxHashMap::default() };
     walk.tree(root, Setting { role: Role::Value, is_label: false });
-    walk.overrides(spans);
-    walk.lowering.output.mentions.sort_by_key(|mention| mention.byte);
+    walk.overrides();
+    walk.restated(spans);
+    walk.output.all.sort_by_key(|mention| mention.byte);
+    walk.output
 }
 
 impl Parent<'_> {
@@ -83,7 +81,7 @@ impl<'a> Walk<'_, 'a> {
             match (embedded, form) {
                 (Some(code), _) => self.tree(code, Setting { is_label: false, ..setting }),
                 (_, Some(form @ (Form::Name | Form::TypeName | Form::Label))) => {
-                    self.name(node, form, parents.last().map(|parent| parent.node), setting);
+                    self.name(node, form, &parents, setting);
                 }
                 (_, Some(Form::Prose)) => self.prose(node),
                 (_, Some(Form::Text)) => self.string(node),
@@ -103,52 +101,82 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn add(&mut self, name: &'a str, byte: usize, row: usize, role: Role, meaning: Meaning) {
-        let output = &mut self.lowering.output;
+        let output = &mut self.output;
         let name = *self.names.entry(name).or_insert_with(|| {
             output.names.push(name.into());
             output.names.len() as u32 - 1
         });
-        output.mentions.push(Mention { byte: byte as u32, line: row as u32 + 1, name, role, meaning });
+        output.all.push(Mention { byte: byte as u32, line: row as u32 + 1, name, role, meaning });
     }
 
-    fn name(&mut self, node: Node<'a>, form: Form, parent: Option<Node<'a>>, setting: Setting) {
+    fn name(&mut self, node: Node<'a>, form: Form, parents: &[Parent<'a>], setting: Setting) {
         let (name, byte) = (self.lowering.parsed.source(node), node.start_byte());
         if let Some(&field) = self.lowering.fields.get(&byte) {
             self.add(name, byte, node.start_position().row, Role::Value, Meaning::Expression(field));
-            if form == Form::Label {
+            if !self.lowering.lowered.contains_key(&node.id()) {
                 return;
             }
         }
         let defined = self.lowering.definitions.get(&byte).copied();
-        let defined = defined.filter(|&index| self.outline.definition(index).kind != Kind::Impl);
+        let defined = defined.filter(|&index| self.lowering.outline.definition(index).kind != Kind::Impl);
         let (role, meaning) = match (defined, self.lowering.roles.get(&byte)) {
             _ if name.is_empty() => return,
             (Some(index), _) => (Role::Definition, Meaning::Definition(index)),
             (None, Some(&(role, expression))) => (role, Meaning::Expression(expression)),
             // A fifth of all names, and never a definition's.
-            _ if self.lowering.parsed.language.names.receivers.contains_key(name) => return,
+            _ if self.lowering.names.receivers.contains_key(name) => return,
             (None, None) => {
-                let role = if form == Form::TypeName { Role::Type } else { setting.role };
-                (role, self.meaning(node, form, parent, setting))
+                let meaning = self.meaning(node, form, parents, setting);
+                let is_type = form == Form::TypeName || self.lowering.types.contains(&byte);
+                (if is_type { Role::Type } else { setting.role }, meaning)
             }
         };
         self.add(name, byte, node.start_position().row, role, meaning);
     }
 
-    fn meaning(&mut self, node: Node<'a>, form: Form, parent: Option<Node<'a>>, setting: Setting) -> Meaning {
-        let lowering = &mut *self.lowering;
-        if let Some(&known) = lowering.lowered.get(&node.id()) {
+    /// The outermost qualified name that a name is a later part of.
+    fn qualified_name(&self, node: Node<'a>, parents: &[Parent<'a>]) -> Option<Node<'a>> {
+        let (mut inner, mut whole, mut has_left_owner) = (node, None, false);
+        for parent in parents.iter().rev().map(|parent| parent.node) {
+            match self.lowering.form(parent) {
+                Some(ExpressionForm::Apply { of })
+                    if whole.is_none() && child(parent, of.as_deref()) == Some(inner) =>
+                {
+                    whole = self.lowering.names.generics_apart.then_some(parent);
+                }
+                Some(ExpressionForm::Member { name, .. } | ExpressionForm::Continued { name })
+                    if part(parent, name) == Some(inner) =>
+                {
+                    whole = Some(parent);
+                }
+                // In `a::(b::c)`, the owner `b` is a later part too.
+                Some(ExpressionForm::Member { path: true, .. }) if whole.is_none() && !has_left_owner => {
+                    has_left_owner = true
+                }
+                Some(ExpressionForm::Path) => whole = Some(parent),
+                _ => break,
+            }
+            inner = parent;
+        }
+        whole
+    }
+
+    fn meaning(&mut self, node: Node<'a>, form: Form, parents: &[Parent<'a>], setting: Setting) -> Meaning {
+        if let Some(&known) = self.lowering.lowered.get(&node.id()) {
             return Meaning::Expression(known);
         }
-        let space = if form == Form::TypeName { lowering.type_space() } else { Space::Field };
-        if let Some(member) = parent.filter(|_| !setting.is_label)
-            && let Some(ExpressionForm::Member { name, path, .. }) = lowering.form(member)
+        let whole = if setting.is_label { None } else { self.qualified_name(node, parents) };
+        let (lowering, parent) = (&mut *self.lowering, parents.last().map(|parent| parent.node));
+        let is_type = form == Form::TypeName || setting.role != Role::Value && lowering.names.types_as_values;
+        let space = if is_type { lowering.type_space() } else { Space::Field };
+        if let Some(whole) = whole {
+            let lowered = lowering.lower(whole, space);
+            return Meaning::Expression(lowering.lowered.get(&node.id()).copied().unwrap_or(lowered));
+        }
+        if let Some(ExpressionForm::Member { path, .. }) =
+            parent.filter(|_| !setting.is_label).and_then(|it| lowering.form(it))
         {
-            return Meaning::Expression(if member.child_by_field_name(name) == Some(node) {
-                lowering.lower(member, space)
-            } else {
-                lowering.lower(node, if *path { Space::Type } else { Space::Field })
-            });
+            return Meaning::Expression(lowering.lower(node, if *path { Space::Type } else { Space::Field }));
         }
         if let Some(&binder) = lowering.binders.get(&node.start_byte()) {
             return binder;
@@ -160,7 +188,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn prose(&mut self, node: Node<'_>) {
-        self.lowering.output.prose.push(node.start_byte() as u32..node.end_byte() as u32);
+        self.output.prose.push(node.start_byte() as u32..node.end_byte() as u32);
     }
 
     /// `"tasks.cleanup"` may be looked up as a name, and so may what follows a brace in a format string.
@@ -185,32 +213,46 @@ impl<'a> Walk<'_, 'a> {
     }
 
     /// A member's name is also a mention of whatever its type's bases have under that name.
-    fn overrides(&mut self, spans: &[Span]) {
-        let mut members: Vec<(u32, Space, ExprId)> = Vec::new();
-        for scope in self.lowering.output.scopes.iter().filter(|scope| scope.kind.has_members()) {
-            for binding in &scope.bindings {
-                let with_base = |&base: &ExprId| Some((binding.definition?, binding.space, base));
-                // An object literal implements the type that is expected of it.
-                members.extend(scope.bases.iter().chain(&scope.expected).filter_map(with_base));
+    fn overrides(&mut self) {
+        let lowering = &mut *self.lowering;
+        let mut members: Vec<(u32, Binding, ExprId)> = Vec::new();
+        for id in (0..lowering.output.scopes.len()).filter(|_| !lowering.names.no_overrides) {
+            let scope = &lowering.output.scopes[id];
+            if !scope.kind.has_members() {
+                continue;
+            }
+            // An object literal implements the type that is expected of it.
+            let mut bases: Vec<ExprId> = scope.bases.iter().chain(&scope.expected).copied().collect();
+            // A member outside its type, or a part of a type, is not where the bases are written.
+            if scope.partial || (scope.kind == ScopeKind::Impl && scope.name.is_some()) {
+                bases = vec![lowering.add(Expr::Super(id as u32))];
+            }
+            for binding in &lowering.output.bindings[id] {
+                // A base's constructor does not lead to its subclass's.
+                let index =
+                    binding.definition.filter(|&index| !lowering.outline.definition(index).is_constructor);
+                members.extend(bases.iter().filter_map(|&base| Some((index?, binding.clone(), base))));
             }
         }
-        let parsed = self.lowering.parsed;
-        for (index, space, base) in members {
-            let (definition, byte) = (self.outline.definition(index), spans[index as usize].name_byte);
-            let name = parsed.text.get(byte..byte + definition.name.len());
-            // A base's constructor does not lead to its subclass's.
-            let Some(name) = name.filter(|name| parsed.language.names.constructor.as_deref() != Some(name))
-            else {
-                continue;
-            };
-            let inherited = self.lowering.add(Expr::Member { of: base, name: Word::of(name), space });
-            self.add(
-                name,
-                byte,
-                definition.line as usize - 1,
-                Role::Override,
-                Meaning::Expression(inherited),
-            );
+        for (index, Binding { name, space, value, .. }, of) in members {
+            let space = if space == Space::Explicit { Space::Value } else { space };
+            let mut inherited = lowering.add(Expr::Member { of, name, space });
+            if let Some(prototype) =
+                lowering.scope_of(value).filter(|_| lowering.parsed.language.overloads.is_some())
+            {
+                inherited = lowering.add(Expr::Defined { named: inherited, prototype });
+            }
+            lowering.restated.push((index, Role::Override, inherited));
+        }
+    }
+
+    fn restated(&mut self, spans: &[Span]) {
+        let (parsed, outline) = (self.lowering.parsed, self.lowering.outline);
+        for (index, role, expression) in std::mem::take(&mut self.lowering.restated) {
+            let (definition, byte) = (outline.definition(index), spans[index as usize].name_byte);
+            if let Some(name) = parsed.text.get(byte..byte + definition.name.len()) {
+                self.add(name, byte, definition.line as usize - 1, role, Meaning::Expression(expression));
+            }
         }
     }
 }

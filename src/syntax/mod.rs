@@ -3,29 +3,52 @@
 //! Nothing here does I/O or knows of a second file. What differs between languages is in
 //! `grammars/code/` and `queries/`.
 
+mod calls;
 mod candidates;
+mod captures;
+mod conditions;
+mod declarations;
+mod declarator;
 mod definitions;
+mod destructure;
+pub mod dialect;
 mod folds;
+mod forms;
 mod imports;
+mod items;
 pub mod language;
 mod limits;
 mod lower;
+mod lowering;
 mod mentions;
 mod nesting;
+mod nodes;
 pub mod outline;
 mod parse;
-mod patterns;
+mod pattern;
+mod preamble;
+mod qualified;
+mod reader;
 pub mod references;
+pub mod rules;
 mod scopes;
 mod span;
+mod variables;
 
 use std::time::Instant;
 
-use language::{Depth, Dialect};
+use dialect::{Depth, Dialect};
 use limits::check;
 pub use limits::{MAX_SOURCE_BYTES, Unparsed};
 use outline::Outline;
-use references::References;
+use references::{Mentions, References};
+
+/// Everything that the index keeps for a file.
+pub struct Facts {
+    pub outline: Outline,
+    pub references: References,
+    pub mentions: Mentions,
+}
 
 /// What a skeleton or a label needs. Compiles and runs only the definitions query.
 pub fn outline(dialect: Dialect, text: &str, deadline: Instant) -> Result<Outline, Unparsed> {
@@ -33,12 +56,13 @@ pub fn outline(dialect: Dialect, text: &str, deadline: Instant) -> Result<Outlin
     parse::with_matches(dialect, Depth::Outline, text, deadline, |parsed| definitions::outline(parsed).0)
 }
 
-/// Everything that the index keeps for a file.
-pub fn facts(dialect: Dialect, text: &str, deadline: Instant) -> Result<(Outline, References), Unparsed> {
+pub fn facts(dialect: Dialect, text: &str, deadline: Instant) -> Result<Facts, Unparsed> {
     check(text)?;
     parse::with_matches(dialect, Depth::References, text, deadline, |parsed| {
         let (outline, spans) = definitions::outline(parsed);
-        let references = scopes::references(parsed, dialect, &outline, &spans);
-        (outline, references)
+        let mut lowering = captures::lowered(parsed, &outline, &spans);
+        let mentions = mentions::collect(&mut lowering, dialect.mention_forms(), &spans);
+        let references = lowering.finish();
+        Facts { outline, references, mentions }
     })
 }

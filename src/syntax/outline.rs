@@ -13,6 +13,8 @@ pub struct Outline {
     pub imports: Vec<Import>,
     /// Ordered and disjoint.
     pub folds: Vec<Fold>,
+    /// The parts of the names of the packages and namespaces that the file adds to.
+    pub namespaces: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +22,8 @@ pub struct Definition {
     pub kind: Kind,
     pub name: String,
     pub parent: Option<u32>,
+    /// The type of a member that is written outside it: the `Table` of `Table::find`.
+    pub qualifier: Option<String>,
     /// Inside a function.
     pub local: bool,
     pub signature: String,
@@ -37,6 +41,11 @@ pub struct Definition {
     pub bytes: Range<u32>,
     /// An attribute says that it is a test, or holds tests.
     pub marked_test: bool,
+    /// A prototype, or another announcement of what is defined elsewhere.
+    pub is_declaration: bool,
+    pub is_constructor: bool,
+    /// The language calls it without naming it.
+    pub is_implicit: bool,
 }
 
 /// A function that has a title instead of a name, as a test or a route does: `it("adds", () => …)`.
@@ -135,6 +144,16 @@ impl Definition {
     pub fn lines(&self) -> RangeInclusive<u32> {
         self.start_line..=self.end_line
     }
+
+    /// Equal for the members of one type in a file.
+    pub fn owner(&self) -> (Option<u32>, Option<&str>) {
+        (self.parent, self.qualifier.as_deref())
+    }
+
+    /// Equal for the definitions of a file that are one symbol, as overloads are.
+    pub fn identity(&self) -> (Option<u32>, Option<&str>, &str) {
+        (self.parent, self.qualifier.as_deref(), &self.name)
+    }
 }
 
 impl Outline {
@@ -149,10 +168,17 @@ impl Outline {
 
     /// `Invoice.total`, in every language.
     pub fn qualified_name(&self, index: u32) -> String {
-        let mut names: Vec<_> =
-            self.outwards(index).map(|index| self.definition(index).name.as_str()).collect();
+        let mut names: Vec<_> = self.names_outwards(index).collect();
         names.reverse();
         names.join(".")
+    }
+
+    /// A definition's name, and then those of its owners.
+    pub fn names_outwards(&self, index: u32) -> impl Iterator<Item = &str> {
+        self.outwards(index).map(|index| self.definition(index)).flat_map(|it| {
+            std::iter::once(it.name.as_str())
+                .chain(it.qualifier.iter().flat_map(|qualifier| qualifier.rsplit('.')))
+        })
     }
 
     /// Whether `name` is the definition's name, or a longer tail of its qualified name.

@@ -15,19 +15,41 @@ pub type ScopeId = u32;
 pub const FILE_SCOPE: ScopeId = 0;
 pub const UNKNOWN: ExprId = 0;
 
+/// All that the resolving of another file's names may need of this one.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct References {
     /// The file's own scope first.
     pub scopes: Vec<Scope>,
+    /// Of each scope, sorted by name and then by position.
+    pub bindings: Vec<Vec<Binding>>,
+    /// Each comes after those that it is made of.
     pub expressions: Vec<Expr>,
+    /// The scope of each definition that is a type alias, in order of definition.
+    pub aliases: Vec<(u32, ScopeId)>,
+    /// Of each definition in the outline.
+    pub labels: Vec<Label>,
+}
+
+/// How a hint names a definition.
+#[derive(Debug, Hash, Serialize, Deserialize)]
+pub struct Label {
+    /// With that of its owner: `Invoice.total`.
+    pub name: Box<str>,
+    /// The byte at which its own name starts.
+    pub own_from: u32,
+    /// Inside a function.
+    pub local: bool,
+}
+
+/// What only the resolving of the file itself needs.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Mentions {
     /// Every name in the code, in file order.
-    pub mentions: Vec<Mention>,
+    pub all: Vec<Mention>,
     /// The text of the mentions, each once.
     pub names: Vec<Box<str>>,
     /// The bytes of comments, and of strings that are no name. In file order.
     pub prose: Vec<Range<u32>>,
-    /// The scope of each definition that is a type alias, in order of definition.
-    pub aliases: Vec<(u32, ScopeId)>,
 }
 
 /// One place where a name is written.
@@ -62,17 +84,23 @@ pub enum Role {
     Base,
     /// As the name of a member that overrides or implements it.
     Override,
+    /// In a prototype, which repeats the signature of a definition elsewhere.
+    Declaration,
     Import,
     /// In a string that may be looked up as a name.
     String,
     Definition,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ScopeKind {
     #[default]
     Module,
+    /// A module that other files may add to.
+    Namespace,
+    /// Puts a type into a namespace or type that is declared elsewhere: the `A` of `class A::B`.
+    Qualifier,
     Type,
     /// One variant of the enum that is its parent.
     Variant,
@@ -85,18 +113,18 @@ pub enum ScopeKind {
     Closure,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Scope {
     pub kind: ScopeKind,
+    /// Of a type or a namespace.
+    pub name: Option<Word>,
     /// Of a module written inside a file, as it is part of its submodules' paths.
-    pub module_name: Option<String>,
+    pub module_name: Option<Box<str>>,
     pub parent: Option<ScopeId>,
     /// Index into the file's outline, if the scope is a definition's.
     pub definition: Option<u32>,
-    /// Sorted by name, then by position.
-    pub bindings: Vec<Binding>,
-    /// Modules whose every name is imported.
-    pub globs: Vec<ExprId>,
+    /// Those of the usual build first.
+    pub globs: Vec<Glob>,
     /// Base classes, supertraits, or the trait of an impl.
     pub bases: Vec<ExprId>,
     /// The bounds of each.
@@ -113,9 +141,36 @@ pub struct Scope {
     pub getter: bool,
     /// Anything with these members is of this type, without saying so.
     pub structural: bool,
+    /// Other declarations of its name, in any file, are parts of the same type.
+    pub partial: bool,
+    /// A function without a body, which may be defined elsewhere.
+    pub is_declaration: bool,
+    /// A method of the type itself, and not of its objects.
+    pub is_static: bool,
+    /// A closure that may be run with another receiver.
+    pub rebinds: bool,
+    /// It says which names a glob takes from it.
+    pub has_list: bool,
+    /// Its arguments cannot tell all its type parameters.
+    pub needs_type_arguments: bool,
+    /// How many of its parameters have a default.
+    pub optional: u32,
+    /// Its last parameter takes any number of arguments.
+    pub variadic: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A module or type whose every name is imported.
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+pub struct Glob {
+    pub module: ExprId,
+    pub reach: Reach,
+}
+
+/// Tells apart the conditions, false in the usual build, that code may stand under.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Condition(u32);
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Binding {
     pub name: Word,
     pub space: Space,
@@ -130,9 +185,16 @@ pub struct Binding {
     /// The bytes of the block that binds it.
     pub block: Range<u32>,
     pub reach: Reach,
+    pub condition: Condition,
+    /// Its definition is a variable or a constant.
+    pub is_variable: bool,
+    /// It only announces what is defined elsewhere.
+    pub is_declaration: bool,
+    /// A member of the type itself, and not of its objects.
+    pub is_static: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Origin {
     /// A function, type or module.
     Item,
@@ -145,12 +207,19 @@ pub enum Origin {
     TypeParameter,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Reach {
-    Private,
+    /// Marked as its file's own.
+    File,
+    /// Not marked. The language says who may use it.
+    Unexported,
+    /// The same, but a glob leaves it out.
+    Unlisted,
     Exported,
     /// A name that only other files can use, as in `export { a as b }`.
     ExportOnly,
+    /// An import that holds in every file of its project.
+    Project,
 }
 
 /// Things in different spaces may share a name.
@@ -158,21 +227,38 @@ pub enum Reach {
 #[serde(rename_all = "lowercase")]
 pub enum Space {
     Type,
+    /// The types with this many type parameters, where that tells types apart.
+    Generic(u8),
     Value,
     Field,
+    /// Functions that are called as methods of their first parameter.
+    Extension,
+    /// Members that only a value of their interface has.
+    Explicit,
+    /// The names that a module says a glob takes.
+    Listed,
+    /// The members that a type gets from its attributes.
+    Derived,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+/// A name where it is written.
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+pub struct Name {
+    pub word: Word,
+    pub space: Space,
+    pub scope: ScopeId,
+    pub at: u32,
+    pub condition: Condition,
+    /// It is in a base or an import, and so is not among the names that those bring in.
+    pub in_heading: bool,
+}
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub enum Expr {
     Unknown,
     /// Null and its like.
     Nothing,
-    Name {
-        name: Word,
-        space: Space,
-        scope: ScopeId,
-        at: u32,
-    },
+    Name(Name),
     Member {
         of: ExprId,
         name: Word,
@@ -181,6 +267,17 @@ pub enum Expr {
     Call {
         callee: ExprId,
         arguments: Vec<ExprId>,
+    },
+    /// The one of the callee's overloads that these arguments choose, in a call made in this scope.
+    Chosen {
+        callee: ExprId,
+        arguments: Vec<ExprId>,
+        scope: ScopeId,
+    },
+    /// Of the functions that a name stands for, the one that has the parameters of this prototype.
+    Defined {
+        named: ExprId,
+        prototype: ScopeId,
     },
     /// The type that a call expects of its argument.
     Argument {
@@ -193,8 +290,17 @@ pub enum Expr {
     },
     /// A value of the type.
     Instance(ExprId),
+    /// The type of a value.
+    TypeOf(ExprId),
     Await(ExprId),
     Deref(ExprId),
+    /// What calling this member gives, or without such a member the value itself.
+    Through {
+        of: ExprId,
+        name: Word,
+    },
+    /// Arithmetic, or the joining of text.
+    Operation(Vec<ExprId>),
     /// A variable's first value, unless one that it is given later is known to differ.
     Reassigned {
         first: ExprId,
@@ -241,11 +347,102 @@ pub enum Expr {
     Library(Word),
 }
 
-impl Scope {
-    pub fn bindings_of(&self, name: Word) -> &[Binding] {
-        let start = self.bindings.partition_point(|binding| binding.name < name);
-        let count = self.bindings[start..].partition_point(|binding| binding.name == name);
-        &self.bindings[start..start + count]
+impl References {
+    pub fn bindings_of(&self, scope: ScopeId, name: Word) -> &[Binding] {
+        &self.bindings[scope as usize][self.binding_range(scope, name)]
+    }
+
+    pub fn binding_range(&self, scope: ScopeId, name: Word) -> Range<usize> {
+        let bindings = &self.bindings[scope as usize];
+        let start = bindings.partition_point(|binding| binding.name < name);
+        start..start + bindings[start..].partition_point(|binding| binding.name == name)
+    }
+
+    /// A scope, and then each around it.
+    pub fn outwards(&self, from: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(from), |&id| self.scopes[id as usize].parent)
+    }
+}
+
+impl Label {
+    pub fn own_name(&self) -> &str {
+        &self.name[self.own_from as usize..]
+    }
+}
+
+impl Condition {
+    pub const USUAL: Self = Self(0);
+
+    pub fn of(text: &str) -> Self {
+        Self(Word::of(text).number() as u32 | 1)
+    }
+
+    /// How likely code under this condition is to be built together with the asker's. Higher is likelier.
+    pub fn likelihood(self, asker: Self) -> u8 {
+        u8::from(self == Self::USUAL) + 2 * u8::from(self == asker)
+    }
+}
+
+impl Reach {
+    pub fn is_exported(self) -> bool {
+        matches!(self, Self::Exported | Self::ExportOnly | Self::Project)
+    }
+}
+
+impl Name {
+    /// One that is looked for among members, and so is written nowhere.
+    pub fn plain(word: Word, space: Space) -> Self {
+        Self { word, space, scope: FILE_SCOPE, at: 0, condition: Condition::USUAL, in_heading: false }
+    }
+}
+
+impl Space {
+    pub fn is_type(self) -> bool {
+        matches!(self, Self::Type | Self::Generic(_))
+    }
+}
+
+impl Binding {
+    /// Whether it is one of the names that make up a namespace.
+    pub fn is_shared(&self) -> bool {
+        self.origin == Origin::Item || self.definition.is_some()
+    }
+}
+
+impl Expr {
+    /// The expressions that it is made of.
+    pub fn operands(&mut self) -> Vec<&mut ExprId> {
+        match self {
+            Self::Member { of, .. }
+            | Self::Through { of, .. }
+            | Self::Defined { named: of, .. }
+            | Self::Argument { call: of, .. }
+            | Self::Instance(of)
+            | Self::TypeOf(of)
+            | Self::Await(of)
+            | Self::Deref(of) => vec![of],
+            Self::Call { callee: of, arguments }
+            | Self::Chosen { callee: of, arguments, .. }
+            | Self::Apply { of, arguments } => std::iter::once(of).chain(arguments).collect(),
+            Self::Reassigned { first, later } => vec![first, later],
+            Self::Either(parts) | Self::All(parts) | Self::Tuple(parts) | Self::Operation(parts) => {
+                parts.iter_mut().collect()
+            }
+            Self::InAnySpace(parts) => parts.iter_mut().collect(),
+            Self::Part { of, variant, .. } => std::iter::once(of).chain(variant).collect(),
+            Self::Unknown
+            | Self::Nothing
+            | Self::Name(_)
+            | Self::Scope(_)
+            | Self::Parameter { .. }
+            | Self::TypeParameter { .. }
+            | Self::Receiver(_)
+            | Self::OwnType(_)
+            | Self::Super(_)
+            | Self::Module { .. }
+            | Self::Submodule { .. }
+            | Self::Library(_) => Vec::new(),
+        }
     }
 }
 

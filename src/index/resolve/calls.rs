@@ -16,8 +16,12 @@ impl Evaluator<'_> {
                 this.result(*function).filled(&arguments)
             }
             Value::Type(instance) => this.construct(instance, file, given),
-            // `super()`
-            Value::Super(_) => callee.clone(),
+            // `super()`, or `super(Class, self)`
+            Value::Super(_) => match given.first().map(|&class| this.value(file, class).instance()) {
+                None => callee.clone(),
+                Some(Value::Instance(class, _) | Value::Generic((class, None))) => Value::Super(class),
+                Some(_) => Value::Unknown,
+            },
             Value::Instance(..) | Value::Generic(_) | Value::All(_) => {
                 let signatures = this.signatures(callee, file, given.len());
                 Found::agreed(
@@ -160,24 +164,34 @@ impl Evaluator<'_> {
 
     /// Only the arguments before it are looked at, as it may itself depend on the answer.
     pub fn expected_argument(&mut self, file: FileId, call: ExprId, index: usize) -> Value {
-        let Expr::Call { callee, arguments: given } =
-            &self.world.unit(file).references.expressions[call as usize]
-        else {
+        let Expr::Call { callee, arguments: given } = self.world.expression(file, call) else {
             return Value::Unknown;
         };
-        let callee = match self.value(file, *callee) {
+        // The choice among overloads may need this answer.
+        let named = if let Expr::Chosen { callee, .. } = self.world.expression(file, *callee) {
+            callee
+        } else {
+            callee
+        };
+        let callee = match self.value(file, *named) {
             Value::Type(instance) => {
                 self.special_member(file, &instance, &self.names(file).constructor).unwrap_or_default()
             }
             callee => callee,
         };
-        let Some(Value::Function(function, outer)) =
-            self.signatures(&callee, file, given.len()).into_iter().next()
-        else {
-            return Value::Unknown;
-        };
+        let mut signatures = self.signatures(&callee, file, given.len());
+        if self.world.language(file).overloads.is_none() {
+            signatures.truncate(1);
+        }
+        let expected =
+            signatures.iter().map(|signature| self.expected_by(signature, file, given, index).into());
+        Found::agreed(expected.collect::<Vec<_>>()).value
+    }
+
+    fn expected_by(&mut self, signature: &Value, file: FileId, given: &[ExprId], index: usize) -> Value {
+        let &Value::Function(function, ref outer) = signature else { return Value::Unknown };
         let Some(&declared) = self.world.scope(function).parameters.get(index) else { return Value::Unknown };
-        let arguments = self.inferred(function, &outer, file, &given[..index]);
+        let arguments = self.inferred(function, outer, file, &given[..index]);
         match self.value(function.file, declared) {
             Value::Generic(parameter) if parameter.0 == function => {
                 Value::all(self.bounds(parameter)).filled(&arguments)

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::World;
+use super::reader::Reader;
 use super::value::{Arguments, At, FileId, Found, Referent, Value};
-use crate::syntax::language::Names;
 use crate::syntax::references::{Expr, ExprId, ScopeKind, Space};
+use crate::syntax::rules::Names;
 use crate::text::Word;
 
-const MAX_DEPTH: usize = 200;
+const MAX_DEPTH: usize = 1_000;
 /// The work allowed for one call site.
 const FUEL: usize = 20_000;
 
@@ -21,7 +21,7 @@ enum Memo {
 }
 
 pub struct Evaluator<'a> {
-    pub world: &'a World<'a>,
+    pub world: Reader<'a>,
     memo: FxHashMap<(FileId, ExprId), Memo>,
     depth: usize,
     fuel: usize,
@@ -31,7 +31,7 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     /// `expected` is about how many expressions it will be asked for.
-    pub fn new(world: &'a World<'a>, expected: usize) -> Self {
+    pub fn new(world: Reader<'a>, expected: usize) -> Self {
         let memo = FxHashMap::with_capacity_and_hasher(expected, Default::default());
         Self { world, memo, depth: 0, fuel: 0, cut: usize::MAX }
     }
@@ -43,7 +43,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn names(&self, file: FileId) -> &'static Names {
-        &self.world.unit(file).language.names
+        &self.world.language(file).names
     }
 
     /// Runs a step that may recur, unless the limits are spent.
@@ -81,9 +81,7 @@ impl<'a> Evaluator<'a> {
             None => self.memo.insert(key, Memo::Open(self.depth)),
         };
         let outer_cut = std::mem::replace(&mut self.cut, usize::MAX);
-        let found = self.deeper(|this| {
-            this.compute(file, &this.world.unit(file).references.expressions[expression as usize])
-        });
+        let found = self.deeper(|this| this.compute(file, this.world.expression(file, expression)));
         if self.cut >= self.depth && self.fuel > 0 {
             self.cut = usize::MAX;
             self.memo.insert(key, Memo::Done(found.clone()));
@@ -97,14 +95,28 @@ impl<'a> Evaluator<'a> {
     fn compute(&mut self, file: FileId, expression: &'a Expr) -> Found {
         let at = |scope: &u32| At { file, scope: *scope };
         let value = match expression {
-            Expr::Name { name, space, scope, at: byte } => return self.name(at(scope), *name, *space, *byte),
+            Expr::Name(name) => return self.name(file, *name),
+            Expr::Chosen { callee, arguments, scope } => return self.chosen(at(scope), *callee, arguments),
+            Expr::Defined { named, prototype } => return self.defined(*named, at(prototype)),
+            Expr::Through { of, name } => {
+                let value = self.value(file, *of);
+                let member = self.member(file, &value, *name, Space::Value).value;
+                if member.is_function() { self.call(&member, file, &[]) } else { value }
+            }
+            Expr::Operation(operands) => self.operation(file, operands),
             Expr::Member { of, name, space } => {
                 let owner = self.value(file, *of);
                 return self.member(file, &owner, *name, *space);
             }
             Expr::Apply { of, arguments } => return self.apply(file, *of, arguments),
             Expr::Module { specifier, scope } => return self.module(at(scope), specifier),
-            Expr::Library(name) => return self.foreign(file, *name, Space::Type),
+            Expr::Library(name) => {
+                let generic =
+                    self.names(file).generics_apart.then(|| self.foreign(file, *name, Space::Generic(1)));
+                return generic
+                    .filter(|it| it.value.is_known())
+                    .unwrap_or_else(|| self.foreign(file, *name, Space::Type));
+            }
             Expr::InAnySpace([first, second]) => {
                 let first = self.find(file, *first);
                 let is_defined = matches!(first.referent, Referent::Definition(_) | Referent::Field(_));
@@ -134,6 +146,7 @@ impl<'a> Evaluator<'a> {
             Expr::Argument { call, index } => self.expected_argument(file, *call, *index as usize),
             Expr::Parameter { scope, index } => self.undeclared_parameter(at(scope), *index as usize),
             Expr::Instance(named) => self.value(file, *named).instance(),
+            Expr::TypeOf(value) => self.value(file, *value).into_type(),
             Expr::Await(awaited) => {
                 let value = self.value(file, *awaited);
                 // An async function's declared result may be the awaited type already.
@@ -150,15 +163,14 @@ impl<'a> Evaluator<'a> {
             Expr::Super(scope) => Value::Super(at(scope)),
             Expr::Submodule { name, is_path, scope } => self
                 .world
-                .modules
-                .declared(at(scope), name, *is_path)
+                .submodule(at(scope), name, *is_path)
                 .map_or(Value::Unknown, |file| Value::Module(At::top(file))),
         };
         value.into()
     }
 
     /// In an impl block the type is fixed. In a class or trait, a subtype may take its place.
-    fn receiver(&mut self, owner: At) -> Value {
+    pub fn receiver(&mut self, owner: At) -> Value {
         match self.world.scope(owner) {
             block if block.kind == ScopeKind::Impl => {
                 block.result.map_or(Value::Unknown, |named| self.value(owner.file, named))
@@ -184,6 +196,9 @@ impl<'a> Evaluator<'a> {
     fn scope_value(&mut self, at: At) -> Value {
         match self.world.scope(at).kind {
             ScopeKind::Module => Value::Module(at),
+            ScopeKind::Namespace | ScopeKind::Qualifier => {
+                self.world.shelf_of(at).map_or(Value::Unknown, Value::Namespace)
+            }
             ScopeKind::Function | ScopeKind::Closure => Value::Function(at, Rc::default()),
             ScopeKind::Alias => self.aliased(at, &[]),
             ScopeKind::Type | ScopeKind::Variant | ScopeKind::Impl => {
@@ -197,7 +212,7 @@ impl<'a> Evaluator<'a> {
         // `Union[A, B]` leaves its further parameters empty.
         arguments.iter_mut().skip(given.len()).for_each(|(_, value)| *value = Value::Nothing);
         let Some(named) = self.world.scope(alias).result else { return Value::Unknown };
-        let options = match &self.world.unit(alias.file).references.expressions[named as usize] {
+        let options = match self.world.expression(alias.file, named) {
             Expr::Instance(inner) => self.alternatives(alias.file, *inner),
             _ => vec![named],
         };
@@ -210,7 +225,7 @@ impl<'a> Evaluator<'a> {
 
     /// The options of a union, which can be compared only once their parameters are filled in.
     fn alternatives(&self, file: FileId, expression: ExprId) -> Vec<ExprId> {
-        match &self.world.unit(file).references.expressions[expression as usize] {
+        match self.world.expression(file, expression) {
             Expr::Either(options) => {
                 options.iter().flat_map(|&option| self.alternatives(file, option)).collect()
             }
@@ -220,10 +235,14 @@ impl<'a> Evaluator<'a> {
 
     fn apply(&mut self, file: FileId, of: ExprId, arguments: &[ExprId]) -> Found {
         let base = self.find(file, of);
+        self.applied(file, base, arguments)
+    }
+
+    pub fn applied(&mut self, file: FileId, base: Found, arguments: &[ExprId]) -> Found {
         if arguments.is_empty() {
             return base;
         }
-        let alias = base.target.and_then(|target| self.alias_of(target.file, target.definition));
+        let alias = base.target.and_then(|target| self.world.alias(target.file, target.definition));
         let value = match (&base.value, alias) {
             (_, Some(alias)) => {
                 let given = self.values(file, arguments);
@@ -240,25 +259,32 @@ impl<'a> Evaluator<'a> {
                 let own = self.arguments(*function, &given).into_iter().filter(|(_, value)| value.is_known());
                 Value::Function(*function, Rc::new(own.chain(outer.iter().cloned()).collect()))
             }
-            (Value::Instance(..) | Value::Generic(_), None) if !self.names(file).types_apart => {
-                let steps = &self.world.unit(file).language.steps["index"];
+            (Value::Instance(..) | Value::Generic(_), None) if self.names(file).brackets_index => {
+                let steps = &self.world.language(file).steps["index"];
                 let element = steps
                     .iter()
                     .fold(base.value, |value, step| self.call_member(file, &value, Word::of(step)));
                 return Found { value: element, target: None, referent: base.referent };
             }
-            (Value::All(_), None) => base.value.clone(),
+            (Value::All(overloads), None) if self.world.language(file).overloads.is_some() => {
+                let apply = |overload: &Value| self.applied(file, overload.clone().into(), arguments).value;
+                Value::All(overloads.iter().map(apply).collect())
+            }
+            (Value::All(_) | Value::Foreign(Some(_)), None) => base.value.clone(),
             _ => Value::Unknown,
         };
         Found { value, ..base }
     }
 
-    /// The scope of a definition that is a type alias.
-    fn alias_of(&self, file: FileId, definition: u32) -> Option<At> {
-        let references = &self.world.unit(file).references;
-        let found =
-            references.aliases.binary_search_by_key(&definition, |(definition, _)| *definition).ok()?;
-        Some(At { file, scope: references.aliases[found].1 })
+    /// The owner and the name of the member that an expression is, past any choice of overload.
+    pub fn member_parts(&self, file: FileId, expression: ExprId) -> Option<(ExprId, Word)> {
+        match self.world.expression(file, expression) {
+            Expr::Member { of, name, .. } => Some((*of, *name)),
+            Expr::Chosen { callee: inner, .. } | Expr::Apply { of: inner, .. } => {
+                self.member_parts(file, *inner)
+            }
+            _ => None,
+        }
     }
 
     fn part(&mut self, file: FileId, of: ExprId, variant: Option<ExprId>, index: usize) -> Value {
@@ -266,6 +292,9 @@ impl<'a> Evaluator<'a> {
         let given = if let Value::Instance(_, given) = &whole { given.clone() } else { Rc::default() };
         let record = match variant.map_or(whole.clone(), |variant| self.value(file, variant).instance()) {
             Value::Tuple(parts) => return parts.get(index).cloned().unwrap_or_default(),
+            _ if self.names(file).first_takes_whole => {
+                return if index == 0 { whole } else { Value::Unknown };
+            }
             Value::Instance(record, _) => record,
             _ => return Value::Unknown,
         };

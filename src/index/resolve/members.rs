@@ -1,45 +1,91 @@
-//! A member of a value, through impl blocks, bases, bounds and dereferencing.
+//! A member of a value, through its type's parts, bases and bounds, and through dereferencing.
 
 use std::rc::Rc;
 
-use super::Target;
 use super::evaluate::Evaluator;
-use super::value::{Arguments, At, FileId, Found, Parameter, Referent, Value};
-use crate::syntax::references::{Origin, ScopeKind, Space};
+use super::value::{Arguments, At, FileId, Found, Parameter, Referent, Target, Value};
+use crate::syntax::references::{Binding, Condition, Name, Origin, ScopeKind, Space};
 use crate::text::Word;
 
 const MAX_ANCESTORS: usize = 64;
 
 /// What is being looked for, and on what.
 #[derive(Clone, Copy)]
-struct Wanted<'v> {
+pub struct Wanted<'v> {
     /// Where it is asked for.
-    file: FileId,
-    receiver: &'v Value,
-    name: Word,
-    space: Space,
+    pub file: FileId,
+    pub receiver: &'v Value,
+    pub name: Word,
+    pub space: Space,
+    /// It is asked of the type, and not of one of its objects.
+    is_static: bool,
+    /// It is written without a receiver, and so may be no member at all.
+    is_implicit: bool,
 }
 
-impl Evaluator<'_> {
+impl<'v> Wanted<'v> {
+    fn of(file: FileId, receiver: &'v Value, name: Word, space: Space) -> Self {
+        Self { file, receiver, name, space, is_static: false, is_implicit: false }
+    }
+}
+
+impl<'a> Evaluator<'a> {
     pub fn member(&mut self, file: FileId, owner: &Value, name: Word, space: Space) -> Found {
         let receiver = match owner {
             Value::Super(class) => Value::Generic((*class, None)),
             owner => owner.instance(),
         };
-        let wanted = Wanted { file, receiver: &receiver, name, space };
-        match self.member_of(owner, wanted) {
+        let names = self.names(file);
+        let wanted =
+            Wanted { is_static: matches!(owner, Value::Type(_)), ..Wanted::of(file, &receiver, name, space) };
+        let mut found = self.member_of(owner, wanted);
+        if !found.exists() && space == Space::Field && names.fields_apart {
             // A method or constant that is read, and not called.
-            found if !found.exists() && space == Space::Field && self.names(file).fields_apart => {
-                self.member_of(owner, Wanted { space: Space::Value, ..wanted })
+            found = self.member_of(owner, Wanted { space: Space::Value, ..wanted });
+        }
+        let has_types = matches!(owner, Value::Type(_) | Value::Namespace(_));
+        if !found.exists() && has_types && !space.is_type() && names.types_as_values {
+            found = self.member_of(owner, Wanted { space: Space::Type, ..wanted });
+        }
+        match (owner, &receiver) {
+            // Any library may add to a namespace.
+            (Value::Namespace(_), _) => found.or_else(|| self.foreign(file, name, space)),
+            (Value::Type(_), &Value::Instance(made, _) | &Value::Generic((made, None)))
+                if !found.value.is_known() && names.factory.as_deref().map(Word::of) == Some(name) =>
+            {
+                let target = self
+                    .world
+                    .scope(made)
+                    .definition
+                    .map(|definition| Target { file: made.file, definition });
+                Found {
+                    value: owner.clone(),
+                    target,
+                    referent: target.map_or(Referent::Unknown, Referent::Definition),
+                }
             }
-            found => found,
+            _ => found,
+        }
+    }
+
+    /// The member that a plain name may mean, in the scope `from`.
+    pub fn implicit_member(&mut self, from: At, owner: &Value, name: Name) -> Found {
+        let receiver = owner.instance();
+        let wanted = Wanted {
+            is_static: matches!(owner, Value::Type(_)),
+            is_implicit: true,
+            ..Wanted::of(from.file, &receiver, name.word, name.space)
+        };
+        match receiver {
+            Value::Instance(..) | Value::Generic(_) | Value::Namespace(_) => self.member_of(owner, wanted),
+            _ => Found::missing(),
         }
     }
 
     /// A member that the language gives a meaning, if it names one and the value has it.
     pub fn special_member(&mut self, file: FileId, owner: &Value, name: &Option<String>) -> Option<Value> {
-        let space = if self.names(file).fields_apart { Space::Type } else { Space::Value };
-        let wanted = Wanted { file, receiver: owner, name: Word::of(name.as_ref()?), space };
+        let space = if self.names(file).associated_types { Space::Type } else { Space::Value };
+        let wanted = Wanted::of(file, owner, Word::of(name.as_ref()?), space);
         let found = match owner {
             Value::Instance(..) => self.inherited(owner, wanted),
             Value::Generic(_) | Value::All(_) => self.member_of(owner, wanted),
@@ -52,11 +98,12 @@ impl Evaluator<'_> {
         let Wanted { file, name, space, .. } = wanted;
         let in_module = if space == Space::Field { Space::Value } else { space };
         self.deeper(|this| match owner {
-            Value::Module(module) => this
-                .default_export(*module, name, in_module)
-                .unwrap_or_else(|| this.exported(*module, name, in_module)),
-            Value::Folder(folder) => this.world.modules.in_folder(folder, name).unwrap_or_default().into(),
-            Value::Foreign => this.foreign(file, name, space),
+            Value::Module(module) => this.exported(*module, name, in_module),
+            Value::Folder(folder) => this.world.in_folder(file, *folder, name).unwrap_or_default().into(),
+            Value::Namespace(shelf) => this.in_namespace(At::top(file), *shelf, Name::plain(name, space)),
+            Value::Foreign(_) => this.foreign(file, name, space),
+            // Only its value is sure, as the type may be a base of one in the project.
+            Value::Outside(_) => this.of_root_type(wanted).or_else(Found::default).value.into(),
             Value::Type(instance) => this.member_of(instance, wanted),
             Value::Instance(..) => this.instance_member(owner, wanted),
             Value::Generic(parameter) => {
@@ -65,7 +112,9 @@ impl Evaluator<'_> {
             }
             Value::All(parts) => this.first_member(parts, wanted),
             Value::Super(class) => {
-                let ancestors = this.ancestors(&this.open_instance(*class));
+                let is_impl = this.world.scope(*class).kind == ScopeKind::Impl;
+                let instance = if is_impl { this.receiver(*class) } else { this.open_instance(*class) };
+                let ancestors = this.ancestors(&instance);
                 this.first_in_types(&ancestors[1..], wanted)
             }
             _ => Found::default(),
@@ -95,13 +144,10 @@ impl Evaluator<'_> {
     }
 
     fn instance_member(&mut self, instance: &Value, wanted: Wanted<'_>) -> Found {
-        let mut found = self.inherited(instance, wanted);
+        let found = self.inherited(instance, wanted).or_else(|| self.of_root_type(wanted));
         let names = self.names(wanted.file);
-        if let Some(root) = names.root_type.as_ref().filter(|_| !found.exists()) {
-            let root = self.foreign(wanted.file, Word::of(root), Space::Type).value.instance();
-            found = self.first_in_types(&[root], wanted);
-        }
         if !found.exists()
+            && !wanted.is_implicit
             && let Some(inner) = self.special_member(wanted.file, instance, &names.deref)
         {
             let inner = inner.instance();
@@ -110,13 +156,24 @@ impl Evaluator<'_> {
         found
     }
 
-    fn inherited(&mut self, instance: &Value, wanted: Wanted<'_>) -> Found {
+    fn of_root_type(&mut self, wanted: Wanted<'_>) -> Found {
+        let Some(root) = &self.names(wanted.file).root_type else { return Found::missing() };
+        let root = self.foreign(wanted.file, Word::of(root), Space::Type).value.instance();
+        self.first_in_types(&[root], wanted)
+    }
+
+    pub fn inherited(&mut self, instance: &Value, wanted: Wanted<'_>) -> Found {
         let own = self.first_in_types(std::slice::from_ref(instance), wanted);
-        if own.exists() {
+        if own.exists() && !self.joins_bases(&own, wanted) {
             return own;
         }
         let ancestors = self.ancestors(instance);
-        self.first_in_types(&ancestors[1..], wanted)
+        self.first_in_types(&ancestors[usize::from(!own.exists())..], wanted)
+    }
+
+    fn joins_bases(&self, found: &Found, wanted: Wanted<'_>) -> bool {
+        self.world.language(wanted.file).overloads.as_ref().is_some_and(|it| it.inherited)
+            && found.value.is_function()
     }
 
     /// A type and its bases, each before any of its own bases. One from outside the project is unknown.
@@ -125,14 +182,11 @@ impl Evaluator<'_> {
         for _ in 0..MAX_ANCESTORS {
             let Some(next) = pending.pop() else { break };
             if let Value::Instance(owner, given) = &next {
-                let arguments = self.arguments(*owner, given);
-                let bases = self.values(owner.file, &self.world.scope(*owner).bases);
-                for base in bases.iter().rev().map(|base| base.instance().filled(&arguments)) {
-                    pending.extend(if let Value::All(parts) = &base {
-                        parts.iter().rev().cloned().collect()
-                    } else {
-                        vec![base]
-                    });
+                for part in self.world.parts_with_bases(*owner).into_iter().rev() {
+                    let arguments = self.arguments(part, given);
+                    for base in self.values(part.file, &self.world.scope(part).bases).iter().rev() {
+                        pending.extend(base.instance().filled(&arguments).parts().iter().rev().cloned());
+                    }
                 }
                 pending.extend(self.enum_of(*owner).map(|variants| Value::Instance(variants, given.clone())));
                 if let Some(earlier) = order
@@ -149,37 +203,85 @@ impl Evaluator<'_> {
     }
 
     fn first_in_types(&mut self, types: &[Value], wanted: Wanted<'_>) -> Found {
+        let mut answer = Found::missing();
         for instance in types {
             let Value::Instance(owner, given) = instance else {
-                // Traits cannot override one another, but an unknown class may hide a later one's member.
-                if self.names(wanted.file).fields_apart {
-                    continue;
+                if self.names(wanted.file).unknown_bases_hide
+                    && !(wanted.is_implicit && wanted.space.is_type())
+                {
+                    return answer.or_else(Found::default);
                 }
-                return Found::default();
+                continue;
             };
-            let found = self.own_member(*owner, wanted.name, wanted.space);
-            let found = match found.exists() {
-                true => self.settled(found, *owner, self.arguments(*owner, given), wanted),
-                false => self.implemented(*owner, instance, wanted),
-            };
-            if found.exists() {
-                return found;
+            let found =
+                self.in_type(*owner, given, wanted).or_else(|| self.implemented(*owner, instance, wanted));
+            if self.joins_bases(&found, wanted) {
+                answer = match answer.exists() {
+                    true => Found {
+                        value: Value::All([answer.value.parts(), found.value.parts()].concat().into()),
+                        ..answer
+                    },
+                    false => found,
+                };
+            } else if found.exists() {
+                return answer.or_else(|| found);
             }
         }
-        Value::Missing.into()
+        answer
     }
 
-    pub fn own_member(&mut self, owner: At, name: Word, space: Space) -> Found {
-        let is_shared = space != Space::Type && !self.names(owner.file).fields_apart;
-        let bindings = self.world.scope(owner).bindings_of(name).iter().filter(|binding| {
+    /// In the type's own body, its other parts, and the blocks that add to it without a trait.
+    fn in_type(&mut self, owner: At, given: &Rc<[Value]>, wanted: Wanted<'_>) -> Found {
+        let (language, scope) = (self.world.language(owner.file), self.world.scope(owner));
+        let mut bindings = self.member_bindings(owner, wanted.name, wanted.space);
+        let is_only_declared = !bindings.is_empty() && bindings.iter().all(|(_, it)| it.is_declaration);
+        let mut others = Vec::new();
+        if scope.partial || (is_only_declared && wanted.space.is_type()) {
+            others = self.world.parts_with(owner, wanted.name);
+        }
+        if language.names.members_outside && (bindings.is_empty() || language.overloads.is_some()) {
+            others.extend(self.blocks_with(owner, wanted.name, false));
+        }
+        bindings
+            .extend(others.into_iter().flat_map(|at| self.member_bindings(at, wanted.name, wanted.space)));
+        let is_wanted = |(_, binding): &(At, &Binding)| binding.is_static == wanted.is_static;
+        if language.names.statics_apart && bindings.iter().any(is_wanted) {
+            bindings.retain(is_wanted);
+        }
+        if bindings.is_empty() {
+            return Found::missing();
+        }
+        self.among_rivals(wanted.file, bindings, Condition::USUAL, |this, at, found| {
+            let arguments = match this.world.scope(at).kind {
+                ScopeKind::Impl => this.impl_arguments(at, &Value::Instance(owner, Rc::clone(given))),
+                _ => Some(this.arguments(at, given)),
+            };
+            let found = this.as_member(at, found);
+            arguments.map_or_else(Found::missing, |arguments| this.settled(found, at, arguments, wanted))
+        })
+    }
+
+    fn member_bindings(&self, owner: At, name: Word, space: Space) -> Vec<(At, &'a Binding)> {
+        let is_value = |space| matches!(space, Space::Value | Space::Field);
+        let is_shared = is_value(space) && !self.names(owner.file).fields_apart;
+        let bindings = self.world.bindings(owner, name).iter().filter(|binding| {
             binding.origin != Origin::TypeParameter
-                && (binding.space == space || (is_shared && binding.space != Space::Type))
+                && (binding.space == space || (is_shared && is_value(binding.space)))
         });
-        let mut found = self.declared(owner.file, bindings.collect());
+        bindings.map(|binding| (owner, binding)).collect()
+    }
+
+    /// In this one scope.
+    pub fn own_member(&mut self, owner: At, name: Word, space: Space) -> Found {
+        let bindings = self.member_bindings(owner, name, space).into_iter().map(|(_, binding)| binding);
+        let found = self.declared(owner.file, bindings.collect(), Condition::USUAL);
+        self.as_member(owner, found)
+    }
+
+    fn as_member(&self, owner: At, mut found: Found) -> Found {
         let scope = self.world.scope(owner);
         found.referent = match (found.referent, scope.definition) {
-            (Referent::Definition(target), _) if scope.structural => Referent::Promised(target),
-            _ if scope.structural => Referent::Unknown,
+            (referent, _) if scope.structural => referent.opened(),
             (Referent::Other, Some(definition)) => Referent::Field(Target { file: owner.file, definition }),
             (referent, _) => referent,
         };
@@ -187,7 +289,13 @@ impl Evaluator<'_> {
     }
 
     /// Fills in a member's type parameters, and reads it if it is a getter.
-    fn settled(&mut self, found: Found, owner: At, mut arguments: Arguments, wanted: Wanted<'_>) -> Found {
+    pub fn settled(
+        &mut self,
+        found: Found,
+        owner: At,
+        mut arguments: Arguments,
+        wanted: Wanted<'_>,
+    ) -> Found {
         arguments.push(((owner, None), wanted.receiver.clone()));
         let value = match found.value.filled(&arguments) {
             // A variant named through its enum's arguments keeps them.
@@ -208,57 +316,5 @@ impl Evaluator<'_> {
             }
             value => Found { value, ..found },
         }
-    }
-
-    /// An inherent method, else the one trait impl that has it, else a trait's default.
-    fn implemented(&mut self, owner: At, instance: &Value, wanted: Wanted<'_>) -> Found {
-        let blocks = self.world.impls.get(&owner).map(Vec::as_slice).unwrap_or_default();
-        let mut of_traits = Vec::new();
-        for &block in
-            blocks.iter().filter(|&&block| !self.world.scope(block).bindings_of(wanted.name).is_empty())
-        {
-            let found = self.own_member(block, wanted.name, wanted.space);
-            let Some(arguments) = self.impl_arguments(block, instance).filter(|_| found.exists()) else {
-                continue;
-            };
-            let found = self.settled(found, block, arguments, wanted);
-            if self.world.scope(block).bases.is_empty() {
-                return found;
-            }
-            of_traits.push(found);
-        }
-        if !of_traits.is_empty() {
-            return Found::agreed(of_traits);
-        }
-        for &block in blocks.iter().filter(|_| wanted.space != Space::Field) {
-            if let Some(implemented) = self.trait_of(block, instance) {
-                let found = self.deeper(|this| this.inherited(&implemented, wanted));
-                if found.exists() {
-                    return found;
-                }
-            }
-        }
-        Value::Missing.into()
-    }
-
-    fn trait_of(&mut self, block: At, instance: &Value) -> Option<Value> {
-        let named = self.value(block.file, *self.world.scope(block).bases.first()?).instance();
-        let is_other = matches!((&named, instance), (Value::Instance(a, _), Value::Instance(b, _)) if a != b);
-        Some(named.filled(&self.impl_arguments(block, instance).filter(|_| is_other)?))
-    }
-
-    /// `None` for a block that is written for other type arguments.
-    fn impl_arguments(&mut self, block: At, instance: &Value) -> Option<Arguments> {
-        debug_assert_eq!(self.world.scope(block).kind, ScopeKind::Impl);
-        let written = self.value(block.file, self.world.scope(block).result?);
-        if let (Value::Instance(_, written), Value::Instance(_, given)) = (&written, instance) {
-            let differ = |pair: (&Value, &Value)| matches!(pair, (Value::Instance(a, _), Value::Instance(b, _)) if a != b);
-            if written.iter().zip(given.iter()).any(differ) {
-                return None;
-            }
-        }
-        let mut arguments = self.arguments(block, &[]);
-        self.unify(&written, instance, &mut arguments);
-        Some(arguments)
     }
 }

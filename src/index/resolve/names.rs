@@ -1,301 +1,168 @@
-//! A name to its binding, through scopes, modules and their globs.
+//! A name to its binding, through the scopes around it.
 
-use super::Target;
 use super::evaluate::Evaluator;
-use super::value::{At, FileId, Found, Referent, Value};
-use crate::syntax::language::ModuleStyle;
-use crate::syntax::outline::Kind;
-use crate::syntax::references::{Binding, Expr, FILE_SCOPE, Origin, Reach, ScopeKind, Space};
+use super::value::{At, FileId, Found, Value};
+use crate::syntax::references::{Binding, Condition, Name, Origin, Reach, ScopeKind, Space};
+use crate::syntax::rules::OuterNamespaces;
 use crate::text::Word;
 
-/// What `module.exports = …` binds, and the name that an import may ask for instead.
-const WHOLE_MODULE: &str = "=";
-const DEFAULT_EXPORT: &str = "default";
+/// What the scopes that a search has left mean for those further out.
+#[derive(Default)]
+struct Passed {
+    function: bool,
+    receiver: bool,
+    namespace: bool,
+    /// A closure that may be run with another receiver.
+    rebinding: bool,
+}
 
 impl Evaluator<'_> {
-    pub fn name(&mut self, from: At, name: Word, space: Space, byte: u32) -> Found {
-        let language = self.world.unit(from.file).language;
-        let (mut next, mut runs_later) = (Some(from), false);
+    pub fn name(&mut self, file: FileId, name: Name) -> Found {
+        let mut found = self.in_scopes(file, name);
+        if !found.exists() && !name.space.is_type() && self.names(file).types_as_values {
+            found = self.in_scopes(file, Name { space: Space::Type, ..name });
+        }
+        if !found.exists() && name.space == Space::Type {
+            found = self.package(At { file, scope: name.scope }, name.word);
+        }
+        found.or_else(|| self.foreign(file, name.word, name.space))
+    }
+
+    fn in_scopes(&mut self, file: FileId, name: Name) -> Found {
+        let modules = &self.world.language(file).modules;
+        let (mut next, mut passed) = (Some(At { file, scope: name.scope }), Passed::default());
         while let Some(at) = next {
             let scope = self.world.scope(at);
-            let sees_members = language.names.outlive_blocks && at == from;
-            let is_visible = |binding: &&Binding| {
-                let in_block = binding.block.contains(&byte)
-                    || (language.names.outlive_blocks && binding.origin != Origin::Confined);
-                let is_lexical =
-                    !scope.kind.has_members() || sees_members || binding.origin == Origin::TypeParameter;
-                binding.space == space && binding.reach != Reach::ExportOnly && in_block && is_lexical
-            };
-            let bindings: Vec<&Binding> = scope.bindings_of(name).iter().filter(is_visible).collect();
-            let found = match language.names.outlive_blocks {
-                true => self.assigned(at, &bindings, if runs_later { u32::MAX } else { byte }, byte),
-                false => self.innermost(
-                    at.file,
-                    bindings.into_iter().filter(|binding| binding.from <= byte).collect(),
-                ),
-            };
-            let found = if found.exists() || scope.globs.is_empty() {
-                found
-            } else {
-                self.globbed(at, name, space, &mut vec![at])
-            };
+            let sees_imports = !(name.in_heading && at.scope == name.scope);
+            let mut found = self.bound_in(at, name, &passed).or_else(|| self.of_receiver(at, name, &passed));
+            if !found.exists() && self.sees_namespace(at, &passed) {
+                found = self.world.shelf_of(at).map_or(found, |shelf| self.in_namespace(at, shelf, name));
+            }
+            if !found.exists() && sees_imports {
+                found = self.globbed(at, name.word, name.space);
+            }
             if found.exists() {
                 return found;
             }
-            runs_later |= scope.kind.is_function();
-            let is_closed =
-                scope.kind == ScopeKind::Module && language.modules.style == ModuleStyle::Declared;
-            next = self.world.parent(at).filter(|_| !is_closed);
+            passed.function |= scope.kind.is_function();
+            passed.receiver |= scope.kind.has_members();
+            passed.namespace |= scope.kind == ScopeKind::Namespace;
+            passed.rebinding |= scope.rebinds || self.extends_unknown_type(at);
+            next = self.world.parent(at).filter(|_| !(scope.kind == ScopeKind::Module && modules.closed));
         }
-        match self
-            .world
-            .modules
-            .package(name)
-            .filter(|_| space == Space::Type && language.modules.style == ModuleStyle::Declared)
-        {
-            Some(root) => Value::Module(At::top(root)).into(),
-            None => self.foreign(from.file, name, space),
-        }
+        Found::missing()
     }
 
-    /// Where a declaration shadows those before it.
-    fn innermost(&mut self, file: FileId, mut bindings: Vec<&Binding>) -> Found {
-        while let Some(&last) = bindings.last() {
-            let together = bindings.split_off(bindings.partition_point(|binding| binding.from < last.from));
-            let narrowest = together.iter().map(|binding| binding.block.len()).min();
-            let found = self.declared(
-                file,
-                together.into_iter().filter(|it| Some(it.block.len()) == narrowest).collect(),
-            );
-            if found.exists() {
-                return found;
-            }
-        }
-        Value::Missing.into()
+    /// Such a type may have a member of any name.
+    fn extends_unknown_type(&mut self, at: At) -> bool {
+        self.names(at.file).impls_are_extensions
+            && self.world.scope(at).kind == ScopeKind::Impl
+            && !matches!(self.receiver(at), Value::Instance(..))
     }
 
-    /// Where every assignment that may have been the last one has to agree.
-    fn assigned(&mut self, at: At, bindings: &[&Binding], before: u32, byte: u32) -> Found {
-        let Some(first) = bindings.first() else { return Value::Missing.into() };
-        let mut reaching = Vec::new();
-        for &binding in bindings.iter().rev().filter(|binding| binding.from <= before) {
-            reaching.push(binding);
-            if binding.block.contains(&byte)
-                && (binding.from <= byte || !self.world.scope(at).kind.is_function())
-            {
-                break;
+    fn sees_namespace(&self, at: At, passed: &Passed) -> bool {
+        let is_top = self.world.parent(at).is_none();
+        self.world.is_namespace(at)
+            && match self.world.language(at.file).modules.outer_namespaces {
+                _ if !passed.namespace => true,
+                OuterNamespaces::All => true,
+                OuterNamespaces::Top => is_top,
+                OuterNamespaces::None => false,
             }
+    }
+
+    /// By what is written in the scope itself. Members, and the names that a namespace shares, are found elsewhere.
+    fn bound_in(&mut self, at: At, name: Name, passed: &Passed) -> Found {
+        let all = self.world.bindings(at, name.word);
+        if all.is_empty() {
+            return Found::missing();
         }
-        if reaching.is_empty() {
-            // A forward reference in an annotation, or a variable of a loop's earlier round.
-            return match self.world.scope(at).kind {
-                ScopeKind::Type => Value::Missing.into(),
-                _ if first.origin == Origin::Item => self.bound(at.file, first),
-                _ => Found::default(),
+        let (names, kind, is_own) = (self.names(at.file), self.world.scope(at).kind, at.scope == name.scope);
+        let is_namespace = self.world.is_namespace(at) || kind == ScopeKind::Qualifier;
+        let is_visible = |binding: &&Binding| {
+            let in_block =
+                binding.block.contains(&name.at) || (names.assigned && binding.origin != Origin::Confined);
+            let is_lexical = match binding.origin {
+                Origin::TypeParameter => true,
+                Origin::Import if name.in_heading && is_own => false,
+                _ if kind.has_members() => names.assigned && is_own && !names.implicit_receiver,
+                _ => !(is_namespace && binding.is_shared()),
             };
-        }
-        if reaching.iter().all(|binding| binding.origin == Origin::Item) {
-            return self.bound(at.file, reaching[0]);
-        }
-        let found =
-            Found::agreed(reaching.iter().map(|binding| self.bound(at.file, binding)).collect::<Vec<_>>());
-        match bindings.iter().find(|binding| binding.origin == Origin::Declared) {
-            Some(declared) if !found.value.is_known() => self.bound(at.file, declared),
-            _ if found.exists() => found,
-            _ => Found::default(),
-        }
-    }
-
-    /// Bindings of one name that hold together: overloads, merged declarations, or a field's assignments.
-    pub fn declared(&mut self, file: FileId, bindings: Vec<&Binding>) -> Found {
-        let of = |origin: Origin| bindings.iter().copied().filter(move |binding| binding.origin == origin);
-        if let Some(typed) =
-            of(Origin::Confined).chain(of(Origin::TypeParameter)).chain(of(Origin::Declared)).next()
-        {
-            return self.bound(file, typed);
-        }
-        let items: Vec<Found> = of(Origin::Item).map(|item| self.bound(file, item)).collect();
-        if let Some(getter) = items
-            .iter()
-            .find(|item| matches!(item.value, Value::Function(at, _) if self.world.scope(at).getter))
-        {
-            return getter.clone();
-        }
-        let assigned: Vec<Found> = of(Origin::Assigned).map(|binding| self.bound(file, binding)).collect();
-        // The last overload is the implementation, and the first of Rust's `cfg` twins the usual one.
-        let main = if self.names(file).fields_apart {
-            items.first()
-        } else {
-            items.iter().rfind(|it| !matches!(it.value, Value::Module(_)))
+            binding.space == name.space && binding.reach != Reach::ExportOnly && in_block && is_lexical
         };
-        if let Some(&Found { target, referent, .. }) = main.or(items.last().filter(|_| assigned.is_empty())) {
-            return Found {
-                value: Value::all(items.into_iter().map(|item| item.value).collect()),
-                target,
-                referent,
-            };
+        let mut bindings: Vec<&Binding> = all.iter().filter(is_visible).collect();
+        if names.assigned {
+            return self.assigned(at, &bindings, if passed.function { u32::MAX } else { name.at }, name.at);
         }
-        if assigned.len() > 1 {
-            let referent = assigned.iter().map(|it| it.referent).reduce(Referent::agreed).unwrap_or_default();
-            let known = assigned.into_iter().filter(|found| found.value != Value::Unknown);
-            return Found { referent, ..Found::agreed(known) };
-        }
-        let mut found = assigned.into_iter().next();
-        for import in of(Origin::Import) {
-            found = found.or_else(|| Some(self.bound(file, import)).filter(Found::exists));
-        }
-        found.unwrap_or(Value::Missing.into())
+        bindings.retain(|binding| binding.from <= name.at);
+        self.innermost(at.file, bindings, name.condition)
     }
 
-    fn bound(&mut self, file: FileId, binding: &Binding) -> Found {
-        let found = self.find(file, binding.value);
-        let own = binding.definition.filter(|&definition| {
-            self.names(file).variables_called
-                || !matches!(
-                    self.world.unit(file).outline.definition(definition).kind,
-                    Kind::Variable | Kind::Constant
-                )
-        });
-        let own = own
-            .filter(|_| binding.reach != Reach::ExportOnly || found.target.is_none())
-            .map(|definition| Target { file, definition });
-        let referent = self.referent(file, binding, found.referent);
-        match binding.origin {
-            Origin::Import => found,
-            Origin::Declared | Origin::Confined => {
-                Found { value: self.value(file, binding.value), target: own, referent }
+    /// As a member of the type that the code is written in.
+    fn of_receiver(&mut self, at: At, name: Name, passed: &Passed) -> Found {
+        let (names, scope) = (self.names(at.file), self.world.scope(at));
+        let is_hidden = names.one_receiver && passed.receiver && !name.space.is_type();
+        if !names.implicit_receiver || is_hidden {
+            return Found::missing();
+        }
+        let found = match (scope.kind, scope.name, scope.parent) {
+            (ScopeKind::Qualifier, Some(word), Some(parent)) => {
+                let qualifier = Name { word, space: Space::Type, scope: parent, in_heading: false, ..name };
+                let owner = self.deeper(|this| this.name(at.file, qualifier)).value.instance();
+                self.implicit_member(at, &owner, name)
             }
-            _ => Found {
-                target: own.or(found.target),
-                value: if found.exists() { found.value } else { Value::Unknown },
-                referent,
-            },
-        }
-    }
-
-    /// `of_value` is what the expression that gives the binding its value stands for.
-    fn referent(&mut self, file: FileId, binding: &Binding, of_value: Referent) -> Referent {
-        if let Some(definition) = binding.definition {
-            return Referent::Definition(Target { file, definition });
-        }
-        if let Some(same) = binding.same_as {
-            return self.find(file, same).referent;
-        }
-        let expression = |id: u32| &self.world.unit(file).references.expressions[id as usize];
-        let passes_on = match expression(binding.value) {
-            Expr::Scope(_) => false,
-            // `require("a")` and `require("a").b` are imports.
-            Expr::Module { .. } => true,
-            Expr::Member { of, .. } if matches!(expression(*of), Expr::Module { .. }) => true,
-            // An export, as in `export default a`.
-            _ => binding.origin == Origin::Item,
+            (kind, ..) if !kind.has_members() => return Found::missing(),
+            (_, ..) if name.in_heading && !passed.receiver => return Found::missing(),
+            (ScopeKind::Impl, ..) => self.around_impl(at, name),
+            _ => {
+                let mut receiver = self.receiver(at);
+                let from = self.world.outwards(At { scope: name.scope, ..at });
+                let inside: Vec<ScopeKind> =
+                    from.take_while(|it| *it != at).map(|it| self.world.scope(it).kind).collect();
+                let is_static = |it: At| self.world.scope(it).is_static;
+                if !inside.contains(&ScopeKind::Function)
+                    || self.world.outwards(At { scope: name.scope, ..at }).any(is_static)
+                {
+                    receiver = receiver.into_type();
+                }
+                self.implicit_member(at, &receiver, name)
+            }
         };
-        if passes_on { of_value } else { Referent::Other }
+        if passed.rebinding && found.value.is_function() { found.doubted() } else { found }
     }
 
-    /// What another file gets under this name.
-    pub fn exported(&mut self, module: At, name: Word, space: Space) -> Found {
-        let found = self.exported_once(module, name, space, &mut Vec::new());
-        if found.value.is_known() || found.target.is_some() || module.scope != FILE_SCOPE {
+    /// A member that is written outside its type sees all that it would see inside.
+    fn around_impl(&mut self, block: At, name: Name) -> Found {
+        let receiver = self.receiver(block);
+        let mut found = self.implicit_member(block, &receiver, name);
+        let Value::Instance(owner, _) = receiver else { return found };
+        if self.names(block.file).impls_are_extensions {
             return found;
         }
-        if let Some(submodule) = self.world.modules.inside(module.file, name) {
-            return submodule.into();
+        for outer in Vec::from_iter(self.world.outwards(owner).skip(1)) {
+            found = found.or_else(|| match (self.world.scope(outer).kind, self.world.shelf_of(outer)) {
+                (ScopeKind::Type, _) => self.implicit_member(block, &self.open_instance(outer), name),
+                (ScopeKind::Namespace, Some(shelf)) => self.in_namespace(At::top(block.file), shelf, name),
+                _ => Found::missing(),
+            });
         }
-        if found.exists() || self.world.scope(module).bindings_of(Word::of(WHOLE_MODULE)).is_empty() {
-            return found;
-        }
-        let whole = self.exported_once(module, Word::of(WHOLE_MODULE), space, &mut Vec::new());
-        self.member(module.file, &whole.value, name, space)
-    }
-
-    fn exported_once(&mut self, module: At, name: Word, space: Space, visited: &mut Vec<At>) -> Found {
-        if visited.contains(&module) {
-            return Value::Missing.into();
-        }
-        visited.push(module);
-        let all = self.world.scope(module).bindings_of(name).iter().filter(|binding| binding.space == space);
-        let (public, private): (Vec<&Binding>, Vec<&Binding>) =
-            all.partition(|binding| binding.reach != Reach::Private);
-        let mut found = self.declared(module.file, public);
-        let is_closed = self.world.unit(module.file).language.modules.style == ModuleStyle::Paths
-            && module.scope == FILE_SCOPE;
-        if !found.exists() && !is_closed {
-            found = match self.names(module.file).outlive_blocks {
-                true => self.assigned(module, &private, u32::MAX, 0),
-                false => self.declared(module.file, private),
-            };
-        }
-        if found.exists() { found } else { self.globbed(module, name, space, visited) }
-    }
-
-    fn globbed(&mut self, at: At, name: Word, space: Space, visited: &mut Vec<At>) -> Found {
-        // A later one rebinds the name where names are assigned. Elsewhere only `cfg` twins can clash.
-        let mut globs = self.world.scope(at).globs.clone();
-        if self.names(at.file).outlive_blocks {
-            globs.reverse();
-        }
-        for glob in globs {
-            let found = match self.value(at.file, glob) {
-                Value::Module(module) if self.hides(module, at, name, space) => continue,
-                Value::Module(module) => self.deeper(|this| this.exported_once(module, name, space, visited)),
-                Value::Type(instance) => match *instance {
-                    Value::Instance(variants, _) => self.own_member(variants, name, space),
-                    _ => continue,
-                },
-                _ => continue,
-            };
-            if found.exists() {
-                return found;
-            }
-        }
-        Value::Missing.into()
-    }
-
-    /// Whether a module has this name, but only for itself and the modules inside it.
-    fn hides(&self, module: At, from: At, name: Word, space: Space) -> bool {
-        let mut bindings =
-            self.world.scope(module).bindings_of(name).iter().filter(|it| it.space == space).peekable();
-        self.world.unit(module.file).language.modules.style == ModuleStyle::Declared
-            && !self.world.is_library(from.file)
-            && bindings.peek().is_some()
-            && bindings.all(|binding| binding.reach == Reach::Private)
-            && !self.world.modules.outwards(from).any(|outer| outer == module)
-    }
-
-    pub fn module(&mut self, from: At, specifier: &str) -> Found {
-        match self.world.modules.resolve(from, specifier) {
-            Value::Module(module)
-                if !self.world.scope(module).bindings_of(Word::of(WHOLE_MODULE)).is_empty() =>
-            {
-                let whole = self.exported_once(module, Word::of(WHOLE_MODULE), Space::Value, &mut Vec::new());
-                Found { value: Value::All([Value::Module(module), whole.value].into()), ..whole }
-            }
-            value => value.into(),
-        }
-    }
-
-    /// The default import of a CommonJS module is the module.
-    pub fn default_export(&mut self, module: At, name: Word, space: Space) -> Option<Found> {
-        let whole = (name == Word::of(DEFAULT_EXPORT))
-            .then(|| self.exported_once(module, Word::of(WHOLE_MODULE), space, &mut Vec::new()));
-        whole.filter(Found::exists)
+        found
     }
 
     /// Anything from outside the project is known only if the language's library declares that name.
     pub fn foreign(&mut self, file: FileId, name: Word, space: Space) -> Found {
-        let space = if space == Space::Field || !self.names(file).types_apart { Space::Value } else { space };
-        let library = self.world.library(self.world.unit(file).language);
-        let bindings = library.map(|library| self.world.scope(library).bindings_of(name)).unwrap_or_default();
-        match library.filter(|_| !bindings.is_empty()) {
-            Some(library) => {
-                let found = self.declared(
-                    library.file,
-                    bindings.iter().filter(|binding| binding.space == space).collect(),
-                );
-                if found.exists() { found } else { Value::Foreign.into() }
+        let language = self.world.language(file);
+        let synonym = language.names.synonyms.iter().find(|(written, _)| Word::of(written) == name);
+        let name = synonym.map_or(name, |(_, meant)| Word::of(meant));
+        let mut found = Found::missing();
+        if let Some(library) = self.world.library(file) {
+            let first =
+                if space == Space::Field || !language.names.types_apart { Space::Value } else { space };
+            for space in std::iter::once(first).chain(language.names.types_as_values.then_some(Space::Type)) {
+                let bindings = self.world.bindings(library, name).iter().filter(|it| it.space == space);
+                found = found.or_else(|| self.declared(library.file, bindings.collect(), Condition::USUAL));
             }
-            None => Value::Foreign.into(),
         }
+        found.or_else(|| Value::Foreign(language.overloads.as_ref().map(|_| name)).into())
     }
 }

@@ -2,15 +2,22 @@
 
 use std::rc::Rc;
 
-use super::Target;
 use crate::syntax::references::{FILE_SCOPE, ScopeId};
+use crate::text::Word;
 
 /// A recursive generic type would otherwise grow without end.
 const MAX_TYPE_DEPTH: usize = 8;
 
 pub type FileId = u32;
 
+/// A file, and an index into its outline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    pub file: FileId,
+    pub definition: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct At {
     pub file: FileId,
     pub scope: ScopeId,
@@ -28,11 +35,14 @@ pub enum Value {
     Missing,
     /// Null and its like, which agree with any type.
     Nothing,
-    /// Something from outside the project.
-    Foreign,
+    /// Something from outside the project. It keeps its last name where that helps to choose among overloads.
+    Foreign(Option<Word>),
+    /// A value of such a type.
+    Outside(Word),
     Module(At),
-    /// A package with no file of its own.
-    Folder(Rc<str>),
+    /// A package with no file of its own. These two hold their shelf.
+    Folder(Word),
+    Namespace(Word),
     /// The type whose values are this.
     Type(Rc<Value>),
     Instance(At, Rc<[Value]>),
@@ -69,6 +79,14 @@ pub enum Referent {
 }
 
 impl Referent {
+    /// The same, where another of its name may be meant.
+    pub fn opened(self) -> Self {
+        match self {
+            Self::Definition(target) | Self::Promised(target) => Self::Promised(target),
+            _ => Self::Unknown,
+        }
+    }
+
     pub fn agreed(self, other: Self) -> Self {
         if self == other { self } else { Self::Unknown }
     }
@@ -87,6 +105,20 @@ impl From<Value> for Found {
 }
 
 impl Found {
+    pub fn missing() -> Self {
+        Value::Missing.into()
+    }
+
+    /// This, or if it does not exist, the next place's answer.
+    pub fn or_else(self, next: impl FnOnce() -> Self) -> Self {
+        if self.exists() { self } else { next() }
+    }
+
+    /// No more than a likely answer, so that a call gets no edge.
+    pub fn doubted(self) -> Self {
+        Self { referent: self.referent.opened(), ..Self::default() }
+    }
+
     pub fn exists(&self) -> bool {
         self.value != Value::Missing
     }
@@ -107,7 +139,17 @@ impl Found {
 
 impl Value {
     pub fn is_known(&self) -> bool {
-        !matches!(self, Self::Unknown | Self::Missing | Self::Nothing | Self::Foreign)
+        !matches!(self, Self::Unknown | Self::Missing | Self::Nothing | Self::Foreign(_))
+    }
+
+    /// Whether it is a function, or several.
+    pub fn is_function(&self) -> bool {
+        self.parts().iter().all(|part| matches!(part, Self::Function(..)))
+    }
+
+    /// The values that it has all of, or else itself.
+    pub fn parts(&self) -> &[Self] {
+        if let Self::All(parts) = self { parts } else { std::slice::from_ref(self) }
     }
 
     pub fn all(mut parts: Vec<Self>) -> Self {
@@ -124,7 +166,8 @@ impl Value {
             Self::Type(instance) => Self::clone(instance),
             Self::Tuple(parts) => Self::Tuple(parts.iter().map(Self::instance).collect()),
             Self::All(parts) => Self::All(parts.iter().map(Self::instance).collect()),
-            Self::Missing | Self::Foreign | Self::Module(_) | Self::Folder(_) => Self::Unknown,
+            Self::Foreign(Some(name)) => Self::Outside(*name),
+            Self::Missing | Self::Foreign(None) | Self::Module(_) | Self::Folder(_) => Self::Unknown,
             value => value.clone(),
         }
     }

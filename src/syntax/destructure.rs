@@ -2,10 +2,13 @@
 
 use tree_sitter::Node;
 
-use super::language::PatternForm as Form;
-use super::lower::Lowering;
-use super::parse::{child, children};
-use super::references::{Binding, Expr, ExprId, Meaning, Origin, Reach, ScopeId, Space, UNKNOWN};
+use super::forms::PatternForm as Form;
+use super::lowering::Lowering;
+use super::nodes::{child, children, part};
+use super::outline::Kind;
+use super::references::{
+    Binding, Condition, Expr, ExprId, Meaning, Name, Origin, Reach, ScopeId, Space, UNKNOWN,
+};
 use crate::text::Word;
 
 const MAX_PATTERN_DEPTH: usize = 32;
@@ -24,6 +27,7 @@ pub struct Site {
     pub same_as: Option<ExprId>,
     /// The pattern may fail to match, so a capitalised name in it is a constant.
     pub refutable: bool,
+    pub is_declaration: bool,
 }
 
 impl Site {
@@ -37,22 +41,49 @@ impl Site {
             export_only: false,
             same_as: None,
             refutable: false,
+            is_declaration: false,
         }
     }
 }
 
 impl<'a> Lowering<'a> {
-    pub fn bind_name(&mut self, name: &str, node: Node<'_>, value: ExprId, site: Site) {
+    /// Binds a name that the code does not write.
+    pub fn add_binding(&mut self, name: Word, value: ExprId, site: Site) -> &mut Binding {
         let scope = self.scopes.bytes(site.scope as usize);
         let block =
             site.within.and_then(|byte| self.blocks.around(byte)).map(|block| self.blocks.bytes(block));
         let block = block.filter(|block| block.start >= scope.start).unwrap_or(scope);
-        let reach = match self.exported.around(node.start_byte()) {
-            _ if site.export_only => Reach::ExportOnly,
-            Some(_) => Reach::Exported,
-            None => Reach::Private,
-        };
-        let name = Word::of(name.trim_matches(['"', '\'']));
+        self.output.bindings[site.scope as usize].push_mut(Binding {
+            name,
+            same_as: site.same_as,
+            space: site.space,
+            value,
+            origin: site.origin,
+            definition: None,
+            from: site.from.unwrap_or(block.start) as u32,
+            block: block.start as u32..block.end as u32,
+            reach: Reach::Unexported,
+            condition: Condition::USUAL,
+            is_variable: false,
+            is_declaration: site.is_declaration,
+            is_static: false,
+        })
+    }
+
+    pub fn reach(&self, node: Node<'_>) -> Reach {
+        if self.private.around(node.start_byte()).is_some() {
+            Reach::File
+        } else if self.exported.around(node.start_byte()).is_some() {
+            Reach::Exported
+        } else {
+            Reach::Unexported
+        }
+    }
+
+    pub fn bind_name(&mut self, name: &str, node: Node<'_>, value: ExprId, site: Site) {
+        let is_unlisted =
+            self.parsed.language.modules.unlisted_prefix.as_ref().is_some_and(|it| name.starts_with(it));
+        let (name, byte) = (Word::of(name.trim_matches(['"', '\'', '`', ':'])), node.start_byte());
         let is_outer = self.outer_names.contains(&(site.scope, name));
         let same_as = if is_outer { self.name_outside(name, site.scope) } else { site.same_as };
         let is_local = self.scope(site.scope).kind.is_function() || site.origin == Origin::TypeParameter;
@@ -67,26 +98,35 @@ impl<'a> Lowering<'a> {
             }
             _ => Meaning::Expression(same_as.unwrap_or(UNKNOWN)),
         };
-        self.binders.insert(node.start_byte(), meaning);
-        let binding = Binding {
-            name,
-            same_as,
-            space: site.space,
-            value,
-            origin: site.origin,
-            definition: self.definitions.get(&node.start_byte()).copied(),
-            from: site.from.unwrap_or(block.start) as u32,
-            block: block.start as u32..block.end as u32,
-            reach,
+        self.binders.insert(byte, meaning);
+        let index = self.definitions.get(&byte).copied();
+        let definition = index.map(|index| self.outline.definition(index));
+        let reach = match (site.export_only, is_unlisted) {
+            (true, _) => Reach::ExportOnly,
+            (_, true) => Reach::Unlisted,
+            _ => self.reach(node),
         };
-        self.scope(site.scope).bindings.push(binding);
+        let (condition, is_static) = (self.conditions.at(byte), self.statics.contains(&byte));
+        let binding = self.add_binding(name, value, Site { same_as, ..site });
+        (binding.definition, binding.reach, binding.condition, binding.is_static) =
+            (index, reach, condition, is_static);
+        binding.is_variable = definition.is_some_and(|it| matches!(it.kind, Kind::Variable | Kind::Constant));
+        binding.is_declaration |= definition.is_some_and(|it| it.is_declaration);
     }
 
     /// What a name stands for in the code around a function, once all of that has run.
     pub fn name_outside(&mut self, name: Word, function: ScopeId) -> Option<ExprId> {
         let scope = self.scope(function).parent?;
         let at = self.scopes.bytes(scope as usize).end as u32 - 1;
-        Some(self.add(Expr::Name { name, space: Space::Value, scope, at }))
+        let name = Name {
+            word: name,
+            space: Space::Value,
+            scope,
+            at,
+            condition: Condition::USUAL,
+            in_heading: false,
+        };
+        Some(self.add(Expr::Name(name)))
     }
 
     pub fn bind(&mut self, pattern: Node<'a>, value: ExprId, site: Site) {
@@ -103,15 +143,16 @@ impl<'a> Lowering<'a> {
         match form {
             Form::Name if site.refutable && self.parsed.source(node).starts_with(char::is_uppercase) => {}
             Form::Name => self.bind_name(self.parsed.source(node), node, value, site),
-            Form::Inner { of: Some(field) } => self.bind(node.child_by_field_name(field)?, value, site),
+            Form::Inner { of: Some(field) } => self.bind(part(node, field)?, value, site),
             Form::Inner { of: None } => self.bind_each(children(node), value, site),
             Form::Opaque => self.bind_each(children(node), UNKNOWN, site),
-            Form::Tuple => self.bind_parts(children(node), value, None, site),
+            Form::List if node.named_child_count() == 1 => self.bind_each(children(node), value, site),
+            Form::Tuple | Form::List => self.bind_parts(children(node), value, None, site),
             Form::Variant { of } => {
                 let named = node.child_by_field_name(of)?;
                 let variant = self.lower(named, Space::Value);
                 self.bind_parts(
-                    children(node).into_iter().filter(|part| *part != named).collect(),
+                    children(node).into_iter().filter(|it| *it != named).collect(),
                     value,
                     Some(variant),
                     site,
@@ -120,11 +161,7 @@ impl<'a> Lowering<'a> {
             Form::Record { of } => {
                 let named = node.child_by_field_name(of)?;
                 let record = self.instance(named);
-                self.bind_each(
-                    children(node).into_iter().filter(|part| *part != named).collect(),
-                    record,
-                    site,
-                );
+                self.bind_each(children(node).into_iter().filter(|it| *it != named).collect(), record, site);
             }
             Form::Field { key, pattern } => {
                 let key = key.as_ref().map_or(Some(node), |field| node.child_by_field_name(field))?;
@@ -164,8 +201,8 @@ impl<'a> Lowering<'a> {
             let commas =
                 std::iter::successors(pattern.prev_sibling(), Node::prev_sibling).take(MAX_PATTERN_DEPTH);
             let index = commas.filter(|sibling| sibling.kind() == ",").count() as u32;
-            let part = self.add(Expr::Part { of, variant, index });
-            self.bind(pattern, part, site);
+            let element = self.add(Expr::Part { of, variant, index });
+            self.bind(pattern, element, site);
             if let Some(Form::Opaque) = self.parsed.language.patterns.get(pattern.kind()) {
                 of = UNKNOWN;
             }

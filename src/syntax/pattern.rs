@@ -1,0 +1,25 @@
+//! A regular expression in a data file, compiled on first use.
+
+use std::sync::OnceLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct Pattern {
+    source: String,
+    #[serde(skip)]
+    compiled: OnceLock<Regex>,
+}
+
+impl Pattern {
+    pub fn regex(&self) -> &Regex {
+        self.compiled
+            .get_or_init(|| RegexBuilder::new(&self.source).unicode(false).build().expect("built-in pattern"))
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        self.regex().is_match(text.as_bytes())
+    }
+}
