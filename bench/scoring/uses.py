@@ -19,7 +19,7 @@ def true_calls(args: Namespace, name: str) -> dict[str, set[tuple[str, int]]]:
         if row["def_kind"] != "signature":
             symbol = f"{row['def_path']}:{row['def_lines'].split(',')[-1]}"
             calls[symbol].add((row["path"], int(row["line"])))
-    step = -(-len(calls) // DEFINITIONS_IN_TREE)
+    step = max(-(-len(calls) // DEFINITIONS_IN_TREE), 1)
     return {symbol: calls[symbol] for symbol in sorted(calls)[::step]}
 
 

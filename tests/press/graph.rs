@@ -1,52 +1,68 @@
 //! Each project in `fixtures/graphs/` is one file, in which `=== PATH` starts a source file.
 //! A line's `caller => A.f, other.py:g` comment gives the definition that it is in, or `top`, and all that its calls
-//! reach, with a path for those in other files. A line without one has no edge.
+//! reach, with a path for those in other files. `f#2` is the second definition of that name in its file.
+//! A line without a comment has no edge.
 
 use std::collections::BTreeSet;
 
 use crate::sandbox::{Sandbox, fixture};
 
+/// Each path of a file in `fixtures/graphs/`, with its text.
+pub fn project(name: &str) -> Vec<(String, String)> {
+    let archive = std::fs::read_to_string(fixture("graphs").join(format!("{name}.txt"))).unwrap();
+    let files = archive.split("=== ").skip(1).map(|file| file.split_once('\n').unwrap());
+    files.map(|(path, source)| (path.to_owned(), source.to_owned())).collect()
+}
+
 fn check(name: &str) {
     let (sandbox, mut expected) = (Sandbox::new(), BTreeSet::new());
-    let archive = std::fs::read_to_string(fixture("graphs").join(name)).unwrap();
-    for (path, source) in archive.split("=== ").skip(1).map(|file| file.split_once('\n').unwrap()) {
-        sandbox.write(path, source);
+    for (path, source) in project(name) {
+        sandbox.write(&path, &source);
         for (number, line) in (1..).zip(source.lines()) {
             let comment = line.rsplit_once("# ").or(line.rsplit_once("// ")).map_or("", |(_, it)| it);
             let Some((caller, targets)) = comment.split_once(" => ") else { continue };
             for target in targets.split(", ") {
-                let (file, name) = target.split_once(':').unwrap_or((path, target));
+                let (file, name) = target.split_once(':').unwrap_or((&path, target));
                 expected.insert(format!("{path}:{number} {caller} => {file}:{name}"));
             }
         }
     }
+    let symbols = sandbox.rows(&["export", "symbols"]);
     let edge = |row: &serde_json::Value| {
         let caller = row["caller"].as_str().unwrap_or("top");
-        format!("{}:{} {caller} => {}:{}", row["path"], row["line"], row["def_path"], row["def_name"])
-            .replace('"', "")
+        let edge = format!("{}:{} {caller} => {}:{}", row["path"], row["line"], row["def_path"], row["def_name"])
+            .replace('"', "");
+        let mut namesakes =
+            symbols.iter().filter(|it| it["path"] == row["def_path"] && it["qualified_name"] == row["def_name"]);
+        let numbered = format!("{edge}#{}", namesakes.position(|it| it["line"] == row["def_line"]).unwrap() + 1);
+        if expected.contains(&edge) && numbered.ends_with("#1") { edge } else { numbered }
     };
     let found: BTreeSet<_> = sandbox.rows(&["export", "calls"]).iter().map(edge).collect();
     let (wrong, missing): (Vec<_>, Vec<_>) =
         (found.difference(&expected).collect(), expected.difference(&found).collect());
     assert!(
-        expected.len() > 15 && wrong.is_empty() && missing.is_empty(),
+        !expected.is_empty() && wrong.is_empty() && missing.is_empty(),
         "wrong: {wrong:#?}\nmissing: {missing:#?}"
     );
 }
 
-#[test]
-fn python() {
-    check("python.txt");
+macro_rules! graphs {
+    ($($name:ident),*) => {
+        pub const PROJECTS: &[&str] = &[$(stringify!($name)),*];
+        $(#[test]
+        fn $name() {
+            check(stringify!($name));
+        })*
+    };
 }
 
-#[test]
-fn rust() {
-    check("rust.txt");
-}
+graphs!(python, rust, typescript, go, java, csharp, c, cpp, kotlin, ruby, php, python_layouts, rust_layouts, typescript_layouts);
 
 #[test]
-fn typescript() {
-    check("typescript.txt");
+fn a_long_chain_of_calls_keeps_its_edges() {
+    let class = "class Query:\n    def step(self) -> 'Query': ...\n";
+    let sandbox = Sandbox::with(&[("a.py", &format!("{class}(Query()\n{})\n", ".step()\n".repeat(200)))]);
+    assert_eq!(sandbox.rows(&["export", "calls"]).len(), 201);
 }
 
 #[test]

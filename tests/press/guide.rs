@@ -124,8 +124,8 @@ fn beside_the_plugin_init_adds_no_hooks() {
 
 #[test]
 fn files_in_other_languages_are_counted() {
-    let sandbox = Sandbox::with(&[("a.go", "func Run() {}"), ("b.go", ""), ("c.java", "")]);
-    let counted = "3 files in languages that press does not index (2 Go, 1 Java)";
+    let sandbox = Sandbox::with(&[("a.swift", "func Run() {}"), ("b.swift", ""), ("c.zig", "")]);
+    let counted = "3 files in languages that press does not index (2 Swift, 1 Zig)";
     for command in [
         &["init"][..],
         &["doctor"],

@@ -1,8 +1,6 @@
 use std::fs;
 
-use proptest::prelude::*;
-
-use crate::sandbox::{Sandbox, files_in, seeded};
+use crate::sandbox::{Sandbox, files_in};
 
 fn symbols(sandbox: &Sandbox) -> String {
     let rows = sandbox.rows(&["export", "symbols"]);
@@ -208,47 +206,3 @@ fn the_index_of_a_deleted_project_is_pruned() {
     assert_eq!(indexes(), 1);
 }
 
-/// File `n` of each language defines some functions, and calls those of the others.
-fn source(extension: &str, defined: &[u8], imported: u8) -> String {
-    let each =
-        |template: &str| defined.iter().map(|n| template.replace('#', &n.to_string())).collect::<String>();
-    match extension {
-        "py" => format!("from m{imported} import *\n{}", each("def f#():\n    f0(); f1(); f2()\n")),
-        "ts" => format!(
-            "export * from './m{imported}'\nimport * as m from './m{imported}'\n{}",
-            each("export function f#() { m.f0(); m.f1(); m.f2() }\n")
-        ),
-        _ => format!(
-            "mod m{imported};\npub use m{imported}::*;\n{}",
-            each("pub fn f#() { f0(); f1(); f2() }\n")
-        ),
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(6))]
-
-    #[test]
-    fn incremental_equals_cold(
-        extension in prop::sample::select(vec!["py", "ts", "rs"]),
-        steps in prop::collection::vec((0..6u8, 0..4u8, 0..4u8, prop::collection::vec(0..3u8, 0..3)), 8..12),
-    ) {
-        let mut sandbox = Sandbox::new();
-        let (warm, path) = (sandbox.store.clone(), |n: u8| format!("m{n}.{extension}"));
-        let answers = |sandbox: &Sandbox| {
-            let queries = [["export", "symbols"], ["export", "calls"], ["find", "f1 def"], ["uses", "f1"], ["explore", "f1 f2"]];
-            queries.map(|query| sandbox.output(&query))
-        };
-        for (index, (action, file, other, defined)) in steps.into_iter().enumerate() {
-            match action {
-                0 => _ = fs::remove_file(sandbox.project.join(path(file))),
-                1 => _ = fs::rename(sandbox.project.join(path(file)), sandbox.project.join(path(other))),
-                _ => sandbox.write(&path(file), source(extension, &defined, other)),
-            }
-            sandbox.store = warm.clone();
-            let incremental = answers(&sandbox);
-            sandbox.store = sandbox.home.join(format!("cold{index}"));
-            prop_assert_eq!(incremental, answers(&sandbox));
-        }
-    }
-}

@@ -12,6 +12,7 @@ mod guard;
 mod guide;
 mod hits;
 mod impact;
+mod incremental;
 mod index;
 mod json;
 mod logs;

@@ -17,7 +17,7 @@ fn each_sample_has_its_expected_skeleton() {
         .into_iter()
         .filter(|path| path.extension().unwrap() != "txt")
         .collect();
-    assert_eq!(sources.len(), 3);
+    assert_eq!(sources.len(), 12);
     for source in sources {
         assert_expected(
             &source.with_added_extension("txt"),

@@ -179,6 +179,8 @@ fn past_the_limit_every_use_keeps_its_line_number() {
     assert_eq!(places(&sandbox, &["LIMIT"]).len(), 60 * 41);
 }
 
+const EXTENSIONS: [&str; 10] = ["py", "rs", "ts", "go", "java", "cs", "h", "kt", "rb", "php"];
+
 /// A file of `fixtures/uses/`: the definition, the start of a file that uses it, and pieces to follow that.
 struct Pieces {
     extension: &'static str,
@@ -229,7 +231,7 @@ impl Pieces {
 
 #[test]
 fn each_form_of_syntax_is_told_apart() {
-    for extension in ["py", "rs", "ts"] {
+    for extension in EXTENSIONS {
         let pieces = Pieces::of(extension);
         pieces.check(pieces.pieces.clone());
     }
@@ -240,7 +242,7 @@ proptest! {
 
     #[test]
     fn every_occurrence_is_listed_unless_it_means_another_definition(
-        extension in prop::sample::select(vec!["py", "rs", "ts"]),
+        extension in prop::sample::select(&EXTENSIONS[..]),
         picks in prop::collection::vec(any::<prop::sample::Index>(), 1..12),
     ) {
         let pieces = Pieces::of(extension);
