@@ -17,3 +17,4 @@ type _channel[T any] interface {
 func new[T any](kind T) T
 func make[T any](kind T) T
 func append[T any](items T) T
+func OnceValue[T any](make func() T) func() T

@@ -13,6 +13,8 @@
 [(struct_specifier body: (_)) (union_specifier body: (_)) (enum_specifier body: (_))] @scope.type
 ([(preproc_def name: (_) @item value: (_)) (preproc_function_def name: (_) @item)] @scope.function @item.value
   (#set! space "value"))
+; A file that includes a source file has its names.
+((preproc_include path: (string_literal (string_content) @import.from)) (#match? @import.from "[.]c(c|pp)?$"))
 (preproc_params (identifier) @parameter)
 (preproc_params "..." @variadic)
 

@@ -10,5 +10,13 @@
   body: (_) @body) @definition.function
   (#match? @alias "^(TYPED_)?TEST(_[FP])?$"))
 
+; BOOST_AUTO_TEST_CASE(name) { … }
+((function_definition !type
+  declarator: (function_declarator
+    declarator: (identifier) @alias
+    parameters: (parameter_list . (parameter_declaration type: (type_identifier) @name !declarator) .))
+  body: (_) @body) @definition.function
+  (#match? @alias "^[A-Z][A-Z0-9]*_[A-Z0-9_]+$"))
+
 (template_parameter_list) @decoration
 (namespace_definition name: (_) @namespace)

@@ -26,6 +26,7 @@
   [(class_specifier) (struct_specifier) (function_definition) (declaration) (alias_declaration)] @owner)
 (lambda_expression declarator: (_) @declarator.parameters)
 (trailing_return_type) @result
+(function_declarator (type_qualifier) @const)
 
 ((for_range_loop declarator: (_) @declarator) @declarator.statement (#set! value "right") (#set! step "iterate"))
 (catch_clause parameters: (parameter_list (parameter_declaration declarator: (_) @declarator) @declarator.statement))

@@ -29,6 +29,7 @@
 ([(class_declaration (modifier) @partial) (struct_declaration (modifier) @partial)
   (record_declaration (modifier) @partial) (interface_declaration (modifier) @partial)]
   (#eq? @partial "partial"))
+(conversion_operator_declaration "implicit") @converts
 (base_list (_) @base)
 [(class_declaration (type_parameter_list (type_parameter name: (_) @type_parameter)))
  (struct_declaration (type_parameter_list (type_parameter name: (_) @type_parameter)))

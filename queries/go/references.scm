@@ -1,5 +1,6 @@
 (call_expression function: (_) @call) @call.whole
-; A generic function that is given one argument reads as a conversion.
+; A generic function reads as an element, or if it is given one argument, as a conversion.
+(call_expression function: (index_expression operand: (_) @call))
 (type_conversion_expression type: (generic_type type: (_) @call))
 
 [(block) (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement)

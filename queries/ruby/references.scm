@@ -1,4 +1,5 @@
 (call method: (identifier) @call) @call.whole
+([(body_statement (identifier) @call) (call receiver: (identifier) @call)] (#eq? @call "new"))
 (assignment left: (call receiver: (_) @setter.owner method: (_) @setter))
 
 [(block) (do_block) (lambda) (then) (else) (do) (rescue) (if_modifier) (unless_modifier)] @block

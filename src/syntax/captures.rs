@@ -85,6 +85,8 @@ impl<'a> Lowering<'a> {
                 self.roles.insert(node.start_byte(), (Role::Call, setter));
             }
             "getter" => self.owning(node).getter = true,
+            "const" => self.owning(node).is_const = true,
+            "converts" => self.owning(node).converts = true,
             "partial" => self.owning(node).partial = true,
             "variadic" => self.owning(node).variadic = true,
             "optional" => self.owning(node).optional += 1,

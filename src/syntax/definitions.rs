@@ -99,6 +99,10 @@ impl<'a> Builder<'a> {
             return None;
         }
         let mut kind = candidate.kind;
+        // An old C function declares its parameters between its name and its body.
+        if kind == Kind::Variable && !is_in_code && outer.is_some_and(Kind::is_function) {
+            return None;
+        }
         if kind == Kind::Variable && is_in_code {
             let is_function = is_local_function(self.parsed, candidate.name, candidate.function?, block?.end);
             kind = is_function.then_some(Kind::Function)?;

@@ -210,14 +210,25 @@ mod tests {
     fn each_kind_of_node_in_a_language_file_is_one_that_a_grammar_has() {
         for dialect in Dialect::all() {
             let language = dialect.language();
-            let grammars: Vec<_> =
-                Dialect::all().filter(|it| it.language_name() == dialect.language_name()).map(Dialect::tree_sitter).collect();
-            let kinds = language.expressions.keys().chain(language.patterns.keys()).chain(language.mentions.keys());
+            let grammars: Vec<_> = Dialect::all()
+                .filter(|it| it.language_name() == dialect.language_name())
+                .map(Dialect::tree_sitter)
+                .collect();
+            let kinds =
+                language.expressions.keys().chain(language.patterns.keys()).chain(language.mentions.keys());
             for kind in kinds.chain(language.declarators.keys()).chain(language.imports.keys()) {
-                assert!(grammars.iter().any(|it| it.id_for_node_kind(kind, true) + it.id_for_node_kind(kind, false) != 0), "{kind}");
+                assert!(
+                    grammars
+                        .iter()
+                        .any(|it| it.id_for_node_kind(kind, true) + it.id_for_node_kind(kind, false) != 0),
+                    "{kind}"
+                );
             }
             language.repairs.iter().for_each(|it| assert!(it.pattern.regex().captures_len() > 1));
-            assert!(dialect.query(Depth::References).pattern_count() > dialect.query(Depth::Outline).pattern_count());
+            assert!(
+                dialect.query(Depth::References).pattern_count()
+                    > dialect.query(Depth::Outline).pattern_count()
+            );
         }
     }
 }

@@ -66,6 +66,9 @@ pub struct Repair {
     pub with: String,
     #[serde(default)]
     pub when: Occasion,
+    /// Line breaks are overwritten too.
+    #[serde(default)]
+    pub joins_lines: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -10,7 +10,8 @@ use regex::bytes::{Regex, RegexBuilder};
 use tree_sitter::{ParseOptions, ParseState, Parser, Point, Tree};
 
 use super::dialect::Dialect;
-use super::language::{Occasion, Repair};
+use super::directives::interruptions;
+use super::language::{Language, Occasion, Repair};
 use super::limits::Unparsed;
 use super::nodes::unparsed_regions;
 use crate::text::line_starts;
@@ -42,29 +43,42 @@ impl Reader {
         for repair in first {
             source = repaired(&source, repair, |_| true);
         }
-        let ranges = language
-            .line_comment
-            .as_ref()
-            .map(|opening| around_long_comments(text, opening))
-            .unwrap_or_default();
-        let mut tree = self.parse(&source, &ranges, b"")?;
-        // Twice over, as one repair may help only once another has been made.
-        for repair in later.iter().chain(&later) {
-            if !tree.root_node().has_error() {
-                break;
-            }
-            let errors = near_errors(&tree, text);
-            let is_near =
-                |bytes: Range<usize>| errors.iter().any(|it| it.start < bytes.end && bytes.start < it.end);
-            let changed = repaired(&source, repair, |bytes| repair.when == Occasion::Error || is_near(bytes));
-            if changed != source {
-                let candidate = self.parse(&changed, &ranges, b"")?;
-                if damage(&candidate) <= damage(&tree) {
-                    (tree, source) = (candidate, changed);
+        if language.conditions.first_branch_only {
+            source = uninterrupted(source, text, language);
+        }
+        let comments = language.line_comment.as_ref().map(|it| long_comments(text, it)).unwrap_or_default();
+        let tree = self.parse(&source, &ranges(text, &source, &comments), b"")?;
+        let mut best = (tree, source);
+        if !best.0.root_node().has_error() {
+            return Ok(best);
+        }
+        let mut attempt = |best: &mut (Tree, Vec<u8>), changed: Vec<u8>| {
+            if changed != best.1 {
+                let tree = self.parse(&changed, &ranges(text, &changed, &comments), b"")?;
+                if damage(&tree) <= damage(&best.0) {
+                    *best = (tree, changed);
                 }
             }
+            Ok(())
+        };
+        // Twice over, as one repair may help only once another has been made.
+        for _ in 0..2 {
+            let straight = uninterrupted(best.1.clone(), text, language);
+            attempt(&mut best, straight)?;
+            for repair in &later {
+                if !best.0.root_node().has_error() {
+                    return Ok(best);
+                }
+                let errors = near_errors(&best.0, text);
+                let is_near = |bytes: Range<usize>| {
+                    errors.iter().any(|it| it.start < bytes.end && bytes.start < it.end)
+                };
+                let changed =
+                    repaired(&best.1, repair, |bytes| repair.when == Occasion::Error || is_near(bytes));
+                attempt(&mut best, changed)?;
+            }
         }
-        Ok((tree, source))
+        Ok(best)
     }
 
     /// A part of a file, as code of its own. An added semicolon makes a statement of an expression.
@@ -107,16 +121,26 @@ fn repaired(source: &[u8], repair: &Repair, is_wanted: impl Fn(Range<usize>) -> 
     let mut repaired = source.to_vec();
     for found in repair.pattern.regex().captures_iter(source).filter(|it| is_wanted(it.get_match().range())) {
         for group in found.iter().skip(1).flatten() {
+            if repair.joins_lines {
+                repaired[group.range()].fill(b' ');
+            }
             overwrite(&mut repaired[group.range()], &repair.with);
         }
     }
     repaired
 }
 
+fn uninterrupted(mut source: Vec<u8>, text: &str, language: &Language) -> Vec<u8> {
+    for bytes in interruptions(text, &language.conditions) {
+        overwrite(&mut source[bytes], "");
+    }
+    source
+}
+
 /// Markup with all but its scripts blanked.
 fn scripts(markup: &[u8]) -> Vec<u8> {
     static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r#"(?s)<!--.*?-->|<script(?:\s(?:"[^"]*"|'[^']*'|[^>"'])*[^/])?>(.*?)</script\s*>"#;
+        let pattern = r#"(?s)<!--.*?-->|<script(?:\s(?:"[^"]*"|'[^']*'|[^>"'/]|/[^>])*)?>(.*?)</script\s*>"#;
         RegexBuilder::new(pattern).unicode(false).build().expect("a valid pattern")
     });
     let mut code = markup.to_vec();
@@ -127,34 +151,47 @@ fn scripts(markup: &[u8]) -> Vec<u8> {
     code
 }
 
-/// The ranges that leave out the middle of each long run of comments, so that its ends join into one comment.
-/// Otherwise the parser looks past the whole run at each of its lines.
-fn around_long_comments(text: &str, opening: &str) -> Vec<tree_sitter::Range> {
+/// The middle of each long run of comments. Left out, it joins the ends into one comment. Otherwise the parser
+/// looks past the whole run at each of its lines.
+fn long_comments(text: &str, opening: &str) -> Vec<Range<usize>> {
     // One with these quotes may end a string that the others are in.
     let is_comment = |line: &str| {
         line.trim_start().starts_with(opening) && !line.contains("\"\"\"") && !line.contains("'''")
     };
     let (lines, starts) = (crate::text::lines(text), line_starts(text));
-    let end_of = |row: usize| (starts[row] + lines[row].len(), Point { row, column: lines[row].len() });
-    let (mut ranges, mut start, mut row) = (Vec::new(), (0, Point::default()), 0);
-    let range = |(start_byte, start_point), (end_byte, end_point)| tree_sitter::Range {
-        start_byte,
-        end_byte,
-        start_point,
-        end_point,
-    };
+    let (mut middles, mut row) = (Vec::new(), 0);
     for run in lines.chunk_by(|a, b| is_comment(a) && is_comment(b)) {
         if run.len() > MAX_COMMENT_LINES {
-            let last = row + run.len() - 1;
-            ranges.push(range(start, end_of(row)));
-            start = (starts[last], Point { row: last, column: 0 });
+            middles.push(starts[row] + run[0].len()..starts[row + run.len() - 1]);
         }
         row += run.len();
     }
-    if !ranges.is_empty() {
-        ranges.push(range(start, (text.len(), Point { row, column: 0 })));
+    middles
+}
+
+/// The parts of `source` to parse, or none for all of it. One starts after each line break that a repair took out,
+/// so that the parser still counts the rows of `text`.
+fn ranges(text: &str, source: &[u8], left_out: &[Range<usize>]) -> Vec<tree_sitter::Range> {
+    let joined = memchr::memchr_iter(b'\n', text.as_bytes()).filter(|&at| source[at] != b'\n');
+    let mut gaps: Vec<Range<usize>> =
+        joined.map(|at| at + 1..at + 1).chain(left_out.iter().cloned()).collect();
+    if gaps.is_empty() {
+        return Vec::new();
     }
-    ranges
+    gaps.sort_by_key(|gap| gap.start);
+    let starts = line_starts(text);
+    let point = |byte: usize| {
+        let row = starts.partition_point(|&start| start <= byte) - 1;
+        Point { row, column: byte - starts[row] }
+    };
+    let range = |(start_byte, end_byte)| tree_sitter::Range {
+        start_byte,
+        end_byte,
+        start_point: point(start_byte),
+        end_point: point(end_byte),
+    };
+    let ends = gaps.iter().map(|gap| gap.start).chain([text.len()]);
+    std::iter::once(0).chain(gaps.iter().map(|gap| gap.end)).zip(ends).map(range).collect()
 }
 
 fn damage(tree: &Tree) -> usize {

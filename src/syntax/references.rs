@@ -143,10 +143,14 @@ pub struct Scope {
     pub structural: bool,
     /// Other declarations of its name, in any file, are parts of the same type.
     pub partial: bool,
+    /// A type that declares a conversion, to or from some other.
+    pub converts: bool,
     /// A function without a body, which may be defined elsewhere.
     pub is_declaration: bool,
     /// A method of the type itself, and not of its objects.
     pub is_static: bool,
+    /// A method for objects that may not be changed, which can have a twin for the others.
+    pub is_const: bool,
     /// A closure that may be run with another receiver.
     pub rebinds: bool,
     /// It says which names a glob takes from it.

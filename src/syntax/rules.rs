@@ -90,6 +90,8 @@ pub struct Names {
     pub variables_apart: bool,
     /// Calling a variable at the top of a file is a call of that variable, whatever its value.
     pub variables_called: bool,
+    /// Calling a type converts a value to it, and runs no code.
+    pub calls_convert: bool,
     /// Naming a method calls it, even without brackets.
     pub bare_calls: bool,
     /// Names are assigned, not declared: one outlives its block, and the last assignment holds.
@@ -168,7 +170,7 @@ pub enum Keyword {
 pub struct Overloads {
     /// A type's overloads join those of its bases, and do not hide them.
     pub inherited: bool,
-    /// A type may declare conversions, so that no argument surely fails to fit it.
+    /// Any type may convert, as by a constructor, so that no argument surely fails to fit it.
     pub user_conversions: bool,
     /// A function may be called as a method of its first parameter.
     pub extension_methods: bool,
@@ -192,6 +194,8 @@ pub struct Overloads {
 pub struct Conditions {
     /// Lines such as `#if` and `#else` choose among branches.
     pub directives: bool,
+    /// The grammar takes every later branch for a comment, unless those lines are blanked.
+    pub first_branch_only: bool,
     /// Patterns for the words that are true.
     pub usual: Vec<String>,
     /// Patterns for the names of the files that it leaves out.

@@ -30,11 +30,14 @@ fn check(name: &str) {
     let symbols = sandbox.rows(&["export", "symbols"]);
     let edge = |row: &serde_json::Value| {
         let caller = row["caller"].as_str().unwrap_or("top");
-        let edge = format!("{}:{} {caller} => {}:{}", row["path"], row["line"], row["def_path"], row["def_name"])
-            .replace('"', "");
-        let mut namesakes =
-            symbols.iter().filter(|it| it["path"] == row["def_path"] && it["qualified_name"] == row["def_name"]);
-        let numbered = format!("{edge}#{}", namesakes.position(|it| it["line"] == row["def_line"]).unwrap() + 1);
+        let edge =
+            format!("{}:{} {caller} => {}:{}", row["path"], row["line"], row["def_path"], row["def_name"])
+                .replace('"', "");
+        let mut namesakes = symbols
+            .iter()
+            .filter(|it| it["path"] == row["def_path"] && it["qualified_name"] == row["def_name"]);
+        let numbered =
+            format!("{edge}#{}", namesakes.position(|it| it["line"] == row["def_line"]).unwrap() + 1);
         if expected.contains(&edge) && numbered.ends_with("#1") { edge } else { numbered }
     };
     let found: BTreeSet<_> = sandbox.rows(&["export", "calls"]).iter().map(edge).collect();
@@ -56,7 +59,22 @@ macro_rules! graphs {
     };
 }
 
-graphs!(python, rust, typescript, go, java, csharp, c, cpp, kotlin, ruby, php, python_layouts, rust_layouts, typescript_layouts);
+graphs!(
+    python,
+    rust,
+    typescript,
+    go,
+    java,
+    csharp,
+    c,
+    cpp,
+    kotlin,
+    ruby,
+    php,
+    python_layouts,
+    rust_layouts,
+    typescript_layouts
+);
 
 #[test]
 fn a_long_chain_of_calls_keeps_its_edges() {

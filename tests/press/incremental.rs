@@ -10,7 +10,8 @@ use crate::sandbox::{Sandbox, seeded};
 
 /// Asks the sandbox's own store, and then an empty one.
 fn warm_and_cold(sandbox: &mut Sandbox, queries: &[&[&str]]) -> [Vec<String>; 2] {
-    let answers = |sandbox: &Sandbox| queries.iter().map(|query| format!("{:?}", sandbox.output(query))).collect();
+    let answers =
+        |sandbox: &Sandbox| queries.iter().map(|query| format!("{:?}", sandbox.output(query))).collect();
     let (warm, empty) = (answers(sandbox), sandbox.home.join("cold"));
     let own = std::mem::replace(&mut sandbox.store, empty);
     let cold = answers(sandbox);
@@ -32,9 +33,16 @@ fn source(extension: &str, defined: &[u8], imported: u8) -> String {
             "mod m{imported};\npub use m{imported}::*;\n{}",
             each("pub fn f#() { f0(); f1(); f2() }\n")
         ),
-        "go" => format!("package p\ntype T{imported} struct{{}}\n{}", each("func (t T0) f#() { t.f0(); t.f1() }\n")),
-        "cs" => format!("partial class A : B{imported} {{\n{}}}\n", each("void f#() { f0(); f1(); f2(); }\n")),
-        "cc" => format!("struct A{imported} {{ void f1(); }};\n{}", each("void A0::f#() { f0(); f1(); f2(); }\n")),
+        "go" => format!(
+            "package p\ntype T{imported} struct{{}}\n{}",
+            each("func (t T0) f#() { t.f0(); t.f1() }\n")
+        ),
+        "cs" => {
+            format!("partial class A : B{imported} {{\n{}}}\n", each("void f#() { f0(); f1(); f2(); }\n"))
+        }
+        "cc" => {
+            format!("struct A{imported} {{ void f1(); }};\n{}", each("void A0::f#() { f0(); f1(); f2(); }\n"))
+        }
         _ => format!("class A{imported} < A0\n{}end\n", each("def f#; f0; f1; f2; end\n")),
     }
 }

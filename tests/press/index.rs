@@ -205,4 +205,3 @@ fn the_index_of_a_deleted_project_is_pruned() {
     assert_eq!(sandbox.press(&["build", "--auto"]), "");
     assert_eq!(indexes(), 1);
 }
-

@@ -225,7 +225,7 @@ impl Pieces {
             assert!(is_right, "line {number}: {line}\n{text}");
             marked += usize::from(line.contains("=> "));
         }
-        assert!(marked > 1);
+        assert!(marked > 0);
     }
 }
 

@@ -93,10 +93,13 @@ impl Evaluator<'_> {
             }
             _ if is_array(wanted) && is_array(given) => {
                 let (wanted, given) = (self.element_of(parameter), self.element_of(argument));
-                let is_other_primitive =
-                    is_among(&rules.never_null, self.standard_name(&given)) && wanted != given;
+                let is_primitive = |element| is_among(&rules.never_null, self.standard_name(element));
+                let is_other_primitive = (is_primitive(&given) || is_primitive(&wanted)) && wanted != given;
                 let fit = self.deeper(|this| Some(this.fit(file, &wanted, &given))).unwrap_or(Fit::Maybe);
-                if is_other_primitive && !matches!(wanted, Value::Generic(_) | Value::Unknown) {
+                if is_other_primitive
+                    && given.is_known()
+                    && !matches!(wanted, Value::Generic(_) | Value::Unknown)
+                {
                     Fit::No
                 } else {
                     fit
@@ -106,10 +109,13 @@ impl Evaluator<'_> {
             (_, Value::Instance(..) | Value::Outside(_)) => self.type_fit(rules, parameter, argument),
             _ => Fit::Maybe,
         };
-        let is_project_type =
-            |value: &Value, name: Option<Word>| name.is_none() && matches!(value, Value::Instance(..));
-        let may_convert = rules.user_conversions
-            && (is_project_type(parameter, wanted) || is_project_type(argument, given));
+        let converts = |value: &Value| match value {
+            Value::Instance(owner, _) if !self.world.is_library(owner.file) => {
+                rules.user_conversions || self.world.scope(*owner).converts
+            }
+            _ => false,
+        };
+        let may_convert = converts(parameter) || converts(argument);
         if fit == Fit::No && may_convert { Fit::Maybe } else { fit }
     }
 

@@ -17,15 +17,15 @@ pub struct Wanted<'v> {
     pub receiver: &'v Value,
     pub name: Word,
     pub space: Space,
-    /// It is asked of the type, and not of one of its objects.
-    is_static: bool,
+    /// Only a method of the type, or only one of its objects, if the language keeps those apart.
+    is_static: Option<bool>,
     /// It is written without a receiver, and so may be no member at all.
     is_implicit: bool,
 }
 
 impl<'v> Wanted<'v> {
     fn of(file: FileId, receiver: &'v Value, name: Word, space: Space) -> Self {
-        Self { file, receiver, name, space, is_static: false, is_implicit: false }
+        Self { file, receiver, name, space, is_static: None, is_implicit: false }
     }
 }
 
@@ -35,35 +35,19 @@ impl<'a> Evaluator<'a> {
             Value::Super(class) => Value::Generic((*class, None)),
             owner => owner.instance(),
         };
-        let names = self.names(file);
-        let wanted =
-            Wanted { is_static: matches!(owner, Value::Type(_)), ..Wanted::of(file, &receiver, name, space) };
-        let mut found = self.member_of(owner, wanted);
+        let (names, wanted) = (self.names(file), Wanted::of(file, &receiver, name, space));
+        let mut found = self.written_member(owner, wanted);
         if !found.exists() && space == Space::Field && names.fields_apart {
             // A method or constant that is read, and not called.
-            found = self.member_of(owner, Wanted { space: Space::Value, ..wanted });
+            found = self.written_member(owner, Wanted { space: Space::Value, ..wanted });
         }
         let has_types = matches!(owner, Value::Type(_) | Value::Namespace(_));
         if !found.exists() && has_types && !space.is_type() && names.types_as_values {
             found = self.member_of(owner, Wanted { space: Space::Type, ..wanted });
         }
-        match (owner, &receiver) {
+        match owner {
             // Any library may add to a namespace.
-            (Value::Namespace(_), _) => found.or_else(|| self.foreign(file, name, space)),
-            (Value::Type(_), &Value::Instance(made, _) | &Value::Generic((made, None)))
-                if !found.value.is_known() && names.factory.as_deref().map(Word::of) == Some(name) =>
-            {
-                let target = self
-                    .world
-                    .scope(made)
-                    .definition
-                    .map(|definition| Target { file: made.file, definition });
-                Found {
-                    value: owner.clone(),
-                    target,
-                    referent: target.map_or(Referent::Unknown, Referent::Definition),
-                }
-            }
+            Value::Namespace(_) => found.or_else(|| self.foreign(file, name, space)),
             _ => found,
         }
     }
@@ -71,14 +55,38 @@ impl<'a> Evaluator<'a> {
     /// The member that a plain name may mean, in the scope `from`.
     pub fn implicit_member(&mut self, from: At, owner: &Value, name: Name) -> Found {
         let receiver = owner.instance();
-        let wanted = Wanted {
-            is_static: matches!(owner, Value::Type(_)),
-            is_implicit: true,
-            ..Wanted::of(from.file, &receiver, name.word, name.space)
-        };
+        let wanted = Wanted { is_implicit: true, ..Wanted::of(from.file, &receiver, name.word, name.space) };
         match receiver {
-            Value::Instance(..) | Value::Generic(_) | Value::Namespace(_) => self.member_of(owner, wanted),
+            Value::Instance(..) | Value::Generic(_) | Value::Namespace(_) => {
+                self.written_member(owner, wanted)
+            }
             _ => Found::missing(),
+        }
+    }
+
+    /// One that the code names, on an object or on its type.
+    fn written_member(&mut self, owner: &Value, wanted: Wanted<'_>) -> Found {
+        let (names, is_type) = (self.names(wanted.file), matches!(owner, Value::Type(_)));
+        if !names.statics_apart || matches!(owner, Value::Super(_)) {
+            return self.member_of(owner, wanted);
+        }
+        let found = self.member_of(owner, Wanted { is_static: Some(is_type), ..wanted });
+        let is_factory =
+            names.factory.as_deref().map(Word::of) == Some(wanted.name) && !found.value.is_known();
+        match wanted.receiver {
+            &Value::Instance(made, _) | &Value::Generic((made, None)) if is_type && is_factory => {
+                let target = self
+                    .world
+                    .scope(made)
+                    .definition
+                    .map(|definition| Target { file: made.file, definition });
+                // Calling it makes an object, and so does naming it.
+                let value = Value::All([owner.clone()].into());
+                Found { value, target, referent: target.map_or(Referent::Unknown, Referent::Definition) }
+            }
+            // A type may take a module's methods as its own.
+            _ if is_type => found.or_else(|| self.member_of(owner, wanted)),
+            _ => found,
         }
     }
 
@@ -234,9 +242,10 @@ impl<'a> Evaluator<'a> {
     fn in_type(&mut self, owner: At, given: &Rc<[Value]>, wanted: Wanted<'_>) -> Found {
         let (language, scope) = (self.world.language(owner.file), self.world.scope(owner));
         let mut bindings = self.member_bindings(owner, wanted.name, wanted.space);
-        let is_only_declared = !bindings.is_empty() && bindings.iter().all(|(_, it)| it.is_declaration);
+        let may_be_outside =
+            language.names.members_outside && bindings.iter().all(|(_, it)| it.is_declaration);
         let mut others = Vec::new();
-        if scope.partial || (is_only_declared && wanted.space.is_type()) {
+        if scope.partial || (may_be_outside && wanted.space.is_type()) {
             others = self.world.parts_with(owner, wanted.name);
         }
         if language.names.members_outside && (bindings.is_empty() || language.overloads.is_some()) {
@@ -244,9 +253,8 @@ impl<'a> Evaluator<'a> {
         }
         bindings
             .extend(others.into_iter().flat_map(|at| self.member_bindings(at, wanted.name, wanted.space)));
-        let is_wanted = |(_, binding): &(At, &Binding)| binding.is_static == wanted.is_static;
-        if language.names.statics_apart && bindings.iter().any(is_wanted) {
-            bindings.retain(is_wanted);
+        if let Some(is_static) = wanted.is_static {
+            bindings.retain(|(at, it)| it.is_static == is_static || !self.is_function(at.file, it));
         }
         if bindings.is_empty() {
             return Found::missing();

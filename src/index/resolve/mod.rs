@@ -92,8 +92,11 @@ fn resolved(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mention) -> R
         Referent::Unknown if is_module => Referent::Other,
         referent => referent,
     };
-    let is_bare_call = names.bare_calls && mention.role == Role::Value && found.value.is_function();
-    let role = if is_bare_call { Role::Call } else { mention.role };
+    let role = match mention.role {
+        Role::Value if names.bare_calls && found.value.is_function() => Role::Call,
+        Role::Call if names.calls_convert && matches!(found.value, Value::Type(_)) => Role::Type,
+        role => role,
+    };
     Resolved {
         role,
         referent,

@@ -7,7 +7,9 @@ use super::offers::Offer;
 use super::reader::Reader;
 use super::value::{At, FileId, Found, Value};
 use crate::files::{extension, is_test};
-use crate::syntax::references::{Binding, FILE_SCOPE, Glob, Name, Origin, Reach, ScopeKind, Space};
+use crate::syntax::references::{
+    Binding, Condition, FILE_SCOPE, Glob, Name, Origin, Reach, ScopeKind, Space,
+};
 use crate::syntax::rules::ModuleStyle;
 use crate::text::Word;
 
@@ -62,7 +64,8 @@ impl Reader<'_> {
             if binding.origin == Origin::TypeParameter || !(binding.is_shared() || scope.partial) {
                 continue;
             }
-            let is_private = binding.reach == Reach::File && !self.is_header(at.file);
+            let is_private =
+                binding.reach == Reach::File && (binding.is_declaration || !self.is_header(at.file));
             offers.push(offer(if is_private { shelf.with(self.key(at.file)) } else { shelf }, binding.name));
         }
         if scope.partial && !scope.bases.is_empty() {
@@ -122,7 +125,7 @@ impl Reader<'_> {
         a == b || (self.scope(a).partial && self.scope(b).partial && self.shelf_of(a) == self.shelf_of(b))
     }
 
-    fn are_in_one_project(&self, a: FileId, b: FileId) -> bool {
+    pub fn are_in_one_project(&self, a: FileId, b: FileId) -> bool {
         let project = |file| self.manifests().project_of(self.dialect(file), self.path(file));
         a == b || project(a) == project(b)
     }
@@ -130,12 +133,14 @@ impl Reader<'_> {
     /// The scopes that offer a name to a file, less those that only their own file can know of.
     fn places(&self, asker: FileId, shelf: Word, name: Word) -> Vec<At> {
         let mut places: Vec<At> = self.offered_anywhere(shelf.with(self.key(asker)), name).collect();
-        places.extend(self.offered_anywhere(shelf, name));
+        let own = places.clone();
+        places.extend(self.offered_anywhere(shelf, name).filter(|it| !own.contains(it)));
         if !self.language(asker).modules.headers.is_empty()
             && !places.iter().any(|it| self.is_header(it.file))
         {
-            let own = || places.iter().filter(|it| it.file == asker).flat_map(|it| self.bindings(*it, name));
-            if own().next().is_none() || own().any(|it| !it.is_declaration) {
+            let written =
+                || places.iter().filter(|it| it.file == asker).flat_map(|it| self.bindings(*it, name));
+            if written().next().is_none() || written().any(|it| !it.is_declaration) {
                 places.retain(|it| it.file == asker);
             }
         }
@@ -147,22 +152,21 @@ impl<'a> Evaluator<'a> {
     /// A member of a namespace, as code in the scope `from` sees it.
     pub fn in_namespace(&mut self, from: At, shelf: Word, name: Name) -> Found {
         let is_library = self.world.is_library(from.file);
-        let mut places = if is_library { vec![from] } else { self.world.places(from.file, shelf, name.word) };
+        let places = if is_library { vec![from] } else { self.world.places(from.file, shelf, name.word) };
         let space = if name.space == Space::Field { self.variable_space(from.file) } else { name.space };
         let wanted = |this: &Self, at: At| {
             let bindings = this.world.bindings(at, name.word).iter();
             bindings.filter(move |it| it.space == space && it.is_shared()).map(move |it| (at, it))
         };
-        // Any one part of a type leads to the others.
-        let first =
-            places.iter().find(|it| self.world.are_in_one_project(it.file, from.file)).or(places.first());
-        if let Some(&first) =
-            first.filter(|it| wanted(self, **it).any(|(at, it)| self.is_partial(at.file, it)))
-        {
-            places = vec![first];
-        }
         let bindings: Vec<(At, &'a Binding)> = places.iter().flat_map(|&at| wanted(self, at)).collect();
+        // Under `#ifdef _WIN32`, a `close` stands in for the one that the usual build has from outside.
+        let is_stand_in = !self.world.language(from.file).modules.headers.is_empty()
+            && name.condition == Condition::USUAL
+            && bindings.iter().all(|(_, it)| it.condition != Condition::USUAL);
         let found = self.among_rivals(from.file, bindings, name.condition, |_, _, found| found);
+        if found.exists() && is_stand_in && !space.is_type() {
+            return found.doubted();
+        }
         if found.exists() || is_library {
             return found;
         }
@@ -181,10 +185,6 @@ impl<'a> Evaluator<'a> {
         let program = self.world.language(asker).modules.program.as_deref().map(Word::of);
         let main = packages.into_iter().find(|&at| self.world.scope(at).name != program);
         main.and_then(|at| self.world.shelf_of(at)).map_or(Value::Missing, Value::Namespace).into()
-    }
-
-    fn is_partial(&self, file: FileId, binding: &Binding) -> bool {
-        self.scope_of(file, binding).is_some_and(|at| self.world.scope(at).partial)
     }
 
     fn variable_space(&self, file: FileId) -> Space {

@@ -5,13 +5,14 @@ use std::rc::Rc;
 use super::evaluate::Evaluator;
 use super::fit::Fit;
 use super::value::{Arguments, At, FileId, Found, Referent, Target, Value};
-use crate::syntax::references::{Expr, ExprId};
+use crate::syntax::references::{Expr, ExprId, ScopeKind};
 
 struct Overload {
     function: At,
     arguments: Rc<Arguments>,
     parameters: Vec<Value>,
     optional: usize,
+    has_prototype: bool,
 }
 
 /// An overload that may take a call's arguments.
@@ -89,7 +90,13 @@ impl Evaluator<'_> {
         let scope = self.world.scope(function);
         let parameters =
             self.values(function.file, &scope.parameters).iter().map(|it| it.filled(arguments)).collect();
-        Overload { function, arguments: Rc::clone(arguments), parameters, optional: scope.optional as usize }
+        Overload {
+            function,
+            arguments: Rc::clone(arguments),
+            parameters,
+            optional: scope.optional as usize,
+            has_prototype: false,
+        }
     }
 
     /// Leaves out a prototype that has a definition, an overridden method, and the further of two twins.
@@ -116,11 +123,31 @@ impl Evaluator<'_> {
                 is_ahead && self.has_same_parameters(earlier, &overload)
             };
             match kept.iter_mut().find(hides) {
-                Some(earlier) => earlier.optional = earlier.optional.max(overload.optional),
+                Some(earlier) => {
+                    earlier.optional = earlier.optional.max(overload.optional);
+                    earlier.has_prototype |= is_prototype(&overload);
+                }
                 None => kept.push(overload),
             }
         }
+        self.merge_last_prototype(&mut kept);
         kept
+    }
+
+    /// A macro or another spelling may make the parameters of a prototype and its definition seem to differ.
+    fn merge_last_prototype(&self, overloads: &mut Vec<Overload>) {
+        let is_prototype = |it: &Overload| self.world.scope(it.function).is_declaration;
+        let class = |it: &Overload| {
+            self.world.parent(it.function).filter(|it| self.world.scope(*it).kind == ScopeKind::Type)
+        };
+        if let [definition, prototype] = &mut overloads[..]
+            && is_prototype(prototype)
+            && !(is_prototype(definition) || definition.has_prototype || class(definition).is_some())
+            && definition.parameters.len() == prototype.parameters.len()
+        {
+            definition.optional = prototype.optional;
+            overloads.pop();
+        }
     }
 
     fn has_same_parameters(&self, a: &Overload, b: &Overload) -> bool {
@@ -129,6 +156,7 @@ impl Evaluator<'_> {
             || !self.names(a.function.file).generics_apart;
         a.parameters.len() == b.parameters.len()
             && are_generic_alike
+            && own.is_const == other.is_const
             && a.parameters.iter().zip(&b.parameters).all(|(a, b)| self.may_be_same(a, b))
     }
 
@@ -195,7 +223,10 @@ impl Evaluator<'_> {
         let mut is_better = false;
         for ((own, own_fit), (other, other_fit)) in a.fits.iter().zip(&b.fits) {
             match (*own_fit, *other_fit) {
-                _ if own.is_known() && own_fit == other_fit && self.may_be_same(own, other) => {}
+                _ if own.is_known()
+                    && other.is_known()
+                    && own_fit == other_fit
+                    && self.may_be_same(own, other) => {}
                 (Fit::Yes(own), Fit::Yes(other)) if own < other => is_better = true,
                 // Null fits both, and so goes to the narrower.
                 (Fit::Yes(cost), Fit::Yes(same))

@@ -18,6 +18,7 @@ impl Evaluator<'_> {
         condition: Condition,
         mut settle: impl FnMut(&mut Self, At, Found) -> Found,
     ) -> Found {
+        self.keep_main_part(asker, &mut bindings);
         if bindings.len() > MAX_RIVALS {
             return Found::default();
         }
@@ -44,6 +45,19 @@ impl Evaluator<'_> {
             Found { referent: found.referent.opened(), ..found }
         } else {
             found
+        }
+    }
+
+    /// Any one part of a type leads to the others. `Cart.cs` is likelier the main one than `Cart.Lines.cs`.
+    fn keep_main_part(&self, asker: FileId, bindings: &mut Vec<(At, &Binding)>) {
+        let distance = |(at, _): &&(At, &Binding)| {
+            (!self.world.are_in_one_project(at.file, asker), self.world.path(at.file).len())
+        };
+        if bindings.len() > 1
+            && let Some(&(at, main)) = bindings.iter().min_by_key(distance)
+            && self.scope_of(at.file, main).is_some_and(|it| self.world.scope(it).partial)
+        {
+            *bindings = vec![(at, main)];
         }
     }
 

@@ -100,7 +100,13 @@ impl Reader<'_> {
             ModuleStyle::Dotted => self.dotted(from.file, specifier),
             ModuleStyle::Declared => self.relative_module(from, specifier).map(Value::Module),
             ModuleStyle::Paths => self.by_path(from.file, specifier).map(|file| Value::Module(At::top(file))),
-            ModuleStyle::Namespaces => self.top_shelf(from.file).map(Value::Namespace),
+            ModuleStyle::Namespaces if specifier.is_empty() => {
+                self.top_shelf(from.file).map(Value::Namespace)
+            }
+            ModuleStyle::Namespaces => {
+                let included = self.file(&join(folder_of(self.path(from.file)), specifier));
+                included.map(|file| Value::Module(At::top(file)))
+            }
             ModuleStyle::Folders => self.by_import_path(from.file, specifier).map(Value::Namespace),
         };
         let is_own = specifier.starts_with('.') || style == ModuleStyle::Declared;
