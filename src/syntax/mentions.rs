@@ -167,7 +167,9 @@ impl<'a> Walk<'_, 'a> {
         }
         let whole = if setting.is_label { None } else { self.qualified_name(node, parents) };
         let (lowering, parent) = (&mut *self.lowering, parents.last().map(|parent| parent.node));
-        let is_type = form == Form::TypeName || setting.role != Role::Value && lowering.names.types_as_values;
+        let is_type = form == Form::TypeName
+            || matches!(lowering.form(node), Some(ExpressionForm::TypeName))
+            || (setting.role != Role::Value && lowering.names.types_as_values);
         let space = if is_type { lowering.type_space() } else { Space::Field };
         if let Some(whole) = whole {
             let lowered = lowering.lower(whole, space);
