@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::path::{MAIN_SEPARATOR, Path};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use anyhow::{Context as _, Result, bail};
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::code::Code;
@@ -13,7 +15,7 @@ use super::{MAX_BASES, find, grouped, some_of};
 use crate::store::canonical;
 use crate::syntax::outline::{Kind, Region};
 use crate::syntax::references::Role;
-use crate::text::{abbreviate, counted, terms};
+use crate::text::{abbreviate, counted, is_word_part, terms};
 
 const CANDIDATES_LISTED: usize = 10;
 const NEAREST_LISTED: usize = 5;
@@ -51,7 +53,21 @@ pub fn split(wanted: &str) -> (&str, String) {
     let after_file = wanted.split_once("::").filter(|(path, _)| crate::index::is_source_path(path));
     let single = wanted.rmatch_indices(':').find(is_single).map(|(at, _)| (&wanted[..at], &wanted[at + 1..]));
     let (path, name) = after_file.or(single).unwrap_or(("", wanted));
-    (path, name.trim_end_matches("()").replace("::", ".").replace('\\', "."))
+    (path, dotted(name))
+}
+
+/// `A::b`, `A\b`, `A#b`, `A->b` and `(*A).b` are all `A.b`. The brackets of `operator()` are part of its name.
+fn dotted(name: &str) -> String {
+    static SEPARATOR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"::|\\|(?-u:\b)(?:#|->)(?-u:\b)|\)\.").expect("a valid pattern"));
+    let name = if name.ends_with("operator()") { name } else { name.trim_end_matches("()") };
+    let name = name.replace("(*", "");
+    SEPARATOR.replace_all(name.trim_start_matches('('), ".").trim_start_matches('.').to_owned()
+}
+
+/// A name as its users write it: Ruby's `size=` is called by `a.size = 1`.
+pub fn as_used(name: &str) -> &str {
+    name.strip_suffix('=').filter(|rest| rest.ends_with(is_word_part) && *rest != "operator").unwrap_or(name)
 }
 
 pub fn last_part(name: &str) -> &str {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::code::Code;
-use super::lookup::echo;
+use super::lookup::{as_used, echo};
 use super::symbol::Symbol;
 use super::usage::Use;
 use super::{some_of, tally};
@@ -44,6 +44,7 @@ fn holding<'a>(root: &Path, paths: Vec<&'a String>, name: &str) -> Vec<&'a Strin
 impl Code {
     /// By path, then in file order.
     pub(super) fn mentions(&self, name: &str) -> Result<Vec<(Use, Sense)>> {
+        let name = as_used(name);
         let readable = self.index.files.iter().filter(|path| !self.is_denied(path)).collect();
         let mut found = Vec::new();
         for path in holding(&self.root, readable, name) {

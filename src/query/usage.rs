@@ -7,7 +7,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::code::{Code, Withheld};
-use super::lookup::Named;
+use super::lookup::{Named, as_used};
 use super::symbol::{File, Symbol};
 use super::{MAX_BASES, grouped, some_of};
 use crate::index::links::{Dispatch, Key};
@@ -136,7 +136,7 @@ impl Code {
 
     /// The places with this name that may stand for any definition that has it.
     pub(super) fn unresolved(&self, name: &str) -> Result<Vec<Use>> {
-        let mut found = Vec::new();
+        let (name, mut found) = (as_used(name), Vec::new());
         for links in self.links_with([Key::Name(name)])? {
             for link in links.open(name) {
                 found.extend(self.keep(&links.path, link.byte, link.line, link.role)?);

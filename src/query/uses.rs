@@ -13,6 +13,8 @@ use super::places::{Section, Status, Uses};
 use super::symbol::Symbol;
 use super::usage::Use;
 use super::{Answer, grouped, some_of};
+use crate::syntax::dialect::Dialect;
+use crate::syntax::outline::Kind;
 use crate::syntax::references::Role;
 use crate::text::{counted, is_word_part};
 
@@ -45,6 +47,12 @@ pub fn uses(code: &Code, symbols: &[String], inside: Option<&str>, all: bool) ->
 
 fn place_key(place: &Use) -> (String, u32) {
     (place.file.path.clone(), place.byte)
+}
+
+/// Whether it is the member of an interface that a type implements without naming it.
+fn is_met_unsaid(symbol: &Symbol) -> bool {
+    symbol.parent().is_some_and(|it| it.is_kind(|kind| kind == Kind::Interface))
+        && Dialect::of(symbol.path(), "").is_some_and(|it| it.language().names.no_overrides)
 }
 
 /// `12 calls, 3 imports`
@@ -137,6 +145,19 @@ impl Search<'_> {
         mentions.retain(|(_, sense)| !is_own_name(sense));
         let has_fields = self.add_fields(wanted, name, !definitions.is_empty(), &mentions)?;
         mentions.retain(|(place, _)| self.is_wanted(place));
+        if definitions.iter().any(|named| is_met_unsaid(named.first())) {
+            let is_method =
+                |(_, sense): &mut (Use, Sense)| matches!(sense, Sense::Definition(it) if it.is_member());
+            let methods = mentions.extract_if(.., |it| it.0.role == Role::Definition && is_method(it));
+            let methods: Vec<Use> = methods.map(|(place, _)| place).collect();
+            let heading = format!(
+                "[press: unresolved: {} of this name may implement it]",
+                counted(methods.len(), "method")
+            );
+            if !methods.is_empty() {
+                self.add(Status::Unresolved, heading, None, methods)?;
+            }
+        }
         self.add_rest(name, has_fields || !definitions.is_empty(), mentions)?;
         self.answer.notes.extend(self.code.unindexed_mentions(name));
         Ok(())

@@ -196,10 +196,18 @@ impl<'a> Builder<'a> {
 
     fn signature(&self, mut start: usize, end: usize) -> String {
         let from = |start: usize| self.parsed.text.get(start..end).unwrap_or_default();
+        let has_directives = self.parsed.language.conditions.directives;
+        let is_directive = |line: &str| has_directives && line.trim_start().starts_with('#');
         while let Some(annotation) = self.annotations.get(&start).filter(|it| it.end_byte() < end) {
-            start = end - from(annotation.end_byte()).trim_start().len();
+            let lines = from(annotation.end_byte()).split_inclusive('\n');
+            let blank: usize =
+                lines.take_while(|it| it.trim().is_empty() || is_directive(it)).map(str::len).sum();
+            start = end - from(annotation.end_byte() + blank).trim_start().len();
         }
-        let joined = one_line(from(start), MAX_SIGNATURE_BYTES)
+        // A macro's own signature is a directive.
+        let lines = from(start).lines().enumerate().filter(|(row, line)| *row == 0 || !is_directive(line));
+        let code: Vec<&str> = lines.map(|(_, line)| line).take(MAX_SIGNATURE_BYTES).collect();
+        let joined = one_line(&code.join(" "), MAX_SIGNATURE_BYTES)
             .replace("( ", "(")
             .replace(", )", ")")
             .replace(" )", ")");

@@ -2,7 +2,7 @@ use std::fs;
 
 use crate::sandbox::{Sandbox, files_in};
 
-fn symbols(sandbox: &Sandbox) -> String {
+pub fn symbols(sandbox: &Sandbox) -> String {
     let rows = sandbox.rows(&["export", "symbols"]);
     let described = rows.iter().map(|row| {
         format!(

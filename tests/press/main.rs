@@ -15,6 +15,7 @@ mod impact;
 mod incremental;
 mod index;
 mod json;
+mod languages;
 mod logs;
 mod nested;
 mod places;

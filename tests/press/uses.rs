@@ -285,3 +285,18 @@ fn in_real_source_every_whole_word_is_accounted_for() {
         assert!(found.is_superset(&expected), "{name}: {:?}", expected.difference(&found));
     }
 }
+
+#[test]
+fn an_interface_that_is_met_unsaid_lists_the_methods_that_may_meet_it() {
+    let source = "package p\ntype Saver interface {\n Save()\n}\ntype Row struct{}\nfunc (Row) Save() {}\n";
+    let sandbox = Sandbox::with(&[("a.go", source)]);
+    assert_eq!(places(&sandbox, &["Saver.Save"]), ["a.go:6 unresolved definition"]);
+}
+
+#[test]
+fn a_setter_is_found_where_it_is_assigned_to() {
+    let source =
+        "class Row\n  def size=(n); end\n  def clear\n    self.size = 0\n  end\nend\nother.size = 1\n";
+    let sandbox = Sandbox::with(&[("a.rb", source)]);
+    assert_eq!(places(&sandbox, &["Row#size="]), ["a.rb:4 resolved call", "a.rb:7 unresolved call"]);
+}
