@@ -4,17 +4,17 @@
 
 ; TEST(Suite, Name) { … }
 ((function_definition
-  declarator: (function_declarator
+  declarator: (_
     declarator: (identifier) @alias
-    parameters: (parameter_list . (_) @qualifier . (parameter_declaration type: (_) @name) .))
+    parameters: (_ . (_) @qualifier . (_ type: (_) @name) .))
   body: (_) @body) @definition.function
   (#match? @alias "^(TYPED_)?TEST(_[FP])?$"))
 
 ; BOOST_AUTO_TEST_CASE(name) { … }
 ((function_definition !type
-  declarator: (function_declarator
+  declarator: (_
     declarator: (identifier) @alias
-    parameters: (parameter_list . (parameter_declaration type: (type_identifier) @name !declarator) .))
+    parameters: (_ . (_ type: (type_identifier) @name !declarator) .))
   body: (_) @body) @definition.function
   (#match? @alias "^[A-Z][A-Z0-9]*_[A-Z0-9_]+$"))
 

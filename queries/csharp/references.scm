@@ -44,17 +44,17 @@
 [(method_declaration returns: (_) @result) (local_function_statement type: (_) @result)
  (property_declaration type: (_) @result @getter) (event_declaration type: (_) @result @getter)
  (indexer_declaration type: (_) @result)]
-(lambda_expression body: (expression) @returned)
+(_ "=>" body: (expression) @returned)
 (_ type: (_) @type)
 
-([(field_declaration (variable_declaration type: (_) @variable.type (variable_declarator name: (_) @variable)))
-  (event_field_declaration (variable_declaration type: (_) @variable.type (variable_declarator name: (_) @variable)))]
+([(field_declaration (_ type: (_) @variable.type (_ name: (_) @variable)))
+  (event_field_declaration (_ type: (_) @variable.type (_ name: (_) @variable)))]
   (#set! member))
 (enum_member_declaration name: (_) @variable (#set! member) (#set! of_own_type))
-([(local_declaration_statement (variable_declaration type: (_) @variable.type (variable_declarator name: (_) @variable) @variable.statement))
-  (using_statement (variable_declaration type: (_) @variable.type (variable_declarator name: (_) @variable) @variable.statement))
-  (for_statement (variable_declaration type: (_) @variable.type (variable_declarator name: (_) @variable) @variable.statement))
-  (fixed_statement (variable_declaration type: (_) @variable.type (variable_declarator name: (_) @variable) @variable.statement))]
+([(local_declaration_statement (_ type: (_) @variable.type (_ name: (_) @variable) @variable.statement))
+  (using_statement (_ type: (_) @variable.type (_ name: (_) @variable) @variable.statement))
+  (for_statement (_ type: (_) @variable.type (_ name: (_) @variable) @variable.statement))
+  (fixed_statement (_ type: (_) @variable.type (_ name: (_) @variable) @variable.statement))]
   (#set! value "1"))
 ((foreach_statement left: (_) @variable) @variable.statement (#set! value "right") (#set! step "iterate"))
 (assignment_expression left: (declaration_expression (parenthesized_variable_designation)) @variable right: (_) @variable.value)
@@ -62,8 +62,8 @@
  (catch_declaration name: (_) @variable) (var_pattern name: (_) @variable) (from_clause name: (_) @variable)
  (let_clause name: (_) @variable) (join_clause name: (_) @variable)] @variable.statement
 
-(object_creation_expression type: (_) @field.owner initializer: (initializer_expression (assignment_expression left: (identifier) @field)))
-(implicit_object_creation_expression (initializer_expression (assignment_expression left: (identifier) @field)))
+(object_creation_expression type: (_) @field.owner initializer: (_ (_ left: (identifier) @field "=")))
+(implicit_object_creation_expression (initializer_expression (_ left: (identifier) @field "=")))
 (anonymous_object_creation_expression (identifier) @field . "=")
 (with_initializer . (identifier) @field)
 (subpattern . (identifier) @field ":")

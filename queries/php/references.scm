@@ -18,11 +18,11 @@
 (use_declaration [(name) (qualified_name)] @base (#set! first))
 (formal_parameters (_) @parameter)
 (_ return_type: (_) @result)
-(binary_expression "instanceof" right: [(name) (qualified_name)] @type)
+(_ "instanceof" right: [(name) (qualified_name)] @type)
 
 (property_declaration type: (_) @variable.type (property_element name: (variable_name (name) @variable)) (#set! member))
 (property_promotion_parameter type: (_) @variable.type name: (variable_name (name) @variable) (#set! member))
-((assignment_expression left: (member_access_expression object: (_) @_object name: (name) @variable) right: (_) @variable.value)
+((assignment_expression left: (_ object: (_) @_object name: (name) @variable) right: (_) @variable.value)
   (#eq? @_object "$this") (#set! member))
 (const_element . (name) @variable (#set! hoisted))
 (enum_case name: (_) @variable (#set! member) (#set! of_own_type))

@@ -1,7 +1,7 @@
 (function_definition name: (identifier) @name ":" @open body: (block) @body) @definition.function
 (class_definition name: (identifier) @name ":" @open body: (block) @body) @definition.class
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @definition.type
-(module (expression_statement (assignment left: (identifier) @name right: (_) @body) @definition.variable))
+(module (_ (assignment left: (identifier) @name right: (_) @body) @definition.variable))
 
 (comment) @comment
 (decorator) @decoration

@@ -13,16 +13,16 @@
 (lambda_parameters (_) @parameter)
 (function_definition return_type: (_) @result)
 (return_statement (_) @returned)
-(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call)] @base))
+(class_definition superclasses: (_ [(identifier) (attribute) (subscript) (call)] @base))
 (class_definition type_parameters: (type_parameter (type (identifier) @type_parameter)))
 (function_definition type_parameters: (type_parameter (type (identifier) @type_parameter)))
 (type_alias_statement left: (type (generic_type (type_parameter (type (identifier) @type_parameter)))))
 (decorated_definition
-  (decorator [(identifier) @_decorator (attribute attribute: (identifier) @_decorator)])
+  (decorator [(identifier) @_decorator (_ attribute: (identifier) @_decorator)])
   definition: (function_definition name: (_) @getter)
   (#match? @_decorator "property$"))
-(class_definition superclasses: (argument_list (_) @structural) (#match? @structural "^([a-z_]+[.])?Protocol"))
-(module (expression_statement (assignment left: (identifier) @_name right: [(list) (tuple)] @listed)) (#eq? @_name "__all__"))
+(class_definition superclasses: (_ (_) @structural) (#match? @structural "^([a-z_]+[.])?Protocol"))
+(module (_ (_ left: (identifier) @_name "=" right: [(list) (tuple)] @listed)) (#eq? @_name "__all__"))
 [(global_statement (identifier) @outer) (nonlocal_statement (identifier) @outer)]
 
 ; pytest passes a test or a fixture the fixtures that its parameters name.
@@ -32,21 +32,21 @@
 
 ((assignment left: [(identifier) (pattern_list) (tuple_pattern) (list_pattern)] @variable) @variable.statement
   (#set! value "right"))
-((assignment left: (attribute object: (identifier) @_object attribute: (_) @variable)) @variable.statement
+((assignment left: (_ object: (identifier) @_object attribute: (_) @variable)) @variable.statement
   (#eq? @_object "self") (#set! value "right") (#set! member))
 (named_expression name: (_) @variable value: (_) @variable.value)
 (for_statement left: (_) @variable right: (_) @variable.value (#set! step "iterate"))
 (for_in_clause left: (_) @variable right: (_) @variable.value (#set! step "iterate") (#set! confined))
 (with_statement . "with"
-  (with_clause (with_item value: (as_pattern . (_) @variable.value alias: (_) @variable))) (#set! step "enter"))
+  (_ (_ value: (_ . (_) @variable.value alias: (_) @variable))) (#set! step "enter"))
 (with_statement . "async"
-  (with_clause (with_item value: (as_pattern . (_) @variable.value alias: (_) @variable))) (#set! step "enter_async"))
-(except_clause value: (as_pattern . (_) @variable.type alias: (_) @variable))
+  (_ (_ value: (_ . (_) @variable.value alias: (_) @variable))) (#set! step "enter_async"))
+(except_clause value: (_ . (_) @variable.type alias: (_) @variable))
 (case_pattern (dotted_name . (identifier) @variable .))
 (_
   condition: (call
     function: (identifier) @_test
-    arguments: (argument_list . (identifier) @variable . (_) @variable.type))
+    arguments: (_ . (identifier) @variable . (_) @variable.type))
   consequence: (block) @variable.block
   (#eq? @_test "isinstance") (#set! confined))
 
@@ -56,9 +56,9 @@
 (import_from_statement module_name: (_) @import.from (wildcard_import) @import.tree)
 
 ; Types written as strings.
-(type (string (string_content) @embedded))
-(type (subscript subscript: (string (string_content) @embedded)))
+(type (_ (string_content) @embedded))
+(type (_ subscript: (_ (string_content) @embedded)))
 (call
-  function: [(identifier) @_function (attribute attribute: (identifier) @_function)]
-  arguments: (argument_list . (string (string_content) @embedded))
+  function: [(identifier) @_function (_ attribute: (identifier) @_function)]
+  arguments: (_ . (_ (string_content) @embedded))
   (#eq? @_function "cast"))

@@ -1,15 +1,15 @@
 ((method) @definition.function (#set! by_fields) (#set! bare_body))
 ((singleton_method) @definition.method (#set! by_fields) (#set! bare_body))
-(class name: [(constant) @name (scope_resolution scope: (_)? @qualifier name: (_) @name)] body: (_)? @body (#set! bare_body))
+(class name: [(constant) @name (_ scope: (_)? @qualifier name: (_) @name)] body: (_)? @body (#set! bare_body))
   @definition.class
-(module name: [(constant) @name (scope_resolution scope: (_)? @qualifier name: (_) @name)] body: (_)? @body (#set! bare_body))
+(module name: [(constant) @name (_ scope: (_)? @qualifier name: (_) @name)] body: (_)? @body (#set! bare_body))
   @definition.module
 (assignment left: (constant) @name right: (_) @body) @definition.constant
 
 (comment) @comment
-(call block: (_)) @value
-((call !receiver method: (identifier) @_method arguments: (argument_list . (string . (string_content) @imported .))) @import
+(_ block: [(block) (do_block)]) @value
+((_ . method: (identifier) @_method arguments: (_ . (_ . (string_content) @imported .))) @import
   (#any-of? @_method "require" "require_relative"))
 
 ; A test, a route or a task: it "…" do … end
-(call arguments: (argument_list . [(string) (constant) (scope_resolution)] @title @landmark) block: (do_block)) @titled
+(_ arguments: (_ . [(string) (constant) (scope_resolution)] @title @landmark) block: (do_block)) @titled

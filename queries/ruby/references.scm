@@ -1,23 +1,23 @@
-(call method: (identifier) @call) @call.whole
-([(body_statement (identifier) @call) (call receiver: (identifier) @call)] (#eq? @call "new"))
-(assignment left: (call receiver: (_) @setter.owner method: (_) @setter))
+(_ method: (identifier) @call) @call.whole
+([(body_statement (identifier) @call) (_ receiver: (identifier) @call)] (#eq? @call "new"))
+(assignment left: (_ receiver: (_) @setter.owner method: (_) @setter))
 
 [(block) (do_block) (lambda) (then) (else) (do) (rescue) (if_modifier) (unless_modifier)] @block
 
 ([(class name: (constant) @item @partial) (module name: (constant) @item @partial)
-  (class name: (scope_resolution scope: (_)? @within name: (_) @item @partial))
-  (module name: (scope_resolution scope: (_)? @within name: (_) @item @partial))] @scope.type @item.value
+  (class name: (_ scope: (_)? @within name: (_) @item @partial))
+  (module name: (_ scope: (_)? @within name: (_) @item @partial))] @scope.type @item.value
   (#set! space "type"))
 ([(method name: (_) @item) (singleton_method object: (self) name: (_) @item @static)] @scope.function @item.value
   (#set! space "value"))
 (singleton_method) @scope.function
-(singleton_class value: (self) body: (body_statement (method name: (_) @static)))
+(singleton_class value: (self) body: (_ (method name: (_) @static)))
 ; These run their block on another receiver, and what it defines stays in it.
-((call method: (identifier) @_method block: (_) @scope.closure @rebinds)
+((_ method: (identifier) @_method block: (_) @scope.closure @rebinds)
   (#match? @_method "^(\\w+_eval|\\w+_exec|define_\\w*method|new|describe|context|configure|draw|refine|included|class_methods)$"))
 
 (superclass (_) @base)
-((body_statement (call !receiver method: (identifier) @_method arguments: (argument_list [(constant) (scope_resolution)] @base)))
+((body_statement (_ . method: (identifier) @_method arguments: (_ [(constant) (scope_resolution)] @base)))
   (#any-of? @_method "include" "extend" "prepend") (#set! first))
 (method_parameters (_) @parameter)
 
@@ -30,5 +30,5 @@
 ([(assignment left: (instance_variable) @variable right: (_) @variable.value)
   (operator_assignment left: (instance_variable) @variable right: (_) @variable.value)]
   (#set! member))
-((call !receiver method: (identifier) @_method arguments: (argument_list (simple_symbol) @variable))
+((_ . method: (identifier) @_method arguments: (_ (simple_symbol) @variable))
   (#any-of? @_method "attr_reader" "attr_accessor" "attr") (#set! member))
