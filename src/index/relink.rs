@@ -19,6 +19,7 @@ use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::Outline;
 use crate::syntax::references::{Mentions, References};
 use crate::text::{self, Word};
+use crate::trace::trace;
 
 /// What a new parse gave. The two that only the file itself needs stay packed, as a cold build holds every file's.
 pub struct Parsed {
@@ -63,6 +64,7 @@ impl Linker<'_> {
             let keys = self.finish_stage(&mut world, stage, &stale, &mut seen);
             stale.extend(self.askers(&world, keys));
         }
+        trace(format_args!("resolving {} of {} files", stale.len(), paths.len()));
         let resolve = |&file: &FileId| {
             self.resolve(&world, file, seen[file as usize].digests, parsed.get(paths[file as usize]))
         };

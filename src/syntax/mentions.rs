@@ -193,19 +193,20 @@ impl<'a> Walk<'_, 'a> {
         self.output.prose.push(node.start_byte() as u32..node.end_byte() as u32);
     }
 
-    /// `"tasks.cleanup"` may be looked up as a name, and so may what follows a brace in a format string.
+    /// `"tasks.cleanup"` may be looked up as a name, and so may what follows a brace or a dollar in a format string.
     fn string(&mut self, node: Node<'a>) {
         let (file, string) = (self.lowering.parsed.text, self.lowering.parsed.source(node));
         let is_name = string.chars().all(|letter| is_word_part(letter) || ".:#".contains(letter));
         if !is_name {
             self.prose(node);
-            if !string.contains('{') {
+            if !string.contains('{') && !file[..node.start_byte()].ends_with('$') {
                 return;
             }
         }
         let (mut row, mut counted_to) = (node.start_position().row, node.start_byte());
         for word in text::identifiers(string).filter(|word| word.len() <= MAX_NAME_BYTES) {
-            let Some(byte) = offset_in(file, word).filter(|&byte| is_name || file[..byte].ends_with('{'))
+            let Some(byte) =
+                offset_in(file, word).filter(|&byte| is_name || file[..byte].ends_with(['{', '$']))
             else {
                 continue;
             };

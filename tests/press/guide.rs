@@ -24,7 +24,7 @@ fn the_note_is_short_and_names_the_queries() {
 #[test]
 fn there_is_no_note_unless_it_is_on_and_there_is_code_to_read() {
     assert_eq!(note(&Sandbox::with(&[("a.py", "")]), "SessionStart"), None);
-    assert_eq!(note(&Sandbox::with(&[("a.go", "")]).set("PRESS_GUIDE", "1"), "SessionStart"), None);
+    assert_eq!(note(&Sandbox::with(&[("a.swift", "")]).set("PRESS_GUIDE", "1"), "SessionStart"), None);
     assert_eq!(
         note(&Sandbox::with(&[("a.py", "")]).set("PRESS_GUIDE", "1").set("PRESS", "0"), "SessionStart"),
         None

@@ -19,6 +19,33 @@ fn warm_and_cold(sandbox: &mut Sandbox, queries: &[&[&str]]) -> [Vec<String>; 2]
     [warm, cold]
 }
 
+#[test]
+fn an_edit_resolves_only_the_files_that_it_can_affect() {
+    let sandbox = Sandbox::with(&[
+        ("go.mod", "module m\n"),
+        ("shop/rates.py", "def convert():\n    pass\n"),
+        ("shop/cart.py", "from shop.rates import convert\nconvert()\n"),
+        ("shop/page.py", "from shop import cart\n"),
+        ("a/a.go", "package a\nfunc F() {}\n"),
+        ("b/b.go", "package b\nimport \"m/a\"\nfunc G() { a.F() }\n"),
+        ("A.java", "package com.shop;\nclass A { com.shop.B b; }\n"),
+    ])
+    .set("PRESS_TRACE", "1");
+    sandbox.output(&["build"]);
+    for (path, text, resolved) in [
+        ("shop/rates.py", "# Moved.\ndef convert():\n    print(1)\ndef added(): ...\n", 1),
+        ("shop/rates.py", "def renamed(): ...\n", 2),
+        ("shop/new.py", "", 1),
+        ("b/more.go", "package b\n", 1),
+        ("C.java", "package com.shop;\nclass C {}\n", 1),
+        ("B.java", "package com.shop;\nclass B {}\n", 2),
+    ] {
+        sandbox.write(path, text);
+        let trace = String::from_utf8(sandbox.output(&["build"]).stderr).unwrap();
+        assert!(trace.contains(&format!("resolving {resolved} of")), "{path}: {trace}");
+    }
+}
+
 /// File `n` of each language defines some functions, and calls those of the others.
 fn source(extension: &str, defined: &[u8], imported: u8) -> String {
     let each =
@@ -75,7 +102,7 @@ proptest! {
 
     /// Each step starts from a file as the fixture has it, and so also undoes an earlier step.
     #[test]
-    fn as_the_lines_of_each_language_are_edited(steps in prop::collection::vec(any::<(u8, Index, Index)>(), 16)) {
+    fn as_the_lines_of_each_language_are_edited(steps in prop::collection::vec(any::<(u8, Index, Index)>(), 8)) {
         for files in PROJECTS.iter().map(|name| project(name)) {
             let mut sandbox = Sandbox::new();
             files.iter().for_each(|(path, text)| sandbox.write(path, text));

@@ -128,3 +128,20 @@ fn each_gets_a_skeleton_whose_hidden_lines_are_guarded_and_hits_with_labels() {
         assert!(hits.contains("task12 "), "{hits}");
     }
 }
+
+#[test]
+fn a_name_that_hundreds_of_files_define_is_still_resolved_where_it_is_sure() {
+    let sandbox = Sandbox::with(&[("other.c", "void setup(void);\nvoid run(void) { setup(); }\n")]);
+    for n in 0..300 {
+        sandbox.write(
+            &format!("m{n}.rb"),
+            format!("module App\n  class C{n}; end\nend\nApp::C{}.new\n", 299 - n),
+        );
+        sandbox.write(&format!("m{n}.c"), "void setup(void) {}\nint main(void) { setup(); }\n");
+    }
+    sandbox.write("setup.h", "void setup(void);\n");
+    let calls = sandbox.rows(&["export", "calls"]);
+    let (in_c, in_ruby): (Vec<_>, Vec<_>) = calls.iter().partition(|it| it["name"] == "setup");
+    assert_eq!((in_c.len(), in_ruby.len()), (300, 300));
+    assert!(in_c.iter().all(|it| it["path"] == it["def_path"]));
+}

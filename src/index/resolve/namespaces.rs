@@ -4,7 +4,7 @@ use super::evaluate::Evaluator;
 use super::exports::DEFAULT_EXPORT;
 use super::modules::{folder_of, folder_shelf};
 use super::offers::Offer;
-use super::reader::Reader;
+use super::reader::{MAX_PLACES, Reader};
 use super::value::{At, FileId, Found, Value};
 use crate::files::{extension, is_test};
 use crate::syntax::references::{
@@ -16,11 +16,6 @@ use crate::text::Word;
 /// Names that no code can have, for the parts of a type that have bases, and for the globs of a whole project.
 const BASES: &str = ":";
 const PROJECT_GLOBS: &str = "*";
-
-/// The shelf of the names of the namespaces inside one.
-fn inner_shelf(shelf: Word) -> Word {
-    shelf.with(Word::of("."))
-}
 
 impl Reader<'_> {
     /// `None` in a language without namespaces.
@@ -78,7 +73,7 @@ impl Reader<'_> {
         let outer =
             self.parent(at).filter(|_| scope.kind == ScopeKind::Namespace).and_then(|it| self.shelf_of(it));
         if let Some((outer, name)) = outer.zip(scope.name) {
-            offers.push(offer(inner_shelf(outer), name));
+            offers.push(Offer::of_inner(outer, name, at.scope));
             // What an import of the folder gets. A test may be in another package beside it.
             if self.language(at.file).modules.style == ModuleStyle::Folders
                 && !is_test(crate::text::file_name(self.path(at.file)))
@@ -105,7 +100,7 @@ impl Reader<'_> {
         let Some(shelf) = self.shelf_of(owner).filter(|_| !self.is_library(owner.file)) else {
             return Vec::new();
         };
-        let parts = self.offered_anywhere(shelf, name);
+        let parts = self.offered_near(owner.file, shelf, name);
         parts.filter(|part| *part != owner && self.are_in_one_project(part.file, owner.file)).collect()
     }
 
@@ -134,7 +129,7 @@ impl Reader<'_> {
     fn places(&self, asker: FileId, shelf: Word, name: Word) -> Vec<At> {
         let mut places: Vec<At> = self.offered_anywhere(shelf.with(self.key(asker)), name).collect();
         let own = places.clone();
-        places.extend(self.offered_anywhere(shelf, name).filter(|it| !own.contains(it)));
+        places.extend(self.offered_near(asker, shelf, name).filter(|it| !own.contains(it)));
         if !self.language(asker).modules.headers.is_empty()
             && !places.iter().any(|it| self.is_header(it.file))
         {
@@ -151,6 +146,11 @@ impl Reader<'_> {
 impl<'a> Evaluator<'a> {
     /// A member of a namespace, as code in the scope `from` sees it.
     pub fn in_namespace(&mut self, from: At, shelf: Word, name: Name) -> Found {
+        if name.word == Word::of(DEFAULT_EXPORT)
+            && self.world.language(from.file).modules.style == ModuleStyle::Folders
+        {
+            return self.main_package(from.file, shelf);
+        }
         let is_library = self.world.is_library(from.file);
         let places = if is_library { vec![from] } else { self.world.places(from.file, shelf, name.word) };
         let space = if name.space == Space::Field { self.variable_space(from.file) } else { name.space };
@@ -158,7 +158,15 @@ impl<'a> Evaluator<'a> {
             let bindings = this.world.bindings(at, name.word).iter();
             bindings.filter(move |it| it.space == space && it.is_shared()).map(move |it| (at, it))
         };
-        let bindings: Vec<(At, &'a Binding)> = places.iter().flat_map(|&at| wanted(self, at)).collect();
+        let mut bindings: Vec<(At, &'a Binding)> = places.iter().flat_map(|&at| wanted(self, at)).collect();
+        self.keep_main_part(from.file, &mut bindings);
+        if places.len() >= MAX_PLACES && bindings.len() > 1 {
+            // The others are not all in sight, so only the file's own is sure.
+            bindings.retain(|(at, it)| at.file == from.file && !it.is_declaration);
+            if bindings.is_empty() {
+                return Found::default();
+            }
+        }
         // Under `#ifdef _WIN32`, a `close` stands in for the one that the usual build has from outside.
         let is_stand_in = !self.world.language(from.file).modules.headers.is_empty()
             && name.condition == Condition::USUAL
@@ -170,20 +178,20 @@ impl<'a> Evaluator<'a> {
         if found.exists() || is_library {
             return found;
         }
-        if name.word == Word::of(DEFAULT_EXPORT) {
-            return self.main_package(from.file, places);
-        }
         let may_be_namespace = name.space == Space::Type || !self.names(from.file).types_apart;
-        match may_be_namespace && self.world.is_offered(inner_shelf(shelf), name.word) {
+        match may_be_namespace && self.world.has_inner(shelf, name.word) {
             true => Value::Namespace(shelf.with(name.word)).into(),
             false => found,
         }
     }
 
     /// A folder may also hold a program that generates its code.
-    fn main_package(&self, asker: FileId, packages: Vec<At>) -> Found {
+    fn main_package(&self, asker: FileId, folder: Word) -> Found {
         let program = self.world.language(asker).modules.program.as_deref().map(Word::of);
-        let main = packages.into_iter().find(|&at| self.world.scope(at).name != program);
+        let main = self
+            .world
+            .offered(folder, Word::of(DEFAULT_EXPORT))
+            .find(|&at| self.world.scope(at).name != program);
         main.and_then(|at| self.world.shelf_of(at)).map_or(Value::Missing, Value::Namespace).into()
     }
 

@@ -36,15 +36,39 @@ pub enum Stage {
 /// Sorted.
 pub(super) struct Table(Vec<(Word, At)>);
 
+impl Offer {
+    /// That a folder or namespace holds another. Many files say so, and one more changes no answer about its name.
+    pub(super) fn of_inner(shelf: Word, name: Word, scope: ScopeId) -> Self {
+        Self { shelf, name: name.with(Word::of("/")), scope }
+    }
+}
+
 impl Stage {
     pub const ALL: [Self; 3] = [Self::Written, Self::Globs, Self::Impls];
 }
 
 impl Table {
     pub fn get(&self, shelf: Word, name: Word) -> impl Iterator<Item = At> + use<'_> {
-        let key = shelf.with(name);
+        self.entries(shelf.with(name)).iter().map(|(_, at)| *at)
+    }
+
+    /// At most `count`, from the files that are next to this one in order of path.
+    pub fn near(
+        &self,
+        file: FileId,
+        shelf: Word,
+        name: Word,
+        count: usize,
+    ) -> impl Iterator<Item = At> + use<'_> {
+        let all = self.entries(shelf.with(name));
+        let own = all.partition_point(|(_, at)| at.file < file);
+        let first = own.saturating_sub(count / 2).min(all.len().saturating_sub(count));
+        all[first..].iter().take(count).map(|(_, at)| *at)
+    }
+
+    fn entries(&self, key: Word) -> &[(Word, At)] {
         let from_first = &self.0[self.0.partition_point(|(it, _)| *it < key)..];
-        from_first.iter().take_while(move |(it, _)| *it == key).map(|(_, at)| *at)
+        &from_first[..from_first.partition_point(|(it, _)| *it == key)]
     }
 }
 

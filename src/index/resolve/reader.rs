@@ -7,12 +7,15 @@ use std::cell::RefCell;
 use rustc_hash::FxHashSet;
 
 use super::modules::Manifests;
+use super::offers::Offer;
 use super::questions::Question;
 use super::value::{At, FileId};
 use super::world::World;
 use crate::syntax::language::Language;
-use crate::syntax::references::{Binding, Expr, ExprId, Scope};
+use crate::syntax::references::{Binding, Expr, ExprId, FILE_SCOPE, Scope};
 use crate::text::Word;
+
+pub const MAX_PLACES: usize = 64;
 
 pub struct Reader<'a> {
     world: &'a World<'a>,
@@ -99,7 +102,17 @@ impl<'a> Reader<'a> {
         self.offers(shelf, name)
     }
 
-    pub fn is_offered(&self, shelf: Word, name: Word) -> bool {
+    /// The same, but of more than `MAX_PLACES` only the nearest. A module may be reopened by every file of a project.
+    pub fn offered_near(&self, file: FileId, shelf: Word, name: Word) -> impl Iterator<Item = At> + use<'a> {
+        self.note(Question::OffersOf(name));
+        self.world.tables[..self.stages]
+            .iter()
+            .flat_map(move |table| table.near(file, shelf, name, MAX_PLACES))
+    }
+
+    /// Whether a folder or namespace holds another of this name.
+    pub fn has_inner(&self, shelf: Word, name: Word) -> bool {
+        let name = Offer::of_inner(shelf, name, FILE_SCOPE).name;
         self.note(Question::Presence(name));
         self.offers(shelf, name).next().is_some()
     }

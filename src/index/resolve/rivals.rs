@@ -49,7 +49,7 @@ impl Evaluator<'_> {
     }
 
     /// Any one part of a type leads to the others. `Cart.cs` is likelier the main one than `Cart.Lines.cs`.
-    fn keep_main_part(&self, asker: FileId, bindings: &mut Vec<(At, &Binding)>) {
+    pub fn keep_main_part(&self, asker: FileId, bindings: &mut Vec<(At, &Binding)>) {
         let distance = |(at, _): &&(At, &Binding)| {
             (!self.world.are_in_one_project(at.file, asker), self.world.path(at.file).len())
         };

@@ -10,11 +10,6 @@ use crate::syntax::references::FILE_SCOPE;
 use crate::syntax::rules::ModuleStyle;
 use crate::text::{Word, file_name};
 
-/// The shelf of the names of the folders inside one.
-fn subfolder_shelf(folder: Word) -> Word {
-    folder.with(Word::of("/"))
-}
-
 /// The shelf of the packages in a folder of the project's root, such as `lib/shop`.
 fn shallow_shelf() -> Word {
     Word::of("shallow packages")
@@ -29,7 +24,7 @@ pub fn path_offers(path: &str, language: &Language) -> Vec<Offer> {
     let offer = |shelf, name| Offer { shelf, name: Word::of(name), scope: FILE_SCOPE };
     let (mut offers, mut shelf) = (Vec::new(), folder_shelf(&modules.family, ""));
     for part in folder_of(path).split('/').filter(|part| !part.is_empty()) {
-        offers.push(offer(subfolder_shelf(shelf), part));
+        offers.push(Offer::of_inner(shelf, Word::of(part), FILE_SCOPE));
         shelf = shelf.with(Word::of(part));
     }
     if offers.len() == 2
@@ -54,7 +49,7 @@ impl Reader<'_> {
 
     /// A package comes before a module of its name, and that before a plain folder.
     pub fn in_folder(&self, importer: FileId, folder: Word, name: Word) -> Option<Value> {
-        let is_folder = self.is_offered(subfolder_shelf(folder), name);
+        let is_folder = self.has_inner(folder, name);
         let package = is_folder.then(|| self.index_of(importer, folder.with(name))).flatten();
         let module = package.or_else(|| self.offered_anywhere(folder, name).next());
         module.map(Value::Module).or(is_folder.then(|| Value::Folder(folder.with(name))))
