@@ -72,6 +72,17 @@ def fill_store(host: Host) -> None:
             transcript.write(payload + b"\n")
 
 
+def query_after_edit(host: Host) -> Iterator[Figure]:
+    query, idle, edited = [host.press, "source", "0/django/utils/text.py:slugify"], [], []
+    for n in range(9):
+        idle.append(timed(host, query)[0])
+        with (host.project / "0/django/utils/text.py").open("a") as file:
+            file.write(f"\ndef added_{n}():\n    return slugify('x')\n")
+        edited.append(timed(host, query)[0])
+    yield Figure("ten djangos, query with no change: ms", 1000 * median(idle))
+    yield Figure("ten djangos, query after an edit / no change", median(edited) / median(idle), at_most=3)
+
+
 def django(args: Namespace) -> Iterator[Figure]:
     with Host(args, PRESS_SKELETON="1") as host:
         copy_tree(args, "django", host.project / "0")
@@ -83,6 +94,7 @@ def django(args: Namespace) -> Iterator[Figure]:
         for copy in range(1, COPIES):
             shutil.copytree(host.project / "0", host.project / str(copy))
         yield from growth("ten djangos, cold", one, cold_build(host, 1))
+        yield from query_after_edit(host)
         yield Figure("skeleton, index of ten djangos: ms", skeleton_milliseconds(host, path))
         fill_store(host)
         yield Figure(f"skeleton, and {PAST_CALLS:,} past calls: ms", skeleton_milliseconds(host, path))

@@ -196,7 +196,7 @@ impl<'a> Walk<'_, 'a> {
     /// `"tasks.cleanup"` may be looked up as a name, and so may what follows a brace or a dollar in a format string.
     fn string(&mut self, node: Node<'a>) {
         let (file, string) = (self.lowering.parsed.text, self.lowering.parsed.source(node));
-        let is_name = string.chars().all(|letter| is_word_part(letter) || ".:#".contains(letter));
+        let is_name = string.chars().all(|letter| is_word_part(letter) || ".:#\\".contains(letter));
         if !is_name {
             self.prose(node);
             if !string.contains('{') && !file[..node.start_byte()].ends_with('$') {

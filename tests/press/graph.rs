@@ -99,3 +99,23 @@ fn a_new_export_satisfies_an_old_call_and_a_moved_callee_keeps_its_edges() {
     sandbox.write("b.ts", "function g() {}\nexport function f() {}\n");
     assert_eq!(lines(), [2]);
 }
+
+#[test]
+fn a_long_list_of_globs_gives_each_name_its_own_module() {
+    let (sandbox, each) =
+        (Sandbox::new(), |line: &str| (0..40).map(|n| line.replace('#', &n.to_string())).collect::<String>());
+    sandbox.write("index.ts", each("export * from './m#'\n"));
+    sandbox.write("lib.rs", each("mod m#;\npub use m#::*;\n"));
+    for (n, next) in (0..40).map(|n| (n, (n + 1) % 40)) {
+        sandbox.write(
+            &format!("m{n}.ts"),
+            format!("import {{ f{next} }} from './index'\nexport function f{n}() {{ f{next}() }}\n"),
+        );
+        sandbox.write(&format!("m{n}.rs"), format!("use crate::*;\npub fn f{n}() {{ f{next}() }}\n"));
+    }
+    assert_eq!(sandbox.rows(&["export", "calls"]).len(), 80);
+    sandbox.write("m3.ts", "export function f7() {}\n");
+    let calls = sandbox.rows(&["export", "calls"]);
+    let moved = calls.iter().find(|it| it["path"] == "m6.ts").unwrap();
+    assert_eq!((calls.len(), moved["def_path"].as_str()), (78, Some("m3.ts")));
+}

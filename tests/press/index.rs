@@ -205,3 +205,21 @@ fn the_index_of_a_deleted_project_is_pruned() {
     assert_eq!(sandbox.press(&["build", "--auto"]), "");
     assert_eq!(indexes(), 1);
 }
+
+#[test]
+fn the_ignore_files_of_a_repository_apply_and_those_above_it_do_not() {
+    let mut sandbox = Sandbox::committed(&[("a.py", "def kept(): ...\n"), (".gitignore", "trees/*\n")]);
+    sandbox.write("../.gitignore", "*\n");
+    sandbox.write(".git/info/exclude", "local.py\n");
+    sandbox.write("local.py", "def excluded(): ...\n");
+    sandbox.git("worktree add -q trees/one");
+    assert_eq!(symbols(&sandbox), "1 function kept");
+    sandbox.project = sandbox.project.join("trees/one");
+    assert_eq!(symbols(&sandbox), "1 function kept");
+}
+
+#[test]
+fn a_long_run_of_comments_keeps_the_lines_after_it() {
+    let source = format!("def f():\n    x = 1\n{}    return x\ndef g(): ...\n", "    # old\n".repeat(20_000));
+    assert_eq!(symbols(&Sandbox::with(&[("a.py", &source)])), "1 function f, 20004 function g");
+}
