@@ -95,7 +95,7 @@ impl Search<'_> {
     }
 
     fn follow_definition(&mut self, symbol: &Symbol, distance: usize) -> Result<()> {
-        let usage = self.code.usage(&Named::of(symbol))?;
+        let usage = self.code.usage(&Named::exactly(symbol))?;
         // An override does not run its base's code unless it calls it, but must follow a change to the base itself.
         let is_followed = |it: &&Use| {
             !matches!(it.role, Role::Import | Role::Declaration)
@@ -114,7 +114,10 @@ impl Search<'_> {
             return Ok(());
         }
         // Something that is not in sight runs it: for its type, or in a test file as set-up.
-        match self.code.owner(symbol)? {
+        let is_operator = symbol.definition().is_some_and(|it| it.is_implicit && !symbol.is_member());
+        let operand =
+            if is_operator { self.code.targets(symbol, Role::Type)?.into_iter().next() } else { None };
+        match self.code.owner(symbol)?.or(operand) {
             Some(owner) => self.reach(owner, distance + 1),
             None if symbol.is_test() && !symbol.is_test_case() && symbol.parent().is_none() => {
                 self.reach(symbol.surroundings(), distance + 1);

@@ -13,7 +13,7 @@ use super::code::Code;
 use super::symbol::{File, Symbol};
 use super::{MAX_BASES, find, grouped, some_of};
 use crate::store::canonical;
-use crate::syntax::outline::{Kind, Region};
+use crate::syntax::outline::{Definition, Kind, Region};
 use crate::syntax::references::Role;
 use crate::text::{abbreviate, counted, is_word_part, terms};
 
@@ -29,6 +29,24 @@ pub struct Named(pub Vec<Symbol>);
 impl Named {
     pub fn first(&self) -> &Symbol {
         &self.0[0]
+    }
+
+    /// The same, less the overloads that a call tells from it.
+    pub fn exactly(symbol: &Symbol) -> Self {
+        let mut named = Self::of(symbol);
+        if let Some(own) = symbol.definition().filter(|_| symbol.language().overloads.is_some()) {
+            let is_overload = |it: &Definition| {
+                it.kind == own.kind && own.kind.is_function() && it.signature != own.signature
+            };
+            named.0.retain(|it| !it.definition().is_some_and(is_overload));
+        }
+        named
+    }
+
+    /// With the twins of each, which calls do not tell apart.
+    pub fn completed(&self) -> Self {
+        let twins = grouped(self.0.iter().flat_map(|it| Self::exactly(it).0), Symbol::clone);
+        Self(twins.into_iter().map(|(symbol, _)| symbol).collect())
     }
 
     /// With the others of its name beside it.

@@ -7,8 +7,9 @@ use super::changes::Changes;
 use super::symbol::Symbol;
 use super::usage::Use;
 use super::{Answer, grouped, note_lines, note_rows, some_of};
+use crate::files;
 use crate::syntax::outline::{Kind, Region};
-use crate::text::counted;
+use crate::text::{counted, file_name};
 
 /// A list's share of the text, in bytes. Far less than the host allows, as a wide reach is not read.
 #[derive(Clone, Copy)]
@@ -100,7 +101,12 @@ impl Impact {
     fn tests(&self) -> impl Iterator<Item = &(Symbol, usize)> {
         let holds_tests = |it: &Symbol| {
             let outline = &it.file.outline;
-            !outline.blocks.is_empty()
+            // A test in C is often a program, whose functions may have any name.
+            let is_program = outline.symbols().any(|(_, it)| it.name == "main");
+            let is_named_so = files::is_test(file_name(it.path())) && !files::shares_fixtures(it.path());
+            is_program
+                || is_named_so
+                || !outline.blocks.is_empty()
                 || outline.symbols().any(|(index, _)| Symbol::defined(&it.file, index).is_test_case())
         };
         let is_test_file =

@@ -3,11 +3,14 @@
 use std::hash::{Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
 use crate::files;
 use crate::index::links::{Link, Links};
+use crate::syntax::dialect::Dialect;
+use crate::syntax::language::Language;
 use crate::syntax::outline::{Definition, Kind, Outline, Region};
 use crate::text::{self, Word};
 
@@ -200,6 +203,12 @@ impl Symbol {
                 _ => false,
             },
         }
+    }
+
+    pub fn language(&self) -> &'static Language {
+        // Only a script has no extension to tell it, and no flag that a query asks for is a script's.
+        static UNKNOWN: LazyLock<Language> = LazyLock::new(Language::default);
+        Dialect::of(self.path(), "").map_or(&UNKNOWN, Dialect::language)
     }
 
     /// The block around it, or else the top of its file.

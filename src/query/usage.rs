@@ -147,18 +147,23 @@ impl Code {
 
     pub(super) fn usage(&self, named: &Named) -> Result<Usage> {
         let Some(definition) = named.first().definition() else { return Ok(Usage::default()) };
-        // Calls reach only one of several overloads, which need not be the one that was asked for.
-        let mut named = Named::of(named.first());
+        // Calls reach only one of several twins, which need not be the one that was asked for.
+        let mut named = named.completed();
+        let is_whole = Named::of(named.first())
+            .0
+            .iter()
+            .all(|it| named.0.contains(it) || it.definition().is_some_and(|it| it.is_declaration));
         for prototype in
             named.0.clone().iter().filter(|it| it.definition().is_some_and(|it| it.is_declaration))
         {
             named.0.extend(self.targets(prototype, Role::Declaration)?);
         }
         let named = &named;
-        let direct: Vec<Use> = self.uses_of(&named.0)?.into_iter().map(|(found, _)| found).collect();
+        let mut direct: Vec<Use> = self.uses_of(&named.0)?.into_iter().map(|(found, _)| found).collect();
+        direct.retain(|it| is_whole || it.role != Role::Undecided);
         let mut indirect = Vec::new();
         for base in self.overridden(named)? {
-            let uses = self.uses_of(&Named::of(&base).0)?.into_iter();
+            let uses = self.uses_of(&Named::exactly(&base).0)?.into_iter();
             indirect.push((
                 base,
                 uses.filter(|(_, how)| *how != Dispatch::Fixed).map(|(it, _)| it).collect::<Vec<_>>(),

@@ -13,7 +13,6 @@ use super::places::{Section, Status, Uses};
 use super::symbol::Symbol;
 use super::usage::Use;
 use super::{Answer, grouped, some_of};
-use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::Kind;
 use crate::syntax::references::Role;
 use crate::text::{counted, is_word_part};
@@ -52,7 +51,7 @@ fn place_key(place: &Use) -> (String, u32) {
 /// Whether it is the member of an interface that a type implements without naming it.
 fn is_met_unsaid(symbol: &Symbol) -> bool {
     symbol.parent().is_some_and(|it| it.is_kind(|kind| kind == Kind::Interface))
-        && Dialect::of(symbol.path(), "").is_some_and(|it| it.language().names.no_overrides)
+        && symbol.language().names.no_overrides
 }
 
 /// `12 calls, 3 imports`
@@ -61,6 +60,7 @@ fn by_role(uses: &[Use]) -> String {
     roles.sort_by_key(|(role, _)| *role);
     let noun = |role: Role| match role {
         Role::Call => "call",
+        Role::Undecided => "undecided call",
         Role::Value => "value",
         Role::Type => "type",
         Role::Decorator => "decorator",
@@ -124,7 +124,7 @@ impl Search<'_> {
         // A name may also have found its private form, with a `#`.
         for name in names {
             let same = found.iter().filter(|it| !is_ambiguous && own_name(it).as_ref() == Some(&name));
-            self.add_name(wanted, &name, &same.map(|it| Named::of(it.first())).collect::<Vec<_>>())?;
+            self.add_name(wanted, &name, &same.map(Named::completed).collect::<Vec<_>>())?;
         }
         if self.answer.sections.len() == sections {
             self.answer.notes.push(self.code.miss(wanted)?);
@@ -167,7 +167,11 @@ impl Search<'_> {
         let (mut usage, symbol) = (self.code.usage(named)?, named.first());
         usage.direct.retain(|it| Path::new(&it.file.path).starts_with(&self.inside));
         let total = if usage.direct.is_empty() { "no resolved uses".into() } else { by_role(&usage.direct) };
-        let heading = format!("{} {}: {total}", symbol.place(), symbol.name());
+        let overloads = match named.0.len() > Named::exactly(symbol).0.len() {
+            true => format!(" ({} overloads; ask for one by path:line)", named.0.len()),
+            false => String::new(),
+        };
+        let heading = format!("{} {}{overloads}: {total}", symbol.place(), symbol.name());
         self.add(Status::Resolved, heading, Some((symbol.name(), Some(symbol.clone()))), usage.direct)?;
         for (through, mut uses) in usage.indirect {
             uses.retain(|it| self.is_wanted(it));

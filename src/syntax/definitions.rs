@@ -144,7 +144,7 @@ impl<'a> Builder<'a> {
         self.definitions.push(Definition {
             kind,
             is_constructor,
-            is_implicit: kind == Kind::Method
+            is_implicit: (kind == Kind::Method || !own_name.chars().all(text::is_word_part))
                 && !is_constructor
                 && fits_any(&language.names.implicit, &own_name),
             is_declaration: candidate.is_declaration,

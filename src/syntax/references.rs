@@ -77,6 +77,8 @@ pub enum Meaning {
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Call,
+    /// In a call that may as well run another overload, or another build's definition.
+    Undecided,
     Value,
     Type,
     Decorator,

@@ -2,6 +2,7 @@
 
 use crate::index::symbols;
 use crate::sandbox::Sandbox;
+use crate::uses::places;
 
 #[test]
 fn syntax_that_is_newer_than_its_grammar_loses_no_definition() {
@@ -144,4 +145,59 @@ fn a_name_that_hundreds_of_files_define_is_still_resolved_where_it_is_sure() {
     let (in_c, in_ruby): (Vec<_>, Vec<_>) = calls.iter().partition(|it| it["name"] == "setup");
     assert_eq!((in_c.len(), in_ruby.len()), (300, 300));
     assert!(in_c.iter().all(|it| it["path"] == it["def_path"]));
+}
+
+#[test]
+fn one_overload_has_its_own_uses_and_its_own_impact() {
+    let source = "class A {\n void f(int a) {}\n void f(String a) {}\n void g() { f(1); }\n void h() { f(\"\"); }\n void i(B b) { f(b.c); }\n}\n";
+    let sandbox = Sandbox::committed(&[("A.java", source)]);
+    assert_eq!(places(&sandbox, &["A.java:2"]), ["A.java:4 resolved call", "A.java:6 unresolved undecided"]);
+    assert_eq!(places(&sandbox, &["A.java:3"]), ["A.java:5 resolved call", "A.java:6 unresolved undecided"]);
+    let all = sandbox.press(&["uses", "A.f"]);
+    assert!(
+        all.starts_with("A.java:2-2 A.f (2 overloads; ask for one by path:line): 2 calls, 1 undecided call"),
+        "{all}"
+    );
+
+    sandbox.write("A.java", source.replace("String a) {}", "String a) { a.trim(); }"));
+    let impact = sandbox.press(&["impact"]);
+    assert!(impact.contains("Used by:\nA.java: A.h 5-5\n") && impact.contains("f ×1"), "{impact}");
+}
+
+#[test]
+fn impact_reaches_a_test_program_and_passes_through_an_operator() {
+    let library =
+        "struct Out {};\nint quote() { return 1; }\nOut& operator<<(Out& out, int a) { quote(); }\n";
+    let sandbox = Sandbox::committed(&[
+        ("out.h", library),
+        ("test/test_quote.c", "static void run_all(void) { quote(); }\n"),
+        ("test/out_test.cc", "TEST(Out, Writes) { Out out; out << 1; }\n"),
+    ]);
+    sandbox.write("out.h", library.replace("return 1", "return 2"));
+    let impact = sandbox.press(&["impact"]);
+    assert!(
+        impact.contains("test/test_quote.c\n") && impact.contains("test/out_test.cc: Out.Writes\n"),
+        "{impact}"
+    );
+}
+
+#[test]
+fn many_mixins_named_through_their_own_module_are_all_found() {
+    let each = |line: &str| (0..30).map(|n| line.replace('#', &n.to_string())).collect::<String>();
+    let (modules, includes) =
+        (each("module M#\n def f#; end\nend\n"), each("include App::M#\ninclude Outside#\n"));
+    let nested = each("class C#\n include M#\n def run; f#; end\nend\n");
+    let sandbox = Sandbox::with(&[(
+        "a.rb",
+        &format!("module App\n{modules}{includes}class Base\n{includes}{nested}end\nend\n"),
+    )]);
+    assert_eq!(sandbox.rows(&["export", "calls"]).len(), 30);
+}
+
+#[test]
+fn fields_that_are_all_assigned_from_one_another_leave_the_other_calls_resolved() {
+    let tangle: String =
+        (0..900).map(|n| format!("  def f{n}; @a{} = @a{}.next; done; end\n", n % 30, n / 30)).collect();
+    let sandbox = Sandbox::with(&[("a.rb", &format!("class A\n  def done; end\n{tangle}end\n"))]);
+    assert_eq!(sandbox.rows(&["export", "calls"]).len(), 900);
 }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use crate::sandbox::{Sandbox, files_in, fixture, seeded};
 
 /// `path:line status role`, for each place.
-fn places(sandbox: &Sandbox, arguments: &[&str]) -> Vec<String> {
+pub fn places(sandbox: &Sandbox, arguments: &[&str]) -> Vec<String> {
     let rows = sandbox.rows(&[&["uses", "--json"], arguments].concat());
     let uses = rows.iter().filter(|row| row["row"] == "use");
     uses.map(|row| {

@@ -13,10 +13,14 @@ use crate::text::Word;
 const MAX_DEPTH: usize = 1_000;
 /// The work allowed for one call site.
 const FUEL: usize = 20_000;
+/// It is halved down to this each time that it runs out, or a tangle would cost it again at each of its names.
+const LEAST_FUEL: usize = 300;
 
 enum Memo {
     /// Being evaluated, at this depth.
     Open(usize),
+    /// It saw only part of the truth, and holds while the expression at this depth is open.
+    Partial(Found, usize),
     Done(Found),
 }
 
@@ -25,21 +29,39 @@ pub struct Evaluator<'a> {
     memo: FxHashMap<(FileId, ExprId), Memo>,
     depth: usize,
     fuel: usize,
+    allowance: usize,
+    /// The keys of the partial answers, each with its depth.
+    partial: Vec<((FileId, ExprId), usize)>,
     /// The shallowest open expression that was met again. What lies below it saw only part of the truth.
     cut: usize,
+    /// The types whose bases are being looked up.
+    pub descending: Vec<At>,
 }
 
 impl<'a> Evaluator<'a> {
     /// `expected` is about how many expressions it will be asked for.
     pub fn new(world: Reader<'a>, expected: usize) -> Self {
         let memo = FxHashMap::with_capacity_and_hasher(expected, Default::default());
-        Self { world, memo, depth: 0, fuel: 0, cut: usize::MAX }
+        Self {
+            world,
+            memo,
+            depth: 0,
+            fuel: 0,
+            allowance: FUEL,
+            partial: Vec::new(),
+            cut: usize::MAX,
+            descending: Vec::new(),
+        }
     }
 
     pub fn afresh(&mut self, file: FileId, expression: ExprId) -> Found {
-        (self.fuel, self.cut) = (FUEL, usize::MAX);
+        (self.fuel, self.cut) = (self.allowance, usize::MAX);
         let found = self.find(file, expression);
-        if self.fuel == 0 { Found::default() } else { found }
+        if self.fuel > 0 {
+            return found;
+        }
+        self.allowance = LEAST_FUEL.max(self.allowance / 2);
+        Found::default()
     }
 
     pub fn names(&self, file: FileId) -> &'static Names {
@@ -74,19 +96,29 @@ impl<'a> Evaluator<'a> {
         let key = (file, expression);
         match self.memo.get(&key) {
             Some(Memo::Done(found)) => return found.clone(),
+            Some(Memo::Partial(found, depth)) => {
+                self.cut = self.cut.min(*depth);
+                return found.clone();
+            }
             Some(Memo::Open(depth)) => {
                 self.cut = self.cut.min(*depth);
                 return Value::Missing.into();
             }
             None => self.memo.insert(key, Memo::Open(self.depth)),
         };
-        let outer_cut = std::mem::replace(&mut self.cut, usize::MAX);
+        let (outer_cut, first_partial) = (std::mem::replace(&mut self.cut, usize::MAX), self.partial.len());
         let found = self.deeper(|this| this.compute(file, this.world.expression(file, expression)));
-        if self.cut >= self.depth && self.fuel > 0 {
+        for (stale, _) in self.partial.extract_if(first_partial.., |(_, depth)| *depth >= self.depth) {
+            self.memo.remove(&stale);
+        }
+        if self.fuel == 0 {
+            self.memo.remove(&key);
+        } else if self.cut >= self.depth {
             self.cut = usize::MAX;
             self.memo.insert(key, Memo::Done(found.clone()));
         } else {
-            self.memo.remove(&key);
+            self.partial.push((key, self.cut));
+            self.memo.insert(key, Memo::Partial(found.clone(), self.cut));
         }
         self.cut = self.cut.min(outer_cut);
         found

@@ -186,6 +186,17 @@ impl<'a> Evaluator<'a> {
 
     /// A type and its bases, each before any of its own bases. One from outside the project is unknown.
     pub fn ancestors(&mut self, instance: &Value) -> Vec<Value> {
+        // The name of a base is not sought among the other bases, or each order of them would be tried.
+        match instance {
+            Value::Instance(owner, _) if !self.descending.contains(owner) => self.descending.push(*owner),
+            _ => return vec![instance.clone()],
+        }
+        let ancestors = self.all_ancestors(instance);
+        self.descending.pop();
+        ancestors
+    }
+
+    fn all_ancestors(&mut self, instance: &Value) -> Vec<Value> {
         let (mut order, mut pending) = (Vec::<Value>::new(), vec![instance.clone()]);
         for _ in 0..MAX_ANCESTORS {
             let Some(next) = pending.pop() else { break };

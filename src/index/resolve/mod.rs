@@ -92,9 +92,15 @@ fn resolved(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mention) -> R
         Referent::Unknown if is_module => Referent::Other,
         referent => referent,
     };
+    let has_overloads = world.language(file).overloads.is_some();
     let role = match mention.role {
         Role::Value if names.bare_calls && found.value.is_function() => Role::Call,
         Role::Call if names.calls_convert && matches!(found.value, Value::Type(_)) => Role::Type,
+        Role::Call
+            if has_overloads && found.target.is_none() && matches!(referent, Referent::Promised(_)) =>
+        {
+            Role::Undecided
+        }
         role => role,
     };
     Resolved {

@@ -112,7 +112,7 @@ impl Evaluator<'_> {
                 self.implicit_member(at, &owner, name)
             }
             (kind, ..) if !kind.has_members() => return Found::missing(),
-            (_, ..) if name.in_heading && !passed.receiver => return Found::missing(),
+            _ if name.in_heading && !passed.receiver => return Found::missing(),
             (ScopeKind::Impl, ..) => self.around_impl(at, name),
             _ => {
                 let mut receiver = self.receiver(at);
