@@ -15,6 +15,7 @@ const HEADER_LINES: usize = 5;
 struct Kinds {
     generated: Vec<String>,
     generated_comments: Vec<String>,
+    warnings: Vec<String>,
     json: Vec<String>,
     text: Vec<String>,
     compressed: Vec<String>,
@@ -32,11 +33,19 @@ static KINDS: LazyLock<Kinds> =
     LazyLock::new(|| toml::from_str(include_str!("../grammars/files.toml")).expect("built-in file kinds"));
 
 pub fn is_generated(path: &str, text: &str) -> bool {
-    let comments = text.lines().take(HEADER_LINES).filter(|line| line.starts_with(['#', '/', '<', '-', ' ']));
-    fits_any(&KINDS.generated, file_name(path))
-        || comments
-            .map(str::to_lowercase)
-            .any(|line| KINDS.generated_comments.iter().any(|words| line.contains(words)))
+    let mut comments =
+        text.lines().take(HEADER_LINES).filter(|line| line.starts_with(['#', '/', '<', '-', ' ']));
+    let says_so = |comment: &str| {
+        let words = comment.trim_matches(|it: char| !it.is_alphanumeric() && it != '@');
+        fits_any(&KINDS.generated_comments, &words.to_lowercase())
+    };
+    fits_any(&KINDS.generated, file_name(path)) || comments.any(says_so)
+}
+
+/// Whether a line of a comment is meant for whoever edits the file.
+pub fn warns_editor(comment: &str) -> bool {
+    let comment = comment.to_lowercase();
+    KINDS.warnings.iter().any(|words| comment.contains(words))
 }
 
 /// Compressed or not.

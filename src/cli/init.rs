@@ -15,6 +15,9 @@ pub struct Init {
     /// Do not tell the agent about the index, nor allow the commands that read it
     #[arg(long)]
     no_guide: bool,
+    /// Also trim the output of failing commands, which no hook can, through Claude Code's shell prefix
+    #[arg(long)]
+    failures: bool,
     #[command(flatten)]
     file: SettingsFile,
 }
@@ -56,7 +59,13 @@ impl Init {
                 std::env::current_exe()?.to_string_lossy().into_owned()
             }
         };
-        let choices = Choices { scope, program, skeletons: self.skeleton, guide: !self.no_guide };
+        let choices = Choices {
+            scope,
+            program,
+            skeletons: self.skeleton,
+            guide: !self.no_guide,
+            failures: self.failures,
+        };
         let report = workspace.host.install(&place, &workspace.store, &choices)?;
         report.done.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         report.problems.iter().for_each(warn);

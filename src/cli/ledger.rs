@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::run::TOOL as RUN;
+use super::shell::TOOL as SHELL;
 use crate::store::log::{Entry, Outcome};
 
 /// In estimated tokens, against what the host would have sent.
@@ -33,6 +34,30 @@ pub fn latest(entries: impl Iterator<Item = Entry>, count: usize) -> Vec<Entry> 
     let mut entries = settled(entries.take(count.saturating_mul(2).saturating_add(PARALLEL_CALLS)));
     entries.truncate(count);
     entries
+}
+
+/// The shell prefix logs a failure, and then the hook logs what the host made of it. The first knows more.
+fn with_failures_merged(entries: Vec<Entry>) -> Vec<Entry> {
+    let mut merged: Vec<Entry> = Vec::with_capacity(entries.len());
+    // The rows that the hook wrote, and that have not had one from the prefix.
+    let mut open: Vec<usize> = Vec::new();
+    for entry in entries {
+        let is_same = |index: &usize| {
+            merged[*index].command == entry.command || (entry.id.is_some() && merged[*index].id == entry.id)
+        };
+        let is_of_prefix = entry.tool == SHELL && entry.command.is_some();
+        match is_of_prefix.then(|| open.iter().rposition(is_same)).flatten() {
+            Some(at) => {
+                let call = &mut merged[open.remove(at)];
+                *call = Entry { call: call.call.clone(), tool: call.tool.clone(), ..entry };
+            }
+            None => {
+                open.extend((!entry.call.is_empty()).then_some(merged.len()));
+                merged.push(entry);
+            }
+        }
+    }
+    merged
 }
 
 /// Under the hook, `press run` and the hook both log one call. Only the hook knows what the model got, and only
@@ -77,7 +102,7 @@ fn with_runs_merged(entries: Vec<Entry>) -> Vec<Entry> {
 pub fn settled(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
     let (ignored, entries): (Vec<Entry>, Vec<Entry>) =
         entries.partition(|entry| entry.outcome == Outcome::Ignored);
-    let mut entries = with_runs_merged(entries);
+    let mut entries = with_runs_merged(with_failures_merged(entries));
     let ignored: rustc_hash::FxHashSet<&String> = ignored.iter().map(|entry| &entry.call).collect();
     for entry in
         entries.iter_mut().filter(|entry| entry.outcome == Outcome::Replaced && ignored.contains(&entry.call))

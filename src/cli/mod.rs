@@ -17,6 +17,7 @@ mod map;
 mod outline;
 mod replay;
 mod run;
+mod shell;
 mod show;
 mod signals;
 mod stats;
@@ -85,6 +86,8 @@ enum Command {
     Replay(replay::Replay),
     /// Answer one Claude Code hook event on stdin. Always exits 0
     Hook,
+    #[command(hide = true)]
+    Shell(shell::Shell),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  press completions bash > ~/.local/share/bash-completion/completions/press"
@@ -116,6 +119,7 @@ pub fn run() -> Result<ExitCode> {
     match Arguments::parse().command {
         Command::Hook => code = hook::run(&[]),
         Command::Run(command) => code = command.run()?,
+        Command::Shell(command) => code = command.run()?,
         Command::Doctor(command) => code = command.run(out)?,
         Command::Init(command) => command.run(out)?,
         Command::Uninstall(command) => command.run(out)?,
@@ -157,7 +161,7 @@ fn manual(out: &mut Output) -> Result<()> {
     page.render_name_section(out)?;
     page.render_synopsis_section(out)?;
     writeln!(out, ".SH COMMANDS")?;
-    for command in press.get_subcommands_mut() {
+    for command in press.get_subcommands_mut().filter(|it| !it.is_hide_set()) {
         let help = command.render_long_help().to_string().replace('\\', "\\e").replace("\n.", "\n\\&.");
         writeln!(out, ".SS {}\n.nf\n{help}.fi", command.get_name())?;
     }

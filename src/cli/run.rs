@@ -6,9 +6,9 @@ use anyhow::{Context as _, Result};
 
 use super::capture::{self, End};
 use super::workspace::Workspace;
-use super::{hook, signals, warn};
-use crate::model::{Call, Context, Event, Limits, MAX_TEXT_BYTES, Refusal, Source, Status, Variables};
-use crate::store::log::Entry;
+use super::{signals, warn};
+use crate::model::{Call, Context, Limits, MAX_TEXT_BYTES, Refusal, Source, Status, Variables};
+use crate::shell::quoted;
 use crate::trace::trace;
 
 /// Its name in the log.
@@ -96,12 +96,7 @@ impl Run {
             fixed: fixed.or(str::from_utf8(output).is_err().then_some(Refusal::NotText)),
             ..Call::new(TOOL, Source::Command(words.join(" ")), text)
         };
-        let pipeline = workspace.pipeline(limits, Context::default());
-        let (reply, faults) = hook::surviving(|| Ok(pipeline.handle(&Event::Result(call))));
-        for fault in faults {
-            workspace.project.log(&workspace.store, Entry { tool: TOOL.into(), ..Entry::fault(&fault) });
-        }
-        Some(format!("{}\n", reply??.text()))
+        workspace.view(call, limits, Context::default())
     }
 }
 
@@ -111,10 +106,4 @@ fn status_of(exit: ExitStatus) -> Status {
         Some(_) => Status::Failed,
         None => Status::Unfinished,
     }
-}
-
-fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty()
-        && word.chars().all(|letter| letter.is_alphanumeric() || "-_./=:,@+".contains(letter));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r#"'"'"'"#)) }
 }

@@ -6,12 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result};
 use jiff::{SignedDuration, Timestamp};
 
+use super::hook;
 use crate::host::{self, Host, Place};
 use crate::index::{self, Current};
-use crate::model::{Context, Limits, Variables};
+use crate::model::{Call, Context, Event, Limits, Variables};
 use crate::pipeline::Pipeline;
 use crate::pipeline::classify::rules;
 use crate::query::{Code, FileChanged, IsDenied};
+use crate::store::log::Entry;
 use crate::store::{Project, Store, canonical};
 
 /// How long one call may spend on parsing files that the index lacks.
@@ -131,6 +133,16 @@ impl Workspace {
             user_rules: rules::user_folder(),
             dropped_calls: Box::new(|| Ok(Default::default())),
         }
+    }
+
+    /// What to print in place of a command's output. Whatever goes wrong is logged, and gives `None`.
+    pub fn view(&self, call: Call, limits: Limits, context: Context) -> Option<String> {
+        let (tool, pipeline) = (call.tool.clone(), self.pipeline(limits, context));
+        let (reply, faults) = hook::surviving(|| Ok(pipeline.handle(&Event::Result(call))));
+        for fault in faults {
+            self.project.log(&self.store, Entry { tool: tool.clone(), ..Entry::fault(&fault) });
+        }
+        Some(format!("{}\n", reply??.text()))
     }
 
     /// Puts a query to the files as they are now, under the user's Read rules.

@@ -20,13 +20,13 @@ pub fn around(touched: &[usize], text: &str, outline: Option<Outline>, host: &Pr
         if number < next {
             continue;
         }
-        let definition = outline
-            .as_ref()
-            .and_then(|outline| Some(outline.definition(outline.outer(outline.enclosing(number as u32)?))));
-        let whole = definition.map(|it| it.start_line as usize..=it.end_line as usize);
+        let definitions = outline.as_ref().and_then(|outline| {
+            let inner = outline.enclosing(number as u32)?;
+            Some([outline.outer(inner), inner].map(|index| outline.definition(index)))
+        });
+        let whole = definitions.into_iter().flatten().map(|it| it.start_line as usize..=it.end_line as usize);
         let nearby = number.saturating_sub(NEARBY_LINES)..=number + NEARBY_LINES;
         let mut choices = whole
-            .into_iter()
             .chain([nearby, number..=number])
             .map(|it| next.max(*it.start())..=lines.len().min(*it.end()));
         let Some(range) =

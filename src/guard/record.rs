@@ -98,6 +98,11 @@ impl Record {
             .collect()
     }
 
+    /// Whether this context has by now seen most of what the latest skeleton hid.
+    pub fn is_read_back(&self, seen: &Seen, file: &Path, text: &str) -> bool {
+        self.0.last().is_some_and(|layer| self.unseen(seen, file, text).len() * 2 < layer.hidden.len())
+    }
+
     /// A line of `new` that is one of the skeleton's markers, and is not in the file already.
     pub fn marker_in<'a>(&self, new: &'a str, current: &str) -> Option<&'a str> {
         let is_marker = |line: &&str| {

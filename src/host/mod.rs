@@ -33,6 +33,8 @@ pub trait Host {
 
     /// Whether this process is a hook or a command of the host's.
     fn is_parent(&self) -> bool;
+    /// The command in a script that the host gave its shell, if the host takes this exit status for a failure.
+    fn failure(&self, script: &str, status: i32) -> Option<Failure>;
     /// The folder that the session started in, if this process was told.
     fn project_folder(&self) -> Option<PathBuf>;
     /// Tells which of a project's files the user keeps from the agent. `folder` is the working directory, and
@@ -65,6 +67,13 @@ pub struct Step {
     pub event: Event,
 }
 
+/// A command that has failed, and whose output the host has yet to read.
+pub struct Failure {
+    pub context: Context,
+    pub tool: &'static str,
+    pub command: String,
+}
+
 /// Whom a settings file is for. The narrowest comes first, and wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
@@ -87,6 +96,7 @@ pub struct Choices {
     pub program: String,
     pub skeletons: bool,
     pub guide: bool,
+    pub failures: bool,
 }
 
 /// Sentences for the user.

@@ -10,6 +10,7 @@ mod manifest;
 mod relink;
 mod resolve;
 mod schema;
+pub mod scoring;
 pub mod search;
 mod snapshot;
 mod update;

@@ -12,7 +12,7 @@ use crate::files::is_test;
 use crate::syntax::outline::{Kind, Outline, Region};
 
 /// Raise this with any change to what is extracted or stored.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 
 /// In the order that [`schema`] adds them.
 pub const KEY: Field = Field::from_field_id(0);

@@ -10,27 +10,12 @@ use tantivy::query::{EnableScoring, FuzzyTermQuery, Query};
 use tantivy::schema::Field;
 
 use super::schema::{self, ABOUT, BARE_NAME, BODY, CODE_KEY, KEY, NAME, OWNER, PATH, TEST_KEY};
+use super::scoring::{Weights, query_words, rarity, saturated};
 use super::snapshot::{Address, Snapshot};
 use super::words;
 use crate::syntax::outline::Region;
-use crate::text;
 
-const MAX_QUERY_WORDS: usize = 96;
 const MIN_TYPO_LETTERS: usize = 4;
-/// BM25's k1: how soon more of one word stops counting.
-const SATURATION: f32 = 1.5;
-/// What a word adds when the query repeats it, and what two neighbours count as one identifier.
-const REPEAT_WEIGHT: f32 = 0.6;
-const COMPOUND_WEIGHT: f32 = 0.5;
-
-/// How much a word counts in each field.
-pub struct Weights {
-    pub name: f32,
-    pub owner: f32,
-    pub path: f32,
-    pub about: f32,
-    pub body: f32,
-}
 
 /// A word of the query.
 pub struct QueryWord {
@@ -50,20 +35,6 @@ pub struct Ranking {
     pub passages: Vec<Scored>,
     /// Those that the project has.
     pub words: Vec<QueryWord>,
-}
-
-/// Each word once, with how much it counts.
-fn query_words(query: &str) -> Vec<(String, f32)> {
-    let mut counted: Vec<(String, f32)> = Vec::new();
-    let mut count = |word: &str, weight: f32| match counted.iter_mut().find(|(known, _)| known == word) {
-        Some((_, total)) => *total += weight * REPEAT_WEIGHT,
-        None => counted.push((word.to_owned(), weight)),
-    };
-    words::of(query).split_whitespace().for_each(|word| count(word, 1.0));
-    let plain: Vec<String> = text::identifiers(query).map(str::to_lowercase).collect();
-    plain.windows(2).for_each(|pair| count(&words::compound(&pair[0], &pair[1]), COMPOUND_WEIGHT));
-    counted.truncate(MAX_QUERY_WORDS);
-    counted
 }
 
 impl Snapshot {
@@ -100,23 +71,14 @@ impl Snapshot {
 
     /// How often each passage has a word, weighted by field and by the field's length.
     fn frequencies(&self, word: &str, weights: &Weights) -> Result<FxHashMap<Address, f32>> {
-        // A field, its weight, its usual length, and how much a longer one dilutes a word.
-        let fields = [
-            (NAME, weights.name, 3.0, 0.5),
-            (OWNER, weights.owner, 3.0, 0.0),
-            (PATH, weights.path, 3.0, 0.0),
-            (ABOUT, weights.about, 12.0, 0.5),
-            (BODY, weights.body, 50.0, 0.6),
-        ];
+        let fields = [NAME, OWNER, PATH, ABOUT, BODY];
         let mut frequencies: FxHashMap<Address, f32> = FxHashMap::default();
         for (index, part) in self.parts().enumerate() {
-            for (field, weight, usual, dilution) in fields.into_iter().filter(|(_, weight, ..)| *weight > 0.0)
-            {
+            for (field, shape) in fields.into_iter().zip(weights.fields()).filter(|(_, it)| it.weight > 0.0) {
                 let lengths = part.reader.get_fieldnorms_reader(field)?;
                 for (document, count) in part.holding(&Term::from_field_text(field, word)) {
-                    let relative = 1.0 - dilution + dilution * lengths.fieldnorm(document) as f32 / usual;
                     *frequencies.entry(Address { part: index, document }).or_default() +=
-                        weight * count as f32 / relative;
+                        shape.frequency(count as usize, lengths.fieldnorm(document) as usize);
                 }
             }
         }
@@ -127,7 +89,7 @@ impl Snapshot {
     pub fn rank(&self, query: &str, weights: &Weights, typos: bool) -> Result<Ranking> {
         let with_key = |key: &str| self.holding(&Term::from_field_text(KEY, key));
         let tests: FxHashSet<Address> = with_key(TEST_KEY).into_iter().collect();
-        let total = (tests.len() + with_key(CODE_KEY).len()) as f32;
+        let total = tests.len() + with_key(CODE_KEY).len();
         let (mut scores, mut found) = (FxHashMap::<Address, f32>::default(), Vec::new());
         for (word, count) in query_words(query) {
             let mut frequencies = self.frequencies(&word, weights)?;
@@ -143,10 +105,9 @@ impl Snapshot {
             if frequencies.is_empty() {
                 continue;
             }
-            let holders = frequencies.len() as f32;
-            let weight = count * (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
+            let weight = count * rarity(frequencies.len(), total);
             for (address, frequency) in frequencies {
-                *scores.entry(address).or_default() += weight * frequency / (frequency + SATURATION);
+                *scores.entry(address).or_default() += weight * saturated(frequency);
             }
             found.push(QueryWord { word, weight });
         }

@@ -40,12 +40,15 @@ pub struct Call {
     pub id: String,
     pub tool: String,
     pub source: Source,
-    /// All of it, even where the host would cut it.
+    /// All of it that is to be had, even where the host would cut it.
     pub text: String,
     pub status: Status,
     /// What the host would send instead, when it has saved an oversized text to a file.
     pub preview: Option<String>,
+    /// The file that has all of it, or that an unfinished command goes on writing to.
     pub saved_to: Option<PathBuf>,
+    /// The host has dropped a part of it for good, and `text` is the rest.
+    pub is_truncated: bool,
     /// No host is known to limit this result, so press keeps it to a budget of its own.
     pub is_unlimited: bool,
     /// Why the host rules out a replacement.
@@ -64,6 +67,7 @@ impl Call {
             status,
             preview: None,
             saved_to: None,
+            is_truncated: false,
             is_unlimited: false,
             fixed: None,
         }

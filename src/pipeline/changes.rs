@@ -9,7 +9,7 @@ use crate::guard::record::Record;
 use crate::guard::seen::{self, Seen};
 use crate::guard::{Guard, Target, Verdict};
 use crate::model::{Change, Delivery, Hunk, MAX_TEXT_BYTES};
-use crate::store::context::{Fact, Sighting};
+use crate::store::context::{Fact, Facts, Sighting};
 use crate::store::log::{Entry, Outcome};
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::text::{self, Word};
@@ -83,8 +83,8 @@ impl Pipeline {
         })
     }
 
-    /// Notes each file that a result has completed the context's sight of.
-    fn note_whole_files(&self, deliveries: &[Delivery]) {
+    /// Notes each file that a result has completed the context's sight of, or nearly.
+    fn note_files_read(&self, deliveries: &[Delivery], facts: &Facts) {
         let seen = LazyCell::new(|| self.seen());
         for delivery in deliveries {
             let printed = delivery.command.iter().flat_map(|line| CommandLine::new(line).printed_files());
@@ -92,6 +92,11 @@ impl Pipeline {
                 // Most of a command's words are no file.
                 let Ok(text) = text::read(&file, MAX_SOURCE_BYTES) else { continue };
                 self.note_sightings(&delivery.call_id, seen.completes(&file, &text));
+                let is_read_back = |record: Record| record.is_read_back(&seen, &file, &text);
+                if facts.has_only_skeleton(&file) && Record::of(&self.store, &file).is_some_and(is_read_back)
+                {
+                    self.note_read_back(&file);
+                }
             }
         }
     }
@@ -108,7 +113,7 @@ impl Pipeline {
                     [seen::delivered(file.as_deref(), &delivery.text, hides_lines)],
                 );
             }
-            self.note_whole_files(deliveries);
+            self.note_files_read(deliveries, &facts);
         } else if !facts.has(Fact::Unwatched) {
             self.checked("write the context's record", self.memory().note_unwatched());
         }

@@ -2,46 +2,101 @@
 
 use super::Pipeline;
 use super::classify::{Classified, Kind};
-use super::disk::Disk;
-use super::gate::{Admitted, Room};
+use super::gate::{Admitted, Cut, Room};
 use crate::model::Refusal;
 use crate::text::Word;
 use crate::tokens::Size;
-use crate::view::hits::{self, Search};
+use crate::view::hits::Search;
 use crate::view::log::{Line, Log};
-use crate::view::{digest, json, listing};
+use crate::view::{View, contents, diagnostics, digest, json, listing};
 
 /// For the line that names the stash.
-const DIGEST_FOOTER: Size = Size { bytes: 90, length: 90, tokens: 32 };
+const DIGEST_FOOTER: Size = Size { bytes: 100, length: 100, tokens: 32 };
+/// A diff's contents may stand for an output of which other files' lines are no more than this share.
+const FILES_IN_DIFF_SHARE: usize = 10;
 
-fn for_digest(room: Room) -> Size {
+pub(super) fn for_digest(room: Room) -> Size {
     room.most.minus(DIGEST_FOOTER).unwrap_or_default()
+}
+
+/// What a digest must know of each line.
+fn classes<'a>(result: &'a Classified<'a>, log: &Log<'a>) -> Vec<Line<'a>> {
+    let class = |kind: &Kind| if kind.is_content() { Line::Content } else { Line::Foreign };
+    log.classify(
+        result.parts.iter().filter(|it| it.kind != Kind::Log).map(|it| (it.rows.clone(), class(&it.kind))),
+    )
 }
 
 impl Pipeline {
     pub(super) fn choose(&self, result: &Classified<'_>, room: Room) -> Result<Admitted, Refusal> {
         let lines = result.lines;
-        let mut classes = vec![Line::Unknown; lines.len()];
-        let view = match result.viewable() {
-            None | Some(Kind::File(_) | Kind::Diff) => return Err(Refusal::PrintsFile),
-            Some(Kind::Hits) => return self.hits(result, false, room),
-            Some(Kind::HitsAndPaths) => return self.hits(result, true, room),
-            Some(Kind::Listing) => self.listing(lines, room),
-            Some(Kind::Json) => json::view(lines).map_or(Err(Refusal::NoView), |it| self.admit(&it, room)),
-            Some(Kind::Log) => {
-                let log = Log::of(lines, &result.tools);
-                classes = log.classify(result.content());
-                self.admit(&log.view(&classes), room)
-            }
-            Some(Kind::Unknown) => Err(Refusal::NoView),
+        let has = |kind: Kind| result.rows(kind).next().is_some();
+        let log = Log::of(lines, &result.tools);
+        let classes = classes(result, &log);
+        let mut views = vec![
+            listing::view(lines, result.rows(Kind::Listing)),
+            listing::long::view(lines, result.rows(Kind::LongListing)),
+            listing::counts::view(lines, result.rows(Kind::Counts)),
+            listing::folders_view(lines, result.rows(Kind::Folder)),
+            listing::tree::view(lines, result.rows(Kind::Tree)),
+            diagnostics::view(lines, &result.reports()),
+        ];
+        views.extend(has(Kind::Log).then(|| log.view(&classes)));
+        views.extend(has(Kind::Json).then(|| json::view(lines)).flatten());
+        let mut search = Search::of(lines, result.hits.clone());
+        let admit = |search: &Search<'_>| {
+            let merged = View::merged(views.iter().chain([&search.view()]));
+            self.admit(&merged.ok_or_else(|| why_unchanged(result))?, room)
         };
-        if view.is_ok() || !room.is_cut {
-            return view;
+        match admit(&search) {
+            Ok(unlabelled) if search.groups.is_empty() => Ok(unlabelled),
+            Ok(unlabelled) => {
+                let spare = room.most.minus(unlabelled.size).unwrap_or_default().length;
+                result.disk.label(&mut search, &self.outlines(), spare);
+                Ok(admit(&search).unwrap_or(unlabelled))
+            }
+            Err(refusal) if room.cut == Cut::Nothing => Err(refusal),
+            Err(_) => self.for_cut(result, &search, classes, room),
         }
-        if result.content().next().is_some() {
+    }
+
+    /// For a result that cannot all be sent, by what most of it is.
+    fn for_cut<'a>(
+        &self,
+        result: &'a Classified<'a>,
+        search: &Search<'a>,
+        classes: Vec<Line<'a>>,
+        room: Room,
+    ) -> Result<Admitted, Refusal> {
+        let (lines, size, total) = (result.lines, for_digest(room), result.bytes(|_| true));
+        let is_mostly = |is_counted: fn(&Kind) -> bool| result.bytes(is_counted) * 2 > total;
+        if is_mostly(|kind| *kind == Kind::Diff) {
+            return self.contents(result, room);
+        }
+        if result.bytes(Kind::is_content) > size.length / 2 {
             return Err(Refusal::PrintsFile);
         }
-        let view = digest::view(lines, &classes, &self.prompt_terms(), for_digest(room));
+        if is_mostly(|kind| *kind == Kind::Hits) {
+            if let Some(Ok(view)) = search.without_long_lines().map(|view| self.admit(&view, room)) {
+                return Ok(view);
+            }
+            let summary = search.summary(&result.disk.definitions(search, &self.outlines()), size.length);
+            return self.admit(&summary.ok_or(Refusal::NoView)?, room);
+        }
+        let prompt = self.prompt_terms();
+        if is_mostly(|kind| matches!(kind, Kind::Diagnostics(_))) {
+            return self
+                .admit(&diagnostics::summary::view(lines, &result.reports(), classes, &prompt, size), room);
+        }
+        let summary =
+            is_mostly(|kind| *kind == Kind::Listing).then(|| listing::summary(lines, &prompt, size.length));
+        if let Some(Ok(view)) = summary.flatten().map(|view| self.admit(&view, room)) {
+            return Ok(view);
+        }
+        if room.cut != Cut::Failure && result.rows(Kind::FilteredLog).next().is_some() {
+            return Err(Refusal::Filtered);
+        }
+        let view = digest::view(lines, &classes, &prompt, size);
         // One enormous line: the host's preview of its start says more than a marker.
         if view.folds().next().is_some_and(|(rows, _)| rows.len() == lines.len()) {
             return Err(Refusal::NoView);
@@ -49,39 +104,39 @@ impl Pipeline {
         self.admit(&view, room)
     }
 
-    fn hits(&self, result: &Classified<'_>, has_paths: bool, room: Room) -> Result<Admitted, Refusal> {
-        let disk = Disk::new(self.outlines(), &result.folders, result.lines);
-        let mut search = Search::of(result.lines, hits::parse::hits(result.lines, &disk.files()));
-        let admit = |search: &Search<'_>| {
-            self.admit(&if has_paths { listing::within(search.view()) } else { search.view() }, room)
-        };
-        match admit(&search) {
-            Ok(unlabelled) => {
-                disk.label(&mut search, room.most.minus(unlabelled.size).unwrap_or_default().length);
-                Ok(admit(&search).unwrap_or(unlabelled))
-            }
-            Err(_) if room.is_cut => {
-                if let Some(Ok(view)) = search.without_long_lines().map(|view| self.admit(&view, room)) {
-                    return Ok(view);
-                }
-                let summary = search.summary(&disk.definitions(&search), for_digest(room).length);
-                self.admit(&summary.ok_or(Refusal::NoView)?, room)
-            }
-            refused => refused,
+    fn contents(&self, result: &Classified<'_>, room: Room) -> Result<Admitted, Refusal> {
+        let files = result.bytes(|kind| matches!(kind, Kind::File(_)));
+        if room.cut == Cut::Budget || files * FILES_IN_DIFF_SHARE > result.bytes(|_| true) {
+            return Err(Refusal::PrintsFile);
         }
-    }
-
-    fn listing(&self, lines: &[&str], room: Room) -> Result<Admitted, Refusal> {
-        match self.admit(&listing::view(lines), room) {
-            Err(refusal) if room.is_cut => self.admit(
-                &listing::summary(lines, &self.prompt_terms(), for_digest(room).length).ok_or(refusal)?,
-                room,
-            ),
-            view => view,
+        let (mut changed, outlines) =
+            (contents::changed(result.lines, result.rows(Kind::Diff)), self.outlines());
+        for file in changed.iter_mut().take(contents::MAX_FILES_WITH_DEFINITIONS) {
+            if let Some(outline) = result.disk.outline(&outlines, file.path, &file.quoted) {
+                file.name_definitions(&outline);
+            }
         }
+        let view = contents::view(result.lines, &changed, for_digest(room));
+        self.admit(&view.ok_or(Refusal::PrintsFile)?, room)
     }
 
     fn prompt_terms(&self) -> Vec<Word> {
         self.memory().prompts().into_iter().flat_map(|prompt| prompt.terms).collect()
+    }
+}
+
+/// Why no view changes anything.
+fn why_unchanged(result: &Classified<'_>) -> Refusal {
+    let has = |is_it: fn(&Kind) -> bool| result.parts.iter().any(|part| is_it(&part.kind));
+    if has(Kind::is_content) {
+        return Refusal::PrintsFile;
+    }
+    if has(|kind| *kind == Kind::FilteredLog) {
+        return Refusal::Filtered;
+    }
+    if has(|kind| matches!(kind, Kind::Unknown | Kind::Json)) {
+        Refusal::NoView
+    } else {
+        Refusal::SavesTooLittle
     }
 }

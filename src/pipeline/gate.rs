@@ -20,6 +20,9 @@ const MIN_SAVED_BYTES: usize = 150;
 const MIN_SAVED_PERCENT: usize = 10;
 /// At most 120 tokens, as it is paid for on every turn.
 const GUIDE: &str = include_str!("../../grammars/guide.txt");
+/// Of a success, the hook gets all.
+const RERUN: &str =
+    "[press: this failure was cut, perhaps at its end too. For all of it, run it again with `|| true` added]";
 
 pub struct Reply {
     effect: Effect,
@@ -50,6 +53,10 @@ impl Reply {
         Self { effect: Effect::Note, text: GUIDE.trim_end().into() }
     }
 
+    pub(super) fn rerun() -> Self {
+        Self { effect: Effect::Note, text: RERUN.into() }
+    }
+
     pub(super) fn denial(reason: String) -> Self {
         Self { effect: Effect::Deny, text: reason }
     }
@@ -59,8 +66,19 @@ impl Reply {
 #[derive(Clone, Copy)]
 pub struct Room {
     pub most: Size,
-    /// Something will be cut whatever press does, so a digest may stand in for a view.
-    pub is_cut: bool,
+    pub cut: Cut,
+}
+
+/// What is cut whatever press does, so that a digest may stand in for a view.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cut {
+    Nothing,
+    /// press keeps the result to a size of its own.
+    Budget,
+    /// The host would send only its start.
+    Preview,
+    /// The host would drop its middle, and perhaps its end.
+    Failure,
 }
 
 /// The largest replacement that saves enough of `bytes`.
@@ -73,6 +91,8 @@ pub struct Admitted {
     view: Verified,
     /// With the line that names the stash.
     pub size: Size,
+    /// It stands for a text that the host would not have sent whole either, and may hide a file's lines.
+    is_excused: bool,
 }
 
 pub struct Replacement {
@@ -84,16 +104,17 @@ pub struct Replacement {
 impl Pipeline {
     pub(super) fn admit(&self, view: &View<'_>, room: Room) -> Result<Admitted, Refusal> {
         let view = view.verified()?;
-        let size = Size::of(&view.text(SAMPLE_ID, self.host));
+        let size = Size::of(&view.text(SAMPLE_ID, self.host, self.limits.guide));
         // What stands in for a preview is held to the host's own unit, and not to an estimate.
-        let most = if view.kind == view::Kind::Digest {
-            Size { tokens: size.tokens, ..room.most }
-        } else {
-            room.most
-        };
+        let most = if view.kind.is_for_cut() { Size { tokens: size.tokens, ..room.most } } else { room.most };
         trace(format_args!("{} view: {size:?}, room {most:?}", view.kind.name()));
         most.minus(size).ok_or(Refusal::SavesTooLittle)?;
-        Ok(Admitted { view, size })
+        let is_excused = match room.cut {
+            Cut::Nothing | Cut::Budget => false,
+            Cut::Preview => view.kind == view::Kind::Contents,
+            Cut::Failure => view.kind.is_for_cut(),
+        };
+        Ok(Admitted { view, size, is_excused })
     }
 
     /// Stashes the text, records the lines of a file that the view hides, and only then replies. `stashed` is
@@ -104,17 +125,17 @@ impl Pipeline {
         result: &Classified<'_>,
         text: &Redacted<'_>,
         stashed: Option<&str>,
-        Admitted { view, .. }: Admitted,
+        Admitted { view, is_excused, .. }: Admitted,
     ) -> Result<Replacement, Refusal> {
         if text.is_changed() {
             return Err(Refusal::Credentials);
         }
-        let file = file_to_guard(result, &view, self.host)?;
+        let file = if is_excused { None } else { file_to_guard(result, &view, self.host)? };
         let id = match stashed {
             Some(id) => id.to_owned(),
             None => self.stash(text).ok_or(Refusal::StoreUnwritable)?,
         };
-        let shown = view.text(&id, self.host);
+        let shown = view.text(&id, self.host, self.limits.guide);
         let mut facts = Vec::from_iter((!call.id.is_empty()).then_some(Fact::Replaced(&call.id)));
         if let Some(file) = file {
             let recorded = record_hidden(&self.store, file, text, &view.folds);
@@ -134,7 +155,7 @@ impl Pipeline {
     }
 }
 
-/// The file whose lines a view hides. Content that the guard cannot watch may not be hidden at all.
+/// The file whose lines a view hides. Content that the guard cannot watch may not be changed at all.
 fn file_to_guard<'r>(
     result: &'r Classified<'_>,
     view: &Verified,
@@ -142,14 +163,14 @@ fn file_to_guard<'r>(
 ) -> Result<Option<&'r Path>, Refusal> {
     let mut guarded = None;
     for part in result.parts.iter().filter(|part| part.kind.is_content()) {
-        let is_hidden =
-            view.folds.iter().any(|it| it.rows.start < part.rows.end && part.rows.start < it.rows.end);
+        let mut changed = view.folds.iter().map(|fold| &fold.rows).chain(&view.rewritten);
+        let is_changed = changed.any(|rows| rows.start < part.rows.end && part.rows.start < rows.end);
         match &part.kind {
             Kind::File(Some(_)) if host.file_view_end.is_some_and(|end| view.body().contains(end)) => {
                 return Err(Refusal::Lookalike);
             }
             Kind::File(Some(file)) => guarded = Some(file.as_path()),
-            _ if is_hidden => return Err(Refusal::PrintsFile),
+            _ if is_changed => return Err(Refusal::PrintsFile),
             _ => {}
         }
     }

@@ -3,18 +3,18 @@
 mod changes;
 mod choose;
 pub mod classify;
-mod disk;
 mod gate;
 pub mod outlines;
 mod output;
 mod read;
+mod wishes;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Call, Context, Event, Extent, Limits, Profile, Refusal, Source};
+use crate::model::{Call, Context, Event, Extent, Limits, Profile, Refusal, Source, Status};
 use crate::store::context::{Fact, Memory};
 use crate::store::log::{Entry, Outcome};
 use crate::store::redact::Redacted;
@@ -98,13 +98,15 @@ impl Pipeline {
         match event {
             Event::Start => return self.guide(),
             Event::Compacted => {
-                self.checked("forget what the context had seen", self.memory().forget_sightings());
+                self.checked("forget what the context had seen", self.memory().note_compaction());
                 return self.guide();
             }
             Event::BeforeChange(change) => return self.before_change(change),
             _ if !has_store => {}
             Event::Result(call) => return self.result(call),
-            Event::Prompt(text) => _ = self.checked("note the prompt", self.memory().note_prompt(text)),
+            Event::Prompt(text) => {
+                _ = self.checked("note the prompt", self.memory().note_prompt(wishes::of_prompt(text)))
+            }
             Event::AfterChange(change) => self.after_change(change),
             Event::TurnEnd(deliveries) => self.end_turn(deliveries),
         }
@@ -146,15 +148,19 @@ impl Pipeline {
         if !self.limits.guide || !index::has_code(&self.project) {
             return None;
         }
-        let reply = Reply::guide();
+        Some(self.told("guide", Reply::guide()))
+    }
+
+    /// Logs what a note costs.
+    fn told(&self, name: &str, reply: Reply) -> Reply {
         self.log(Entry {
-            tool: "guide".into(),
+            tool: name.into(),
             outcome: Outcome::Guide,
             bytes_after: reply.text().len(),
             tokens_after: estimate(reply.text()),
             ..Entry::default()
         });
-        Some(reply)
+        reply
     }
 
     fn result(&self, call: &Call) -> Option<Reply> {
@@ -167,8 +173,15 @@ impl Pipeline {
         if let (Outcome::Recall | Outcome::Reread, Some(saved)) = (decision.outcome, &call.saved_to) {
             self.note([Fact::HoldsRecall(&self.file(saved))]);
         }
+        if let (Status::Unfinished, Some(output)) = (call.status, &call.saved_to) {
+            // The shell prefix knows its session, but not its subagent.
+            let session = self.store.memory(&Context { agent: String::new(), ..self.context.clone() });
+            self.checked("write the context's record", session.note([Fact::Follows(&self.file(output))]));
+        }
+        let needs_rerun = call.is_truncated && matches!(decision.reply, Err(Refusal::Failed));
+        let hint = needs_rerun.then(|| self.told("hint", Reply::rerun()));
         self.log(self.row(call, plain, &decision));
-        decision.reply.ok()
+        decision.reply.ok().or(hint)
     }
 
     fn row(&self, call: &Call, plain: Size, decision: &Decision) -> Entry {

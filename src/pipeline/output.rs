@@ -1,7 +1,8 @@
 //! What becomes of a command's output, a search, a list of paths or another tool's result.
 
-use super::classify::{CommandLine, Surroundings, classify, secrets};
-use super::gate::{Replacement, Room, worthwhile};
+use super::choose::for_digest;
+use super::classify::{self, Classified, CommandLine, Surroundings, classify, secrets};
+use super::gate::{Cut, Replacement, Room, worthwhile};
 use super::{Decision, Pipeline, Relay};
 use crate::model::{Call, MAX_TEXT_BYTES, Refusal, Source, Status};
 use crate::store::context::Fact;
@@ -10,7 +11,7 @@ use crate::store::redact::{Redacted, redact};
 use crate::text;
 use crate::tokens::Size;
 use crate::trace::trace;
-use crate::view::{self, Kind};
+use crate::view::{self, Kind, digest};
 
 /// The estimate must show this saving, so that its error cannot hide a loss.
 const MIN_SAVED_TOKEN_PERCENT: usize = 5;
@@ -86,14 +87,21 @@ impl Pipeline {
         let room = self.room(call, plain);
         let around = Surroundings {
             folder: self.folder.clone(),
+            root: self.project.root.clone(),
             user_rules: self.user_rules.clone(),
             status: call.status,
-            is_cut: room.is_cut,
+            is_cut: room.cut != Cut::Nothing,
         };
-        let result = classify(&call.source, command, &lines, &around)?;
-        trace(format_args!("classified as {:?}", result.parts));
-        let view = self.choose(&result, room)?;
-        self.replace(call, &result, text, stashed, view)
+        let replaced = classify(&call.source, command, &lines, &around).and_then(|result| {
+            trace(format_args!("classified as {:?}", result.parts));
+            self.replace(call, &result, text, stashed, self.choose(&result, room)?)
+        });
+        if replaced.is_ok() || room.cut != Cut::Failure {
+            return replaced;
+        }
+        // Whatever a failure is, it must not lose its end.
+        let ends = self.admit(&digest::ends(&lines, for_digest(room)), room)?;
+        self.replace(call, &Classified::all(classify::Kind::Unknown, &lines), text, stashed, ends)
     }
 
     /// A script or a Makefile may call `press run` too, whose view then ends the output.
@@ -120,9 +128,15 @@ impl Pipeline {
                 (worthwhile(plain.bytes).min(budget), plain.length.min(worthwhile(plain.bytes)).min(budget))
             }
         };
+        let cut = match (&call.preview, call.status) {
+            (Some(_), Status::Failed) => Cut::Failure,
+            (Some(_), _) => Cut::Preview,
+            (None, _) if plain.bytes > budget => Cut::Budget,
+            (None, _) => Cut::Nothing,
+        };
         Room {
             most: Size { bytes, length, tokens: plain.tokens * (100 - MIN_SAVED_TOKEN_PERCENT) / 100 },
-            is_cut: call.preview.is_some() || plain.bytes > budget,
+            cut,
         }
     }
 

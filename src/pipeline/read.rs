@@ -3,16 +3,15 @@
 use std::path::Path;
 
 use super::classify::{self, Classified, CommandLine};
-use super::gate::{Admitted, Replacement, Room, worthwhile};
-use super::{Decision, Pipeline, Reply};
+use super::gate::{Admitted, Cut, Replacement, Room, worthwhile};
+use super::{Decision, Pipeline, Reply, wishes};
 use crate::files;
 use crate::guard::record::Record;
 use crate::model::{Call, Extent, MAX_TEXT_BYTES, Refusal, Source};
 use crate::store::context::{Fact, Facts};
 use crate::store::log::Outcome;
 use crate::store::redact::{Redacted, redact};
-use crate::syntax::outline::{self, Outline};
-use crate::text::{self, Word};
+use crate::text;
 use crate::tokens::Size;
 use crate::view::{View, skeleton};
 
@@ -30,6 +29,7 @@ impl Pipeline {
         let is_reread = facts.has_only_skeleton(file);
         if is_reread && matches!(extent, Extent::Whole | Extent::Unchanged) {
             self.note([Fact::GivenWhole(file)]);
+            self.note_read_back(file);
         }
         let may_hide = self.may_hide(call, file, extent, &facts);
         let decision = if extent == Extent::Unchanged {
@@ -67,6 +67,12 @@ impl Pipeline {
         }
         if !is_noted {
             return Err(Refusal::StoreUnwritable);
+        }
+        if facts.has(Fact::ReadBackTwice) {
+            return Err(Refusal::ReadsBack);
+        }
+        if wishes::is_under_review(&self.memory().prompts(), file) {
+            return Err(Refusal::UnderReview);
         }
         call.fixed.map_or(Ok(()), Err)
     }
@@ -110,7 +116,7 @@ impl Pipeline {
     ) -> Result<Replacement, Refusal> {
         let (lines, budget) = (text::lines(text), self.limits.budget_or_default());
         let admit = |view: &View<'_>, bytes: usize| -> Result<Admitted, Refusal> {
-            self.admit(view, Room { most: Size::at_most(bytes), is_cut: false })
+            self.admit(view, Room { most: Size::at_most(bytes), cut: Cut::Nothing })
         };
         let is_paged = lines.len() > call.text.matches('\n').count() + 1;
         let size = if is_paged { plain.bytes } else { text.len() };
@@ -140,24 +146,17 @@ impl Pipeline {
             return Err(Refusal::Small);
         }
         let found = self.outlines().of(file, text)?;
-        Ok(skeleton::view(lines, &found.outline, &found.hints, &self.wanted(&found.outline, facts)))
+        let wanted = wishes::wanted(&self.memory().prompts(), facts, &found.outline, text);
+        Ok(skeleton::view(lines, &found.outline, &found.hints, &wanted))
     }
 
-    /// The functions, and the variables that may hold one, which the user or a search has named.
-    fn wanted(&self, outline: &Outline, facts: &Facts) -> Vec<u32> {
-        let prompts = self.memory().prompts();
-        let named: rustc_hash::FxHashSet<&Word> =
-            prompts.iter().flat_map(|prompt| &prompt.identifiers).collect();
-        let is_wanted = |name: &str| facts.has(Fact::SearchedFor(name)) || named.contains(&Word::of(name));
-        outline
-            .symbols()
-            .filter(|(_, it)| {
-                (it.kind.is_function() || it.kind == outline::Kind::Variable)
-                    && !it.local
-                    && is_wanted(&it.name)
-            })
-            .map(|(index, _)| index)
-            .collect()
+    /// For a context that has now had most of what a file's skeleton hid.
+    pub(super) fn note_read_back(&self, file: &Path) {
+        let facts = self.memory().facts();
+        if !facts.has(Fact::ReadBack(file)) {
+            let count = if facts.has(Fact::ReadBackOnce) { Fact::ReadBackTwice } else { Fact::ReadBackOnce };
+            self.note([Fact::ReadBack(file), count]);
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::code::Code;
 use super::lookup::last_part;
 use super::symbol::Symbol;
 use crate::index::Address;
-use crate::index::search::Weights;
+use crate::index::scoring::Weights;
 use crate::index::words::bare_name;
 use crate::syntax::outline::Kind;
 

@@ -6,12 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::code::Code;
 use super::symbol::Symbol;
 use crate::files;
-use crate::index::search::{QueryWord, Weights};
+use crate::index::scoring::BY_DESCRIPTION;
+use crate::index::search::QueryWord;
 use crate::syntax::outline::{Kind, Region};
 use crate::syntax::references::Role;
 use crate::text;
 
-const WEIGHTS: Weights = Weights { name: 4.0, owner: 1.5, path: 1.5, about: 0.5, body: 1.0 };
 /// Only so many are weighed again with what the graph knows.
 const CANDIDATES: usize = 120;
 /// A test that is mentioned later than this is an aside, as in "… and add a test".
@@ -61,7 +61,7 @@ fn prior(symbol: &Symbol) -> f32 {
 
 /// The best passages by their words alone. Tests compete only if they are asked for.
 fn candidates(code: &Code, query: &str, with_tests: bool) -> Result<Relevance> {
-    let mut ranking = code.index.snapshot.rank(query, &WEIGHTS, false)?;
+    let mut ranking = code.index.snapshot.rank(query, &BY_DESCRIPTION, false)?;
     ranking.passages.sort_by_key(|it| it.is_test && !with_tests);
     let mut ranked: Vec<Relevant> = Vec::new();
     for scored in ranking.passages {

@@ -46,6 +46,24 @@ impl Program {
         }
     }
 
+    /// The files of which it prints whole lines and nothing else, as they are written. `None` if that is not sure.
+    pub fn quoted_files(&self) -> Option<Vec<&str>> {
+        let quotes = self.role == Role::Search || self.is_any(&PROGRAMS.quoters);
+        let mut files = self.read_files().filter(|_| quotes && !self.filtered)?;
+        // The count of `head -n 40`.
+        files.retain(|word| word.parse::<usize>().is_err());
+        files.extend(self.inputs.iter().map(String::as_str));
+        (!files.is_empty()).then_some(files)
+    }
+
+    /// Whether all that it prints can be told by the form of a diff.
+    pub fn prints_only_diffs(&self) -> bool {
+        self.is_any(&PROGRAMS.differs)
+            && !self.has_flag(&PROGRAMS.diff_layouts)
+            && !self.filtered
+            && self.tail.is_none()
+    }
+
     /// The arguments that pick tests by a part of their name.
     pub fn selectors(&self) -> impl Iterator<Item = &str> {
         let apart = self.arguments.windows(2).map(|pair| (pair[0].as_str(), pair[1].as_str()));

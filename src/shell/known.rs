@@ -9,6 +9,9 @@ use serde::Deserialize;
 #[serde(deny_unknown_fields)]
 pub struct Programs {
     pub printers: Vec<String>,
+    pub quoters: Vec<String>,
+    pub differs: Vec<String>,
+    pub diff_layouts: Vec<String>,
     pub print_with: BTreeMap<String, Vec<String>>,
     pub in_place: BTreeMap<String, Vec<String>>,
     pub script_first: Vec<String>,

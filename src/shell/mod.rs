@@ -60,6 +60,19 @@ pub fn programs(line: &str) -> Option<Vec<Program>> {
     nested_programs(line, 0)
 }
 
+/// The program whose exit status is the line's, if every part of the line runs.
+pub fn last_program(line: &str) -> Option<Program> {
+    let pipelines = parse::pipelines(line, &PROGRAMS.changes_folder)?;
+    Some(Program::unwrapped(pipelines.last()?.stages.last()?).0)
+}
+
+/// As a shell would take it for one word.
+pub fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty()
+        && word.chars().all(|letter| letter.is_alphanumeric() || "-_./=:,@+".contains(letter));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r#"'"'"'"#)) }
+}
+
 fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
     let mut programs = Vec::new();
     for pipeline in parse::pipelines(line, &PROGRAMS.changes_folder)?.into_iter().filter(|it| !it.redirected)

@@ -83,6 +83,11 @@ impl Program {
         self.search().map(|search| search.files)
     }
 
+    /// Whether it is a search whose lines arrive behind their numbers.
+    pub fn numbers_lines(&self) -> bool {
+        self.search().is_some_and(|search| search.has(&["-n".into(), "--line-number".into()]))
+    }
+
     /// What it looks for, if it is a search.
     pub fn patterns(&self) -> Vec<&str> {
         self.search().map(|search| search.patterns).unwrap_or_default()

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::cap::on_disk;
-use super::redact::redact;
 use super::{Store, append_record, records};
 use crate::model::Context;
-use crate::text::{self, Word};
+use crate::text::Word;
 
 const FACTS: &str = "facts";
 const SEEN: &str = "seen";
@@ -20,7 +19,6 @@ pub(super) const KINDS: [&str; 3] = [FACTS, SEEN, PROMPTS];
 /// One context's sightings take at most this share of the cap. Past it, the older half goes.
 const SIGHTINGS_SHARE: u64 = 8;
 const RECENT_PROMPTS: usize = 3;
-const MAX_PROMPT_BYTES: usize = 20_000;
 
 pub struct Memory {
     store: Store,
@@ -42,9 +40,17 @@ pub enum Fact<'a> {
     Replaced(&'a str),
     /// A turn ended while press had hidden nothing anywhere, so what it received was not recorded.
     Unwatched,
+    Compacted,
+    /// It has read most of what this file's skeleton hid.
+    ReadBack(&'a Path),
+    ReadBackOnce,
+    ReadBackTwice,
+    /// A command that goes on in the background writes to this file, which may be read at any time.
+    Follows(&'a Path),
 }
 
-pub struct Facts(FxHashSet<Word>);
+/// Each with its latest place in the record.
+pub struct Facts(FxHashMap<Word, usize>);
 
 /// Lines that the model has received.
 #[derive(Serialize, Deserialize)]
@@ -57,10 +63,21 @@ pub struct Sighting {
     pub call: Option<Word>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Prompt {
     pub identifiers: Vec<Word>,
     pub terms: Vec<Word>,
+    /// The words that code is ranked by, each with how much it counts.
+    pub query: Vec<(Word, f32)>,
+    pub review: Review,
+}
+
+/// What a prompt asks to have reviewed.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub enum Review {
+    Nothing,
+    NamedFiles,
+    Everything,
 }
 
 impl Store {
@@ -83,6 +100,11 @@ enum Tag {
     GivenAnySkeleton = 7,
     HoldsRecall = 8,
     Unwatched = 9,
+    Compacted = 10,
+    ReadBack = 11,
+    ReadBackOnce = 12,
+    ReadBackTwice = 13,
+    Follows = 14,
 }
 
 impl Fact<'_> {
@@ -96,6 +118,11 @@ impl Fact<'_> {
             Self::Replaced(call) => (Tag::Replaced, call.into()),
             Self::GivenAnySkeleton => (Tag::GivenAnySkeleton, "".into()),
             Self::Unwatched => (Tag::Unwatched, "".into()),
+            Self::Follows(path) => (Tag::Follows, path.to_string_lossy()),
+            Self::Compacted => (Tag::Compacted, "".into()),
+            Self::ReadBack(path) => (Tag::ReadBack, path.to_string_lossy()),
+            Self::ReadBackOnce => (Tag::ReadBackOnce, "".into()),
+            Self::ReadBackTwice => (Tag::ReadBackTwice, "".into()),
         };
         Word::of(&subject).numbered(tag as u64)
     }
@@ -103,11 +130,15 @@ impl Fact<'_> {
 
 impl Facts {
     pub fn has(&self, fact: Fact<'_>) -> bool {
-        self.0.contains(&fact.word())
+        // A compaction takes the text of every file out of the context.
+        let is_about_text = matches!(fact, Fact::Touched(_) | Fact::GivenWhole(_));
+        self.0.get(&fact.word()) > self.0.get(&Fact::Compacted.word()).filter(|_| is_about_text)
     }
 
     pub fn has_only_skeleton(&self, file: &Path) -> bool {
-        self.has(Fact::GivenSkeleton(file)) && !self.has(Fact::GivenWhole(file))
+        self.has(Fact::GivenSkeleton(file))
+            && self.has(Fact::Touched(file))
+            && !self.has(Fact::GivenWhole(file))
     }
 }
 
@@ -124,7 +155,7 @@ impl Memory {
     }
 
     pub fn facts(&self) -> Facts {
-        Facts(records::<Vec<Word>>(&self.own.with_extension(FACTS)).into_iter().flatten().collect())
+        Facts(records::<Vec<Word>>(&self.own.with_extension(FACTS)).into_iter().flatten().zip(0..).collect())
     }
 
     pub fn note_sighting(&self, sighting: &Sighting) -> io::Result<()> {
@@ -140,23 +171,19 @@ impl Memory {
         Ok(())
     }
 
-    pub fn forget_sightings(&self) -> io::Result<()> {
-        super::remove_if_there(&self.own.with_extension(SEEN))
+    /// A summary has taken the place of all that the context had received.
+    pub fn note_compaction(&self) -> io::Result<()> {
+        super::remove_if_there(&self.own.with_extension(SEEN))?;
+        self.note([Fact::Compacted])
     }
 
     pub fn sightings(&self) -> Vec<Sighting> {
         records(&self.own.with_extension(SEEN))
     }
 
-    pub fn note_prompt(&self, text: &str) -> io::Result<()> {
-        let text = redact(text);
-        let text = &text[..text.floor_char_boundary(MAX_PROMPT_BYTES)];
+    pub fn note_prompt(&self, prompt: Prompt) -> io::Result<()> {
         let mut prompts = self.prompts();
         prompts.truncate(RECENT_PROMPTS - 1);
-        let prompt = Prompt {
-            identifiers: text::identifiers(text).map(Word::of).collect(),
-            terms: text::terms(text).iter().map(|term| Word::of(term)).collect(),
-        };
         prompts.insert(0, prompt);
         let bytes = postcard::to_stdvec(&prompts).map_err(io::Error::other)?;
         self.store.reserve(on_disk(bytes.len() as u64))?;

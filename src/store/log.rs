@@ -59,7 +59,7 @@ pub enum Outcome {
     Denied,
     /// The replacement for this call did not reach the model.
     Ignored,
-    /// The note about the index was added to a context.
+    /// The note about the index, or a hint, was added to a context.
     Guide,
     /// The command line asked the index. With a `view`, it read lines that a skeleton hid.
     Served,

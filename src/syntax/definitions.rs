@@ -72,8 +72,8 @@ pub fn outline<'a>(parsed: &'a Parsed<'a>) -> (Outline, Vec<Span>) {
     let namespaces =
         parsed.nodes("namespace").into_iter().flat_map(|it| text::identifiers(parsed.source(it)));
     let namespaces = namespaces.map(str::to_owned).collect();
-    let folds = folds::find(parsed, &lines, &definitions, &spans);
-    (Outline { definitions, blocks: blocks(parsed), imports, folds, namespaces }, spans)
+    let (folds, pinned) = folds::find(parsed, &lines, &definitions, &spans);
+    (Outline { definitions, blocks: blocks(parsed), imports, folds, pinned, namespaces }, spans)
 }
 
 impl<'a> Builder<'a> {
@@ -158,6 +158,7 @@ impl<'a> Builder<'a> {
             start_line: above.start_row as u32 + 1,
             end_line: rows(node).end as u32,
             comment_line: above.comment_row as u32 + 1,
+            doc_line: doc_row.map(|row| row as u32 + 1),
             body_line: signature_row as u32 + 2,
             bytes: start_byte as u32..node.end_byte() as u32,
             marked_test: is_first_on_line && language.test_marks.iter().any(|mark| heading.contains(mark)),
@@ -169,7 +170,6 @@ impl<'a> Builder<'a> {
             bytes: node.byte_range(),
             name_byte: name.start_byte(),
             body_byte: signature_end,
-            doc_row,
         });
     }
 

@@ -1,6 +1,6 @@
 //! Which lines a skeleton may hide. A line is shown unless a query recognised it.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
@@ -13,6 +13,8 @@ use super::span::Span;
 
 /// A marker would cost as much as this many lines.
 const SHORT_BODY_LINES: usize = 3;
+/// A shorter function hides little, whatever is in it.
+const MIN_FACTORY_LINES: usize = 60;
 
 struct Rows(Vec<Option<Folded>>);
 
@@ -23,11 +25,45 @@ impl Rows {
     }
 }
 
-pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spans: &[Span]) -> Vec<Fold> {
+/// For each definition, whether it is a function that is mostly other functions, and is opened as a class is.
+fn factories(definitions: &[Definition]) -> Vec<bool> {
+    let mut inner = vec![(0, 0); definitions.len()];
+    for it in definitions.iter().filter(|it| it.kind.is_function() || it.kind.is_type()) {
+        if let Some((count, lines)) = it.parent.map(|parent| &mut inner[parent as usize]) {
+            (*count, *lines) = (*count + 1, *lines + it.lines().count());
+        }
+    }
+    let is_factory = |(it, (count, lines)): (&Definition, (usize, usize))| {
+        let own = it.lines().count();
+        it.kind.is_function() && own >= MIN_FACTORY_LINES && count > 1 && lines * 2 > own
+    };
+    definitions.iter().zip(inner).map(is_factory).collect()
+}
+
+/// For each definition, whether it is inside a function that is folded.
+fn buried(definitions: &[Definition], factories: &[bool]) -> Vec<bool> {
+    let mut buried: Vec<bool> = Vec::with_capacity(definitions.len());
+    for it in definitions {
+        let buries = |at: usize| buried[at] || (definitions[at].kind.is_function() && !factories[at]);
+        buried.push(it.parent.is_some_and(|parent| buries(parent as usize)));
+    }
+    buried
+}
+
+/// The folds, and the lines that must stay beside the names of definitions.
+pub fn find(
+    parsed: &Parsed<'_>,
+    lines: &[&str],
+    definitions: &[Definition],
+    spans: &[Span],
+) -> (Vec<Fold>, Vec<RangeInclusive<u32>>) {
+    let factories = factories(definitions);
+    let buried = buried(definitions, &factories);
     let mut hidden = Rows(vec![None; lines.len()]);
-    let outer = || (0..).zip(definitions.iter().zip(spans)).filter(|(_, (definition, _))| !definition.local);
+    let outer = || (0..).zip(definitions.iter().zip(spans)).filter(|(index, _)| !buried[*index as usize]);
+    let is_closed = |index: u32| definitions[index as usize].kind.is_function() && !factories[index as usize];
     let functions: Vec<_> =
-        outer().filter(|(_, (it, _))| it.kind.is_function()).map(|(_, (_, span))| &span.bytes).collect();
+        outer().filter(|(index, _)| is_closed(*index)).map(|(_, (_, span))| &span.bytes).collect();
     let outside_functions = |capture: &str| {
         parsed.nodes(capture).into_iter().filter(|node| {
             let before = functions.partition_point(|bytes| bytes.start < node.start_byte());
@@ -45,8 +81,8 @@ pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spa
     }
     for (index, (definition, _)) in outer() {
         let body = definition.body_line as usize - 1..definition.end_line as usize;
-        let has_code = definition.kind.is_function()
-            || matches!(definition.kind, Kind::Variable | Kind::Constant | Kind::Macro);
+        let has_code =
+            is_closed(index) || matches!(definition.kind, Kind::Variable | Kind::Constant | Kind::Macro);
         // A type keeps its members even inside a macro call or statement that is folded.
         hidden.set(definition.start_line as usize - 1..body.end, None);
         if has_code && is_long(&body) {
@@ -70,15 +106,14 @@ pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spa
         );
     }
 
+    for line in outer().flat_map(|(_, (it, _))| [Some(it.line), it.doc_line]).flatten() {
+        hidden.set(line as usize - 1..line as usize, None);
+    }
     let landmarks = outside_functions("landmark").map(|node| node.start_position().row);
-    let headings =
-        outer().flat_map(|(_, (definition, span))| [Some(definition.line as usize - 1), span.doc_row]);
     // A macro may move an item out of the function that it is written in.
     let macros = Nesting::of(parsed.nodes("embedded.inner"));
     let in_macros = definitions.iter().zip(spans).filter(|(_, span)| macros.around(span.name_byte).is_some());
-    for row in landmarks.chain(headings.flatten()).chain(in_macros.map(|(it, _)| it.line as usize - 1)) {
-        hidden.set(row..row + 1, None);
-    }
+    let single = landmarks.chain(in_macros.map(|(it, _)| it.line as usize - 1)).map(|row| row..row + 1);
     // A macro with a syntax of its own, such as `bitflags!`, may define more than could be parsed.
     let holds_items = |host: &Node<'_>| {
         let first = spans.partition_point(|span| span.bytes.start < host.start_byte());
@@ -87,8 +122,10 @@ pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spa
     let embedded = outside_functions("embedded.inner")
         .filter(holds_items)
         .filter_map(|host| parsed.embedded.get(&host.id()).copied());
-    for region in embedded.chain([parsed.root]).flat_map(unparsed_regions) {
-        hidden.set(region, None);
+    let mut pinned = Vec::new();
+    for rows in single.chain(embedded.chain([parsed.root]).flat_map(unparsed_regions)) {
+        pinned.push(rows.start as u32 + 1..=rows.end as u32);
+        hidden.set(rows, None);
     }
 
     let mut folds = Vec::new();
@@ -97,7 +134,7 @@ pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spa
         folds.extend(run[0].map(|content| Fold { lines: line..=line + run.len() as u32 - 1, content }));
         line += run.len() as u32;
     }
-    folds
+    (folds, pinned)
 }
 
 /// The rows that a node shares with nothing else.

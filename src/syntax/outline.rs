@@ -13,6 +13,8 @@ pub struct Outline {
     pub imports: Vec<Import>,
     /// Ordered and disjoint.
     pub folds: Vec<Fold>,
+    /// What a skeleton shows whatever its budget, beside names: titles of blocks, and what did not parse.
+    pub pinned: Vec<RangeInclusive<u32>>,
     /// The parts of the names of the packages and namespaces that the file adds to.
     pub namespaces: Vec<String>,
 }
@@ -35,6 +37,8 @@ pub struct Definition {
     pub end_line: u32,
     /// Of the comments right above it, or else `start_line`.
     pub comment_line: u32,
+    /// The first of the doc that has words on it.
+    pub doc_line: Option<u32>,
     /// The first after the signature.
     pub body_line: u32,
     /// From the first decorator or attribute. Lines cannot tell two definitions on one line apart.

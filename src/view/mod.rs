@@ -3,11 +3,14 @@
 //! A view is a sequence of pieces over the original's lines. It becomes text only through
 //! [`View::verified`], which checks that the pieces account for every line.
 
+pub mod contents;
+pub mod diagnostics;
 pub mod digest;
 pub mod hits;
 pub mod json;
 pub mod listing;
 pub mod log;
+mod pattern;
 pub mod skeleton;
 mod summary;
 pub mod terminal;
@@ -17,21 +20,28 @@ use std::ops::Range;
 use crate::model::{Profile, Refusal};
 
 /// Ranges are indexes into the original's lines.
-#[derive(Clone, Debug)]
-pub enum Piece {
+#[derive(Clone)]
+pub enum Piece<'a> {
     Kept(Range<usize>),
+    /// Kept, but for their terminal codes.
+    Plain(Range<usize>),
     /// Only blank lines may go without a marker.
     Folded(Range<usize>, Option<String>),
     /// The same lines in another form.
-    Encoded(Range<usize>, String, Codec),
+    Encoded(Range<usize>, String, Codec<'a>),
     Note(String),
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Codec {
+#[derive(Clone, Copy)]
+pub enum Codec<'a> {
     Hits,
     Listing,
+    LongListing,
+    Counts,
+    Folder,
+    Tree,
     Json,
+    Diagnostics(&'a diagnostics::Format),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,13 +53,18 @@ pub enum Kind {
     Listing,
     Log,
     Json,
+    Diagnostics,
+    /// Several of the above, each for its part of an output.
+    Parts,
     Digest,
+    /// The table of contents of a diff.
+    Contents,
 }
 
 pub struct View<'a> {
     pub kind: Kind,
     lines: &'a [&'a str],
-    pieces: Vec<Piece>,
+    pieces: Vec<Piece<'a>>,
 }
 
 /// A view's text, short of the line that says where the original is.
@@ -59,11 +74,24 @@ pub struct Verified {
     line_count: usize,
     /// Every line that it does not show.
     pub folds: Vec<Fold>,
+    /// The lines that it shows in another form.
+    pub rewritten: Vec<Range<usize>>,
 }
 
 pub struct Fold {
     pub rows: Range<usize>,
     pub marker: Option<String>,
+}
+
+impl Piece<'_> {
+    fn rows(&self) -> Option<Range<usize>> {
+        match self {
+            Self::Kept(rows) | Self::Plain(rows) | Self::Folded(rows, _) | Self::Encoded(rows, ..) => {
+                Some(rows.clone())
+            }
+            Self::Note(_) => None,
+        }
+    }
 }
 
 impl Kind {
@@ -74,13 +102,23 @@ impl Kind {
     fn is_of_file(self) -> bool {
         matches!(self, Self::Skeleton | Self::Head)
     }
+
+    /// Whether it is only for a text that must be cut anyway.
+    pub fn is_for_cut(self) -> bool {
+        matches!(self, Self::Digest | Self::Contents)
+    }
 }
 
-impl Codec {
+impl Codec<'_> {
     fn restores(self, encoded: &str, original: &[&str]) -> bool {
         match self {
             Self::Hits => hits::decode(encoded).is_some_and(|lines| lines == original),
             Self::Listing => listing::decode(encoded).is_some_and(|lines| lines == original),
+            Self::LongListing => listing::long::restores(encoded, original),
+            Self::Counts => listing::counts::restores(encoded, original),
+            Self::Folder => encoded.split(' ').eq(original.iter().copied()),
+            Self::Tree => listing::tree::restores(encoded, original),
+            Self::Diagnostics(format) => diagnostics::restores(encoded, original, format),
             Self::Json => {
                 json::decode(encoded).is_some_and(|values| Some(values) == json::compact_values(original))
             }
@@ -104,7 +142,7 @@ impl<'a> View<'a> {
         Self { kind, lines, pieces: Vec::new() }
     }
 
-    fn push(&mut self, piece: Piece) {
+    fn push(&mut self, piece: Piece<'a>) {
         match (self.pieces.last_mut(), piece) {
             (_, Piece::Kept(rows)) if rows.is_empty() => {}
             (Some(Piece::Kept(before)), Piece::Kept(rows)) if before.end == rows.start => {
@@ -114,9 +152,48 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Whether it differs from the original in more than notes.
-    fn is_changed(&self) -> bool {
-        self.pieces.iter().any(|piece| matches!(piece, Piece::Folded(..) | Piece::Encoded(..)))
+    /// Keeps lines of a log, which need no terminal codes.
+    fn push_plain(&mut self, rows: Range<usize>) {
+        for row in rows {
+            let has_codes = self.lines[row].contains('\x1b');
+            self.push(if has_codes { Piece::Plain(row..row + 1) } else { Piece::Kept(row..row + 1) });
+        }
+    }
+
+    /// Keeps every line but those of some pieces, which come in order.
+    fn with(kind: Kind, lines: &'a [&'a str], pieces: impl IntoIterator<Item = Piece<'a>>) -> Self {
+        let (mut view, mut next) = (Self::new(kind, lines), 0);
+        for piece in pieces {
+            if let Some(rows) = piece.rows() {
+                view.push(Piece::Kept(next..rows.start));
+                next = rows.end;
+            }
+            view.push(piece);
+        }
+        view.push(Piece::Kept(next..lines.len()));
+        view
+    }
+
+    /// One view from several of the same lines, each of which changes its own rows. `None` if none changes any.
+    pub fn merged<'v>(views: impl IntoIterator<Item = &'v Self>) -> Option<Self>
+    where
+        'a: 'v,
+    {
+        let is_change = |piece: &Piece<'_>| !matches!(piece, Piece::Kept(_));
+        let views: Vec<&Self> = views.into_iter().filter(|view| view.pieces.iter().any(is_change)).collect();
+        let first = views.first()?;
+        let mut changes = Vec::new();
+        for view in &views {
+            // A note stays behind the piece that it follows.
+            let mut start = 0;
+            for piece in &view.pieces {
+                start = piece.rows().map_or(start, |rows| rows.start);
+                changes.extend(is_change(piece).then(|| (start, piece.clone())));
+            }
+        }
+        changes.sort_by_key(|(start, _)| *start);
+        let kind = if views.iter().all(|view| view.kind == first.kind) { first.kind } else { Kind::Parts };
+        Some(Self::with(kind, first.lines, changes.into_iter().map(|(_, piece)| piece)))
     }
 
     pub fn folds(&self) -> impl Iterator<Item = (Range<usize>, Option<&str>)> {
@@ -135,9 +212,11 @@ impl<'a> View<'a> {
         let is_marker = |text: &str| text.starts_with('…') && !text.contains('\n');
         for piece in &self.pieces {
             let written = match piece {
-                Piece::Kept(rows) => {
-                    for (number, line) in (rows.start + 1..).zip(cover(rows)?) {
-                        self.write_kept(&mut body, number, line)?;
+                Piece::Kept(rows) | Piece::Plain(rows) => {
+                    for (number, &line) in (rows.start + 1..).zip(cover(rows)?) {
+                        let line =
+                            if let Piece::Plain(_) = piece { terminal::plain(line) } else { line.into() };
+                        self.write_kept(&mut body, number, &line)?;
                     }
                     continue;
                 }
@@ -155,18 +234,24 @@ impl<'a> View<'a> {
             return Err(Refusal::Unverified);
         }
         let folds = self.folds().map(|(rows, marker)| Fold { rows, marker: marker.map(str::to_owned) });
-        Ok(Verified { kind: self.kind, body, line_count: self.lines.len(), folds: folds.collect() })
+        let rewritten = self.pieces.iter().filter(|it| matches!(it, Piece::Plain(_) | Piece::Encoded(..)));
+        let rewritten = rewritten.filter_map(Piece::rows).collect();
+        Ok(Verified {
+            kind: self.kind,
+            body,
+            line_count: self.lines.len(),
+            folds: folds.collect(),
+            rewritten,
+        })
     }
 
     fn write_kept(&self, body: &mut String, number: usize, line: &str) -> Result<(), Refusal> {
-        let line =
-            if matches!(self.kind, Kind::Log | Kind::Digest) { terminal::plain(line) } else { line.into() };
         if self.kind.is_of_file() {
             body.extend([number.to_string().as_str(), "\t"]);
         } else if line.split('\r').any(looks_like_marker) {
             return Err(Refusal::Lookalike);
         }
-        body.extend([&line, "\n"]);
+        body.extend([line, "\n"]);
         Ok(())
     }
 }
@@ -177,11 +262,14 @@ impl Verified {
         &self.body
     }
 
-    pub fn text(&self, id: &str, host: &Profile) -> String {
+    /// `has_guide` says whether the agent has been told of the index.
+    pub fn text(&self, id: &str, host: &Profile, has_guide: bool) -> String {
         let (body, lines) = (&self.body, self.line_count);
         let Profile { read, in_ranges, .. } = host;
+        let by_name =
+            if has_guide && self.kind == Kind::Skeleton { "run press source NAME... or " } else { "" };
         let hidden = format!(
-            "\"… A-B\" lines are hidden: {read} them {in_ranges} before editing there, or {read} again"
+            "\"… A-B\" lines are hidden: {by_name}{read} them {in_ranges} before editing there, or {read} again"
         );
         match self.kind {
             Kind::Skeleton => format!(
@@ -196,6 +284,13 @@ impl Verified {
             Kind::Listing => format!("{body}[press: all paths kept; press show {id}]"),
             Kind::Log => format!("{body}[press: full log: press show {id}]"),
             Kind::Json => format!("{body}[press: same JSON, compacted; press show {id}]"),
+            Kind::Diagnostics => format!("{body}[press: all findings kept; press show {id}]"),
+            Kind::Parts => format!("{body}[press: full output: press show {id}]"),
+            Kind::Contents => {
+                format!(
+                    "{body}[press: contents of a diff. For the hunks at \"… A-B\": press show {id} --lines A:B]"
+                )
+            }
             Kind::Digest => {
                 format!("{body}[press: digest of {lines} lines. For \"… A-B\": press show {id} --lines A:B]")
             }
@@ -212,7 +307,7 @@ fn range_marker(rows: &Range<usize>) -> String {
 mod tests {
     use super::*;
 
-    fn verdict(lines: &[&str], pieces: Vec<Piece>) -> Option<Refusal> {
+    fn verdict(lines: &[&str], pieces: Vec<Piece<'_>>) -> Option<Refusal> {
         View { kind: Kind::Hits, lines, pieces }.verified().err()
     }
 
@@ -221,7 +316,7 @@ mod tests {
         let lines = ["a.py:1:x", "a.py:2:y"];
         let encoded = |text: &str| Piece::Encoded(0..2, text.into(), Codec::Hits);
         assert_eq!(verdict(&lines, vec![encoded("a.py\n1:x\n2:y")]), None);
-        for pieces in [
+        let wrong = [
             vec![Piece::Kept(0..1)],
             vec![Piece::Kept(1..2)],
             vec![Piece::Kept(0..2), Piece::Kept(1..2)],
@@ -229,8 +324,9 @@ mod tests {
             vec![Piece::Kept(0..2), Piece::Note("no marker".into())],
             vec![encoded("a.py\n1:x")],
             vec![encoded("a.py\n1:x\n2: y")],
-        ] {
-            assert_eq!(verdict(&lines, pieces.clone()), Some(Refusal::Unverified), "{pieces:?}");
+        ];
+        for (case, pieces) in wrong.into_iter().enumerate() {
+            assert_eq!(verdict(&lines, pieces), Some(Refusal::Unverified), "case {case}");
         }
     }
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::read_rules;
 use crate::sandbox::{Sandbox, files_in, fixture, large_python, pip_log};
+use crate::{chains, contents, failures, read_rules};
 
 const CURRENT: &str = "2.1.358";
 const OLDER: &str = "2.1.287";
@@ -476,4 +476,109 @@ fn replay_finds_a_subagents_savings_under_a_long_path_with_an_emoji() {
     sandbox.project = root;
     let rows = sandbox.set("CLAUDE_CONFIG_DIR", config.to_str().unwrap()).rows(&["replay", "--json"]);
     assert_eq!((&rows[0]["replaced"], &rows[1]["replaced"]), (&json!(2), &json!(3)));
+}
+
+const ALLOW_BASH: &[&str] = &["--", "--allowedTools", "Bash"];
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_chain_is_judged_part_by_part() {
+    let sandbox = project(&[]);
+    chains::add_files(&sandbox);
+    let sent = drive(&sandbox, CURRENT, ALLOW_BASH, json!([bash(chains::CHAIN)]));
+    assert!(sent[0].starts_with("src/billing/ledger_totals.py\n1:total_0"), "{}", sent[0]);
+    assert!(sent[0].contains(&format!("{}… 80 lines", chains::news())), "{}", sent[0]);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_cut_diff_becomes_contents_that_lead_to_its_hunks() {
+    let sandbox = contents::repository();
+    sandbox.press(&["init"]);
+    contents::change_much(&sandbox);
+    let mut diff = bash("git diff");
+    diff["capture"] = json!({"ID": "press show (\\w+)", "A": "(\\d+)-\\d+ big.py", "B": "(\\d+) big.py"});
+    let sent = drive(&sandbox, CURRENT, &[], json!([diff, bash("press show ${ID} --lines ${A}:${B}")]));
+    assert!(sent[0].contains("big.py +2 -2: task_7, task_9\n"), "{}", sent[0]);
+    assert!(
+        sent[1].starts_with("diff --git a/big.py") && sent[1].contains("+    total += 1 * RATE"),
+        "{}",
+        sent[1]
+    );
+}
+
+fn failing_project(flags: &[&str]) -> Sandbox {
+    let sandbox = project(flags);
+    failures::add_failing_cargo(&sandbox);
+    sandbox
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn by_default_a_cut_failure_gets_a_hint_that_works() {
+    let sandbox = failing_project(&[]);
+    let steps =
+        json!([bash("./cargo test"), bash("./cargo test || true"), bash("press run -- ./cargo test")]);
+    let sent = drive(&sandbox, CURRENT, ALLOW_BASH, steps);
+    assert!(request_before(&sandbox, "|| true").contains("this failure was cut"));
+    assert_eq!([0, 1, 2].map(|at| sent[at].contains(failures::ENDING)), [false, true, true]);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn with_the_prefix_a_long_failure_arrives_with_its_ending() {
+    for version in [CURRENT, OLDER] {
+        let steps = json!([
+            bash("echo 'it'\\''s' | wc -c; ./cargo test"),
+            bash("press last | wc -l"),
+            bash("mkdir sub && cd sub"),
+            bash("pwd")
+        ]);
+        let sent = drive(&failing_project(&["--failures"]), version, ALLOW_BASH, steps);
+        assert!(
+            sent[0].starts_with("Exit code 101\n5\n") && sent[0].contains(failures::ENDING),
+            "{}",
+            sent[0]
+        );
+        assert!(sent[0].len() < 600 && sent[3].contains("/project/sub"), "{sent:?}");
+        assert!(
+            sent[1].starts_with(&(failures::failing_log().lines().count() + 1).to_string()),
+            "{}",
+            sent[1]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn with_the_prefix_rules_and_the_users_own_hooks_still_hold() {
+    let own = json!({
+        "permissions": {"allow": ["Bash(touch allowed)"], "deny": ["Bash(./cargo *)"]},
+        "hooks": {"PostToolUse": [{"hooks": [{"type": "command", "command": "cat > \"$CLAUDE_PROJECT_DIR/heard\""}]}]},
+    });
+    let sandbox = Sandbox::with(&[(".claude/settings.local.json", &own.to_string())]);
+    failures::add_failing_cargo(&sandbox);
+    sandbox.press(&["init", "--failures"]);
+    let sent = drive(&sandbox, CURRENT, &[], json!([bash("./cargo test"), bash("touch allowed")]));
+    assert!(sent[0].contains("has been denied") && sandbox.project.join("allowed").exists(), "{sent:?}");
+    assert!(sandbox.text("heard").contains("touch allowed"));
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn with_the_prefix_background_and_timed_out_output_arrives_as_it_is_written() {
+    let line = "echo early; until [ -e go ]; do sleep 0.1; done; ./cargo test";
+    let inputs =
+        [json!({"command": line, "run_in_background": true}), json!({"command": line, "timeout": 1000})];
+    for (version, input) in
+        [CURRENT, OLDER].into_iter().flat_map(|it| inputs.clone().map(|input| (it, input)))
+    {
+        let steps = json!([
+            {"tool": "Bash", "input": input, "capture": {"FILE": "(/\\S+\\.output)"}},
+            bash("until [ -s ${FILE} ]; do sleep 0.1; done; cat ${FILE}"),
+            bash("touch go; until grep -q 'exited with code' ${FILE}; do sleep 0.1; done; grep -c '\\.ok\\| ok$' ${FILE}"),
+        ]);
+        let sent = drive(&failing_project(&["--failures"]), version, ALLOW_BASH, steps);
+        assert!(sent[1].starts_with("early") && sent[2].starts_with("900"), "{version}: {sent:?}");
+    }
 }

@@ -85,7 +85,7 @@ fn source_is_not_digested() {
 #[test]
 fn a_diff_in_any_format_is_not_digested() {
     for hunk in [
-        "--- a.txt\n+++ b.txt\n@@ -1 +1 @@\n-one\n+two\n",
+        "@@ -1 +1 @@\n-one\n+two\n",
         "Diff in src/a.rs:1:\n-one\n+two\n",
         "12c12\n< one\n---\n> two\n",
         "***************\n*** 1 ****\n! one\n--- 1 ----\n! two\n",

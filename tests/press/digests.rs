@@ -38,7 +38,10 @@ fn source_and_diffs_are_never_digested() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.bash("cat big.log", &long_log()), None);
     assert_eq!(
-        sandbox.bash("black --diff --color .", &format!("\x1b[36m@@ -1 +1 @@\x1b[0m\n{}", long_log())),
+        sandbox.bash(
+            "black --diff --color .",
+            &format!("\x1b[36m@@ -1 +1 @@\x1b[0m\n+{}", long_log().replace('\n', "\n+"))
+        ),
         None
     );
     assert_eq!(

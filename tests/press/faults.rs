@@ -110,7 +110,8 @@ fn the_hosts_own_small_payloads_pass_through() {
     let payloads = files_in(&fixture("payloads"));
     assert!(payloads.len() > 50);
     for path in payloads {
-        assert_eq!(sandbox.hook_bytes(&fs::read(&path).unwrap()), None, "{}", path.display());
+        let reply = sandbox.hook_bytes(&fs::read(&path).unwrap());
+        assert_eq!(reply.is_some(), path.ends_with("bash-failure-truncated.json"), "{}", path.display());
     }
     let log = sandbox.store.join("projects");
     let rows = files_in(&log).into_iter().map(|path| fs::read_to_string(path).unwrap()).collect::<String>();

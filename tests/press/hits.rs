@@ -87,7 +87,7 @@ fn counts_fragments_and_printed_source_are_left_alone() {
         "grep -rn total . | wc -l",
         "grep -rc total .",
         "grep -rno total src",
-        &format!("grep -Hn 'items, 1' {PATH} && sed -n 1,80p {PATH}"),
+        &format!("grep -n 'items, 1' {PATH} && sed -n 1,80p {PATH}"),
     ] {
         let (output, view) = sandbox.bash_run(command);
         assert!(!output.is_empty() && view.is_none(), "{command}");

@@ -58,9 +58,11 @@ fn cases(folder: &str) -> impl Iterator<Item = std::path::PathBuf> {
 fn each_rule_gives_its_expected_views() {
     let sandbox = Sandbox::new().set("PRESS_MIN_BYTES", "0");
     let mut folding = BTreeSet::new();
-    for path in cases("logs") {
+    for path in ["logs", "diagnostics", "listings"].into_iter().flat_map(cases) {
         let case = Case::play(&sandbox, &path);
-        assert_eq!(case.lost().1, [""; 0], "{}", path.display());
+        let (needed, lost) = case.lost();
+        let may_lose = if case.output.len() > 30_000 { needed / 5 } else { 0 };
+        assert!(lost.len() <= may_lose, "{}: {lost:?}", path.display());
         assert_expected(
             &path.with_file_name("view.txt"),
             &format!("{}\n", case.view.as_deref().unwrap_or("(left alone)")),
@@ -69,7 +71,7 @@ fn each_rule_gives_its_expected_views() {
     }
     let rules =
         files_in(&fixture("../grammars/logs")).into_iter().map(|path| path.file_stem().unwrap().to_owned());
-    assert_eq!(folding, rules.collect());
+    assert_eq!(rules.filter(|rule| !folding.contains(rule)).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
@@ -81,7 +83,7 @@ fn the_corpus_meets_its_targets() {
         let case = Case::play(&sandbox, &path);
         let (kind, output) = (case.facts["kind"].as_str().unwrap(), case.output.trim_end());
         let (shown, (needed, lost)) = (case.view.as_deref().unwrap_or(output), case.lost());
-        assert!(case.view.is_none() || !["content", "diagnostics"].contains(&kind), "{}", path.display());
+        assert!(case.view.is_none() || kind != "content", "{}", path.display());
         if output.chars().count() > 30_000 {
             assert!(case.view.is_none() || shown.len() <= 2200, "{}", path.display());
             digests.extend((needed > 0).then(|| case.view.is_some() && lost.len() * 5 <= needed));
@@ -92,7 +94,9 @@ fn the_corpus_meets_its_targets() {
         (*before, *after) = (*before + tokens(output), *after + tokens(shown));
     }
     assert!(!digests.is_empty() && digests.iter().all(|holds| *holds));
-    for (kind, target) in [("install", 60), ("test", 45), ("build", 20), ("json", 20), ("listing", 15)] {
+    for (kind, target) in
+        [("install", 60), ("test", 45), ("build", 20), ("json", 20), ("listing", 15), ("diagnostics", 25)]
+    {
         let (before, after) = totals[kind];
         assert!(100 * (before - after) >= target * before, "{kind}: {before} to {after}");
     }

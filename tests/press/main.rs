@@ -1,10 +1,14 @@
 //! Every test that runs the binary. One test binary, since each one links tantivy's worth of code.
 
 mod accounts;
+mod chains;
 mod client;
 mod content;
+mod contents;
+mod diagnostics;
 mod digests;
 mod explore;
+mod failures;
 mod faults;
 mod freshness;
 mod graph;

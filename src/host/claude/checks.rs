@@ -6,7 +6,7 @@ use anyhow::{bail, ensure};
 
 use super::registration::{HOOKS, Hook, QUERIES, RECALLS, rules, shells};
 use super::settings::Settings;
-use super::{setup, wire};
+use super::{prefix, setup, wire};
 use crate::host::{Finding, Inspection, Place};
 use crate::model::Variables;
 use crate::text;
@@ -26,6 +26,7 @@ pub fn inspect(place: &Place) -> anyhow::Result<Inspection> {
         ("hooks", hooks(&files)),
         ("allow rules", allow_rules(&files, &variables)),
         ("guide", guide(&files, &variables)),
+        ("failures", prefix::check(&variables)),
         ("other hooks", other_hooks(&files, &place.start)),
     ]);
     let programs = registered_programs(&files).into_iter().map(str::to_owned).collect();

@@ -5,6 +5,7 @@ mod document;
 mod history;
 mod locations;
 mod permissions;
+mod prefix;
 mod registration;
 mod rendered;
 mod settings;
@@ -18,7 +19,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
+use super::{Choices, Failure, Host, Inspection, Place, Report, Scope, Step};
 use crate::model::{Profile, Variables};
 use crate::pipeline::{DroppedCalls, Reply};
 use crate::query::IsDenied;
@@ -81,6 +82,10 @@ impl Host for ClaudeCode {
 
     fn is_parent(&self) -> bool {
         std::env::var_os("CLAUDECODE").is_some_and(|value| value == "1")
+    }
+
+    fn failure(&self, script: &str, status: i32) -> Option<Failure> {
+        prefix::failure(script, status)
     }
 
     fn project_folder(&self) -> Option<PathBuf> {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::document::Document;
+use super::prefix;
 use super::registration::{HOOKS, Hook, QUERIES, RECALLS, SHELLS, press_actions, press_program, rules};
 use crate::host::Choices;
 use crate::store::{self, Store, canonical};
@@ -17,6 +18,7 @@ use crate::store::{self, Store, canonical};
 const ALLOW: &str = "/permissions/allow";
 const SKELETON: &str = "/env/PRESS_SKELETON";
 const GUIDE: &str = "/env/PRESS_GUIDE";
+const PREFIX: &str = "/env/CLAUDE_CODE_SHELL_PREFIX";
 const FILE: &str = "file";
 const FOLDER: &str = "folder";
 
@@ -36,6 +38,14 @@ pub struct Handler<'a> {
     pub press: Option<&'a str>,
     /// The commands of press that it runs.
     pub actions: Vec<&'a str>,
+}
+
+/// What `init` has worked out from the other settings files.
+pub struct Wiring<'a> {
+    /// What the hooks run, unless the plugin registers them.
+    pub program: Option<&'a str>,
+    pub shells: &'a [&'a str],
+    pub prefix: Option<String>,
 }
 
 /// What `init` added that a user might have had already. It holds nothing else of their settings.
@@ -133,14 +143,8 @@ impl Settings {
         self.document.value["disableAllHooks"].as_bool()
     }
 
-    /// Whether the file changed. `program` is what the hooks run, unless the plugin registers them.
-    pub fn install(
-        mut self,
-        store: &Store,
-        choices: &Choices,
-        program: Option<&str>,
-        shells: &[&str],
-    ) -> Result<bool> {
+    /// Whether the file changed.
+    pub fn install(mut self, store: &Store, choices: &Choices, wiring: &Wiring<'_>) -> Result<bool> {
         let (path, mut receipt) = (self.path.clone(), self.receipt(store));
         if !choices.guide && self.document.get(GUIDE).is_some_and(|value| value == "1") {
             for hook in HOOKS.iter().filter(|hook| hook.for_guide) {
@@ -150,7 +154,7 @@ impl Settings {
             self.remove_emptied(receipt.as_ref())?;
         }
         let mut receipt = receipt.unwrap_or_default();
-        let added = self.add(&mut receipt, choices, program, shells);
+        let added = self.add(&mut receipt, choices, wiring);
         added.with_context(|| {
             format!("{} has an unexpected shape, so it was left as it is", path.display())
         })?;
@@ -166,15 +170,9 @@ impl Settings {
         Ok(true)
     }
 
-    fn add(
-        &mut self,
-        receipt: &mut Receipt,
-        choices: &Choices,
-        program: Option<&str>,
-        shells: &[&str],
-    ) -> Result<()> {
+    fn add(&mut self, receipt: &mut Receipt, choices: &Choices, wiring: &Wiring<'_>) -> Result<()> {
         for hook in HOOKS.iter().filter(|hook| choices.guide || !hook.for_guide) {
-            let Some(program) = program else { break };
+            let Some(program) = wiring.program else { break };
             let own = self.handlers_for(hook);
             let is_right =
                 matches!(&own[..], [only] if only.press == Some(program) && only.tools == hook.tools);
@@ -186,7 +184,7 @@ impl Settings {
             }
         }
         let queries = if choices.guide { QUERIES.as_slice() } else { &[] };
-        for rule in rules(&[&RECALLS, queries].concat(), shells) {
+        for rule in rules(&[&RECALLS, queries].concat(), wiring.shells) {
             if !self.allows(&rule) {
                 self.ensure(ALLOW, json!([]), receipt)?;
                 self.document.append(ALLOW, None, &rule.as_str().into())?;
@@ -202,6 +200,10 @@ impl Settings {
                 }
                 _ => {}
             }
+        }
+        if let Some(prefix) = wiring.prefix.as_deref().map(Value::from) {
+            self.ensure(PREFIX, prefix.clone(), receipt)?;
+            self.document.replace(PREFIX, &prefix)?;
         }
         Ok(())
     }
@@ -263,6 +265,10 @@ impl Settings {
         let mut had_hooks = false;
         for hook in &HOOKS {
             had_hooks |= self.remove_handlers(hook)?;
+        }
+        if self.document.get(PREFIX).and_then(Value::as_str).is_some_and(prefix::is_own) {
+            self.document.remove(PREFIX)?;
+            had_hooks = true;
         }
         if self.original.is_none() || (!had_hooks && receipt.is_none()) {
             return Ok(false);

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::locations::{in_force, managed_files, settings_path};
-use super::settings::Settings;
-use super::unstaged;
+use super::settings::{Settings, Wiring};
+use super::{prefix, unstaged};
 use crate::host::{Choices, Place, Report, Scope};
 use crate::model::Variables;
 use crate::store::Store;
@@ -44,8 +44,10 @@ pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report
             .push("The plugin registers the hooks, so only the variables and allow rules are added.".into());
     }
     let program = (!has_plugin).then_some(choices.program.as_str());
-    let shells = super::registration::shells(&variables(place)?);
-    report.done.push(match Settings::open(path.clone())?.install(store, choices, program, shells)? {
+    let (variables, settings) = (variables(place)?, Settings::open(path.clone())?);
+    let prefix = choices.failures.then(|| prefix::install(choices, &variables)).transpose()?;
+    let wiring = Wiring { program, shells: super::registration::shells(&variables), prefix };
+    report.done.push(match settings.install(store, choices, &wiring)? {
         true => {
             format!("Registered press in {}. It works from the next Claude Code session.", path.display())
         }

@@ -70,6 +70,11 @@ fn is_cut_unannounced(output: &str) -> bool {
     output.len() > PROFILE.max_output_bytes && std::env::var_os("BASH_MAX_OUTPUT_LENGTH").is_some()
 }
 
+/// `... [20052 characters truncated] ...`
+fn is_truncation_notice(line: &str) -> bool {
+    line.starts_with("... [") && line.ends_with(" characters truncated] ...")
+}
+
 fn saved_text(path: &str) -> Result<String, Refusal> {
     let metadata =
         std::fs::metadata(path).ok().filter(|found| found.is_file()).ok_or(Refusal::SavedResultUnreadable)?;
@@ -121,7 +126,13 @@ impl Payload<'_> {
             "PostToolUse" => return Ok(self.result()?.map(Event::Result)),
             "PostToolUseFailure" if self.is_shell() => {
                 let call = self.call(self.command()?, required(self.0, "error")?);
-                Event::Result(Call { status: Status::Failed, fixed: Some(Refusal::Failed), ..call })
+                let is_truncated = call.text.lines().any(is_truncation_notice);
+                Event::Result(Call {
+                    is_truncated,
+                    status: Status::Failed,
+                    fixed: Some(Refusal::Failed),
+                    ..call
+                })
             }
             "PostToolBatch" => {
                 let calls = self.0["tool_calls"].as_array().context("`tool_calls` is not a list")?;
@@ -211,6 +222,7 @@ impl Payload<'_> {
         }
         if response["interrupted"] == true || !response["backgroundTaskId"].is_null() {
             call.status = Status::Unfinished;
+            call.saved_to = response["backgroundOutputPath"].as_str().map(PathBuf::from).or(call.saved_to);
         }
         Ok(call)
     }

@@ -41,18 +41,12 @@ const DIFF_LINES: [&str; 16] = [
     "similarity ",
 ];
 
-/// The diffs among some lines, or all of them if they read as source code.
-pub fn by_looks(lines: &[&str]) -> Vec<Part> {
+pub fn reads_as_code(lines: &[&str]) -> bool {
     let plain: Vec<_> = lines.iter().map(|line| terminal::plain(line)).collect();
     let written = || plain.iter().map(|line| unnumbered(line).trim()).filter(|line| !line.is_empty());
     // Code is indented or ends a statement somewhere. Most logs are spared the closer look.
-    let may_be_code = written().any(|line| line.ends_with([':', ';', '{', '(']));
-    if may_be_code
+    written().any(|line| line.ends_with([':', ';', '{', '(']))
         && written().filter(|line| is_code(line)).count() * 100 > written().count() * MIN_CODE_PERCENT
-    {
-        return vec![Part { rows: 0..lines.len(), kind: Kind::File(None) }];
-    }
-    diffs(lines)
 }
 
 pub fn diffs(lines: &[&str]) -> Vec<Part> {
@@ -75,7 +69,7 @@ pub fn diffs(lines: &[&str]) -> Vec<Part> {
 }
 
 /// Without the number that `cat -n` puts before it.
-fn unnumbered(line: &str) -> &str {
+pub fn unnumbered(line: &str) -> &str {
     text::leading_number(line.trim_start()).and_then(|(_, rest)| rest.strip_prefix('\t')).unwrap_or(line)
 }
 
@@ -131,7 +125,7 @@ pub fn is_file_below(folder: &Path, lines: &[&str]) -> bool {
 }
 
 /// The stretches of rows for which a test holds. It is put to each row once, in order.
-fn runs(count: usize, mut holds: impl FnMut(usize) -> bool) -> Vec<Range<usize>> {
+pub fn runs(count: usize, mut holds: impl FnMut(usize) -> bool) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     for row in (0..count).filter(|row| holds(*row)) {
         match runs.last_mut() {

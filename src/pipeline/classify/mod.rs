@@ -1,8 +1,11 @@
 //! What a result is. It is decided here, once: nothing further down asks which program ran.
 
+mod claims;
 mod command;
 mod content;
+pub mod disk;
 mod line;
+mod printed;
 pub mod rules;
 pub mod secrets;
 
@@ -10,15 +13,21 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::model::{Refusal, Source, Status};
+use crate::view::diagnostics::Format;
+use crate::view::hits::parse::{self, Hit};
 use crate::view::log::Tools;
+use claims::Claims;
+use disk::Disk;
 pub use line::CommandLine;
 
 /// A result's lines, in parts that cover them all.
 pub struct Classified<'a> {
     pub lines: &'a [&'a str],
     pub parts: Vec<Part>,
-    /// Where the paths of its hits may start.
-    pub folders: Vec<PathBuf>,
+    /// An entry for each line, or none if nothing was searched.
+    pub hits: Vec<Option<Hit<'a>>>,
+    /// The files that its paths lead to.
+    pub disk: Disk<'a>,
     /// Those that wrote its log.
     pub tools: Tools,
 }
@@ -35,13 +44,22 @@ pub enum Kind {
     File(Option<PathBuf>),
     Diff,
     Hits,
-    /// Hits, with paths among them.
-    HitsAndPaths,
+    /// Paths.
     Listing,
+    /// As `ls -l` prints.
+    LongListing,
+    /// Paths, each behind a number.
+    Counts,
+    /// A folder's name, and those of its files.
+    Folder,
+    Tree,
+    /// Findings, in the format with this index among the tools'.
+    Diagnostics(usize),
     /// JSON that a program generated.
     Json,
     /// Of tools that have rules.
     Log,
+    FilteredLog,
     Unknown,
 }
 
@@ -55,32 +73,27 @@ impl Kind {
 impl<'a> Classified<'a> {
     pub fn all(kind: Kind, lines: &'a [&'a str]) -> Self {
         let parts = vec![Part { rows: 0..lines.len(), kind }];
-        Self { lines, parts, folders: Vec::new(), tools: Tools::default() }
+        Self { lines, parts, hits: Vec::new(), disk: Disk::new(Vec::new()), tools: Tools::default() }
     }
 
-    /// `content` has the files and diffs among lines of another kind, in any order.
-    fn mixed(kind: Kind, lines: &'a [&'a str], mut content: Vec<Part>) -> Self {
-        content.sort_by_key(|part| part.rows.start);
-        let (mut parts, mut next) = (Vec::new(), 0);
-        for part in content {
-            let start = part.rows.start.max(next);
-            parts.push(Part { rows: next..start, kind: kind.clone() });
-            next = part.rows.end.max(start);
-            parts.push(Part { rows: start..next, ..part });
-        }
-        parts.push(Part { rows: next..lines.len(), kind: kind.clone() });
-        parts.retain(|part| !part.rows.is_empty());
-        Self { parts, ..Self::all(kind, lines) }
+    /// The rows of each part of a kind.
+    pub fn rows(&self, kind: Kind) -> impl Iterator<Item = Range<usize>> {
+        self.parts.iter().filter(move |part| part.kind == kind).map(|part| part.rows.clone())
     }
 
-    /// The rows of its files and diffs.
-    pub fn content(&self) -> impl Iterator<Item = Range<usize>> {
-        self.parts.iter().filter(|part| part.kind.is_content()).map(|part| part.rows.clone())
+    /// The rows of each report of findings, with its format.
+    pub fn reports(&self) -> Vec<(Range<usize>, &Format)> {
+        let report = |part: &Part| match part.kind {
+            Kind::Diagnostics(format) => Some((part.rows.clone(), self.tools.formats().nth(format)?)),
+            _ => None,
+        };
+        self.parts.iter().filter_map(report).collect()
     }
 
-    /// The kind of the parts that are not content, if there are any.
-    pub fn viewable(&self) -> Option<&Kind> {
-        self.parts.iter().map(|part| &part.kind).find(|kind| !kind.is_content())
+    /// The size of the parts whose kind passes a test.
+    pub fn bytes(&self, is_counted: impl Fn(&Kind) -> bool) -> usize {
+        let parts = self.parts.iter().filter(|part| is_counted(&part.kind));
+        parts.flat_map(|part| &self.lines[part.rows.clone()]).map(|line| line.len() + 1).sum()
     }
 }
 
@@ -88,6 +101,8 @@ impl<'a> Classified<'a> {
 pub struct Surroundings {
     /// Where relative paths start.
     pub folder: PathBuf,
+    /// Where those of a diff do.
+    pub root: PathBuf,
     /// The folder of the user's own log rules.
     pub user_rules: Option<PathBuf>,
     pub status: Status,
@@ -110,9 +125,19 @@ pub fn classify<'a>(
             return Err(Refusal::OneFile);
         }
         (None, Source::Search { .. }) => {
-            Classified { folders: vec![around.folder.clone()], ..Classified::all(Kind::Hits, lines) }
+            let mut disk = Disk::new(vec![around.folder.clone()]);
+            Classified {
+                hits: parse::hits(lines, &disk.files_in(lines)),
+                disk,
+                ..Classified::all(Kind::Hits, lines)
+            }
         }
         (None, Source::Paths { .. }) => Classified::all(Kind::Listing, lines),
-        (None, _) => Classified::mixed(Kind::Unknown, lines, content::by_looks(lines)),
+        (None, _) => {
+            let mut claims = Claims::new(lines.len());
+            claims.take_parts(content::diffs(lines));
+            let rest = if content::reads_as_code(lines) { Kind::File(None) } else { Kind::Unknown };
+            Classified { parts: claims.into_parts(rest), ..Classified::all(Kind::Unknown, lines) }
+        }
     })
 }

@@ -77,9 +77,28 @@ pub fn view<'a>(lines: &'a [&'a str], classes: &[Line<'_>], prompt: &[Word], roo
             view.push(Piece::Folded(gap.clone(), Some(range_marker(&gap))));
         }
         next = (row + 1).min(lines.len());
-        view.push(Piece::Kept(row..next));
+        if classes.get(row) == Some(&Line::Content) {
+            view.push(Piece::Kept(row..next));
+        } else {
+            view.push_plain(row..next);
+        }
     }
     view
+}
+
+/// For a failure that prints more of a file than fits: its start, which the host would have sent, and its true end.
+pub fn ends<'a>(lines: &'a [&'a str], room: Size) -> View<'a> {
+    let count = lines.len();
+    let mut left = room.minus(Size::of_line(&range_marker(&(count..count + 1)))).unwrap_or_default();
+    let mut fits = |row: &usize, reserve: usize| {
+        let rest = left.minus(Size::of_line(lines[*row])).filter(|rest| rest.length >= reserve);
+        left = rest.unwrap_or(left);
+        rest.is_some() && !looks_like_marker(lines[*row])
+    };
+    let start = (0..count).take_while(|row| fits(row, room.length / 2)).count();
+    let gap = start..count - (start..count).rev().take_while(|row| fits(row, 0)).count();
+    let fold = (!gap.is_empty()).then(|| Piece::Folded(gap.clone(), Some(range_marker(&gap))));
+    View::with(Kind::Digest, lines, fold)
 }
 
 fn choose(lines: &[&str], classes: &[Line<'_>], prompt: &[Word], room: Size) -> BTreeSet<usize> {
@@ -116,6 +135,7 @@ fn choose(lines: &[&str], classes: &[Line<'_>], prompt: &[Word], room: Size) -> 
         .min(length / 5);
 
     choice.take((0..count).rev().find(|row| !lines[*row].trim().is_empty()), 0);
+    choice.take((0..count).filter(|&row| classes[row] == Line::Content).take(length), 0);
     choice.take(shape::table_headers(lines).into_iter().filter(is_signal), length / 2);
     choice.take(ending().take(3), length / 2);
     choice.take(distinct_first(lines, &diagnostics), for_prompt + length / 8);

@@ -14,7 +14,7 @@ use parse::{Hit, reads_as_hit};
 
 const GROUP_SEPARATOR: &str = "--";
 /// Labels spend at most this share of what grouping saved.
-const LABEL_SHARE: usize = 3;
+const LABEL_SHARE: usize = 6;
 /// Labels stop short of the limit, at which a view would barely be worth sending.
 const SPARE_MARGIN_BYTES: usize = 8;
 /// With more context than this, a search is a way to print source, and counts would say nothing.
@@ -43,7 +43,7 @@ pub struct Allowance {
 }
 
 impl<'a> Search<'a> {
-    /// `hits` has an entry for each line.
+    /// `hits` has an entry for each line, or none.
     pub fn of(lines: &'a [&'a str], hits: Vec<Option<Hit<'a>>>) -> Self {
         let mut groups: Vec<Group<'a>> = Vec::new();
         for (row, hit) in hits.iter().enumerate().filter_map(|(row, hit)| Some((row, (*hit)?))) {

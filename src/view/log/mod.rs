@@ -2,16 +2,16 @@
 
 pub mod named;
 mod needed;
-mod pattern;
 pub mod rules;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::diagnostics::Format;
+use super::pattern::Pattern;
 use super::{Kind, Piece, View, terminal};
 use crate::text::{self, counted};
 use named::Named;
-use pattern::Pattern;
 use rules::{Noise, Rule, Stretch};
 
 /// Whatever a rule says, a line with one of these words stays, unless it is part of a name.
@@ -44,6 +44,8 @@ pub enum Line<'r> {
     Failure,
     /// Of a file or a diff that was printed among the log.
     Content,
+    /// Of a part that has a view of its own.
+    Foreign,
     /// `counts` is false for the later lines of a pattern that spans several.
     Noise {
         label: &'r str,
@@ -79,6 +81,17 @@ pub struct Tools {
     pub is_headless: bool,
     /// It failed, or had a time limit.
     pub may_be_stopped: bool,
+    /// A later stage may have dropped the lines that tell noise from a failure.
+    pub is_filtered: bool,
+    /// A program with no rule ran too, and its terminal codes may be what the agent is looking at.
+    pub has_stranger: bool,
+}
+
+impl Tools {
+    /// The forms of their diagnostics.
+    pub fn formats(&self) -> impl Iterator<Item = &Format> {
+        self.rules.iter().flat_map(|rule| &rule.diagnostics)
+    }
 }
 
 /// Lines that one pattern matched together.
@@ -135,18 +148,18 @@ impl<'a> Log<'a> {
         owners.into_iter().map(|owner| owner.or(uncaptured)).collect()
     }
 
-    /// `content` has the rows that are no part of the log.
-    pub fn classify(&self, content: impl Iterator<Item = Range<usize>>) -> Vec<Line<'a>> {
+    /// `others` has the rows that are no part of the log, with what they are.
+    pub fn classify(&self, others: impl Iterator<Item = (Range<usize>, Line<'a>)>) -> Vec<Line<'a>> {
         let class = |(line, is_failure): (&Cow<'_, str>, bool)| match (is_failure, line.is_empty()) {
             (true, _) => Line::Failure,
             (false, true) => Line::Blank,
             (false, false) => Line::Unknown,
         };
         let mut classes: Vec<_> = self.plain.iter().zip(self.failures()).map(class).collect();
-        content.for_each(|rows| classes[rows].fill(Line::Content));
+        others.for_each(|(rows, class)| classes[rows].fill(class));
         let (owners, mut marked) = (self.owners(), Vec::new());
         for (index, rule) in self.tools.rules.iter().enumerate() {
-            if self.has_any(&rule.aborted, 0) {
+            if self.has_any(&rule.aborted, 0, &classes) {
                 continue;
             }
             for noise in rule.noise.iter().filter(|noise| !noise.is_off) {
@@ -161,9 +174,14 @@ impl<'a> Log<'a> {
         classes
     }
 
+    /// The lines from a row on, but for a printed file's.
+    fn said_from(&self, row: usize, classes: &[Line<'_>]) -> impl Iterator<Item = &str> {
+        (row..self.plain.len()).filter(|&row| classes[row] != Line::Content).map(|row| &*self.plain[row])
+    }
+
     /// Whether a line from this row on holds one of some texts.
-    fn has_any(&self, texts: &[String], row: usize) -> bool {
-        texts.iter().any(|text| self.plain[row..].iter().any(|line| line.contains(text)))
+    fn has_any(&self, texts: &[String], row: usize, classes: &[Line<'_>]) -> bool {
+        texts.iter().any(|text| self.said_from(row, classes).any(|line| line.contains(text)))
     }
 
     /// The rows between `from` and `until`. None, if more of them match than the tool itself counts.
@@ -230,16 +248,26 @@ impl<'a> Log<'a> {
                 ..start + classes[start..start + run].iter().rposition(is_noise).map_or(1, |last| last + 1);
             let marker = marker(&classes[rows.clone()]);
             let bytes: usize = self.plain[rows.clone()].iter().map(|line| line.len()).sum();
-            view.push(Piece::Kept(row..start));
+            self.keep(&mut view, row..start, classes);
             row = rows.end;
-            view.push(if marker.len() < bytes {
-                Piece::Folded(rows, Some(marker))
+            if marker.len() < bytes {
+                view.push(Piece::Folded(rows, Some(marker)));
             } else {
-                Piece::Kept(rows)
-            });
+                self.keep(&mut view, rows, classes);
+            }
         }
-        view.push(Piece::Kept(row..classes.len()));
+        self.keep(&mut view, row..classes.len(), classes);
         view
+    }
+
+    fn keep(&self, view: &mut View<'a>, rows: Range<usize>, classes: &[Line<'_>]) {
+        for row in rows {
+            if self.tools.has_stranger || matches!(classes[row], Line::Content | Line::Foreign) {
+                view.push(Piece::Kept(row..row + 1));
+            } else {
+                view.push_plain(row..row + 1);
+            }
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Line, Log, Marked};
 const MAX_WORDS_BEFORE_NAME: usize = 8;
 
 fn is_kept(class: Line<'_>) -> bool {
-    matches!(class, Line::Unknown | Line::Failure | Line::Content)
+    matches!(class, Line::Unknown | Line::Failure | Line::Content | Line::Foreign)
 }
 
 fn indent(line: &str) -> usize {
@@ -17,7 +17,8 @@ fn indent(line: &str) -> usize {
 impl Log<'_> {
     /// `marked` is in the order of the log.
     pub(super) fn restore_needed(&self, marked: &[Marked<'_>], classes: &mut [Line<'_>]) {
-        let needed = [self.unreported(marked), self.last_steps(marked), heading_output(marked, classes)];
+        let needed =
+            [self.unreported(marked), self.last_steps(marked, classes), heading_output(marked, classes)];
         needed.iter().flatten().for_each(|it| classes[it.rows.clone()].fill(Line::Unknown));
         for heading in self.above_kept_lines(marked, classes) {
             classes[heading.rows.clone()].fill(Line::Unknown);
@@ -47,15 +48,15 @@ impl Log<'_> {
     }
 
     /// For each tool that did not get to its end, the last thing that it printed.
-    fn last_steps<'m>(&self, marked: &'m [Marked<'m>]) -> Vec<&'m Marked<'m>> {
+    fn last_steps<'m>(&self, marked: &'m [Marked<'m>], classes: &[Line<'_>]) -> Vec<&'m Marked<'m>> {
         let last_step = |(index, rule): (usize, &super::Rule)| {
             let last = marked.iter().rfind(|it| it.rule == index)?;
             let has_finished = match rule.finished.is_empty() {
                 true => {
                     !self.tools.may_be_stopped
-                        && self.plain[last.rows.end..].iter().any(|line| !line.is_empty())
+                        && self.said_from(last.rows.end, classes).any(|line| !line.is_empty())
                 }
-                false => self.has_any(&rule.finished, last.rows.start),
+                false => self.has_any(&rule.finished, last.rows.start, classes),
             };
             (!has_finished).then_some(last)
         };

@@ -3,7 +3,8 @@
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use super::pattern::Pattern;
+use crate::view::diagnostics::Format;
+use crate::view::pattern::Pattern;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars/logs");
 
@@ -24,6 +25,8 @@ pub struct Rule {
     pub noise: Vec<Noise>,
     #[serde(default, rename = "block")]
     pub blocks: Vec<Stretch>,
+    #[serde(default)]
+    pub diagnostics: Vec<Format>,
 }
 
 #[derive(Deserialize)]
@@ -82,6 +85,7 @@ impl Rule {
         for pattern in rule.banner.iter().chain(stretches).chain(noise) {
             pattern.compiled().as_ref().map_err(Clone::clone)?;
         }
+        rule.diagnostics.iter().try_for_each(Format::check)?;
         Ok(rule)
     }
 }

@@ -1,10 +1,14 @@
 //! A source file with its bodies folded, and the start of a generated file.
 
+mod plan;
+
 use std::ops::Range;
 
 use super::{Kind, Piece, View, range_marker};
 use crate::index::hints::Hint;
 use crate::syntax::outline::{Folded, Outline};
+use crate::tokens::estimate;
+use plan::Plan;
 
 const MAX_IMPORTS_NAMED: usize = 8;
 /// Call hints take at most this share of a skeleton's bytes.
@@ -20,10 +24,12 @@ struct Gap {
     marker: String,
 }
 
-/// `whole` holds the definitions that are shown in full.
-pub fn view<'a>(lines: &'a [&'a str], outline: &Outline, hints: &[Hint], whole: &[u32]) -> View<'a> {
-    let mut gaps = gaps(lines, outline, whole);
-    add_hints(&mut gaps, lines, hints);
+/// `wanted` has the definitions to show in full if the budget allows, the most wanted first.
+pub fn view<'a>(lines: &'a [&'a str], outline: &Outline, hints: &[Hint], wanted: &[u32]) -> View<'a> {
+    let plan = Plan::of(lines, outline, wanted);
+    let mut gaps: Vec<Gap> = plan.gaps().into_iter().filter_map(|rows| gap(lines, outline, rows)).collect();
+    let imports: usize = gaps.iter().map(|gap| estimate(&imports(outline, &gap.rows))).sum();
+    add_hints(&mut gaps, lines, hints, plan.tokens_left().saturating_sub(imports));
     let mut view = View::new(Kind::Skeleton, lines);
     let mut row = 0;
     for gap in gaps {
@@ -42,35 +48,18 @@ fn keep(view: &mut View<'_>, rows: Range<usize>) {
     }
 }
 
-fn gaps(lines: &[&str], outline: &Outline, whole: &[u32]) -> Vec<Gap> {
-    let mut gaps: Vec<Gap> = Vec::new();
-    for fold in &outline.folds {
-        let rows = *fold.lines.start() as usize - 1..(*fold.lines.end() as usize).min(lines.len());
-        let body = if let Folded::Body(definition) = fold.content { Some(definition) } else { None };
-        if rows.is_empty()
-            || whole.iter().any(|&index| outline.definition(index).lines().contains(fold.lines.start()))
-        {
-            continue;
-        }
-        match gaps.last_mut() {
-            Some(gap) if lines[gap.rows.end..rows.start].iter().all(|line| line.trim().is_empty()) => {
-                gap.rows.end = rows.end;
-                gap.body = gap.body.or(body);
-            }
-            _ => gaps.push(Gap { rows, body, marker: String::new() }),
-        }
+/// `None` for a row that costs less than its marker.
+fn gap(lines: &[&str], outline: &Outline, rows: Range<usize>) -> Option<Gap> {
+    if rows.len() == 1 && lines[rows.start].trim().len() < MIN_FOLD_BYTES {
+        return None;
     }
-    gaps.retain(|gap| {
-        lines[gap.rows.clone()].iter().map(|line| line.trim().len()).sum::<usize>() >= MIN_FOLD_BYTES
-            || gap.rows.len() > 1
-    });
-    for gap in &mut gaps {
-        gap.marker = range_marker(&gap.rows);
-        if gap.body.is_none() {
-            gap.marker += &imports(outline, &gap.rows);
-        }
-    }
-    gaps
+    let first = outline.folds.partition_point(|fold| *fold.lines.end() as usize <= rows.start);
+    let mut inside =
+        outline.folds[first..].iter().take_while(|fold| *fold.lines.start() as usize <= rows.end);
+    let body =
+        inside.find_map(|fold| if let Folded::Body(index) = fold.content { Some(index) } else { None });
+    let imports = if body.is_none() { imports(outline, &rows) } else { String::new() };
+    Some(Gap { marker: range_marker(&rows) + &imports, rows, body })
 }
 
 fn imports(outline: &Outline, rows: &Range<usize>) -> String {
@@ -96,7 +85,7 @@ fn list(lead: &str, names: &[impl AsRef<str>], total: usize, most: usize) -> Str
 }
 
 /// The longest bodies first, since they hide the most.
-fn add_hints(gaps: &mut [Gap], lines: &[&str], hints: &[Hint]) {
+fn add_hints(gaps: &mut [Gap], lines: &[&str], hints: &[Hint], mut tokens: usize) {
     let bytes = |lines: &[&str]| lines.iter().map(|line| line.trim().len()).sum::<usize>();
     let hidden: usize = gaps.iter().map(|gap| bytes(&lines[gap.rows.clone()])).sum();
     let mut allowance = (bytes(lines) - hidden) / HINT_SHARE;
@@ -112,8 +101,10 @@ fn add_hints(gaps: &mut [Gap], lines: &[&str], hints: &[Hint]) {
         let written = |most: usize| {
             list(" →", &callees.names, callees.count, most) + &list(" ←", &callers.names, callers.count, 1)
         };
-        if let Some(hint) = [3, 1].into_iter().map(written).find(|hint| hint.len() <= allowance) {
-            allowance -= hint.len();
+        if let Some(hint) =
+            [3, 1].into_iter().map(written).find(|hint| hint.len() <= allowance && estimate(hint) <= tokens)
+        {
+            (allowance, tokens) = (allowance - hint.len(), tokens - estimate(&hint));
             gap.marker += &hint;
         }
     }

@@ -28,10 +28,22 @@ impl Pattern {
 
     /// Where the `name` group is in a line that matches.
     pub fn name(&self, line: &str) -> Range<usize> {
-        let found =
-            self.compiled().as_ref().ok().and_then(|pattern| pattern.captures(line.as_bytes())?.name("name"));
-        found
-            .map_or(0..0, |name| line.floor_char_boundary(name.start())..line.floor_char_boundary(name.end()))
+        self.groups(line, ["name"]).and_then(|[name]| name).unwrap_or(0..0)
+    }
+
+    /// Where some named groups are in a line, if it matches.
+    pub fn groups<const N: usize>(&self, line: &str, names: [&str; N]) -> Option<[Option<Range<usize>>; N]> {
+        if !self.matches(line) {
+            return None;
+        }
+        let found = self.compiled().as_ref().ok()?.captures(line.as_bytes())?;
+        let place =
+            |name| found.name(name).map(|it| [it.start(), it.end()].map(|at| line.floor_char_boundary(at)));
+        Some(names.map(|name| place(name).map(|[start, end]| start..end)))
+    }
+
+    pub fn has_group(&self, name: &str) -> bool {
+        self.compiled().as_ref().is_ok_and(|pattern| pattern.capture_names().any(|it| it == Some(name)))
     }
 }
 

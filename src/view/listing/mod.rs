@@ -1,5 +1,11 @@
 //! Consecutive paths in one folder, on one line: `src/view/: json.rs listing.rs`.
 
+pub mod counts;
+pub mod long;
+pub mod tree;
+
+use std::ops::Range;
+
 use super::summary::{Summary, tally};
 use super::{Codec, Kind, Piece, View, looks_like_marker};
 use crate::text::Word;
@@ -9,34 +15,46 @@ const AFTER_FOLDER: &str = ": ";
 const MIN_SUMMARY_FOLDERS: usize = 8;
 const MAX_SUMMARY_DEPTH: usize = 16;
 
-pub fn view<'a>(lines: &'a [&'a str]) -> View<'a> {
-    let mut whole = View::new(Kind::Listing, lines);
-    whole.push(Piece::Kept(0..lines.len()));
-    within(whole)
-}
-
-/// Groups the paths among the lines that another view kept.
-pub fn within(outer: View<'_>) -> View<'_> {
-    let mut view = View::new(if outer.is_changed() { outer.kind } else { Kind::Listing }, outer.lines);
-    for piece in outer.pieces {
-        let Piece::Kept(rows) = piece else {
-            view.push(piece);
-            continue;
-        };
-        let mut row = rows.start;
-        for run in outer.lines[rows].chunk_by(|a, b| folder(a).is_some() && folder(a) == folder(b)) {
-            let rows = row..row + run.len();
-            row = rows.end;
-            view.push(match folder(run[0]).filter(|_| run.len() > 1) {
-                Some(folder) => {
-                    let names: Vec<_> = run.iter().map(|path| &path[folder.len()..]).collect();
-                    Piece::Encoded(rows, [folder, AFTER_FOLDER, &names.join(" ")].concat(), Codec::Listing)
-                }
-                None => Piece::Kept(rows),
-            });
+/// Groups the paths in some stretches of the lines.
+pub fn view<'a>(lines: &'a [&'a str], parts: impl Iterator<Item = Range<usize>>) -> View<'a> {
+    let mut pieces = Vec::new();
+    for part in parts {
+        let mut row = part.start;
+        for run in lines[part].chunk_by(|a, b| folder(a).is_some() && folder(a) == folder(b)) {
+            if let Some(folder) = folder(run[0]).filter(|_| run.len() > 1) {
+                let names: Vec<_> = run.iter().map(|path| &path[folder.len()..]).collect();
+                let text = [folder, AFTER_FOLDER, &names.join(" ")].concat();
+                pieces.push(Piece::Encoded(row..row + run.len(), text, Codec::Listing));
+            }
+            row += run.len();
         }
     }
-    view
+    View::with(Kind::Listing, lines, pieces)
+}
+
+/// Whether a line can be nothing but a path.
+pub fn is_path(line: &str) -> bool {
+    folder(line).is_some() && !line.contains(char::is_whitespace)
+}
+
+/// Each folder that `ls` heads with its name and a colon, where no name has a space.
+pub fn folders(lines: &[&str]) -> Vec<Range<usize>> {
+    let (mut found, mut row) = (Vec::new(), 0);
+    while row < lines.len() {
+        let length = lines[row..].iter().take_while(|line| !line.is_empty()).count();
+        let is_plain = |line: &&str| !line.contains(char::is_whitespace) && !looks_like_marker(line);
+        let plain = lines[row..row + length].iter().rev().take_while(|line| is_plain(line)).count();
+        let heading = (row + length - plain..row + length).find(|&row| lines[row].ends_with(':'));
+        found.extend(heading.map(|heading| heading..row + length).filter(|rows| rows.len() > 1));
+        row += length + 1;
+    }
+    found
+}
+
+/// Each of those folders on one line.
+pub fn folders_view<'a>(lines: &'a [&'a str], parts: impl Iterator<Item = Range<usize>>) -> View<'a> {
+    let joined = |rows: Range<usize>| Piece::Encoded(rows.clone(), lines[rows].join(" "), Codec::Folder);
+    View::with(Kind::Listing, lines, parts.map(joined))
 }
 
 /// For paths that cannot all be sent: a count for each folder, and those that the prompt names.

@@ -1,0 +1,182 @@
+//! Failing commands: the hint, and the shell prefix, run as Claude Code runs it.
+#![cfg(unix)]
+
+use std::fs::{self, File};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitStatus};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, id_in, large_python};
+
+const SETTINGS: &str = ".claude/settings.local.json";
+pub const ENDING: &str = "test result: FAILED. 900 passed; 1 failed";
+
+/// Over 30,000 characters.
+pub fn failing_log() -> String {
+    let passed: String =
+        (0..900).map(|n| format!("test ledger::tests::balances_case_{n} ... ok\n")).collect();
+    let failure = "failures:\n\n---- tax stdout ----\nassertion failed: rate > 0\n\nfailures:\n    tax\n";
+    format!("running 901 tests\n{passed}test tax ... FAILED\n\n{failure}\n{ENDING}\n")
+}
+
+/// `./cargo test` prints that log, and fails.
+pub fn add_failing_cargo(sandbox: &Sandbox) {
+    sandbox.write("../home/log", failing_log());
+    sandbox.write("cargo", format!("#!/bin/sh\ncat {}/log; exit 101\n", sandbox.home.display()));
+    sandbox.shell("chmod +x cargo");
+}
+
+fn project() -> Sandbox {
+    let sandbox =
+        Sandbox::new().set("SHELL", "bash").set("CLAUDE_CODE_SESSION_ID", "s1").set("CLAUDECODE", "1");
+    add_failing_cargo(&sandbox);
+    sandbox.press(&["init", "--failures"]);
+    sandbox
+}
+
+fn prefix(sandbox: &Sandbox) -> Command {
+    let settings: Value = serde_json::from_str(&sandbox.text(SETTINGS)).unwrap();
+    sandbox.command(settings["env"]["CLAUDE_CODE_SHELL_PREFIX"].as_str().unwrap())
+}
+
+fn run_with(sandbox: &Sandbox, mut prefix: Command, line: &str) -> (ExitStatus, String) {
+    let path = sandbox.home.join("task.output");
+    fs::write(&path, "").unwrap();
+    let file = || File::options().append(true).open(&path).unwrap();
+    let script = format!("true && eval '{}' < /dev/null && pwd -P >| ~/cwd", line.replace('\'', r#"'"'"'"#));
+    let status = prefix.arg(script).stdout(file()).stderr(file()).status().unwrap();
+    (status, fs::read_to_string(path).unwrap())
+}
+
+fn run(sandbox: &Sandbox, line: &str) -> (ExitStatus, String) {
+    run_with(sandbox, prefix(sandbox), line)
+}
+
+fn hook_failure(sandbox: &Sandbox, command: &str, output: &str) -> Option<Value> {
+    let error = format!("Exit code 101\n{}", output.trim_end());
+    let call =
+        json!({"tool_name": "Bash", "tool_use_id": "c1", "tool_input": {"command": command}, "error": error});
+    sandbox.hook("PostToolUseFailure", call)
+}
+
+#[test]
+fn only_a_failure_that_was_cut_gets_the_hint() {
+    let sandbox = Sandbox::new();
+    let cut = "start\n\n... [20052 characters truncated] ...\n\nend";
+    assert!(
+        hook_failure(&sandbox, "make", cut).unwrap()["additionalContext"]
+            .as_str()
+            .unwrap()
+            .contains("|| true")
+    );
+    assert!(sandbox.rows(&["stats", "--json"])[0]["net_tokens"].as_i64().unwrap() < 0);
+    assert_eq!(hook_failure(&sandbox, "make", "start\nend"), None);
+    assert_eq!(hook_failure(&sandbox, "PRESS=0 make", cut), None);
+}
+
+#[test]
+fn a_failure_is_trimmed_and_is_one_call_with_all_its_text() {
+    let sandbox = project();
+    let (status, view) = run(&sandbox, "echo 'it'\"'\"'s' >/dev/null; ./cargo test");
+    assert_eq!(status.code(), Some(101));
+    assert!(
+        view.len() < 500 && view.contains("assertion failed: rate > 0") && view.contains(ENDING),
+        "{view}"
+    );
+
+    assert_eq!(hook_failure(&sandbox, "./cargo test", &view), None);
+    assert_eq!(sandbox.press(&["last"]), failing_log());
+    let totals = &sandbox.rows(&["stats", "--json"])[0];
+    assert!(totals["calls"] == 1 && totals["saved_tokens"].as_i64() > Some(1500), "{totals}");
+}
+
+#[test]
+fn any_failure_keeps_its_end_within_the_hosts_limit() {
+    let sandbox = project();
+    sandbox.write("big.py", large_python());
+    for line in ["seq 20000; echo the end; exit 2", "cat big.py big.py; echo the end; false"] {
+        let (_, view) = run(&sandbox, line);
+        assert!(view.len() <= 9_980 && view.contains("\nthe end\n[press: "), "{view}");
+        assert_eq!(sandbox.press(&["show", id_in(&view)]).as_bytes(), sandbox.shell(line).stdout);
+
+        let wrapped = String::from_utf8(sandbox.output(&["run", "--", "sh", "-c", line]).stdout).unwrap();
+        assert!(wrapped.len() <= 9_980 && wrapped.contains("\nthe end\n[press: "), "{wrapped}");
+    }
+}
+
+#[test]
+fn what_the_host_would_send_whole_is_not_touched() {
+    let sandbox = project();
+    sandbox.write("big.py", large_python());
+    for line in [
+        "./cargo test || true",
+        "PRESS=0 ./cargo test",
+        "head -100 big.py; false",
+        // The host takes these for successes.
+        "diff /dev/null big.py",
+        "cat big.py; [ -d none ]",
+    ] {
+        assert_eq!(run(&sandbox, line).1.as_bytes(), sandbox.shell(line).stdout, "{line}");
+    }
+}
+
+#[test]
+fn the_output_of_a_background_command_is_never_rewritten() {
+    let sandbox = project();
+    let response = json!({"stdout": "", "backgroundTaskId": "b1", "backgroundOutputPath": sandbox.home.join("task.output")});
+    sandbox.result("Bash", json!({"command": "./cargo test"}), response);
+    assert_eq!(run(&sandbox, "./cargo test").1, failing_log());
+}
+
+#[test]
+fn signals_stdin_variables_and_the_folder_pass_through() {
+    let sandbox = project();
+    assert_eq!(run(&sandbox, "kill -TERM $$").0.signal(), Some(15));
+    assert!(run(&sandbox, "cd .git").0.success() && sandbox.text("../home/cwd").ends_with("/.git\n"));
+
+    // As for a hook or an MCP server.
+    let mut other = prefix(&sandbox);
+    other.env("log.level", "loud").stdin(File::open(sandbox.home.join("log")).unwrap());
+    let output = other.arg("head -1; printenv log.level; exit 3").output().unwrap();
+    assert_eq!((output.status.code(), output.stdout), (Some(3), b"running 901 tests\nloud\n".into()));
+}
+
+#[test]
+fn commands_run_with_a_missing_or_broken_press() {
+    let sandbox = project();
+    sandbox.write("broken/press", "#!/bin/sh\necho bad >&2; kill -SEGV $$\n");
+    sandbox.shell("chmod +x broken/press");
+    for path in ["/usr/bin:/bin".to_owned(), format!("{}/broken:/usr/bin:/bin", sandbox.project.display())] {
+        let mut prefix = prefix(&sandbox);
+        prefix.env("PATH", path);
+        let (status, output) = run_with(&sandbox, prefix, "echo ran; exit 4");
+        assert_eq!((status.code(), output.as_str()), (Some(4), "ran\n"));
+    }
+}
+
+#[test]
+fn a_prefix_of_the_users_is_never_replaced() {
+    let own = r#"{"env": {"CLAUDE_CODE_SHELL_PREFIX": "/opt/audit"}}"#;
+    for file in [SETTINGS, "../home/.claude/settings.json"] {
+        let sandbox = Sandbox::with(&[(file, own)]);
+        assert!(!sandbox.output(&["init", "--failures"]).status.success());
+        assert_eq!(sandbox.text(file), own);
+        sandbox.press(&["init"]);
+        sandbox.press(&["uninstall"]);
+        assert_eq!(sandbox.text(file), own);
+    }
+    let output = Sandbox::new().set("CLAUDE_CODE_SHELL_PREFIX", "/opt/audit").output(&["init", "--failures"]);
+    assert!(String::from_utf8(output.stderr).unwrap().contains("is set to /opt/audit"));
+}
+
+#[test]
+fn doctor_finds_a_lost_script_and_uninstall_takes_the_prefix_out() {
+    let sandbox = project();
+    assert_eq!(sandbox.finding("failures"), Ok("trimmed".into()));
+    assert!(sandbox.press(&["init", "--failures"]).contains("already registered"));
+    fs::remove_file(sandbox.home.join(".claude/press-shell")).unwrap();
+    assert!(sandbox.finding("failures").unwrap_err().contains("cannot be run"));
+    sandbox.press(&["uninstall"]);
+    assert!(!sandbox.project.join(SETTINGS).exists());
+}
