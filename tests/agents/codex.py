@@ -2,6 +2,7 @@
 
 A tool in a namespace is NAMESPACE.NAME, such as `mcp__press.source`. A freeform tool
 (`apply_patch`, or `exec` in code mode) takes a string as its input. Pass `-m MODEL` for another model.
+After a call whose input contains THEN_COMPACT the mock reports a full context, so the client compacts.
 """
 
 from __future__ import annotations
@@ -13,6 +14,8 @@ from pathlib import Path
 from agents.script import Call, Json, Launch, Response, Script
 
 MODEL = "gpt-5.5"
+COMPACT = "THEN_COMPACT"
+FULL_CONTEXT = 10_000_000
 
 
 def launch(client: Path, home: Path, url: str, arguments: list[str]) -> Launch:
@@ -30,16 +33,23 @@ def launch(client: Path, home: Path, url: str, arguments: list[str]) -> Launch:
 def answer(path: str, request: Json, script: Script) -> Response | None:
     if path != "/v1/responses":
         return None
+    turn = json.loads(request["client_metadata"]["x-codex-turn-metadata"])
+    if turn["request_kind"] != "turn" or turn["thread_source"] != "user":  # A compaction, or a subagent.
+        record_result(request, script)
+        return stream(message("Done."))
     for holder in (request, *request["input"]):
         script.tools += [name for name in tool_names(holder.get("tools") or []) if name not in script.tools]
-    if script.pending:
-        results = [item for item in request["input"]
-                   if item.get("call_id") == script.pending.id and item.get("type", "").endswith("_output")]
-        if not results:  # A subagent's request.
-            return stream(message("Done."))
-        script.record(text_of(results[0]))
-    call = script.next_call()
-    return stream(call_item(call) if call else message("Done."))
+    record_result(request, script)
+    call = None if script.pending else script.next_call()
+    if call is None:
+        return stream(message("Done."))
+    return stream(call_item(call), FULL_CONTEXT if COMPACT in json.dumps(call.input) else 0)
+
+
+def record_result(request: Json, script: Script) -> None:
+    for item in request["input"]:
+        if script.pending and item.get("call_id") == script.pending.id and item["type"].endswith("_output"):
+            script.record(text_of(item))
 
 
 def tool_names(tools: list[Json], prefix: str = "") -> Iterator[str]:
@@ -64,17 +74,20 @@ def call_item(call: Call) -> Json:
     item = {"call_id": call.id, "name": name} | ({"namespace": namespace} if namespace else {})
     if isinstance(call.input, str):
         return item | {"type": "custom_tool_call", "input": call.input}
-    return item | {"type": "function_call", "arguments": json.dumps(call.input)}
+    # A captured value is a string, but `write_stdin` takes a number.
+    session = {"session_id": int(call.input["session_id"])} if name == "write_stdin" else {}
+    return item | {"type": "function_call", "arguments": json.dumps(call.input | session)}
 
 
 def message(text: str) -> Json:
     return {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
 
 
-def stream(item: Json) -> Response:
+def stream(item: Json, tokens: int = 0) -> Response:
+    usage = {"input_tokens": tokens, "output_tokens": 0, "total_tokens": tokens}
     events: list[Json] = [
         {"type": "response.created", "response": {"id": "response"}},
         {"type": "response.output_item.done", "item": item},
-        {"type": "response.completed", "response": {"id": "response"}},
+        {"type": "response.completed", "response": {"id": "response", "usage": usage}},
     ]
     return Response("text/event-stream", "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events))
