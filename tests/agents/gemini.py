@@ -16,6 +16,9 @@ def launch(client: Path, home: Path, url: str, arguments: list[str]) -> Launch:
         "GOOGLE_VERTEX_BASE_URL": url,
         "GEMINI_MODEL": "gemini-3-pro-preview",  # A named model spares the router's request.
         "GEMINI_CLI_TRUST_WORKSPACE": "true",
+        # Only a setting turns usage statistics off, so they go to the mock, which refuses them.
+        "HTTPS_PROXY": url,
+        "NO_PROXY": "127.0.0.1",
     }
     return Launch([str(client), *arguments, "-p", "Play the script."], env)
 
