@@ -25,6 +25,8 @@ def launch(client: Path, home: Path, url: str, arguments: list[str]) -> Launch:
         f'model_providers.mock={{name="mock",base_url="{url}/v1",request_max_retries=0,stream_max_retries=0}}',
         "analytics.enabled=false",
         "features.plugins=false",
+        # Or the sandbox leaves an empty .git in /tmp, which makes all of /tmp one project.
+        "sandbox_workspace_write.exclude_slash_tmp=true",
     ]
     flags = [part for setting in settings for part in ("-c", setting)]
     return Launch([str(client), "exec", "--skip-git-repo-check", *flags, *arguments, "Play the script."], {})

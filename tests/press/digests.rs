@@ -44,10 +44,8 @@ fn source_and_diffs_are_never_digested() {
         ),
         None
     );
-    assert_eq!(
-        sandbox.bash("./show-changes", &format!("diff --git a/x b/x\n@@ -1 +1 @@\n{}", long_log())),
-        None
-    );
+    let word_diff = format!("diff --git a/x b/x\n@@ -1,3000 +1,3000 @@\n{}", long_log());
+    assert_eq!(sandbox.bash("./show-changes", &word_diff), None);
 }
 
 #[test]

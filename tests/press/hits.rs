@@ -3,7 +3,7 @@ use serde_json::json;
 
 use crate::sandbox::{Sandbox, id_in, large_python, seeded};
 
-const PATH: &str = "src/billing/monthly/tasks.py";
+const PATH: &str = "src/shop/services/billing/subscriptions/renewals/monthly/scheduled/v2/tasks.py";
 
 /// Written apart from the product's own decoder. Every line that is not a hit must be a path in `paths`.
 fn ungrouped(view: &str, paths: &[&str]) -> String {

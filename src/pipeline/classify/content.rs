@@ -58,14 +58,23 @@ pub fn diffs(lines: &[&str]) -> Vec<Part> {
             || (line == "***************" && next.starts_with("*** ") && next.ends_with(" ****"))
             || (is_ed_command(line) && next.starts_with(['<', '>']))
     };
-    let mut in_diff = false;
+    let (mut in_diff, mut hunk_end) = (false, 0);
     let diffs = runs(lines.len(), |row| {
         let goes_on =
             || plain[row].is_empty() || DIFF_LINES.iter().any(|start| plain[row].starts_with(start));
-        in_diff = starts(row) || (in_diff && goes_on());
+        // The lines of a word diff have no mark, so only their hunk's heading tells that they are its own.
+        if let Some(length) = new_length(&plain[row]) {
+            hunk_end = row.saturating_add(length);
+        }
+        in_diff = starts(row) || (in_diff && (row <= hunk_end || goes_on()));
         in_diff
     });
     diffs.into_iter().map(|rows| Part { rows, kind: Kind::Diff }).collect()
+}
+
+/// The 7 of `@@ -1,6 +1,7 @@`.
+fn new_length(heading: &str) -> Option<usize> {
+    heading.strip_prefix("@@ -")?.split(' ').nth(1)?.split_once(',')?.1.parse().ok()
 }
 
 /// Without the number that `cat -n` puts before it.

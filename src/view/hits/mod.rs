@@ -14,7 +14,7 @@ use parse::{Hit, reads_as_hit};
 
 const GROUP_SEPARATOR: &str = "--";
 /// Labels spend at most this share of what grouping saved.
-const LABEL_SHARE: usize = 6;
+const LABEL_SHARE: usize = 8;
 /// Labels stop short of the limit, at which a view would barely be worth sending.
 const SPARE_MARGIN_BYTES: usize = 8;
 /// With more context than this, a search is a way to print source, and counts would say nothing.
