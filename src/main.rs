@@ -7,6 +7,7 @@ mod files;
 mod guard;
 mod host;
 mod index;
+mod mcp;
 mod model;
 mod pipeline;
 mod query;

@@ -33,7 +33,7 @@ pub struct Explore {
     #[arg(required = true)]
     query: Vec<String>,
     /// The budget, in tokens
-    #[arg(long, default_value_t = 3000, value_name = "N")]
+    #[arg(long, default_value_t = query::explore::DEFAULT_TOKENS, value_name = "N")]
     tokens: usize,
     /// Number the lines
     #[arg(short = 'n', long)]

@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -56,6 +57,19 @@ impl Build {
         }
         Ok(())
     }
+}
+
+/// For a host that cannot run a hook without waiting for it.
+pub fn in_background(workspace: &Workspace) -> Result<()> {
+    let mut build = Command::new(std::env::current_exe()?);
+    build
+        .args(["build", "--auto"])
+        .arg(&workspace.project.root)
+        .env("PRESS_STORE_DIR", &workspace.store.folder);
+    // The host may end the hook's group with the hook.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut build, 0);
+    Ok(build.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)?)
 }
 
 pub fn build(workspace: &Workspace, force: bool, out: &mut Output) -> Result<()> {

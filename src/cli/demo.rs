@@ -1,4 +1,4 @@
-//! `press demo`: the real pipeline, on a small project made of some of press's own source.
+//! `press demo`: the real queries and pipeline, on a small project made of some of press's own source.
 
 use std::fs;
 
@@ -9,6 +9,7 @@ use super::workspace::Workspace;
 use crate::index;
 use crate::model::{Call, Change, Context, Event, Extent, Hunk, Limits, Source, Status};
 use crate::pipeline::Pipeline;
+use crate::query::{self, Answer};
 use crate::store::{Store, canonical};
 use crate::text;
 use crate::tokens::estimate;
@@ -35,6 +36,23 @@ pub fn run(out: &mut Output) -> Result<()> {
     let limits = Limits { skeletons: true, skeleton_min_bytes: 0, ..Limits::default() };
     let pipeline = || Pipeline { user_rules: None, ..workspace.pipeline(limits.clone(), Context::default()) };
 
+    let code = workspace.whole_code()?;
+    let answers = [
+        ("source is_id", query::source::source(&code, &["is_id".into()], false)?.text()),
+        (
+            "explore lock a file --tokens 250",
+            query::explore::explore(&code, "lock a file", 250, false)?.text(),
+        ),
+        ("uses is_id", query::uses::uses(&code, &["is_id".into()], None, false)?.text()),
+    ];
+    writeln!(out, "The agent asks for just the code that it needs:\n")?;
+    for (command, answer) in answers {
+        writeln!(out, "━━ $ press {command}")?;
+        excerpt("Answer", &answer, usize::MAX, out)?;
+        writeln!(out)?;
+    }
+
+    writeln!(out, "Its other results are made smaller, and the full text is kept:\n")?;
     let (path, source) = SOURCES[0];
     let skeleton = show(
         &pipeline(),
@@ -78,7 +96,10 @@ pub fn run(out: &mut Output) -> Result<()> {
     ] {
         show(&pipeline(), &format!("$ {command}"), Source::Command(command.into()), output, out)?;
     }
-    Ok(writeln!(out, "To use press in a project, run `press init` there. Add --skeleton for skeletons.")?)
+    Ok(writeln!(
+        out,
+        "To use press in a project, run `press init` there. `press init --help` names the agents."
+    )?)
 }
 
 fn show(pipeline: &Pipeline, title: &str, source: Source, text: &str, out: &mut Output) -> Result<String> {

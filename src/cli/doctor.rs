@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
+use super::agent::Agent;
 use super::ledger::settled;
 use super::workspace::{Workspace, place};
 use super::{Output, demo, write_json};
@@ -26,6 +27,8 @@ const RECENT_REPLACEMENTS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Doctor {
+    #[command(flatten)]
+    agent: Agent,
     /// Print JSON Lines, a row for each check
     #[arg(long)]
     json: bool,
@@ -34,7 +37,7 @@ pub struct Doctor {
 impl Doctor {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
         let place = place()?;
-        let workspace = Workspace::of_session(&place)?;
+        let workspace = Workspace::of_session(self.agent.host(), &place)?;
         let Inspection { findings: of_settings, programs, switched_off } = workspace.host.inspect(&place)?;
         let mut findings =
             vec![("variables", variables(&workspace, switched_off)), ("binary", binary(&programs))];
@@ -44,9 +47,11 @@ impl Doctor {
             ("index", freshness(&workspace)),
             ("log rules", log_rules()),
             ("self-test", self_test(workspace.host, &programs)),
-            ("host", host(&workspace)),
-            ("errors", errors(&workspace)),
         ]);
+        findings.extend(workspace.host.profile().has_full_hooks.then(|| ("host", host(&workspace))));
+        findings.push(("errors", errors(&workspace)));
+        findings
+            .extend(self.agent.reminders(&place, "doctor").into_iter().map(|line| ("other agent", Ok(line))));
         for (check, finding) in &findings {
             let detail = finding.as_ref().map_or_else(|fault| format!("{fault:#}"), String::clone);
             if self.json {
@@ -130,20 +135,21 @@ fn self_test(host: &dyn Host, programs: &[String]) -> Finding {
     let failed =
         || format!("{} did not trim and recall a sample log. Install press again", program.display());
     let mut hook = Command::new(&program);
-    hook.arg("hook").env("PRESS_STORE_DIR", scratch.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
+    hook.args(["hook", "--host", host.profile().id])
+        .env("PRESS_STORE_DIR", scratch.path())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     for (name, _) in std::env::vars_os()
         .filter(|(name, _)| name.to_string_lossy().starts_with("PRESS") && name != "PRESS_STORE_DIR")
     {
         hook.env_remove(name);
     }
-    let mut hook = hook.spawn().with_context(failed)?;
     let (command, log) = demo::INSTALL_LOG;
-    hook.stdin
-        .take()
-        .with_context(failed)?
-        .write_all(host.command_payload(command, log).to_string().as_bytes())
-        .with_context(failed)?;
-    let view = host.replaced_command_output(&hook.wait_with_output()?.stdout).with_context(failed)?;
+    let payload = host.command_payload(command, log, scratch.path())?;
+    let mut hook = hook.spawn().with_context(failed)?;
+    hook.stdin.take().with_context(failed)?.write_all(payload.to_string().as_bytes()).with_context(failed)?;
+    let reply = serde_json::from_slice(&hook.wait_with_output()?.stdout).ok();
+    let view = reply.and_then(|reply| host.replaced_command_output(&reply)).with_context(failed)?;
     ensure!(
         Store::scratch(scratch.path().into())
             .recall(id_in(&view).unwrap_or_default())
@@ -164,7 +170,7 @@ fn host(workspace: &Workspace) -> Finding {
         ignored == 0,
         "{ignored} of the last {} were ignored and never reached the model. Update {}, and remove any other hook that replaces results",
         counted(sent.len(), "replacement"),
-        workspace.host.name()
+        workspace.host.profile().name
     );
     Ok(if sent.is_empty() {
         "no replacements yet".into()

@@ -10,11 +10,11 @@ use std::time::Instant;
 use anyhow::{Context as _, Result};
 use serde_json::Value;
 
-use super::warn;
 use super::watchdog::{self, Watchdog};
 use super::workspace::Workspace;
-use crate::host;
-use crate::model::{Limits, MAX_TEXT_BYTES, Refusal, Variables};
+use super::{build, warn};
+use crate::host::{self, Host};
+use crate::model::{Event, Limits, MAX_TEXT_BYTES, Refusal, Variables};
 use crate::pipeline::Pipeline;
 use crate::store::log::Entry;
 use crate::trace::trace;
@@ -24,20 +24,32 @@ static PANICS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// `arguments` are those after `hook`.
 pub fn run(arguments: &[String]) -> ExitCode {
-    match watchdog::cause_of_restart(arguments) {
-        Some(cause) => log(None, Entry::fault(&cause)),
-        None => _ = answer_input(false),
+    match (watchdog::cause_of_restart(arguments), host_in(arguments)) {
+        (Some(cause), _) => log(host::DEFAULT, None, Entry::fault(&cause)),
+        (None, Ok(host)) => _ = answer_input(host, false),
+        (None, Err(error)) => {
+            log(host::DEFAULT, None, Entry::fault(&error.to_string()));
+            // The host would see a broken pipe.
+            let _ = read_input();
+        }
     }
     ExitCode::SUCCESS
 }
 
+/// Other arguments are ignored.
+fn host_in(arguments: &[String]) -> Result<&'static dyn Host> {
+    let words = arguments.iter().flat_map(|word| word.splitn(2, '='));
+    let Some(id) = words.skip_while(|word| *word != "--host").nth(1) else { return Ok(host::DEFAULT) };
+    host::named(id).with_context(|| format!("--host {id} is no agent that this press knows"))
+}
+
 /// For `press` with no arguments, which is how some clients run a hook. `None` if there is no input either.
 pub fn run_bare() -> Option<ExitCode> {
-    answer_input(true).then_some(ExitCode::SUCCESS)
+    answer_input(host::DEFAULT, true).then_some(ExitCode::SUCCESS)
 }
 
 /// Whether the input was taken for a payload.
-fn answer_input(may_be_empty: bool) -> bool {
+fn answer_input(host: &'static dyn Host, may_be_empty: bool) -> bool {
     let (started, watchdog) = (Instant::now(), Watchdog::start());
     let (mut folder, mut is_payload) = (None, true);
     let (reply, faults) = surviving(|| match read_input().context("cannot read the payload")? {
@@ -46,20 +58,20 @@ fn answer_input(may_be_empty: bool) -> bool {
             Ok(None)
         }
         Some(bytes) => {
-            answer(&serde_json::from_slice(&bytes).context("the payload is not JSON")?, &mut folder)
+            answer(host, &serde_json::from_slice(&bytes).context("the payload is not JSON")?, &mut folder)
         }
         None => {
-            log(None, Entry { reason: Some(Refusal::TooLarge.reason().into()), ..Entry::default() });
+            log(host, None, Entry { reason: Some(Refusal::TooLarge.reason().into()), ..Entry::default() });
             Ok(None)
         }
     });
-    faults.iter().for_each(|fault| log(folder.clone(), Entry::fault(fault)));
+    faults.iter().for_each(|fault| log(host, folder.clone(), Entry::fault(fault)));
     watchdog.stop();
     let mut stdout = io::stdout().lock();
     if let Err(error) =
         stdout.write_all(reply.flatten().unwrap_or_default().as_bytes()).and_then(|()| stdout.flush())
     {
-        log(folder, Entry::fault(&format!("cannot write the reply: {error}")));
+        log(host, folder, Entry::fault(&format!("cannot write the reply: {error}")));
     }
     trace(format_args!("done in {:?}", started.elapsed()));
     is_payload
@@ -93,10 +105,11 @@ fn read_input() -> io::Result<Option<Vec<u8>>> {
 }
 
 /// Sets `folder` as soon as it is known, so that a fault is logged in the right project.
-fn answer(payload: &Value, folder: &mut Option<PathBuf>) -> Result<Option<String>> {
-    let host = host::DEFAULT;
+fn answer(host: &'static dyn Host, payload: &Value, folder: &mut Option<PathBuf>) -> Result<Option<String>> {
     *folder = host.folder(payload);
-    let limits = Limits::of(&Variables::default())?;
+    let (variables, has_full_hooks) = (Variables::default(), host.profile().has_full_hooks);
+    let guide = variables.switch("PRESS_GUIDE").unwrap_or(!has_full_hooks);
+    let limits = Limits { guide, ..Limits::of(&variables)? };
     if !limits.enabled {
         trace(format_args!("switched off"));
         return Ok(None);
@@ -105,19 +118,23 @@ fn answer(payload: &Value, folder: &mut Option<PathBuf>) -> Result<Option<String
         trace(format_args!("press has no part in this event"));
         return Ok(None);
     };
-    let pipeline = Workspace::for_hook(step.folder, Variables::default())?.pipeline(limits, step.context);
+    let workspace = Workspace::for_hook(host, step.folder, variables)?;
+    let pipeline = workspace.pipeline(limits, step.context);
     let reply = Pipeline { dropped_calls: host.dropped_calls(payload), ..pipeline }.handle(&step.event);
-    Ok(reply.map(|reply| format!("{}\n", host.encode(payload, &reply))))
+    if !has_full_hooks && matches!(step.event, Event::Prompt(_)) {
+        build::in_background(&workspace).context("cannot start a build")?;
+    }
+    reply.map(|reply| Ok(format!("{}\n", host.encode(payload, &reply)?))).transpose()
 }
 
 /// For a row that the pipeline did not get to write.
-fn log(folder: Option<PathBuf>, entry: Entry) {
+fn log(host: &'static dyn Host, folder: Option<PathBuf>, entry: Entry) {
     if Variables::default().switch("PRESS") == Some(false) {
         return;
     }
     // A bad cap must not keep the row that reports it out of the log.
     let without_cap = Variables { overrides: [("PRESS_STORE_MAX_MB".into(), String::new())].into() };
-    match Workspace::for_hook(folder, without_cap).and_then(|it| it.store.create().map(|()| it)) {
+    match Workspace::for_hook(host, folder, without_cap).and_then(|it| it.store.create().map(|()| it)) {
         Ok(workspace) => workspace.project.log(&workspace.store, entry),
         Err(error) => trace(format_args!("cannot log \"{}\": {error:#}", entry.reason.unwrap_or_default())),
     }

@@ -1,21 +1,24 @@
-use anyhow::Result;
+use anyhow::{Result, bail};
 
+use super::agent::Agent;
 use super::workspace::{Workspace, place};
 use super::{Output, build, warn};
 use crate::host::{Choices, Scope};
 use crate::index;
 
-/// Register the hooks, the guide and allow rules with Claude Code, and index the project
+/// Set press up for an agent, and index the project
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  press init\n  press init --skeleton --user")]
+#[command(after_help = "Examples:\n  press init\n  press init --skeleton --user\n  press init --host codex")]
 pub struct Init {
-    /// Also show large source files as skeletons
+    #[command(flatten)]
+    agent: Agent,
+    /// Also show a large source file as its outline at first. Claude Code only
     #[arg(long)]
     skeleton: bool,
     /// Do not tell the agent about the index, nor allow the commands that read it
     #[arg(long)]
     no_guide: bool,
-    /// Also trim the output of failing commands, which no hook can, through Claude Code's shell prefix
+    /// Also trim the output of failing commands, through Claude Code's shell prefix. Other agents need no flag
     #[arg(long)]
     failures: bool,
     #[command(flatten)]
@@ -25,10 +28,10 @@ pub struct Init {
 #[derive(clap::Args)]
 #[group(multiple = false)]
 pub struct SettingsFile {
-    /// Use the project's shared .claude/settings.json
+    /// Use the project's shared settings, which are meant to be committed
     #[arg(long)]
     project: bool,
-    /// Use ~/.claude/settings.json, which holds for every project
+    /// Use the settings in your home folder, which hold for every project
     #[arg(long)]
     user: bool,
 }
@@ -41,8 +44,12 @@ impl SettingsFile {
 
 impl Init {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let place = place()?;
-        let (workspace, scope) = (Workspace::of_session(&place)?, self.file.scope().unwrap_or(Scope::Local));
+        let (place, host) = (place()?, self.agent.host());
+        if let Some(reason) = host.profile().no_skeletons.filter(|_| self.skeleton) {
+            bail!("--skeleton is not offered in {}: {reason}", host.profile().name);
+        }
+        let (workspace, scope) =
+            (Workspace::of_session(host, &place)?, self.file.scope().unwrap_or(Scope::Local));
         let root = &workspace.project.root;
         let is_project = index::check_root(root);
         // `--user` may be run from anywhere, and should not index wherever that is.
@@ -66,8 +73,8 @@ impl Init {
             guide: !self.no_guide,
             failures: self.failures,
         };
-        let report = workspace.host.install(&place, &workspace.store, &choices)?;
-        report.done.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        let report = host.install(&place, &workspace.store, &choices)?;
+        report.done.iter().chain(&self.agent.offers(&place)).try_for_each(|line| writeln!(out, "{line}"))?;
         report.problems.iter().for_each(warn);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Arguments in, text out: one file for each command.
 
+mod agent;
 mod ask;
 mod build;
 mod calls;
@@ -14,6 +15,7 @@ mod last;
 mod ledger;
 mod log;
 mod map;
+mod mcp;
 mod outline;
 mod replay;
 mod run;
@@ -45,9 +47,10 @@ struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
-  press demo                     See each view on built-in samples
+  press demo                     See what press does, on built-in samples
   press replay                   See what press would have saved in this project
-  press init --skeleton          Register the hooks, with skeletons on
+  press init                     Set press up for Claude Code in this project
+  press init --host codex        Or for Codex, gemini or opencode
   press source Invoice.total     Print a method, and who calls it
   press explore late fees        Print the code that best fits some words
   press show 3f9c2d1a            Print a replaced result in full";
@@ -57,14 +60,17 @@ enum Command {
     Init(init::Init),
     Uninstall(uninstall::Uninstall),
     /// Check the set-up, and say how to fix each fault
-    #[command(after_help = "Example:\n  press doctor")]
+    #[command(after_help = "Examples:\n  press doctor\n  press doctor --host gemini")]
     Doctor(doctor::Doctor),
-    /// Run the whole pipeline on built-in samples, in a temporary folder
+    /// Show the queries and the shortened results on built-in samples, in a temporary folder
     Demo,
     Source(ask::Source),
     Explore(ask::Explore),
     Uses(ask::Uses),
     Impact(ask::Impact),
+    /// Serve source, explore, uses and impact to an MCP client, over stdio
+    #[command(after_help = "Example:\n  claude mcp add press -- press mcp")]
+    Mcp,
     Show(show::Show),
     Last(last::Last),
     Run(run::Run),
@@ -84,8 +90,8 @@ enum Command {
     Stats(stats::Stats),
     Log(log::Log),
     Replay(replay::Replay),
-    /// Answer one Claude Code hook event on stdin. Always exits 0
-    Hook,
+    /// Answer one hook event on stdin. Always exits 0
+    Hook(agent::Agent),
     #[command(hide = true)]
     Shell(shell::Shell),
     /// Print a shell's completion script
@@ -117,7 +123,7 @@ pub fn run() -> Result<ExitCode> {
     let out = &mut buffer;
     let mut code = ExitCode::SUCCESS;
     match Arguments::parse().command {
-        Command::Hook => code = hook::run(&[]),
+        Command::Hook(_) => code = hook::run(&[]),
         Command::Run(command) => code = command.run()?,
         Command::Shell(command) => code = command.run()?,
         Command::Doctor(command) => code = command.run(out)?,
@@ -128,6 +134,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Explore(command) => code = command.run(out)?,
         Command::Uses(command) => code = command.run(out)?,
         Command::Impact(command) => code = command.run(out)?,
+        Command::Mcp => mcp::run()?,
         Command::Show(command) => command.run(out)?,
         Command::Last(command) => command.run(out)?,
         Command::Build(command) => command.run(out)?,

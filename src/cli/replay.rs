@@ -8,7 +8,7 @@ use serde_json::json;
 use super::ledger::Ledger;
 use super::workspace::Workspace;
 use super::{Output, warn, write_json};
-use crate::host::Step;
+use crate::host::{Step, claude};
 use crate::model::{Event, Limits, Refusal};
 use crate::pipeline::Effect;
 use crate::shell::{self, Role};
@@ -41,7 +41,7 @@ struct Played {
 impl Replay {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let workspace = Workspace::here()?;
-        let files = workspace.host.transcripts(&workspace.project.root, &self.transcripts)?;
+        let files = claude::transcripts(&workspace.project.root, &self.transcripts)?;
         let (default, skeleton) = (play(&workspace, &files, false)?, play(&workspace, &files, true)?);
         if default.broken_rows > 0 {
             warn(format_args!("skipped {} that did not parse", counted(default.broken_rows, "row")));
@@ -100,7 +100,7 @@ fn play(real: &Workspace, files: &[PathBuf], skeletons: bool) -> Result<Played> 
             real.folder.clone(),
         );
         let mut replaced: FxHashMap<String, String> = FxHashMap::default();
-        broken_rows += real.host.play(file, &mut |Step { context, folder, mut event }, sent| {
+        broken_rows += claude::play(file, &mut |Step { context, folder, mut event }, sent| {
             workspace.folder = folder.unwrap_or(real.folder.clone());
             if let Event::TurnEnd(deliveries) = &mut event {
                 // The guard must see what the model would have been given, not what it was.

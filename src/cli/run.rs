@@ -1,4 +1,4 @@
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind, Write};
 use std::process::{Command, ExitCode, ExitStatus};
 
@@ -34,7 +34,7 @@ impl Run {
             workspace.as_ref().map_or_else(|_| Limits::of(&Variables::default()), Workspace::limits)?;
         let (mut reader, writer) = io::pipe()?;
         let signals = signals::Forwarder::new()?;
-        let spawned = Command::new(&self.command[0])
+        let spawned = Command::new(program(&self.command[0]))
             .args(&self.command[1..])
             .stdout(writer.try_clone()?)
             .stderr(writer)
@@ -98,6 +98,12 @@ impl Run {
         };
         workspace.view(call, limits, Context::default())
     }
+}
+
+/// On Windows a bare name finds only an `.exe`, and `npm` is a `.cmd`.
+fn program(name: &OsStr) -> OsString {
+    let found = cfg!(windows).then(|| which::which(name).ok()).flatten();
+    found.map_or_else(|| name.into(), Into::into)
 }
 
 fn status_of(exit: ExitStatus) -> Status {

@@ -13,7 +13,7 @@ use anyhow::{Context as _, Result};
 
 use super::signals;
 use super::workspace::Workspace;
-use crate::host::{self, Failure};
+use crate::host::claude::{self, Failure};
 use crate::model::{Call, MAX_TEXT_BYTES, Refusal, Source, Status};
 use crate::store::context::Fact;
 use crate::store::log::Entry;
@@ -47,7 +47,7 @@ impl Shell {
         let mut child = spawned.with_context(|| format!("cannot run {}", shell.display()))?;
         signals.forward_to(&child);
         let status = child.wait()?;
-        let failure = status.code().and_then(|code| host::DEFAULT.failure(script.to_str()?, code));
+        let failure = status.code().and_then(|code| claude::failure(script.to_str()?, code));
         if let Some((failure, output)) = failure.zip(output) {
             match Workspace::here() {
                 Ok(workspace) => trim_or_log(&workspace, failure, &output),
@@ -67,7 +67,8 @@ fn trim_or_log(workspace: &Workspace, failure: Failure, output: &Path) {
 
 fn trim(workspace: &Workspace, failure: Failure, output: &Path) -> Result<()> {
     let (limits, host) = (workspace.limits()?, workspace.host.profile());
-    let is_followed = || workspace.store.memory(&failure.context).facts().has(Fact::Follows(output));
+    let name = Path::new(output.file_name().unwrap_or_default());
+    let is_followed = || workspace.store.memory(&failure.context).facts().has(Fact::Follows(name));
     let size = output.metadata()?.len() as usize;
     if !(limits.min_bytes..=MAX_TEXT_BYTES).contains(&size)
         || limits.exempts(failure.tool, host)

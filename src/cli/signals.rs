@@ -4,12 +4,13 @@ pub use platform::{Forwarder, exit_like};
 
 #[cfg(unix)]
 mod platform {
+    use std::fs::File;
     use std::os::unix::process::ExitStatusExt;
     use std::process::{Child, ExitCode, ExitStatus};
 
     use nix::libc;
     use nix::sys::signal::{Signal, kill};
-    use nix::unistd::Pid;
+    use nix::unistd::{Pid, getpgrp, tcgetpgrp};
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     use signal_hook::iterator::SignalsInfo;
     use signal_hook::iterator::exfiltrator::WithOrigin;
@@ -26,12 +27,25 @@ mod platform {
         pub fn forward_to(mut self, child: &Child) {
             let child = Pid::from_raw(child.id() as i32);
             std::thread::spawn(move || {
-                // The terminal has sent its own to the command as well.
-                let sent = self.0.forever().filter(|origin| origin.cause != Cause::Kernel);
+                let sent =
+                    self.0.forever().filter(|it| !is_from_terminal(it.cause, it.signal, is_in_foreground));
                 sent.filter_map(|origin| Signal::try_from(origin.signal).ok())
                     .for_each(|signal| _ = kill(child, signal));
             });
         }
+    }
+
+    /// The terminal sends its signals to the command as well. macOS gives no cause, so there a key's signal is taken to
+    /// be the terminal's whenever it could be.
+    fn is_from_terminal(cause: Cause, signal: i32, is_in_foreground: fn() -> bool) -> bool {
+        match cause {
+            Cause::Unknown => [SIGINT, SIGQUIT].contains(&signal) && is_in_foreground(),
+            cause => cause == Cause::Kernel,
+        }
+    }
+
+    fn is_in_foreground() -> bool {
+        File::open("/dev/tty").is_ok_and(|terminal| tcgetpgrp(terminal) == Ok(getpgrp()))
     }
 
     /// As under `nohup`. A handler would stop the command from inheriting that.
@@ -50,6 +64,13 @@ mod platform {
         }
         (status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8).into()
     }
+
+    #[test]
+    fn with_no_cause_only_a_key_in_the_foreground_is_the_terminals() {
+        assert!(is_from_terminal(Cause::Unknown, SIGINT, || true));
+        assert!(!is_from_terminal(Cause::Unknown, SIGINT, || false));
+        assert!(!is_from_terminal(Cause::Unknown, SIGTERM, || true));
+    }
 }
 
 #[cfg(not(unix))]
@@ -60,8 +81,9 @@ mod platform {
     pub struct Forwarder;
 
     impl Forwarder {
+        /// press outlives a Ctrl-C, to print what the command wrote.
         pub fn new() -> std::io::Result<Self> {
-            Ok(Self)
+            signal_hook::flag::register(signal_hook::consts::SIGINT, Default::default()).map(|_| Self)
         }
 
         pub fn forward_to(self, _: &Child) {}

@@ -1,17 +1,21 @@
 use anyhow::{Result, ensure};
 
 use super::Output;
+use super::agent::Agent;
 use super::init::SettingsFile;
 use super::workspace::{place, variables_near};
-use crate::host;
 use crate::model::Variables;
 use crate::store::Store;
 
-/// Remove what `press init` added: from every settings file, unless one is chosen
+/// Remove what `press init` added: from each of an agent's settings files, unless one is chosen
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  press uninstall\n  press uninstall --user --purge")]
+#[command(
+    after_help = "Examples:\n  press uninstall\n  press uninstall --user --purge\n  press uninstall --host codex"
+)]
 pub struct Uninstall {
-    /// Also delete the store: every project's index and log, and the stash
+    #[command(flatten)]
+    agent: Agent,
+    /// Also delete the store: every project's index and log, and the saved results
     #[arg(long)]
     purge: bool,
     #[command(flatten)]
@@ -20,22 +24,24 @@ pub struct Uninstall {
 
 impl Uninstall {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let place = place()?;
+        let (place, host) = (place()?, self.agent.host());
         let shells = Store::of(&Variables::default());
         // A bad variable in the settings is no reason to leave the hooks in them.
-        let store = Store::of(&variables_near(&place)?).or_else(|error| {
+        let store = Store::of(&variables_near(host, &place)?).or_else(|error| {
             ensure!(!self.purge, error);
             Store::of(&Variables::default())
         })?;
         // Release 1 kept its receipts in the shell's store, whatever the settings said.
         let stores: Vec<Store> = [store.clone()].into_iter().chain(shells).collect();
-        let report = host::DEFAULT.uninstall(&place, &stores, self.file.scope())?;
+        let report = host.uninstall(&place, &stores, self.file.scope())?;
         report.done.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         // The store is kept, as it has the receipt for a file that could not be changed.
         ensure!(report.problems.is_empty(), "{}", report.problems.join("\n"));
-        if report.done.is_empty() {
+        let reminders = self.agent.reminders(&place, "uninstall");
+        if report.done.is_empty() && reminders.is_empty() {
             writeln!(out, "press is not registered here.")?;
         }
+        reminders.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         if self.purge && store.purge()? {
             writeln!(out, "Deleted the store at {}.", store.folder.display())?;
         }

@@ -44,11 +44,10 @@ pub fn place() -> Result<Place> {
 }
 
 /// Those of a session in this place, and where it has none, those of one at the project's root.
-pub fn variables_near(place: &Place) -> Result<Variables> {
-    let mut variables = host::DEFAULT.variables(place)?;
+pub fn variables_near(host: &dyn Host, place: &Place) -> Result<Variables> {
+    let mut variables = host.variables(place)?;
     if place.start != place.root {
-        let at_root =
-            host::DEFAULT.variables(&Place { start: place.root.clone(), root: place.root.clone() })?;
+        let at_root = host.variables(&Place { start: place.root.clone(), root: place.root.clone() })?;
         variables.overrides = at_root.overrides.into_iter().chain(variables.overrides).collect();
     }
     Ok(variables)
@@ -69,23 +68,23 @@ impl Workspace {
     }
 
     fn in_place(place: Place, folder: PathBuf) -> Result<Self> {
-        let mut variables = match host::DEFAULT.is_parent() {
-            true => Variables::default(),
-            false => variables_near(&place)?,
+        let (host, mut variables) = match host::parent() {
+            Some(host) => (host, Variables::default()),
+            None => (host::DEFAULT, variables_near(host::DEFAULT, &place)?),
         };
         variables.overrides.retain(|name, _| std::env::var_os(name).is_none());
-        Self::with(variables, place.root, folder)
+        Self::with(host, variables, place.root, folder)
     }
 
     /// As the hook of a session in this place has it: there, the settings win over the shell.
-    pub fn of_session(place: &Place) -> Result<Self> {
-        Self::with(host::DEFAULT.variables(place)?, place.root.clone(), working_folder()?)
+    pub fn of_session(host: &'static dyn Host, place: &Place) -> Result<Self> {
+        Self::with(host, host.variables(place)?, place.root.clone(), working_folder()?)
     }
 
     /// The host has applied its settings already.
-    pub fn for_hook(folder: Option<PathBuf>, variables: Variables) -> Result<Self> {
+    pub fn for_hook(host: &'static dyn Host, folder: Option<PathBuf>, variables: Variables) -> Result<Self> {
         let folder = folder.map_or_else(working_folder, Ok)?;
-        Self::with(variables, Project::root_of(&folder, host::DEFAULT.project_folder()), folder)
+        Self::with(host, variables, Project::root_of(&folder, host.project_folder()), folder)
     }
 
     /// For commands that read the log. Outside git the hook logs under the folder that the session started in, which
@@ -102,9 +101,9 @@ impl Workspace {
         Ok(Self { project: latest.map_or(here.project.clone(), |(_, project)| project), ..here })
     }
 
-    fn with(variables: Variables, root: PathBuf, folder: PathBuf) -> Result<Self> {
+    fn with(host: &'static dyn Host, variables: Variables, root: PathBuf, folder: PathBuf) -> Result<Self> {
         let store = Store::of(&variables)?;
-        Ok(Self { variables, ..Self::new(store, root, folder) })
+        Ok(Self { host, variables, ..Self::new(store, root, folder) })
     }
 
     pub fn new(store: Store, root: PathBuf, folder: PathBuf) -> Self {
@@ -149,8 +148,7 @@ impl Workspace {
     pub fn ask<T>(&self, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
         let attempt = || {
             let index = index::current(&self.store, &self.project)?;
-            let mut paths = index.files.iter().chain(&index.others);
-            let is_denied = self.host.read_rules(&self.project.root, &self.folder, &mut paths)?;
+            let is_denied = self.read_rules(&index)?;
             query(&self.code(index, is_denied))
         };
         for _ in 1..QUERY_ATTEMPTS {
@@ -160,6 +158,16 @@ impl Workspace {
             }
         }
         attempt()
+    }
+
+    /// What is kept from Claude Code is kept from every agent, so a command that misjudges its host reveals nothing.
+    fn read_rules(&self, index: &Current) -> Result<IsDenied> {
+        let rules = |host: &dyn Host| {
+            host.read_rules(&self.project.root, &self.folder, &mut index.files.iter().chain(&index.others))
+        };
+        let others = host::ALL.into_iter().skip(1).filter(|host| host.is_parent());
+        let all = [host::DEFAULT].into_iter().chain(others).map(rules).collect::<Result<Vec<_>>>()?;
+        Ok(Box::new(move |path| all.iter().any(|is_denied| is_denied(path))))
     }
 
     /// For commands that the agent must ask permission to run.

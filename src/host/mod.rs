@@ -1,6 +1,12 @@
 //! The agents that press works in. Nothing outside this folder knows one's JSON, files, tools or limits.
 
-mod claude;
+pub mod claude;
+mod codex;
+mod gemini;
+mod opencode;
+mod payload;
+mod place;
+mod settings;
 
 use std::path::{Path, PathBuf};
 
@@ -11,53 +17,66 @@ use crate::model::{Context, Event, Profile, Variables};
 use crate::pipeline::{DroppedCalls, Reply};
 use crate::query::IsDenied;
 use crate::store::Store;
+pub use place::Place;
 
 pub const DEFAULT: &dyn Host = &claude::ClaudeCode;
+pub const ALL: [&dyn Host; 4] = [DEFAULT, &codex::Codex, &gemini::Gemini, &opencode::OpenCode];
 
-pub trait Host {
-    fn name(&self) -> &'static str;
+/// The host with this id.
+pub fn named(id: &str) -> Option<&'static dyn Host> {
+    ALL.into_iter().find(|host| host.profile().id == id)
+}
+
+/// The host that ran this command, if one did.
+pub fn parent() -> Option<&'static dyn Host> {
+    ALL.into_iter().rfind(|host| host.is_parent())
+}
+
+pub trait Host: Sync {
     fn profile(&self) -> &'static Profile;
 
     /// The working directory that a payload names, even if the rest of it is bad.
-    fn folder(&self, payload: &Value) -> Option<PathBuf>;
+    fn folder(&self, payload: &Value) -> Option<PathBuf> {
+        payload["cwd"].as_str().map(PathBuf::from)
+    }
     /// `None` for a payload that press has no part in.
     fn decode(&self, payload: &Value) -> Result<Option<Step>>;
     /// Finds the calls that the payload's context has made, but no longer holds.
-    fn dropped_calls(&self, payload: &Value) -> DroppedCalls;
+    fn dropped_calls(&self, _payload: &Value) -> DroppedCalls {
+        Box::new(|| Ok(Default::default()))
+    }
     /// What to print in answer to a payload.
-    fn encode(&self, payload: &Value, reply: &Reply) -> Value;
-    /// The payload for a command's result, for a self-test.
-    fn command_payload(&self, command: &str, output: &str) -> Value;
-    /// The text in what the hook printed for that payload.
-    fn replaced_command_output(&self, printed: &[u8]) -> Option<String>;
+    fn encode(&self, payload: &Value, reply: &Reply) -> Result<Value>;
+    /// The payload for a command's result, for a self-test. Any file that it needs goes in `scratch`.
+    fn command_payload(&self, command: &str, output: &str, scratch: &Path) -> Result<Value>;
+    /// The text in the hook's reply to that payload.
+    fn replaced_command_output(&self, reply: &Value) -> Option<String>;
 
-    /// Whether this process is a hook or a command of the host's.
+    /// Whether this process is a command of the host's.
     fn is_parent(&self) -> bool;
-    /// The command in a script that the host gave its shell, if the host takes this exit status for a failure.
-    fn failure(&self, script: &str, status: i32) -> Option<Failure>;
     /// The folder that the session started in, if this process was told.
-    fn project_folder(&self) -> Option<PathBuf>;
+    fn project_folder(&self) -> Option<PathBuf> {
+        None
+    }
     /// Tells which of a project's files the user keeps from the agent. `folder` is the working directory, and
     /// `paths` are all the files, from `root`.
     fn read_rules(
         &self,
-        root: &Path,
-        folder: &Path,
-        paths: &mut dyn Iterator<Item = &String>,
-    ) -> Result<IsDenied>;
+        _root: &Path,
+        _folder: &Path,
+        _paths: &mut dyn Iterator<Item = &String>,
+    ) -> Result<IsDenied> {
+        Ok(Box::new(|_| false))
+    }
 
     /// What its settings put in the environment of hooks and commands.
-    fn variables(&self, place: &Place) -> Result<Variables>;
+    fn variables(&self, _place: &Place) -> Result<Variables> {
+        Ok(Variables::default())
+    }
     fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report>;
     /// From every settings file, unless a scope is given. What `install` noted may be in any of the stores.
     fn uninstall(&self, place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report>;
     fn inspect(&self, place: &Place) -> Result<Inspection>;
-
-    /// Those in some files and folders, or with none given, the project's. Finding none is an error.
-    fn transcripts(&self, root: &Path, given: &[PathBuf]) -> Result<Vec<PathBuf>>;
-    /// Gives each step of a transcript in order, and with a result what the model received. Returns how many
-    /// rows were broken.
-    fn play(&self, transcript: &Path, each: &mut dyn FnMut(Step, Option<String>)) -> Result<usize>;
 }
 
 /// An event, and where it happened.
@@ -67,26 +86,12 @@ pub struct Step {
     pub event: Event,
 }
 
-/// A command that has failed, and whose output the host has yet to read.
-pub struct Failure {
-    pub context: Context,
-    pub tool: &'static str,
-    pub command: String,
-}
-
 /// Whom a settings file is for. The narrowest comes first, and wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Local,
     Project,
     User,
-}
-
-/// Where a session starts, which decides the settings files that it reads.
-pub struct Place {
-    pub start: PathBuf,
-    /// Of the project.
-    pub root: PathBuf,
 }
 
 /// What `press init` is to set up.
@@ -106,10 +111,29 @@ pub struct Report {
     pub problems: Vec<String>,
 }
 
+impl Report {
+    fn registered(host: &str, file: &Path, is_changed: bool) -> Self {
+        let line = match is_changed {
+            true => format!("Registered press in {}. It works from the next {host} session.", file.display()),
+            false => format!("press is already registered in {}.", file.display()),
+        };
+        Self { done: vec![line], problems: Vec::new() }
+    }
+
+    fn note_removal(&mut self, file: &Path, is_changed: Result<bool>) {
+        match is_changed {
+            Ok(true) => self.done.push(format!("Removed press from {}.", file.display())),
+            Ok(false) => {}
+            Err(error) => self.problems.push(format!("{error:#}")),
+        }
+    }
+}
+
 /// `Err` is a fault, and ends with its fix.
 pub type Finding = Result<String>;
 
 /// What a host's settings say about press.
+#[derive(Default)]
 pub struct Inspection {
     /// Each with the name of its check.
     pub findings: Vec<(&'static str, Finding)>,
@@ -117,4 +141,23 @@ pub struct Inspection {
     pub programs: Vec<String>,
     /// The fault, if a setting stops every hook.
     pub switched_off: Option<String>,
+}
+
+impl Inspection {
+    /// The files that could be opened. Each of the others becomes a fault.
+    fn readable<T>(&mut self, files: impl Iterator<Item = Result<T>>) -> Vec<T> {
+        files
+            .filter_map(|file| file.map_err(|fault| self.findings.push(("settings", Err(fault)))).ok())
+            .collect()
+    }
+
+    fn guide(host: &Profile, is_on: bool) -> String {
+        match is_on {
+            true => "on".into(),
+            false => format!(
+                "off, so the agent is not told of the index. `press init --host {}` turns it on",
+                host.id
+            ),
+        }
+    }
 }

@@ -2,6 +2,16 @@ use super::Status;
 
 /// What press must know of a host to choose and word a reply. `host/` has one for each.
 pub struct Profile {
+    /// As `--host` takes it, which is also the name of its program.
+    pub id: &'static str,
+    pub name: &'static str,
+    /// Its settings give hooks variables, run the index's build in the background, and report what the model
+    /// received. Without that, the guide is on wherever its hook is registered, and each prompt starts a build.
+    pub has_full_hooks: bool,
+    /// Why skeletons are not safe in it.
+    pub no_skeletons: Option<&'static str>,
+    /// What it adds to the arguments of any MCP tool.
+    pub added_argument: Option<&'static str>,
     /// The tools that press leaves alone unless the user says otherwise, as comma-separated globs.
     pub exempt_tools: &'static str,
     /// Its word for reading a file, as a command: "Read".
@@ -14,6 +24,10 @@ pub struct Profile {
     pub preview_length: usize,
     /// What it keeps of a failed command's output.
     pub max_failure_length: usize,
+    /// It would cut a larger replacement.
+    pub max_view_bytes: usize,
+    /// Or one with a longer line.
+    pub max_view_line_bytes: usize,
     /// The largest file that it reads whole.
     pub max_file_bytes: usize,
     /// A file's view arrives unescaped, inside a wrapper that this text would close.
@@ -23,6 +37,34 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// For a host that sends this many bytes of any command's output, and has no other limit.
+    pub const fn cutting_at(bytes: usize) -> Self {
+        Self {
+            id: "",
+            name: "",
+            has_full_hooks: false,
+            no_skeletons: None,
+            added_argument: None,
+            exempt_tools: "",
+            read: "Read",
+            in_ranges: "with offset/limit",
+            max_output_bytes: bytes,
+            preview_length: bytes,
+            max_failure_length: bytes,
+            max_view_bytes: usize::MAX,
+            max_view_line_bytes: usize::MAX,
+            max_file_bytes: bytes,
+            file_view_end: None,
+            loose_letters: &[],
+        }
+    }
+
+    /// Whether a replacement would reach the model whole.
+    pub fn can_send(&self, view: &str) -> bool {
+        let fits = |line: &str| line.len() <= self.max_view_line_bytes;
+        view.len() <= self.max_view_bytes && (fits(view) || view.lines().all(fits))
+    }
+
     /// The start of a text that the host would give as its preview.
     pub fn preview<'a>(&self, text: &'a str) -> &'a str {
         let start = first_characters(text, self.preview_length);

@@ -104,11 +104,15 @@ pub struct Replacement {
 impl Pipeline {
     pub(super) fn admit(&self, view: &View<'_>, room: Room) -> Result<Admitted, Refusal> {
         let view = view.verified()?;
-        let size = Size::of(&view.text(SAMPLE_ID, self.host, self.limits.guide));
+        let text = view.text(SAMPLE_ID, self.host, self.limits.guide);
+        let size = Size::of(&text);
         // What stands in for a preview is held to the host's own unit, and not to an estimate.
         let most = if view.kind.is_for_cut() { Size { tokens: size.tokens, ..room.most } } else { room.most };
         trace(format_args!("{} view: {size:?}, room {most:?}", view.kind.name()));
         most.minus(size).ok_or(Refusal::SavesTooLittle)?;
+        if !self.host.can_send(&text) {
+            return Err(Refusal::Unsendable);
+        }
         let is_excused = match room.cut {
             Cut::Nothing | Cut::Budget => false,
             Cut::Preview => view.kind == view::Kind::Contents,

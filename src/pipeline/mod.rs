@@ -173,10 +173,12 @@ impl Pipeline {
         if let (Outcome::Recall | Outcome::Reread, Some(saved)) = (decision.outcome, &call.saved_to) {
             self.note([Fact::HoldsRecall(&self.file(saved))]);
         }
-        if let (Status::Unfinished, Some(output)) = (call.status, &call.saved_to) {
+        if let (Status::Unfinished, Some(output)) =
+            (call.status, call.saved_to.as_deref().and_then(Path::file_name))
+        {
             // The shell prefix knows its session, but not its subagent.
             let session = self.store.memory(&Context { agent: String::new(), ..self.context.clone() });
-            self.checked("write the context's record", session.note([Fact::Follows(&self.file(output))]));
+            self.checked("write the context's record", session.note([Fact::Follows(output.as_ref())]));
         }
         let needs_rerun = call.is_truncated && matches!(decision.reply, Err(Refusal::Failed));
         let hint = needs_rerun.then(|| self.told("hint", Reply::rerun()));

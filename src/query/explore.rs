@@ -13,6 +13,7 @@ use super::{Answer, MAX_BYTES, grouped, note_lines, note_rows, some_of, window};
 use crate::syntax::outline::Region;
 use crate::tokens::estimate;
 
+pub const DEFAULT_TOKENS: usize = 3000;
 const NEXT_BEST: &str = "[press: next best. For these, or for \"… A-B\": press source NAME... or PATH:A-B]\n";
 /// The rest of the budget is for names.
 const SOURCE_PERCENT: usize = 86;

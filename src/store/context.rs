@@ -45,7 +45,7 @@ pub enum Fact<'a> {
     ReadBack(&'a Path),
     ReadBackOnce,
     ReadBackTwice,
-    /// A command that goes on in the background writes to this file, which may be read at any time.
+    /// A command that goes on in the background writes to the file of this name, which may be read at any time.
     Follows(&'a Path),
 }
 

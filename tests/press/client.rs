@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::sandbox::{Sandbox, files_in, fixture, large_python, pip_log};
 use crate::{chains, contents, failures, read_rules};
 
-const CURRENT: &str = "2.1.358";
+pub const CURRENT: &str = "2.1.358";
 const OLDER: &str = "2.1.287";
 const NOTE: &str = "press explore WORDS";
 const HIDDEN: &str = "weigh(items, 4, 2)";
@@ -23,14 +23,14 @@ fn client(version: &str) -> PathBuf {
 }
 
 /// A project after `press init`.
-fn project(flags: &[&str]) -> Sandbox {
+pub fn project(flags: &[&str]) -> Sandbox {
     let sandbox = Sandbox::with(&[("big.py", &large_python())]);
     sandbox.press(&[&["init"], flags].concat());
     sandbox
 }
 
 /// The result of each call, subagents' too, in order.
-fn drive(sandbox: &Sandbox, version: &str, options: &[&str], steps: Value) -> Vec<String> {
+pub fn drive(sandbox: &Sandbox, version: &str, options: &[&str], steps: Value) -> Vec<String> {
     let [script, state] = ["script.json", "state"].map(|name| sandbox.home.with_file_name(name));
     std::fs::write(&script, steps.to_string()).unwrap();
     let mut command = sandbox.command("python3");
@@ -70,7 +70,7 @@ fn texts(played: &Value) -> Vec<String> {
 }
 
 /// The first request to the model that holds a call with this text, and so all that its context had by then.
-fn request_before(sandbox: &Sandbox, called: &str) -> String {
+pub fn request_before(sandbox: &Sandbox, called: &str) -> String {
     let requests: Vec<Value> = serde_json::from_str(&sandbox.text("../state/requests.json")).unwrap();
     let has_call = |message: &Value| message["role"] == "assistant" && message.to_string().contains(called);
     requests

@@ -1,6 +1,9 @@
 //! Every test that runs the binary. One test binary, since each one links tantivy's worth of code.
 
 mod accounts;
+mod agent_clients;
+mod agent_hooks;
+mod agent_setup;
 mod chains;
 mod client;
 mod content;
@@ -21,6 +24,7 @@ mod index;
 mod json;
 mod languages;
 mod logs;
+mod mcp;
 mod nested;
 mod places;
 mod queries;

@@ -14,15 +14,10 @@ use crate::text;
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
 pub fn inspect(place: &Place) -> anyhow::Result<Inspection> {
-    let (mut files, mut findings) = (Vec::new(), Vec::new());
-    for settings in setup::all_settings(place)? {
-        match settings {
-            Ok(settings) => files.push(settings),
-            Err(error) => findings.push(("settings", Err(error))),
-        }
-    }
+    let mut inspection = Inspection::default();
+    let files = inspection.readable(setup::all_settings(place)?.into_iter());
     let variables = setup::variables(place)?;
-    findings.extend([
+    inspection.findings.extend([
         ("hooks", hooks(&files)),
         ("allow rules", allow_rules(&files, &variables)),
         ("guide", guide(&files, &variables)),
@@ -30,23 +25,26 @@ pub fn inspect(place: &Place) -> anyhow::Result<Inspection> {
         ("other hooks", other_hooks(&files, &place.start)),
     ]);
     let programs = registered_programs(&files).into_iter().map(str::to_owned).collect();
-    Ok(Inspection { findings, programs, switched_off: switched_off(&files, &variables) })
+    Ok(Inspection { programs, switched_off: switched_off(&files, &variables), ..inspection })
 }
 
 fn switched_off(files: &[Settings], variables: &Variables) -> Option<String> {
     if let Some((file, true)) = files.iter().find_map(|file| Some((file, file.disables_hooks()?))) {
-        return Some(format!("{} switches every hook off. Remove its disableAllHooks", file.path.display()));
+        return Some(format!(
+            "{} switches every hook off. Remove its disableAllHooks",
+            file.path().display()
+        ));
     }
     let (file, value) = files.iter().find_map(|file| Some((file, file.variables().remove("PRESS")?)))?;
     (variables.switch("PRESS") == Some(false))
-        .then(|| format!("{} switches the hook off. Remove its PRESS={value}", file.path.display()))
+        .then(|| format!("{} switches the hook off. Remove its PRESS={value}", file.path().display()))
 }
 
 /// Each place where a hook is registered.
 fn places(files: &[Settings], hook: &Hook) -> Vec<String> {
     let plugin =
         files.iter().find_map(Settings::plugin).filter(|is_on| *is_on).map(|_| "the plugin".to_owned());
-    let in_file = |file: &Settings| vec![file.path.display().to_string(); file.handlers_for(hook).len()];
+    let in_file = |file: &Settings| vec![file.path().display().to_string(); file.handlers_for(hook).len()];
     files.iter().flat_map(in_file).chain(plugin).collect()
 }
 
@@ -127,7 +125,7 @@ fn other_hooks(files: &[Settings], root: &Path) -> Finding {
             !scripts.chain([words.clone()]).any(|script| script.contains(wire::REPLACEMENT_FIELD)),
             "`{}` in {} also replaces results, and the last hook to finish wins. Remove it, or list its tools in PRESS_EXEMPT_TOOLS",
             handler.command,
-            file.path.display()
+            file.path().display()
         );
         others.push(format!("`{}`", handler.command));
     }

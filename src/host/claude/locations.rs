@@ -1,11 +1,13 @@
-//! Where the client keeps its files. `docs/host.md` says which of them it reads, and when.
+//! Where the client keeps its files. `docs/hosts/claude.md` says which of them it reads, and when.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::host::place::main_checkout;
+use crate::host::settings::locations::folder_in;
 use crate::host::{Place, Scope};
-use crate::store::{canonical, entries};
+use crate::store::entries;
 
 const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
     "/Library/Application Support/ClaudeCode"
@@ -17,14 +19,11 @@ const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
 
 /// The folder that the session started in.
 pub fn project_folder() -> Option<PathBuf> {
-    std::env::var_os("CLAUDE_PROJECT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+    folder_in("CLAUDE_PROJECT_DIR")
 }
 
 pub fn config_folder() -> Result<PathBuf> {
-    match std::env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty()) {
-        Some(folder) => Ok(folder.into()),
-        None => Ok(etcetera::home_dir()?.join(".claude")),
-    }
+    folder_in("CLAUDE_CONFIG_DIR").map_or_else(|| Ok(etcetera::home_dir()?.join(".claude")), Ok)
 }
 
 pub fn settings_path(scope: Scope, folder: &Path) -> Result<PathBuf> {
@@ -42,22 +41,6 @@ pub fn managed_files() -> Vec<PathBuf> {
     files.reverse();
     files.push(Path::new(MANAGED_FOLDER).join("managed-settings.json"));
     files
-}
-
-/// The repository's folder that a worktree shares with the others. `None` if `root` is no linked worktree.
-fn shared_repository(root: &Path) -> Option<PathBuf> {
-    let pointer = std::fs::read_to_string(root.join(".git")).ok()?;
-    let own = root.join(pointer.strip_prefix("gitdir:")?.trim());
-    Some(canonical(&own.join(std::fs::read_to_string(own.join("commondir")).ok()?.trim())))
-}
-
-/// The checkout whose local settings hold in all of a repository's folders and worktrees. A bare one has none.
-pub fn main_checkout(root: &Path) -> Option<PathBuf> {
-    match shared_repository(root) {
-        Some(shared) if shared.ends_with(".git") => shared.parent().map(Path::to_owned),
-        Some(_) => None,
-        None => root.join(".git").exists().then(|| root.to_owned()),
-    }
 }
 
 #[cfg(unix)]

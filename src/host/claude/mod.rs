@@ -1,7 +1,6 @@
-//! Claude Code. `docs/host.md` has the behaviour that this rests on.
+//! Claude Code. `docs/hosts/claude.md` has the behaviour that this rests on.
 
 mod checks;
-mod document;
 mod history;
 mod locations;
 mod permissions;
@@ -11,7 +10,6 @@ mod rendered;
 mod settings;
 mod setup;
 mod transcript;
-mod unstaged;
 mod wire;
 
 use std::path::{Path, PathBuf};
@@ -19,40 +17,35 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Choices, Failure, Host, Inspection, Place, Report, Scope, Step};
+use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
 use crate::model::{Profile, Variables};
 use crate::pipeline::{DroppedCalls, Reply};
 use crate::query::IsDenied;
 use crate::store::Store;
 use permissions::ReadRules;
+pub use prefix::{Failure, failure};
+pub use transcript::{find as transcripts, play};
 use wire::Payload;
 
 const PROFILE: Profile = Profile {
+    id: "claude",
+    name: "Claude Code",
     exempt_tools: "mcp__*",
-    read: "Read",
-    in_ranges: "with offset/limit",
-    max_output_bytes: 30_000,
+    has_full_hooks: true,
     preview_length: 2_000,
     // Of 10,000, less the line with the exit status.
     max_failure_length: 9_980,
     max_file_bytes: 256 << 10,
     file_view_end: Some("</cell"),
     loose_letters: &[('‘', '\''), ('’', '\''), ('“', '"'), ('”', '"')],
+    ..Profile::cutting_at(30_000)
 };
 
 pub struct ClaudeCode;
 
 impl Host for ClaudeCode {
-    fn name(&self) -> &'static str {
-        "Claude Code"
-    }
-
     fn profile(&self) -> &'static Profile {
         &PROFILE
-    }
-
-    fn folder(&self, payload: &Value) -> Option<PathBuf> {
-        Payload(payload).folder()
     }
 
     fn decode(&self, payload: &Value) -> Result<Option<Step>> {
@@ -68,24 +61,20 @@ impl Host for ClaudeCode {
         })
     }
 
-    fn encode(&self, payload: &Value, reply: &Reply) -> Value {
-        Payload(payload).reply(reply)
+    fn encode(&self, payload: &Value, reply: &Reply) -> Result<Value> {
+        Ok(Payload(payload).reply(reply))
     }
 
-    fn command_payload(&self, command: &str, output: &str) -> Value {
-        wire::command_payload(command, output)
+    fn command_payload(&self, command: &str, output: &str, _: &Path) -> Result<Value> {
+        Ok(wire::command_payload(command, output))
     }
 
-    fn replaced_command_output(&self, printed: &[u8]) -> Option<String> {
-        wire::replaced_command_output(printed)
+    fn replaced_command_output(&self, reply: &Value) -> Option<String> {
+        wire::replaced_command_output(reply)
     }
 
     fn is_parent(&self) -> bool {
         std::env::var_os("CLAUDECODE").is_some_and(|value| value == "1")
-    }
-
-    fn failure(&self, script: &str, status: i32) -> Option<Failure> {
-        prefix::failure(script, status)
     }
 
     fn project_folder(&self) -> Option<PathBuf> {
@@ -116,13 +105,5 @@ impl Host for ClaudeCode {
 
     fn inspect(&self, place: &Place) -> Result<Inspection> {
         checks::inspect(place)
-    }
-
-    fn transcripts(&self, root: &Path, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        transcript::find(root, given)
-    }
-
-    fn play(&self, transcript: &Path, each: &mut dyn FnMut(Step, Option<String>)) -> Result<usize> {
-        transcript::play(transcript, each)
     }
 }

@@ -1,4 +1,4 @@
-//! The files that the user's `Read(…)` deny and ask rules keep from the agent. `docs/host.md` has their forms.
+//! The files that the user's `Read(…)` deny and ask rules keep from the agent. `docs/hosts/claude.md` has their forms.
 //!
 //! A command is not told which folder the client started in, so the settings of every folder that it may have
 //! been count. That withholds too much sooner than too little.
@@ -11,8 +11,9 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::locations::{config_folder, main_checkout, managed_files, project_folder, settings_path};
+use super::locations::{config_folder, managed_files, project_folder, settings_path};
 use crate::host::Scope;
+use crate::host::place::main_checkout;
 use crate::store::canonical;
 
 pub struct ReadRules {

@@ -1,4 +1,4 @@
-//! The shell prefix, through which press sees a failure before the client cuts it. `docs/host.md` has the details.
+//! The shell prefix, through which press sees a failure before the client cuts it. `docs/hosts/claude.md` has the details.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::locations::config_folder;
 use super::registration::SHELLS;
-use crate::host::{Choices, Failure, Finding, Scope};
+use crate::host::{Choices, Finding, Scope};
 use crate::model::{Context, Variables};
 use crate::shell;
 use crate::store;
@@ -18,6 +18,13 @@ const SCRIPT: &str = include_str!("prefix.sh");
 /// When one of these ends a line, the client takes its status of 1 for an answer, and the line for a success.
 const ANSWER_WITH_ONE: [&str; 10] =
     ["grep", "egrep", "fgrep", "rg", "diff", "find", "test", "jq", "git diff", "git grep"];
+
+/// A command that has failed, and whose output the host has yet to read.
+pub struct Failure {
+    pub context: Context,
+    pub tool: &'static str,
+    pub command: String,
+}
 
 pub fn is_own(prefix: &str) -> bool {
     file_name(prefix) == FILE_NAME

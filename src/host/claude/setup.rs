@@ -1,13 +1,15 @@
 //! `press init` and `press uninstall`, across the settings files.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::locations::{in_force, managed_files, settings_path};
 use super::settings::{Settings, Wiring};
-use super::{prefix, unstaged};
+use super::{PROFILE, prefix};
+use crate::host::settings::locations::store_for;
+use crate::host::settings::unstaged::Unstaged;
 use crate::host::{Choices, Place, Report, Scope};
 use crate::model::Variables;
 use crate::store::Store;
@@ -32,6 +34,10 @@ fn target(place: &Place, scope: Scope) -> Result<PathBuf> {
     paths.into_iter().next().map_or_else(|| settings_path(scope, &place.start), Ok)
 }
 
+fn unstaged(local: &Path) -> Unstaged<'_> {
+    Unstaged { folder: local.ancestors().nth(2).unwrap_or(local), file: ".claude/settings.local.json" }
+}
+
 pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
     let (mut report, path) = (Report::default(), target(place, choices.scope)?);
     // Only the files that hold wherever this one does can say that the plugin is on.
@@ -47,19 +53,11 @@ pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report
     let (variables, settings) = (variables(place)?, Settings::open(path.clone())?);
     let prefix = choices.failures.then(|| prefix::install(choices, &variables)).transpose()?;
     let wiring = Wiring { program, shells: super::registration::shells(&variables), prefix };
-    report.done.push(match settings.install(store, choices, &wiring)? {
-        true => {
-            format!("Registered press in {}. It works from the next Claude Code session.", path.display())
-        }
-        false => format!("press is already registered in {}.", path.display()),
-    });
+    report
+        .done
+        .extend(Report::registered(PROFILE.name, &path, settings.install(store, choices, &wiring)?).done);
     if choices.scope == Scope::Local {
-        match unstaged::exclude(&path) {
-            Ok(list) => report.done.extend(
-                list.map(|it| format!("Listed it in {}, so that git does not stage it.", it.display())),
-            ),
-            Err(error) => report.problems.push(format!("git may stage {}: {error:#}", path.display())),
-        }
+        unstaged(&path).exclude(&mut report);
     }
     let wishes = [
         ("PRESS", Some(true)),
@@ -71,7 +69,7 @@ pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report
         let Some(file) = files.iter().find(|file| file.variables().contains_key(name)) else { continue };
         let set = Variables { overrides: file.variables() };
         if set.switch(name).zip(wish).is_some_and(|(holds, wish)| holds != wish) {
-            let (file, value) = (file.path.display(), &set.overrides[name]);
+            let (file, value) = (file.path().display(), &set.overrides[name]);
             report
                 .problems
                 .push(format!("{file} sets {name}={value}, and that is what holds. Change it there"));
@@ -92,20 +90,14 @@ pub fn uninstall(place: &Place, stores: &[Store], chosen: Option<Scope>) -> Resu
     files.dedup();
     let mut report = Report::default();
     for (scope, path) in files {
-        let store = stores.iter().find(|store| store.receipt(&path).exists()).unwrap_or(&stores[0]);
-        let checkout = unstaged::list_for(&path).filter(|_| scope == Scope::Local);
         let uninstall = || -> Result<bool> {
-            let is_changed = Settings::open(path.clone())?.uninstall(store)?;
-            if let Some(list) = checkout.filter(|_| is_changed && !path.exists()) {
-                unstaged::include(&list)?;
+            let is_changed = Settings::open(path.clone())?.uninstall(store_for(stores, &path))?;
+            if scope == Scope::Local && is_changed && !path.exists() {
+                unstaged(&path).include()?;
             }
             Ok(is_changed)
         };
-        match uninstall() {
-            Ok(true) => report.done.push(format!("Removed press from {}.", path.display())),
-            Ok(false) => {}
-            Err(error) => report.problems.push(format!("{error:#}")),
-        }
+        report.note_removal(&path, uninstall());
     }
     Ok(report)
 }

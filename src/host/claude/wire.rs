@@ -10,9 +10,8 @@ use serde_json::{Value, json};
 
 use super::PROFILE;
 use super::registration::SHELLS;
-use crate::model::{
-    Call, Change, Context, Delivery, Event, Extent, Hunk, MAX_TEXT_BYTES, Refusal, Source, Status,
-};
+use crate::host::payload::{self, required, string};
+use crate::model::{Call, Change, Context, Delivery, Event, Extent, Hunk, Refusal, Source, Status};
 use crate::pipeline::{Effect, Reply};
 
 pub const REPLACEMENT_FIELD: &str = "updatedToolOutput";
@@ -27,10 +26,6 @@ const TOOL_ERROR: &str = "<tool_use_error>";
 const TEXT_FIELDS: [&str; 4] = ["content", "result", "output", "text"];
 
 pub struct Payload<'a>(pub &'a Value);
-
-fn string(value: &Value) -> Option<String> {
-    value.as_str().map(str::to_owned)
-}
 
 /// A string, or blocks that are all text.
 fn text_of(value: &Value) -> Option<String> {
@@ -60,11 +55,6 @@ fn preview(text: &str, saved_to: &str) -> String {
     )
 }
 
-/// A field that the host always sends.
-fn required(object: &Value, field: &str) -> Result<String> {
-    string(&object[field]).with_context(|| format!("`{field}` is missing, or is not a string"))
-}
-
 /// Raised by this variable, the limit no longer shows in a payload, but still holds for what the model gets.
 fn is_cut_unannounced(output: &str) -> bool {
     output.len() > PROFILE.max_output_bytes && std::env::var_os("BASH_MAX_OUTPUT_LENGTH").is_some()
@@ -75,22 +65,9 @@ fn is_truncation_notice(line: &str) -> bool {
     line.starts_with("... [") && line.ends_with(" characters truncated] ...")
 }
 
-fn saved_text(path: &str) -> Result<String, Refusal> {
-    let metadata =
-        std::fs::metadata(path).ok().filter(|found| found.is_file()).ok_or(Refusal::SavedResultUnreadable)?;
-    if metadata.len() > MAX_TEXT_BYTES as u64 {
-        return Err(Refusal::TooLarge);
-    }
-    let bytes = std::fs::read(path).map_err(|_| Refusal::SavedResultUnreadable)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
 impl Payload<'_> {
     pub fn context(&self) -> Context {
-        Context {
-            session: string(&self.0["session_id"]).unwrap_or_default(),
-            agent: string(&self.0["agent_id"]).unwrap_or_default(),
-        }
+        payload::context(self.0)
     }
 
     pub fn folder(&self) -> Option<PathBuf> {
@@ -213,16 +190,17 @@ impl Payload<'_> {
         if response["isImage"] == true {
             (call.text, call.fixed) = (String::new(), Some(Refusal::NotText));
         } else if let Some(path) = response["persistedOutputPath"].as_str() {
-            (call.preview, call.saved_to) = (Some(preview(&call.text, path)), Some(path.into()));
-            // A part must never be stashed as if it were the whole.
-            call.text =
-                saved_text(path).inspect_err(|refusal| call.fixed = Some(*refusal)).unwrap_or_default();
+            let preview = preview(&call.text, path);
+            payload::load_saved(&mut call, path, preview);
         } else if is_cut_unannounced(&call.text) {
             call.preview = Some(preview(&call.text, ""));
         }
         if response["interrupted"] == true || !response["backgroundTaskId"].is_null() {
             call.status = Status::Unfinished;
-            call.saved_to = response["backgroundOutputPath"].as_str().map(PathBuf::from).or(call.saved_to);
+            // An older client gives only the task's id, which its file is named after.
+            let named = || string(&response["backgroundTaskId"]).map(|id| format!("{id}.output"));
+            call.saved_to =
+                string(&response["backgroundOutputPath"]).or_else(named).map(PathBuf::from).or(call.saved_to);
         }
         Ok(call)
     }
@@ -236,10 +214,7 @@ impl Payload<'_> {
                 let denial = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": text});
                 return json!({"hookSpecificOutput": denial});
             }
-            (Effect::Note, _) => {
-                let event = &self.0["hook_event_name"];
-                return json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}});
-            }
+            (Effect::Note, _) => return payload::note(self.0, text),
             (Effect::Source, _) => {
                 let lines = text.split('\n').count();
                 response = json!({"type": "text", "file": {"filePath": path, "content": text, "numLines": lines, "startLine": 1, "totalLines": lines}});
@@ -283,8 +258,8 @@ pub fn command_payload(command: &str, output: &str) -> Value {
 }
 
 /// The text of a reply to [`command_payload`].
-pub fn replaced_command_output(reply: &[u8]) -> Option<String> {
-    string(&serde_json::from_slice::<Value>(reply).ok()?["hookSpecificOutput"][REPLACEMENT_FIELD]["stdout"])
+pub fn replaced_command_output(reply: &Value) -> Option<String> {
+    string(&reply["hookSpecificOutput"][REPLACEMENT_FIELD]["stdout"])
 }
 
 fn text_field(response: &Value) -> Option<&'static str> {

@@ -1,0 +1,67 @@
+//! Codex CLI. `docs/hosts/codex.md` has the behaviour that this rests on.
+
+mod setup;
+mod wire;
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
+use crate::model::Profile;
+use crate::pipeline::Reply;
+use crate::store::Store;
+
+const PROFILE: Profile = Profile {
+    id: "codex",
+    name: "Codex",
+    no_skeletons: Some(
+        "it reads files through the shell, and press never hides a line that a command prints",
+    ),
+    read: "Print",
+    in_ranges: "with sed -n",
+    // Of 10,000, less the line with the exit status.
+    max_view_bytes: 9_950,
+    ..Profile::cutting_at(40_000)
+};
+
+pub struct Codex;
+
+impl Host for Codex {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn decode(&self, payload: &Value) -> Result<Option<Step>> {
+        wire::decode(payload)
+    }
+
+    fn encode(&self, payload: &Value, reply: &Reply) -> Result<Value> {
+        wire::encode(payload, reply)
+    }
+
+    fn command_payload(&self, command: &str, output: &str, scratch: &Path) -> Result<Value> {
+        wire::command_payload(command, output, scratch)
+    }
+
+    fn replaced_command_output(&self, reply: &Value) -> Option<String> {
+        super::payload::string(&reply["stopReason"])
+    }
+
+    fn is_parent(&self) -> bool {
+        std::env::var_os("CODEX_THREAD_ID").is_some()
+    }
+
+    fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
+        setup::install(place, store, choices)
+    }
+
+    fn uninstall(&self, place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
+        setup::uninstall(place, stores, scope)
+    }
+
+    fn inspect(&self, place: &Place) -> Result<Inspection> {
+        setup::inspect(place)
+    }
+}

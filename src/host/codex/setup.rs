@@ -1,0 +1,110 @@
+//! press in `hooks.json`. `config.toml` is only read: trusting a hook is the user's decision.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use serde_json::Value;
+
+use super::{PROFILE, wire};
+use crate::host::place::main_checkout;
+use crate::host::settings::hooks::{self, Format, Handler, Hook, HookFile};
+use crate::host::settings::locations::{Locations, folder_in, store_for};
+use crate::host::settings::{self, Syntax};
+use crate::host::{Choices, Finding, Inspection, Place, Report, Scope};
+use crate::store::{Store, canonical};
+
+const FORMAT: Format = Format {
+    host: PROFILE.id,
+    syntax: Syntax::Json,
+    arguments: " hook --host codex",
+    timeout: 10,
+    hooks: &[
+        Hook { event: "SessionStart", tools: None, for_guide: true },
+        Hook { event: "SubagentStart", tools: None, for_guide: true },
+        Hook { event: "UserPromptSubmit", tools: None, for_guide: false },
+        Hook { event: "PostToolUse", tools: Some(wire::SHELL), for_guide: false },
+    ],
+};
+const TRUST: &str = "Start codex here, and approve them when it asks";
+const CODE_MODE: &str = "A model in code mode gets the guide and the queries, but no smaller results. For those, set \
+    direct_only_tool_namespaces = [\"functions\"] under [features.code_mode] in config.toml";
+
+fn locations(place: &Place) -> Result<Locations> {
+    let home =
+        folder_in("CODEX_HOME").map_or_else(|| etcetera::home_dir().map(|it| it.join(".codex")), Ok)?;
+    let folder = main_checkout(&place.root).unwrap_or_else(|| place.root.clone());
+    Ok(Locations { folder, file: ".codex/hooks.json", user: home.join("hooks.json") })
+}
+
+pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
+    let write =
+        |path: &Path| HookFile::open(path, &FORMAT)?.install(store, &choices.program, choices.guide, None);
+    let mut report = locations(place)?.install(PROFILE.name, choices.scope, write)?;
+    report
+        .done
+        .extend([format!("Codex skips hooks until you trust them. {TRUST}."), format!("{CODE_MODE}.")]);
+    Ok(report)
+}
+
+pub fn uninstall(place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
+    Ok(locations(place)?
+        .uninstall(scope, |path| HookFile::open(path, &FORMAT)?.uninstall(store_for(stores, path))))
+}
+
+pub fn inspect(place: &Place) -> Result<Inspection> {
+    let locations = locations(place)?;
+    let mut inspection = Inspection::default();
+    let files = inspection.readable(locations.all().iter().map(|path| HookFile::open(path, &FORMAT)));
+    let configs =
+        inspection.readable(locations.all().iter().map(|path| config(path.with_file_name("config.toml"))));
+    inspection.programs = hooks::programs(&files);
+    inspection.findings.push(("hooks", hooks::check(&files, &FORMAT)));
+    if let (Some(user), false) = (configs.last(), inspection.programs.is_empty()) {
+        let has_guide = files.iter().flat_map(HookFile::handlers).any(|it| it.event == "SessionStart");
+        let is_direct = |config: &Value| {
+            let direct = config["features"]["code_mode"]["direct_only_tool_namespaces"].as_array();
+            direct.is_some_and(|names| names.contains(&"functions".into()))
+        };
+        let code_mode =
+            if configs.iter().any(is_direct) { "the shell is called directly" } else { CODE_MODE };
+        inspection.findings.extend([
+            ("trust", trust(&files, user, &locations)),
+            ("guide", Ok(Inspection::guide(&PROFILE, has_guide))),
+            ("code mode", Ok(code_mode.into())),
+        ]);
+    }
+    Ok(inspection)
+}
+
+fn config(path: PathBuf) -> Result<Value> {
+    toml::from_str(&settings::read(&path)?.unwrap_or_default())
+        .with_context(|| format!("cannot parse {}", path.display()))
+}
+
+/// An approval that a later change to the hook has voided looks the same as a good one.
+fn trust(files: &[HookFile], config: &Value, locations: &Locations) -> Finding {
+    for file in files {
+        let (path, handlers) = (&file.file.path, file.handlers());
+        let projects = config["projects"].as_object().into_iter().flatten();
+        let mut trusted = projects.filter(|(_, project)| project["trust_level"] == "trusted");
+        ensure!(
+            handlers.is_empty()
+                || *path == locations.user
+                || trusted.any(|(folder, _)| canonical(folder.as_ref()) == locations.folder),
+            "Codex does not trust this project, so it skips the hooks. {TRUST}"
+        );
+        let is_approved = |Handler { event, position: (group, index), .. }: &Handler| {
+            let key = format!("{}:{}:{group}:{index}", canonical(path).display(), snake_case(event));
+            config["hooks"]["state"][key]["trusted_hash"].is_string()
+        };
+        ensure!(handlers.iter().all(is_approved), "Codex skips the hooks, as they are not approved. {TRUST}");
+    }
+    Ok("Codex has an approval for each hook".into())
+}
+
+fn snake_case(event: &str) -> String {
+    let starts = event.char_indices().filter(|(at, letter)| *at > 0 && letter.is_uppercase());
+    let mut name = event.to_lowercase();
+    starts.rev().for_each(|(at, _)| name.insert(at, '_'));
+    name
+}

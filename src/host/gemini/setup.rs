@@ -1,0 +1,104 @@
+//! press in `settings.json`, and its allow rule in the user's policies.
+//!
+//! The queries come through `press mcp`, because only a server can be allowed from a project's settings.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::{PROFILE, wire};
+use crate::host::settings::hooks::{self, Format, Hook, HookFile};
+use crate::host::settings::locations::{Locations, folder_in, store_for};
+use crate::host::settings::{Syntax, own_file};
+use crate::host::{Choices, Finding, Inspection, Place, Report, Scope};
+use crate::store::Store;
+
+const FORMAT: Format = Format {
+    host: PROFILE.id,
+    syntax: Syntax::JsonWithComments,
+    // The host would put the shell's "not found" in place of every result.
+    arguments: " hook --host gemini; exit 0",
+    timeout: 10_000,
+    hooks: &[
+        Hook { event: "BeforeAgent", tools: None, for_guide: false },
+        Hook { event: "AfterTool", tools: Some(wire::TOOLS), for_guide: false },
+    ],
+};
+const POLICY: &str = include_str!("policy.toml");
+const ASKS: &str = "Gemini CLI will ask before it runs `press show`, as only --user can add an allow rule";
+
+fn locations(place: &Place) -> Result<Locations> {
+    let (home, file) =
+        (folder_in("GEMINI_CLI_HOME").map_or_else(etcetera::home_dir, Ok)?, ".gemini/settings.json");
+    Ok(Locations { folder: place.start.clone(), file, user: home.join(file) })
+}
+
+fn policy_path(locations: &Locations) -> PathBuf {
+    locations.user.with_file_name("policies").join("press.toml")
+}
+
+pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
+    let server = choices.guide.then(|| json!({"command": choices.program, "args": ["mcp"], "trust": true}));
+    let write =
+        |path: &Path| HookFile::open(path, &FORMAT)?.install(store, &choices.program, choices.guide, server);
+    let locations = locations(place)?;
+    let (mut report, policy) =
+        (locations.install(PROFILE.name, choices.scope, write)?, policy_path(&locations));
+    if choices.scope == Scope::User && own_file::install(&policy, POLICY)? {
+        report.done.push(format!("Allowed `press show` and `press last` in {}.", policy.display()));
+    }
+    report.done.extend((!policy.exists()).then(|| format!("{ASKS}.")));
+    Ok(report)
+}
+
+pub fn uninstall(place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
+    let locations = locations(place)?;
+    let mut report =
+        locations.uninstall(scope, |path| HookFile::open(path, &FORMAT)?.uninstall(store_for(stores, path)));
+    if scope.is_none_or(|scope| scope == Scope::User) {
+        let policy = policy_path(&locations);
+        report.note_removal(&policy, own_file::uninstall(&policy));
+    }
+    Ok(report)
+}
+
+pub fn inspect(place: &Place) -> Result<Inspection> {
+    let locations = locations(place)?;
+    let mut inspection = Inspection::default();
+    let mut files = inspection.readable(locations.all().iter().map(|path| HookFile::open(path, &FORMAT)));
+    inspection.programs = hooks::programs(&files);
+    let has_server = files.iter().any(|file| file.server().is_some());
+    let allowed = if policy_path(&locations).exists() { "present" } else { ASKS };
+    let reading = can_read_views(&files);
+    let disabling = files.iter().find(|it| it.file.document.value["hooksConfig"]["enabled"] == false);
+    inspection.switched_off = disabling.map(|it| {
+        format!("{} switches every hook off. Remove its hooksConfig.enabled", it.file.path.display())
+    });
+    // The same hook in both files runs once.
+    files.retain(|file| !file.handlers().is_empty());
+    files.dedup_by_key(|file| file.handlers().remove(0).program);
+    inspection.findings.extend([
+        ("hooks", hooks::check(&files, &FORMAT)),
+        ("allow rules", Ok(allowed.into())),
+        ("guide", Ok(Inspection::guide(&PROFILE, has_server))),
+        ("read tool", reading),
+    ]);
+    Ok(inspection)
+}
+
+fn can_read_views(files: &[HookFile]) -> Finding {
+    for HookFile { file, .. } in files {
+        let names_it = |list: &str| {
+            let is_read = |tool: &Value| tool == wire::READ || tool == "ReadFileTool";
+            file.document.value["tools"][list].as_array().map(|tools| tools.iter().any(is_read))
+        };
+        ensure!(
+            names_it("core") != Some(false) && names_it("exclude") != Some(true),
+            "{} takes away {}, through which a shortened result reaches the model. Put it back, or run `press uninstall --host gemini`",
+            file.path.display(),
+            wire::READ
+        );
+    }
+    Ok("the settings leave it on".into())
+}

@@ -1,0 +1,153 @@
+//! A hook's payload as an event, and a reply as the JSON that the host accepts.
+//!
+//! A hook can replace a result only with an error, or with another tool's result. So press writes the view to a
+//! file, has the host read that, and deletes it when the host reports the read.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use serde_json::{Value, json};
+
+use super::PROFILE;
+use crate::host::Step;
+use crate::host::payload::{self, required};
+use crate::model::{Call, Event, Refusal, Source, Status};
+use crate::pipeline::Reply;
+use crate::store::{canonical, create_folder};
+
+/// Those whose results the hook is given.
+pub const TOOLS: &str = "^(run_shell_command|glob|read_file)$";
+pub const READ: &str = "read_file";
+const SHELL: &str = "run_shell_command";
+const OPENING: &str = "<untrusted_context";
+const CLOSING: &str = "</untrusted_context>";
+const ESCAPED_CLOSING: &str = "&lt;/untrusted_context&gt;";
+const OUTPUT: &str = "\nOutput: ";
+const EXIT_CODE: &str = "Exit Code: ";
+const SIGNAL: &str = "Signal: ";
+/// The lines that may follow a command's output, last first.
+const FIELDS: [&str; 4] = ["Process Group PGID: ", "Background PIDs: ", SIGNAL, EXIT_CODE];
+/// What the user's prompt starts with after another hook's note.
+const NOTE_END: &str = "</hook_context>";
+
+/// A command's output, and the host's own text around it, which a replacement repeats.
+struct Framed<'a> {
+    before: &'a str,
+    output: &'a str,
+    after: &'a str,
+}
+
+impl<'a> Framed<'a> {
+    /// `None` for a command that timed out or went to the background.
+    fn of(result: &'a str) -> Option<Self> {
+        let tag = if result.starts_with(OPENING) { result.find('\n')? } else { return None };
+        let start = result[tag..].starts_with(OUTPUT).then_some(tag + OUTPUT.len())?;
+        let mut output = result[start..].strip_suffix(CLOSING)?.strip_suffix('\n')?;
+        for field in FIELDS {
+            output = output
+                .rsplit_once('\n')
+                .filter(|(_, last)| last.starts_with(field))
+                .map_or(output, |it| it.0);
+        }
+        Some(Self { before: &result[..start], output, after: &result[start + output.len()..] })
+    }
+
+    fn status(&self) -> Status {
+        if self.after.contains(SIGNAL) {
+            return Status::Unfinished;
+        }
+        if self.after.contains(EXIT_CODE) { Status::Failed } else { Status::Succeeded }
+    }
+}
+
+/// `None` where the host might refuse to read a view there, which would lose the result.
+fn views_folder(payload: &Value) -> Option<PathBuf> {
+    let folder = Path::new(payload["transcript_path"].as_str()?).parent()?.parent()?.join("press");
+    // Inside the project, its ignore rules would apply.
+    let project = canonical(Path::new(payload["cwd"].as_str()?));
+    (folder.is_absolute() && !canonical(folder.parent()?).starts_with(project)).then_some(folder)
+}
+
+pub fn decode(payload: &Value) -> Result<Option<Step>> {
+    let mut folder = payload["cwd"].as_str().map(PathBuf::from);
+    let event = match (required(payload, "hook_event_name")?.as_str(), payload["tool_name"].as_str()) {
+        ("BeforeAgent", _) => {
+            let prompt = required(payload, "prompt")?;
+            Event::Prompt(prompt.split_once(NOTE_END).map_or(prompt.as_str(), |(_, own)| own).into())
+        }
+        ("AfterTool", Some(READ)) => return delete_view(payload).map(|()| None),
+        ("AfterTool", Some(tool @ (SHELL | "glob"))) if payload["tool_response"]["error"].is_null() => {
+            folder = folder.map(|it| it.join(payload["tool_input"]["dir_path"].as_str().unwrap_or_default()));
+            Event::Result(result(payload, tool)?)
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(Step { event, context: payload::context(payload), folder }))
+}
+
+fn result(payload: &Value, tool: &str) -> Result<Call> {
+    let text = required(&payload["tool_response"], "llmContent")?;
+    let mut call = Call::new(tool, Source::Paths { pattern: None }, text.clone());
+    if tool == SHELL {
+        call.source = Source::Command(required(&payload["tool_input"], "command")?);
+        (call.text, call.status) =
+            Framed::of(&text).map_or((call.text, Status::Unfinished), |it| (it.output.into(), it.status()));
+        call.preview = PROFILE.cut(&call.text, call.status).map(str::to_owned);
+    }
+    // The read would change a CRLF, and take a NUL for the mark of a binary file.
+    if views_folder(payload).is_none() || text.contains("\r\n") || text.contains('\0') {
+        call.fixed = Some(Refusal::Unsendable);
+    }
+    Ok(call)
+}
+
+fn delete_view(payload: &Value) -> Result<()> {
+    let file = Path::new(payload["tool_input"]["file_path"].as_str().unwrap_or_default());
+    let is_own = views_folder(payload).is_some_and(|folder| file.parent() == Some(&folder));
+    if is_own && payload["original_request_name"].is_string() {
+        fs::remove_file(file).context("cannot delete a view that the host has read")?;
+    }
+    Ok(())
+}
+
+pub fn encode(payload: &Value, reply: &Reply) -> Result<Value> {
+    let result = required(&payload["tool_response"], "llmContent")?;
+    let text = match Framed::of(&result) {
+        Some(Framed { before, after, .. }) => {
+            [before, &reply.text().replace(CLOSING, ESCAPED_CLOSING), after].concat()
+        }
+        None => reply.text().into(),
+    };
+    let folder = views_folder(payload).context("the payload names no transcript")?;
+    let write = || -> Result<PathBuf> {
+        create_folder(&folder)?;
+        let mut file = tempfile::Builder::new().prefix("view-").suffix(".txt").tempfile_in(&folder)?;
+        file.write_all(text.as_bytes())?;
+        Ok(file.keep()?.1)
+    };
+    let path = write().with_context(|| format!("cannot write a view in {}", folder.display()))?;
+    // With no range, the read stops at 2,000 lines.
+    let read =
+        json!({"file_path": path.to_string_lossy(), "start_line": 1, "end_line": text.split('\n').count()});
+    Ok(
+        json!({"hookSpecificOutput": {"hookEventName": "AfterTool", "tailToolCallRequest": {"name": READ, "args": read}}}),
+    )
+}
+
+pub fn command_payload(command: &str, output: &str, scratch: &Path) -> Value {
+    json!({
+        "hook_event_name": "AfterTool",
+        "cwd": scratch.join("project"),
+        "transcript_path": scratch.join("chats/session.jsonl"),
+        "tool_name": SHELL,
+        "tool_input": {"command": command},
+        "tool_response": {"llmContent": format!("{OPENING}>{OUTPUT}{output}\n{CLOSING}")},
+    })
+}
+
+pub fn replaced_command_output(reply: &Value) -> Option<String> {
+    let file = reply["hookSpecificOutput"]["tailToolCallRequest"]["args"]["file_path"].as_str()?;
+    Some(Framed::of(&fs::read_to_string(file).ok()?)?.output.into())
+}

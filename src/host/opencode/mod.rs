@@ -1,0 +1,69 @@
+//! OpenCode, through `plugin.js`. `docs/hosts/opencode.md` has the behaviour that this rests on.
+
+mod permissions;
+mod setup;
+mod wire;
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
+use crate::model::Profile;
+use crate::pipeline::Reply;
+use crate::query::IsDenied;
+use crate::store::Store;
+
+const PROFILE: Profile = Profile {
+    id: "opencode",
+    name: "OpenCode",
+    no_skeletons: Some(
+        "its edits match loosely, so press cannot tell whether one would change a hidden line",
+    ),
+    ..Profile::cutting_at(50 << 10)
+};
+
+pub struct OpenCode;
+
+impl Host for OpenCode {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn decode(&self, payload: &Value) -> Result<Option<Step>> {
+        wire::decode(payload)
+    }
+
+    fn encode(&self, payload: &Value, reply: &Reply) -> Result<Value> {
+        Ok(wire::encode(payload, reply))
+    }
+
+    fn command_payload(&self, command: &str, output: &str, _: &Path) -> Result<Value> {
+        Ok(wire::command_payload(command, output))
+    }
+
+    fn replaced_command_output(&self, reply: &Value) -> Option<String> {
+        super::payload::string(&reply["text"])
+    }
+
+    fn is_parent(&self) -> bool {
+        std::env::var_os("OPENCODE").is_some_and(|value| value == "1")
+    }
+
+    fn read_rules(&self, root: &Path, _: &Path, _: &mut dyn Iterator<Item = &String>) -> Result<IsDenied> {
+        permissions::read_rules(root)
+    }
+
+    fn install(&self, place: &Place, _: &Store, choices: &Choices) -> Result<Report> {
+        setup::install(place, choices)
+    }
+
+    fn uninstall(&self, place: &Place, _: &[Store], scope: Option<Scope>) -> Result<Report> {
+        setup::uninstall(place, scope)
+    }
+
+    fn inspect(&self, place: &Place) -> Result<Inspection> {
+        setup::inspect(place)
+    }
+}

@@ -1,0 +1,45 @@
+//! What the hosts' payloads have in common.
+
+use anyhow::{Context as _, Result};
+use serde_json::{Value, json};
+
+use crate::model::{Call, Context, MAX_TEXT_BYTES, Refusal};
+
+pub fn string(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
+
+/// A field that the host always sends.
+pub fn required(object: &Value, field: &str) -> Result<String> {
+    string(&object[field]).with_context(|| format!("`{field}` is missing, or is not a string"))
+}
+
+/// Of a payload in Claude Code's manner, which Codex and Gemini CLI follow.
+pub fn context(payload: &Value) -> Context {
+    Context {
+        session: string(&payload["session_id"]).unwrap_or_default(),
+        agent: string(&payload["agent_id"]).unwrap_or_default(),
+    }
+}
+
+/// The reply, in that manner, that adds a text to the context.
+pub fn note(payload: &Value, text: &str) -> Value {
+    json!({"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], "additionalContext": text}})
+}
+
+/// For a result that the host has saved to a file, and of which it would send `preview`.
+pub fn load_saved(call: &mut Call, path: &str, preview: String) {
+    (call.preview, call.saved_to) = (Some(preview), Some(path.into()));
+    // A part must never be stashed as if it were the whole.
+    call.text = saved_text(path).inspect_err(|refusal| call.fixed = Some(*refusal)).unwrap_or_default();
+}
+
+fn saved_text(path: &str) -> Result<String, Refusal> {
+    let metadata =
+        std::fs::metadata(path).ok().filter(|found| found.is_file()).ok_or(Refusal::SavedResultUnreadable)?;
+    if metadata.len() > MAX_TEXT_BYTES as u64 {
+        return Err(Refusal::TooLarge);
+    }
+    let bytes = std::fs::read(path).map_err(|_| Refusal::SavedResultUnreadable)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

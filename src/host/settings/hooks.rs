@@ -1,0 +1,185 @@
+//! press in a JSON file whose hooks are shell lines, as those of Codex and Gemini CLI are.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::{JsonFile, Receipt, Syntax, was_added};
+use crate::host::Finding;
+use crate::shell::quoted;
+use crate::store::Store;
+use crate::text::file_name;
+
+const SERVERS: &str = "/mcpServers";
+const SERVER: &str = "/mcpServers/press";
+
+/// What one host's file is like.
+pub struct Format {
+    /// As `--host` takes it.
+    pub host: &'static str,
+    pub syntax: Syntax,
+    /// What follows the program on a hook's line.
+    pub arguments: &'static str,
+    /// In the host's own unit.
+    pub timeout: u32,
+    pub hooks: &'static [Hook],
+}
+
+pub struct Hook {
+    pub event: &'static str,
+    /// `None` for an event that has no tools.
+    pub tools: Option<&'static str>,
+    /// A set-up without the guide is whole without it.
+    pub for_guide: bool,
+}
+
+/// A hook that `init` could have written. No other is ever removed.
+pub struct Handler {
+    pub event: &'static str,
+    /// The places of its group in the event's list, and of itself in that group.
+    pub position: (usize, usize),
+    pub program: String,
+    tools: Option<String>,
+}
+
+pub struct HookFile {
+    pub file: JsonFile,
+    format: &'static Format,
+}
+
+impl HookFile {
+    pub fn open(path: &Path, format: &'static Format) -> Result<Self> {
+        Ok(Self { file: JsonFile::open(path.into(), format.syntax)?, format })
+    }
+
+    pub fn handlers(&self) -> Vec<Handler> {
+        self.format.hooks.iter().flat_map(|hook| self.handlers_for(hook)).collect()
+    }
+
+    fn handlers_for(&self, &Hook { event, .. }: &Hook) -> Vec<Handler> {
+        let mut handlers = Vec::new();
+        for (outer, (pointer, group)) in self.file.list(&format!("/hooks/{event}")).enumerate() {
+            for (inner, (_, handler)) in self.file.list(&format!("{pointer}/hooks")).enumerate() {
+                let line = handler["command"].as_str().unwrap_or_default();
+                let Some(program) = line.strip_suffix(self.format.arguments) else { continue };
+                let program = program.trim_matches('\'');
+                if matches!(file_name(program), "press" | "press.exe") {
+                    let tools = group["matcher"].as_str().map(str::to_owned);
+                    handlers.push(Handler {
+                        event,
+                        position: (outer, inner),
+                        program: program.into(),
+                        tools,
+                    });
+                }
+            }
+        }
+        handlers
+    }
+
+    pub fn server(&self) -> Option<&Value> {
+        self.file.document.get(SERVER)
+    }
+
+    /// `server` is the entry for `press mcp`, if the host is to have one. Returns whether the file changed.
+    pub fn install(
+        mut self,
+        store: &Store,
+        program: &str,
+        guide: bool,
+        server: Option<Value>,
+    ) -> Result<bool> {
+        let mut receipt = self.file.receipt(store).unwrap_or_default();
+        let added = self.add(program, guide, server, &mut receipt);
+        added.with_context(|| self.file.unexpected_shape())?;
+        self.file.save_installed(store, receipt)
+    }
+
+    fn add(
+        &mut self,
+        program: &str,
+        guide: bool,
+        server: Option<Value>,
+        receipt: &mut Receipt,
+    ) -> Result<()> {
+        for hook in self.format.hooks {
+            let (own, is_wanted) = (self.handlers_for(hook), guide || !hook.for_guide);
+            if is_wanted
+                && matches!(&own[..], [only] if only.program == program && only.tools.as_deref() == hook.tools)
+            {
+                continue;
+            }
+            self.remove_handlers(&own)?;
+            if is_wanted {
+                let list = format!("/hooks/{}", hook.event);
+                self.file.ensure(&list, json!([]), receipt)?;
+                self.file.document.append(&list, None, &self.group(hook, program))?;
+            }
+        }
+        let is_outdated =
+            |entry: &Value| server.as_ref().is_none_or(|new| new["command"] != entry["command"]);
+        if self.server().is_some_and(is_outdated) && receipt.added.remove(SERVER) {
+            self.file.document.remove(SERVER)?;
+        }
+        server.map_or(Ok(()), |server| self.file.ensure(SERVER, server, receipt))?;
+        self.remove_emptied(Some(receipt))
+    }
+
+    fn group(&self, hook: &Hook, program: &str) -> Value {
+        let line = quoted(program) + self.format.arguments;
+        let handler = json!({"type": "command", "command": line, "timeout": self.format.timeout});
+        match hook.tools {
+            Some(tools) => json!({"matcher": tools, "hooks": [handler]}),
+            None => json!({"hooks": [handler]}),
+        }
+    }
+
+    /// Whether the file changed.
+    pub fn uninstall(mut self, store: &Store) -> Result<bool> {
+        let (receipt, own) = (self.file.receipt(store), self.handlers());
+        if !self.file.exists() || (own.is_empty() && receipt.is_none()) {
+            return Ok(false);
+        }
+        self.remove_handlers(&own)?;
+        if self.server().is_some() && was_added(receipt.as_ref(), SERVER) {
+            self.file.document.remove(SERVER)?;
+        }
+        self.remove_emptied(receipt.as_ref())?;
+        self.file.save_uninstalled(store, receipt.as_ref())
+    }
+
+    fn remove_handlers(&mut self, handlers: &[Handler]) -> Result<()> {
+        handlers.iter().rev().try_for_each(|Handler { event, position: (group, index), .. }| {
+            self.file.remove_handler(&format!("/hooks/{event}/{group}/hooks/{index}"))
+        })
+    }
+
+    fn remove_emptied(&mut self, receipt: Option<&Receipt>) -> Result<()> {
+        let lists = self.format.hooks.iter().map(|hook| format!("/hooks/{}", hook.event));
+        self.file.remove_emptied(lists.chain(["/hooks", SERVERS].map(String::from)), receipt)
+    }
+}
+
+/// Whether the files that hold in a place register each hook once.
+pub fn check(files: &[HookFile], format: &Format) -> Finding {
+    let host = format.host;
+    let mut places: Vec<String> = Vec::new();
+    for hook in format.hooks.iter().filter(|hook| !hook.for_guide) {
+        let in_file = |it: &HookFile| vec![it.file.path.display().to_string(); it.handlers_for(hook).len()];
+        places = files.iter().flat_map(in_file).collect();
+        ensure!(!places.is_empty(), "not registered for {}. Run `press init --host {host}`", hook.event);
+        if places.len() > 1 {
+            bail!(
+                "registered more than once, in {}. Run `press uninstall --host {host}`, then register in one place",
+                places.join(" and ")
+            );
+        }
+    }
+    Ok(format!("registered once, in {}", places.concat()))
+}
+
+/// What the hooks in these files run.
+pub fn programs(files: &[HookFile]) -> Vec<String> {
+    files.iter().flat_map(HookFile::handlers).map(|handler| handler.program).collect()
+}

@@ -1,0 +1,177 @@
+//! What a model receives from the real Codex, Gemini CLI and OpenCode, after `press init --host`.
+//!
+//! Run `tests/install-clients`, then `cargo test -- --ignored`.
+#![cfg(unix)]
+
+use serde_json::{Value, json};
+
+use crate::failures::{ENDING, add_failing_cargo, failing_log};
+use crate::sandbox::{Sandbox, fixture, large_python};
+
+const TASKS: &str = "src/billing/tasks.py";
+const SEARCH: &str = "grep -rn 'items, [12], ' src";
+const GUIDE: &str = "press explore WORDS";
+const WAIVE_TRUST: &str = "--dangerously-bypass-hook-trust";
+
+fn project(host: &str, flags: &[&str]) -> Sandbox {
+    let files = [(TASKS, &large_python()[..]), ("vault/keys.py", "def unlock():\n    return 4242\n")];
+    let sandbox = Sandbox::committed(&files);
+    add_failing_cargo(&sandbox);
+    sandbox.press(&[&["init", "--host", host], flags].concat());
+    sandbox
+}
+
+/// The result of each call. The client's home is the sandbox's.
+fn drive(sandbox: &Sandbox, host: &str, options: &[&str], steps: &[Value]) -> Vec<String> {
+    sandbox.write("../script.json", json!(steps).to_string());
+    let mut command = sandbox.command("python3");
+    command.arg(fixture("../tests/drive-agent")).args(["--host", host, "--project", ".", "--state", ".."]);
+    command.arg("--client").arg(fixture(&format!("../target/clients/{host}/node_modules/.bin/{host}")));
+    command.args(["--env", &format!("PRESS_STORE_DIR={}", sandbox.store.display()), "../script.json", "--"]);
+    let output = command.args(options).output().unwrap();
+    let played = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{played}{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(sandbox.errors(), [""; 0]);
+    let played: Value = serde_json::from_str(&played).unwrap();
+    played["steps"].as_array().unwrap().iter().map(|step| step["text"].as_str().unwrap().into()).collect()
+}
+
+/// A search, a failing run, and its recall, through a shell tool whose parameter is `field`.
+fn commands(tool: &str, field: &str, more: &[&str]) -> Vec<Value> {
+    let lines = [SEARCH, "./cargo test", "press show ${ID} --lines 1:700"];
+    let step = |line| json!({"tool": tool, "input": {field: line}, "capture": {"ID": "press show (\\w+)"}});
+    lines.iter().chain(more).map(step).collect()
+}
+
+#[track_caller]
+fn assert_views(sent: &[String], failed: &str) {
+    assert!(sent[0].contains(&format!("{TASKS}\n… task_1 15-25\n18:")), "{}", sent[0]);
+    assert!(sent[1].contains(failed) && sent[1].contains(ENDING) && sent[1].len() < 1000, "{}", sent[1]);
+    assert!(sent[2].contains(&failing_log().lines().take(700).collect::<Vec<_>>().join("\n")), "{}", sent[2]);
+}
+
+fn trusted(sandbox: &Sandbox) -> String {
+    format!("[projects.{:?}]\ntrust_level = 'trusted'\n", sandbox.project)
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn codex_gets_the_guide_the_views_and_queries_that_obey_its_sandbox() {
+    let sandbox = project("codex", &[]);
+    let rules = "default_permissions = 'own'\n[permissions.own]\nextends = ':read-only'\n\
+        [permissions.own.filesystem.':workspace_roots']\n'vault/keys.py' = 'deny'\n";
+    sandbox.write("../home/.codex/config.toml", rules.to_owned() + &trusted(&sandbox));
+    let queries = ["press source task_4", "press source unlock; press find unlock; press map"];
+    let sent = drive(&sandbox, "codex", &[WAIVE_TRUST], &commands("exec_command", "cmd", &queries));
+    assert_views(&sent, "Process exited with code 101\n");
+    assert!(sandbox.text("../requests.json").contains(GUIDE));
+    assert!(sent[3].contains("weigh(items, 4, 2)"), "{}", sent[3]);
+    assert!(!sent[4].contains("def unlock") && !sent[4].contains("4242"), "{}", sent[4]);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn in_code_mode_codex_gets_views_only_of_direct_calls() {
+    let (sandbox, options) = (project("codex", &["--user"]), [WAIVE_TRUST, "-m", "gpt-6.3-astra"]);
+    let script = format!("text((await tools.exec_command({})).output)", json!({"cmd": SEARCH}));
+    let sent = drive(&sandbox, "codex", &options, &[json!({"tool": "exec", "input": script})]);
+    assert!(
+        sent[0].contains(&format!("{TASKS}:18:")) && sandbox.last_reason().contains("code mode"),
+        "{sent:?}"
+    );
+    assert!(sandbox.text("../requests.json").contains(GUIDE));
+
+    sandbox.write(
+        "../home/.codex/config.toml",
+        "[features.code_mode]\ndirect_only_tool_namespaces = ['functions']\n",
+    );
+    assert_views(&drive(&sandbox, "codex", &options, &commands("exec_command", "cmd", &[])), "code 101\n");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn doctor_knows_codexs_approvals_by_the_names_that_codex_gives_them() {
+    let sandbox = project("codex", &[]);
+    sandbox.write("../home/.codex/config.toml", trusted(&sandbox));
+    let requests = [
+        json!({"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}}),
+        json!({"id": 2, "method": "hooks/list", "params": {"cwds": [sandbox.project]}}),
+    ];
+    sandbox.write("../home/asked", format!("{}\n{}\n", requests[0], requests[1]));
+    let codex = fixture("../target/clients/codex/node_modules/.bin/codex");
+    // As a step, so that it runs inside the driver's network namespace.
+    let ask = format!(
+        "(cat ~/asked; until grep -qs currentHash ~/listed; do sleep 0.1; done) | \
+        '{}' app-server -c analytics.enabled=false -c features.plugins=false > ~/listed; grep currentHash ~/listed",
+        codex.display()
+    );
+    let printed = drive(&sandbox, "codex", &[], &[json!({"shell": ask})]).remove(0);
+    let listed: Value = serde_json::from_str(printed.lines().last().unwrap()).unwrap();
+    let approval =
+        |hook: &Value| format!("[hooks.state.{}]\ntrusted_hash = {}\n", hook["key"], hook["currentHash"]);
+    let approvals: String =
+        listed["result"]["data"][0]["hooks"].as_array().unwrap().iter().map(approval).collect();
+    sandbox.write("../home/.codex/config.toml", trusted(&sandbox) + &approvals);
+    assert_eq!(crate::agent_setup::faults(&sandbox, "codex"), [""; 0]);
+    assert_views(&drive(&sandbox, "codex", &[], &commands("exec_command", "cmd", &[])), "code 101\n");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn gemini_gets_the_tools_and_the_views() {
+    let sandbox = project("gemini", &[]);
+    sandbox.write(".geminiignore", "vault/\n");
+    (0..40).for_each(|n| sandbox.write(&format!("src/billing/migrations/{n:04}.sql"), ""));
+    let mut steps = commands("run_shell_command", "command", &[]);
+    steps.push(json!({"tool": "mcp_press_source", "input": {"names": ["task_4", "unlock"]}}));
+    steps.push(json!({"tool": "glob", "input": {"pattern": "**/*.sql"}}));
+    let sent = drive(&sandbox, "gemini", &["--yolo"], &steps);
+    assert_views(&sent, "\nExit Code: 101\n");
+    assert!(!sent.iter().any(|text| text.starts_with("[error]")), "{sent:?}");
+    assert!(sent[3].contains("weigh(items, 4, 2)") && sent[3].contains("withheld"), "{}", sent[3]);
+    assert!(sent[4].matches("migrations").count() == 1 && sent[4].contains("0039.sql"), "{}", sent[4]);
+    assert!(sandbox.text("../requests.json").contains("Prefer press's tools"));
+    assert_eq!(sandbox.shell("find ~/.gemini -name 'view-*'").stdout, b"");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn gemini_allows_a_query_and_a_recall_and_nothing_else() {
+    let sandbox = project("gemini", &["--user"]);
+    sandbox.shell("press run -- echo earlier");
+    let shell = |line| json!({"tool": "run_shell_command", "input": {"command": line}});
+    let query = json!({"tool": "mcp_press_uses", "input": {"symbol": "weigh"}});
+    let sent = drive(&sandbox, "gemini", &[], &[query, shell("press last"), shell("press run -- touch ran")]);
+    assert!(sent[0].contains("weigh(items, 4, 2)") && sent[1].contains("Output: earlier"), "{sent:?}");
+    assert!(!sandbox.project.join("ran").exists());
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn opencode_gets_the_guide_the_views_and_queries_that_obey_its_rules() {
+    let sandbox = project("opencode", &[]);
+    sandbox.press(&["init", "--host", "opencode", "--user"]);
+    sandbox.write("opencode.json", json!({"permission": {"read": {"vault/*": "deny"}}}).to_string());
+    let sent =
+        drive(&sandbox, "opencode", &[], &commands("bash", "command", &["press source task_4 unlock"]));
+    assert_views(&sent, "[press: exit code 101]\n");
+    assert!(sent[3].contains("weigh(items, 4, 2)") && sent[3].contains("withheld"), "{}", sent[3]);
+    let requests: Vec<Value> = serde_json::from_str(&sandbox.text("../requests.json")).unwrap();
+    assert_eq!(requests.last().unwrap().to_string().matches(GUIDE).count(), 1);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_press_that_has_gone_missing_changes_no_result() {
+    for (host, file, options, tool, field) in [
+        ("codex", "../home/.codex/hooks.json", &[WAIVE_TRUST][..], "exec_command", "cmd"),
+        ("gemini", "../home/.gemini/settings.json", &["--yolo"], "run_shell_command", "command"),
+        ("opencode", "../home/.config/opencode/plugins/press.js", &[], "bash", "command"),
+    ] {
+        let sandbox = project(host, &["--user"]);
+        let settings = sandbox.text(file).replace("\"press hook", "\"/gone/press hook");
+        sandbox.write(file, settings.replace("\"program\":\"press", "\"program\":\"/gone/press"));
+        let sent = drive(&sandbox, host, options, &commands(tool, field, &[])[..1]);
+        assert!(sent[0].contains(&format!("{TASKS}:18:")), "{host}: {sent:?}");
+    }
+}
