@@ -9,7 +9,7 @@ use crate::failures::{ENDING, add_failing_cargo, failing_log};
 use crate::sandbox::{Sandbox, fixture, large_python};
 
 const TASKS: &str = "src/billing/tasks.py";
-const SEARCH: &str = "grep -rn 'items, [12], ' src";
+const SEARCH: &str = "grep -rn 'items, [1-4], ' src";
 const GUIDE: &str = "press explore WORDS";
 const WAIVE_TRUST: &str = "--dangerously-bypass-hook-trust";
 
