@@ -12,7 +12,7 @@ use crate::syntax::{self, dialect::Dialect};
 
 const PARSING_TIME: Duration = Duration::from_secs(30);
 
-/// Print stashed text, by the id in a [press …] line or the path of a file that was Read
+/// Print the full text of a result, by the id in a [press …] line or the path of a file that was Read
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  press show 3f9c2d1a --lines 120:180\n  press show src/invoice.py --symbol Invoice.total"

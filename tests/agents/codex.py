@@ -59,7 +59,7 @@ def tool_names(tools: list[Json], prefix: str = "") -> Iterator[str]:
         if tool["type"] == "namespace":
             yield from tool_names(tool["tools"], "" if tool["name"] == "functions" else f"{tool['name']}.")
         else:
-            yield prefix + tool.get("name", tool["type"])
+            yield prefix + (tool.get("name") or tool["type"])
 
 
 def text_of(result: Json) -> str:

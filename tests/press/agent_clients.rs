@@ -17,6 +17,8 @@ fn project(host: &str, flags: &[&str]) -> Sandbox {
     let files = [(TASKS, &large_python()[..]), ("vault/keys.py", "def unlock():\n    return 4242\n")];
     let sandbox = Sandbox::committed(&files);
     add_failing_cargo(&sandbox);
+    // Codex runs commands in a login shell, which may reset PATH.
+    sandbox.shell("echo \"export PATH='$PATH'\" > ~/.profile");
     sandbox.press(&[&["init", "--host", host], flags].concat());
     sandbox
 }
