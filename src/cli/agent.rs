@@ -16,6 +16,12 @@ impl Agent {
         self.host.unwrap_or(host::DEFAULT)
     }
 
+    /// With none named, another agent if only that has press here.
+    pub fn host_in_use(&self, place: &Place) -> &'static dyn Host {
+        let in_use = || host::ALL.into_iter().find(|host| has_press(*host, place));
+        self.host.or_else(in_use).unwrap_or(host::DEFAULT)
+    }
+
     /// The agents that the user may not have thought of, which is none if they named one.
     fn others(&self) -> impl Iterator<Item = &'static dyn Host> {
         host::ALL.into_iter().skip(1).filter(|_| self.host.is_none())
@@ -35,8 +41,8 @@ impl Agent {
         found.map(offer).collect()
     }
 
-    /// A sentence for each other agent that has press, with the command that applies to it.
-    pub fn reminders(&self, place: &Place, command: &str) -> Vec<String> {
+    /// A sentence for each agent besides `done` that has press, with the command that applies to it.
+    pub fn reminders(&self, place: &Place, done: &dyn Host, command: &str) -> Vec<String> {
         let remind = |host: &dyn Host| {
             format!(
                 "{} has press. For it, run `press {command} --host {}`.",
@@ -44,10 +50,12 @@ impl Agent {
                 host.profile().id
             )
         };
-        self.others().filter(|host| has_press(*host, place)).map(remind).collect()
+        let others = self.others().filter(|host| host.profile().id != done.profile().id);
+        others.filter(|host| has_press(*host, place)).map(remind).collect()
     }
 }
 
 fn has_press(host: &dyn Host, place: &Place) -> bool {
-    host.inspect(place).is_ok_and(|found| !found.programs.is_empty())
+    host.inspect(place)
+        .is_ok_and(|found| !found.programs.is_empty() || found.hooks().is_some_and(Result::is_ok))
 }

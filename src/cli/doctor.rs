@@ -37,10 +37,12 @@ pub struct Doctor {
 impl Doctor {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
         let place = place()?;
-        let workspace = Workspace::of_session(self.agent.host(), &place)?;
+        let workspace = Workspace::of_session(self.agent.host_in_use(&place), &place)?;
         let Inspection { findings: of_settings, programs, switched_off } = workspace.host.inspect(&place)?;
-        let mut findings =
-            vec![("variables", variables(&workspace, switched_off)), ("binary", binary(&programs))];
+        let mut findings = vec![
+            ("variables", variables(&workspace, switched_off)),
+            ("binary", binary(workspace.host, &programs)),
+        ];
         findings.extend(of_settings);
         findings.extend([
             ("store", store(&workspace.store)),
@@ -48,10 +50,14 @@ impl Doctor {
             ("log rules", log_rules()),
             ("self-test", self_test(workspace.host, &programs)),
         ]);
-        findings.extend(workspace.host.profile().has_full_hooks.then(|| ("host", host(&workspace))));
+        findings.extend(workspace.host.profile().reports_deliveries.then(|| ("host", host(&workspace))));
         findings.push(("errors", errors(&workspace)));
-        findings
-            .extend(self.agent.reminders(&place, "doctor").into_iter().map(|line| ("other agent", Ok(line))));
+        findings.extend(
+            self.agent
+                .reminders(&place, workspace.host, "doctor")
+                .into_iter()
+                .map(|line| ("other agent", Ok(line))),
+        );
         for (check, finding) in &findings {
             let detail = finding.as_ref().map_or_else(|fault| format!("{fault:#}"), String::clone);
             if self.json {
@@ -82,14 +88,14 @@ fn variables(workspace: &Workspace, switched_off: Option<String>) -> Finding {
     Ok("valid".into())
 }
 
-fn binary(programs: &[String]) -> Finding {
+fn binary(host: &dyn Host, programs: &[String]) -> Finding {
     let own = std::env::current_exe()?;
     let folder = own.parent().unwrap_or(&own).display();
     let found = which::which("press").ok().with_context(|| {
         format!("press is not on PATH, so the agent cannot run `press show`. Add {folder} to PATH")
     })?;
     if let Some(gone) = programs.iter().find(|program| which::which(program).is_err()) {
-        bail!("the hooks run {gone}, which is missing. Run `press init`");
+        bail!("the hooks run {gone}, which is missing. Run `press init --host {}`", host.profile().id);
     }
     Ok(format!("on PATH, at {}", found.display()))
 }

@@ -107,8 +107,8 @@ fn read_input() -> io::Result<Option<Vec<u8>>> {
 /// Sets `folder` as soon as it is known, so that a fault is logged in the right project.
 fn answer(host: &'static dyn Host, payload: &Value, folder: &mut Option<PathBuf>) -> Result<Option<String>> {
     *folder = host.folder(payload);
-    let (variables, has_full_hooks) = (Variables::default(), host.profile().has_full_hooks);
-    let guide = variables.switch("PRESS_GUIDE").unwrap_or(!has_full_hooks);
+    let variables = Variables::default();
+    let guide = variables.switch("PRESS_GUIDE").unwrap_or(host.profile().guides_by_default);
     let limits = Limits { guide, ..Limits::of(&variables)? };
     if !limits.enabled {
         trace(format_args!("switched off"));
@@ -121,7 +121,7 @@ fn answer(host: &'static dyn Host, payload: &Value, folder: &mut Option<PathBuf>
     let workspace = Workspace::for_hook(host, step.folder, variables)?;
     let pipeline = workspace.pipeline(limits, step.context);
     let reply = Pipeline { dropped_calls: host.dropped_calls(payload), ..pipeline }.handle(&step.event);
-    if !has_full_hooks && matches!(step.event, Event::Prompt(_)) {
+    if host.profile().builds_at_prompt && matches!(step.event, Event::Prompt(_)) {
         build::in_background(&workspace).context("cannot start a build")?;
     }
     reply.map(|reply| Ok(format!("{}\n", host.encode(payload, &reply)?))).transpose()

@@ -76,6 +76,9 @@ impl Init {
         let report = host.install(&place, &workspace.store, &choices)?;
         report.done.iter().chain(&self.agent.offers(&place)).try_for_each(|line| writeln!(out, "{line}"))?;
         report.problems.iter().for_each(warn);
+        if let Some(Err(fault)) = host.inspect(&place)?.hooks() {
+            warn(format_args!("{fault:#}"));
+        }
         Ok(())
     }
 }

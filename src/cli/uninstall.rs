@@ -37,7 +37,7 @@ impl Uninstall {
         report.done.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         // The store is kept, as it has the receipt for a file that could not be changed.
         ensure!(report.problems.is_empty(), "{}", report.problems.join("\n"));
-        let reminders = self.agent.reminders(&place, "uninstall");
+        let reminders = self.agent.reminders(&place, host, "uninstall");
         if report.done.is_empty() && reminders.is_empty() {
             writeln!(out, "press is not registered here.")?;
         }

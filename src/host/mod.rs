@@ -144,6 +144,11 @@ pub struct Inspection {
 }
 
 impl Inspection {
+    /// Whether the hooks are registered, and only once.
+    pub fn hooks(&self) -> Option<&Finding> {
+        self.findings.iter().find(|(check, _)| *check == "hooks").map(|(_, finding)| finding)
+    }
+
     /// The files that could be opened. Each of the others becomes a fault.
     fn readable<T>(&mut self, files: impl Iterator<Item = Result<T>>) -> Vec<T> {
         files

@@ -20,7 +20,8 @@ pub enum Question {
     },
     Explore {
         query: String,
-        tokens: Option<usize>,
+        /// `3000.0` is an integer too, in JSON Schema.
+        tokens: Option<f64>,
         #[serde(default)]
         line_numbers: bool,
     },
@@ -44,7 +45,7 @@ impl Question {
                 Box::new(query::source::source(code, names, *line_numbers)?)
             }
             Self::Explore { query, tokens, line_numbers } => {
-                let tokens = tokens.unwrap_or(query::explore::DEFAULT_TOKENS);
+                let tokens = tokens.map_or(query::explore::DEFAULT_TOKENS, |it| it as usize);
                 Box::new(query::explore::explore(code, query, tokens, *line_numbers)?)
             }
             Self::Uses { symbol, inside, all } => {

@@ -5,9 +5,14 @@ pub struct Profile {
     /// As `--host` takes it, which is also the name of its program.
     pub id: &'static str,
     pub name: &'static str,
-    /// Its settings give hooks variables, run the index's build in the background, and report what the model
-    /// received. Without that, the guide is on wherever its hook is registered, and each prompt starts a build.
-    pub has_full_hooks: bool,
+    /// Its settings cannot give a hook a variable, so the guide is on wherever its hook is registered.
+    pub guides_by_default: bool,
+    /// It has no background hooks, so the hook starts a build at each prompt.
+    pub builds_at_prompt: bool,
+    /// It tells a hook what the model received.
+    pub reports_deliveries: bool,
+    /// Of any output that it cuts, it sends a large part, which has the true end.
+    pub keeps_end: bool,
     /// Why skeletons are not safe in it.
     pub no_skeletons: Option<&'static str>,
     /// What it adds to the arguments of any MCP tool.
@@ -28,6 +33,8 @@ pub struct Profile {
     pub max_view_bytes: usize,
     /// Or one with a longer line.
     pub max_view_line_bytes: usize,
+    /// Or alter one that holds any of these.
+    pub altered_texts: &'static [&'static str],
     /// The largest file that it reads whole.
     pub max_file_bytes: usize,
     /// A file's view arrives unescaped, inside a wrapper that this text would close.
@@ -37,12 +44,15 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// For a host that sends this many bytes of any command's output, and has no other limit.
+    /// For a host that sends this much of any command's output, and has no other limit.
     pub const fn cutting_at(bytes: usize) -> Self {
         Self {
             id: "",
             name: "",
-            has_full_hooks: false,
+            guides_by_default: true,
+            builds_at_prompt: true,
+            reports_deliveries: false,
+            keeps_end: true,
             no_skeletons: None,
             added_argument: None,
             exempt_tools: "",
@@ -53,6 +63,7 @@ impl Profile {
             max_failure_length: bytes,
             max_view_bytes: usize::MAX,
             max_view_line_bytes: usize::MAX,
+            altered_texts: &[],
             max_file_bytes: bytes,
             file_view_end: None,
             loose_letters: &[],
@@ -62,7 +73,9 @@ impl Profile {
     /// Whether a replacement would reach the model whole.
     pub fn can_send(&self, view: &str) -> bool {
         let fits = |line: &str| line.len() <= self.max_view_line_bytes;
-        view.len() <= self.max_view_bytes && (fits(view) || view.lines().all(fits))
+        view.len() <= self.max_view_bytes
+            && (fits(view) || view.lines().all(fits))
+            && !self.altered_texts.iter().any(|text| view.contains(text))
     }
 
     /// The start of a text that the host would give as its preview.
@@ -73,7 +86,7 @@ impl Profile {
 
     /// As much of a command's output as the host would send, if that is not all of it.
     pub fn cut<'a>(&self, output: &'a str, status: Status) -> Option<&'a str> {
-        if status == Status::Succeeded {
+        if status == Status::Succeeded && !self.keeps_end {
             return (output.len() > self.max_output_bytes).then(|| self.preview(output));
         }
         Some(first_characters(output, self.max_failure_length)).filter(|kept| kept.len() < output.len())

@@ -123,16 +123,18 @@ impl Pipeline {
         let budget = budget.unwrap_or(MAX_TEXT_BYTES);
         // A preview is so many characters, however many bytes they take.
         let (bytes, length) = match call.preview {
-            Some(_) => (budget.min(self.host.max_output_bytes), plain.length.min(budget)),
-            None => {
-                (worthwhile(plain.bytes).min(budget), plain.length.min(worthwhile(plain.bytes)).min(budget))
+            Some(_) if !self.host.keeps_end => {
+                (budget.min(self.host.max_output_bytes), plain.length.min(budget))
             }
+            _ => (worthwhile(plain.bytes).min(budget), plain.length.min(worthwhile(plain.bytes)).min(budget)),
         };
-        let cut = match (&call.preview, call.status) {
-            (Some(_), Status::Failed) => Cut::Failure,
-            (Some(_), _) => Cut::Preview,
-            (None, _) if plain.bytes > budget => Cut::Budget,
-            (None, _) => Cut::Nothing,
+        // While most of the text and its end would arrive, nothing that drops lines is an improvement.
+        let is_cut = call.preview.is_some() && !(self.host.keeps_end && plain.bytes * 2 >= call.text.len());
+        let cut = match is_cut {
+            true if call.status == Status::Failed && !self.host.keeps_end => Cut::Failure,
+            true => Cut::Preview,
+            false if plain.bytes > budget => Cut::Budget,
+            false => Cut::Nothing,
         };
         Room {
             most: Size { bytes, length, tokens: plain.tokens * (100 - MIN_SAVED_TOKEN_PERCENT) / 100 },

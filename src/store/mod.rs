@@ -276,7 +276,7 @@ fn remove_if_there(path: &Path) -> io::Result<()> {
     }
 }
 
-fn is_older(path: &Path, age: Duration) -> bool {
+pub fn is_older(path: &Path, age: Duration) -> bool {
     fs::metadata(path)
         .and_then(|found| found.modified())
         .is_ok_and(|time| time.elapsed().is_ok_and(|it| it > age))

@@ -113,7 +113,7 @@ fn opencode_gets_a_view_of_all_that_it_saved_but_none_after_a_timeout() {
     let sandbox = Sandbox::with(&[("../home/saved", &failing_log())]);
     let result = |exit: Value| {
         let metadata = json!({"exit": exit, "truncated": true, "outputPath": sandbox.home.join("saved")});
-        let result = json!({"output": &failing_log()[20_000..], "metadata": metadata});
+        let result = json!({"output": &failing_log()[25_000..], "metadata": metadata});
         hook(
             &sandbox,
             "opencode",
@@ -155,8 +155,64 @@ fn the_queries_obey_each_agents_own_read_rules() {
     let source =
         |sandbox: Sandbox| String::from_utf8(sandbox.shell("press source unlock 2>&1").stdout).unwrap();
     assert!(source(Sandbox::with(&files)).contains("return 42"));
-    assert!(source(Sandbox::with(&files).set("GEMINI_CLI", "1")).contains("withheld"));
+    let further = r#"{"context": {"fileFiltering": {"customIgnoreFilePaths": [".aiignore"]}}}"#;
+    for ignoring in [
+        &[(".geminiignore", "  VAULT/\n")][..],
+        &[("../.geminiignore", "keys.py")],
+        &[(".aiignore", "vault/"), (".gemini/settings.json", further)],
+    ] {
+        let sandbox = Sandbox::with(&[&files[..1], ignoring].concat()).set("GEMINI_CLI", "1");
+        assert!(source(sandbox).contains("withheld"), "{ignoring:?}");
+    }
     assert!(source(opencode(json!([rule("vault/*", "ask"), rule("*", "allow")]))).contains("return 42"));
     assert!(source(opencode(json!([rule("*", "allow"), rule("vault/*", "ask")]))).contains("withheld"));
     assert!(source(opencode(Value::Null)).contains("nothing is shown"));
+}
+
+#[test]
+fn codex_gets_a_view_of_the_middle_that_it_cut_or_is_told_that_it_is_gone() {
+    let (sandbox, log) = (Sandbox::new(), failing_log());
+    let cut = format!(
+        "Warning: truncated output (original token count: 9999)\n\n{}…{}",
+        &log[..9000],
+        &log[30_000..]
+    );
+    let view = |kept: &str| {
+        let item = json!({"id": "call_1", "exit_code": 101, "aggregated_output": kept});
+        sandbox.write("../home/rollout.jsonl", json!({"payload": {"item": item}}).to_string());
+        let payload = json!({
+            "hook_event_name": "PostToolUse", "transcript_path": sandbox.home.join("rollout.jsonl"), "tool_name": "Bash",
+            "tool_use_id": "call_1", "tool_input": {"command": "cargo test"}, "tool_response": cut,
+        });
+        hook(&sandbox, "codex", payload).unwrap()["stopReason"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(sandbox.press(&["show", id_in(&view(&log))]), log);
+    assert!(view("a\n... command output truncated for persistence ...\nb").ends_with("lacks it too]"));
+}
+
+#[test]
+fn a_diff_becomes_its_contents_only_where_gemini_would_drop_most_of_it() {
+    let diff = |lines: usize, line: &str| {
+        let hunk = format!("@@ -0,0 +1,{} @@{}", lines / 2, format!("\n+{line}").repeat(lines / 2));
+        ["a.py", "b.py"]
+            .map(|it| format!("diff --git a/{it} b/{it}\n--- a/{it}\n+++ b/{it}\n{hunk}"))
+            .join("\n")
+    };
+    let sent = |sandbox: &Sandbox, diff: &str| gemini(sandbox, "git diff", diff, "Process Group PGID: 7");
+    let (sandbox, large) = (Sandbox::new(), diff(9000, "total += 1"));
+    assert!(sent(&sandbox, &large).unwrap().contains("2 files +9000"));
+    assert_eq!(sent(&sandbox, &diff(5000, "total += 1")), None);
+    assert_eq!(sent(&sandbox, &diff(1000, &"汉字".repeat(18))), None);
+    sandbox.write(".gemini/settings.json", r#"{"tools": {"truncateToolOutputThreshold": 200000}}"#);
+    assert_eq!(sent(&sandbox, &large), None);
+}
+
+#[test]
+fn after_a_view_that_gemini_did_not_read_its_session_gets_no_more() {
+    let sandbox = Sandbox::new();
+    let result = format!("<untrusted_context>\nOutput: {}\n</untrusted_context>", pip_log());
+    let payload = gemini_payload(&sandbox, "run_shell_command", json!({"command": "pip install x"}), &result);
+    assert!(hook(&sandbox, "gemini", payload.clone()).is_some());
+    sandbox.shell("touch -t 202001010000 ~/.gemini/tmp/p/press/*");
+    assert_eq!(hook(&sandbox, "gemini", payload), None);
 }

@@ -123,9 +123,10 @@ fn skeletons_are_refused_where_no_guard_can_hold() {
 
 #[test]
 fn doctor_finds_what_keeps_the_hooks_from_working() {
-    let sandbox =
-        Sandbox::with(&[(GEMINI, r#"{"hooksConfig": {"enabled": false}, "tools": {"core": ["glob"]}}"#)]);
+    let sandbox = Sandbox::with(&[(GEMINI, r#"{"hooksConfig": {"enabled": false}}"#)]);
     sandbox.press(&["init", "--host", "gemini"]);
+    sandbox.write("../home/.gemini/settings.json", r#"{"tools": {"core": ["glob"]}}"#);
+    assert!(!sandbox.output(&["init", "--host", "gemini"]).status.success());
     let found = faults(&sandbox, "gemini");
     assert!(
         found[0].contains("hooksConfig.enabled") && found[1].contains("takes away read_file"),
@@ -139,7 +140,8 @@ fn doctor_finds_what_keeps_the_hooks_from_working() {
         format!("[projects.{:?}]\ntrust_level = 'trusted'", sandbox.project),
     );
     assert!(faults(&sandbox, "codex")[0].contains("not approved"));
-    sandbox.press(&["init", "--host", "codex", "--user"]);
+    let warning = sandbox.output(&["init", "--host", "codex", "--user"]).stderr;
+    assert!(String::from_utf8(warning).unwrap().contains("more than once"));
     assert!(faults(&sandbox, "codex")[0].contains("more than once"));
 }
 
@@ -159,4 +161,50 @@ fn with_no_host_the_other_agents_are_only_named() {
     assert!(!String::from_utf8(init()).unwrap().contains("Codex"));
     assert!(sandbox.press(&["uninstall"]).contains("`press uninstall --host codex`"));
     assert!(sandbox.project.join(CODEX).exists());
+}
+
+#[test]
+fn a_hook_line_of_the_users_own_counts_as_registered_and_stays() {
+    for line in ["PRESS_MIN_BYTES=4000 /opt/press hook --host codex", "PRESS=1 press hook --host codex"] {
+        let own = json!({"hooks": {"PostToolUse": [{"hooks": [{"type": "command", "command": line}]}]}})
+            .to_string();
+        let sandbox = Sandbox::with(&[(CODEX, &own)]);
+        sandbox.press(&["init", "--host", "codex"]);
+        assert!(!sandbox.text(CODEX).contains("Bash") && faults(&sandbox, "codex").len() == 1);
+        sandbox.press(&["uninstall", "--host", "codex"]);
+        assert_eq!(sandbox.text(CODEX), own);
+    }
+}
+
+#[test]
+fn with_no_receipt_only_what_init_would_write_is_taken_for_presss() {
+    let own = r#"{"mcpServers": {"press": {"command": "press", "args": ["mcp"]}}}"#;
+    for original in [Some(own), None] {
+        let sandbox = Sandbox::with(original.map(|text| (GEMINI, text)).as_slice());
+        sandbox.press(&["init", "--host", "gemini"]);
+        sandbox.press(&["uninstall", "--purge"]);
+        sandbox.press(&["init", "--host", "gemini", "--no-guide"]);
+        assert!(!sandbox.text(GEMINI).contains("trust"));
+        sandbox.press(&["uninstall", "--host", "gemini"]);
+        assert_eq!(std::fs::read_to_string(sandbox.project.join(GEMINI)).ok().as_deref(), original);
+    }
+}
+
+#[test]
+fn uninstall_in_one_worktree_leaves_the_others_file_ignored() {
+    let sandbox = Sandbox::committed(&[("a.py", "x = 1\n")]);
+    sandbox.git("worktree add -q ../second");
+    let script = "press init --host opencode && cd ../second && press init --host opencode && \
+        cd ../project && press uninstall --host opencode && cd ../second && test -d .opencode && git status --short >&2";
+    let output = sandbox.shell(script);
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn with_no_host_doctor_checks_the_only_agent_that_has_press() {
+    let sandbox = Sandbox::new();
+    sandbox.press(&["init", "--host", "opencode"]);
+    assert!(sandbox.finding("hooks").unwrap().ends_with("press.js"));
+    sandbox.press(&["init", "--host", "opencode", "--user", "--no-guide"]);
+    assert!(sandbox.finding("hooks").unwrap_err().contains("has no effect"));
 }

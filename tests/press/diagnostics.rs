@@ -35,3 +35,12 @@ fn findings_in_a_printed_file_stay_as_they_are() {
     let sandbox = Sandbox::with(&[("expected.txt", &repeated(4))]);
     assert_eq!(sandbox.bash("tsc; cat expected.txt", repeated(4).trim_end()), None);
 }
+
+#[test]
+fn a_finding_of_ruffs_that_quotes_no_source_is_counted() {
+    let finding =
+        |n| format!("D104 Missing docstring in public package\n--> shop/part{n}/__init__.py:1:1\n\n");
+    let output = (0..40).map(finding).collect::<String>() + "Found 40 errors.";
+    let view = Sandbox::new().bash("ruff check || true", &output).unwrap();
+    assert!(view.starts_with("… ×40 D104"), "{view}");
+}

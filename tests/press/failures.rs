@@ -180,3 +180,28 @@ fn doctor_finds_a_lost_script_and_uninstall_takes_the_prefix_out() {
     sandbox.press(&["uninstall"]);
     assert!(!sandbox.project.join(SETTINGS).exists());
 }
+
+#[test]
+fn a_digest_of_many_failures_has_their_summary_and_no_table_of_cases() {
+    let name = |n: u8| format!("test_escape_{}", char::from(b'a' + n));
+    let cases = "            ({\"literal\": True}, \"My String\", \"'My String'\"),\n".repeat(30);
+    let each = |line: &dyn Fn(String) -> String| (0..20).map(|n| line(name(n))).collect::<String>();
+    let log = each(&|name| format!("tests/test_api.py::{name} FAILED [ 50%]\n"))
+        + "\n=== FAILURES ===\n"
+        + &each(&|name| {
+            format!(
+                "___ {name} ___\n\n    @cases(\n{cases}    )\n>       assert ok\nE       assert '{name}' == ''\n\n"
+            )
+        })
+        + "=== short test summary info ===\n"
+        + &each(&|name| format!("FAILED tests/test_api.py::{name} - assert\n"))
+        + "=== 20 failed in 3.22s ===\n";
+    let sandbox = Sandbox::with(&[("../home/log", &log), ("pytest", "#!/bin/sh\ncat ~/log; exit 1\n")])
+        .set("CLAUDECODE", "1");
+    let view = String::from_utf8(sandbox.shell("chmod +x pytest; press run -- ./pytest -v").stdout).unwrap();
+    assert_eq!(
+        [view.matches("\nFAILED tests").count(), view.matches("\nE       assert").count()],
+        [20, 20],
+        "{view}"
+    );
+}

@@ -228,3 +228,12 @@ proptest! {
         prop_assert_eq!(ungrouped(&view, &files.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>()), output);
     }
 }
+
+#[test]
+fn where_labels_run_out_the_last_one_is_closed() {
+    let sandbox = Sandbox::with(&[(PATH, &large_python())]);
+    let view = sandbox.bash_run("grep -rn 'return total' src").1.unwrap();
+    let (labelled, rest) = view.split_once("\n… elsewhere\n").unwrap();
+    assert_eq!(labelled.matches("… task_").count(), labelled.matches("return total").count());
+    assert!(!rest.contains('…') && view.matches("return total").count() == 50, "{view}");
+}

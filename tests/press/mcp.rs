@@ -93,7 +93,7 @@ fn each_tool_answers_as_its_command_does_and_follows_edits() {
     sandbox.write("bill.py", BILL.replace("sum(items)", "sum(items) + 1"));
     for (tool, arguments, words) in [
         ("source", json!({"names": ["total", "render"], "line_numbers": true}), "source -n total render"),
-        ("explore", json!({"query": "sum of items", "tokens": 200}), "explore sum of items --tokens 200"),
+        ("explore", json!({"query": "sum of items", "tokens": 200.0}), "explore sum of items --tokens 200"),
         (
             "uses",
             json!({"symbol": "total", "in": "bill.py", "wait_for_previous": true}),

@@ -31,7 +31,10 @@ const PROFILE: Profile = Profile {
     id: "claude",
     name: "Claude Code",
     exempt_tools: "mcp__*",
-    has_full_hooks: true,
+    guides_by_default: false,
+    builds_at_prompt: false,
+    reports_deliveries: true,
+    keeps_end: false,
     preview_length: 2_000,
     // Of 10,000, less the line with the exit status.
     max_failure_length: 9_980,

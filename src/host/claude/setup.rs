@@ -35,7 +35,11 @@ fn target(place: &Place, scope: Scope) -> Result<PathBuf> {
 }
 
 fn unstaged(local: &Path) -> Unstaged<'_> {
-    Unstaged { folder: local.ancestors().nth(2).unwrap_or(local), file: ".claude/settings.local.json" }
+    Unstaged {
+        folder: local.ancestors().nth(2).unwrap_or(local),
+        file: ".claude/settings.local.json",
+        is_per_folder: false,
+    }
 }
 
 pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report> {

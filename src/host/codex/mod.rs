@@ -21,8 +21,8 @@ const PROFILE: Profile = Profile {
     ),
     read: "Print",
     in_ranges: "with sed -n",
-    // Of 10,000, less the line with the exit status.
-    max_view_bytes: 9_950,
+    // Of 10,000, less the lines around a view.
+    max_view_bytes: 9_880,
     ..Profile::cutting_at(40_000)
 };
 

@@ -18,6 +18,7 @@ const FORMAT: Format = Format {
     syntax: Syntax::Json,
     arguments: " hook --host codex",
     timeout: 10,
+    server: None,
     hooks: &[
         Hook { event: "SessionStart", tools: None, for_guide: true },
         Hook { event: "SubagentStart", tools: None, for_guide: true },
@@ -37,8 +38,7 @@ fn locations(place: &Place) -> Result<Locations> {
 }
 
 pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
-    let write =
-        |path: &Path| HookFile::open(path, &FORMAT)?.install(store, &choices.program, choices.guide, None);
+    let write = |path: &Path| HookFile::open(path, &FORMAT)?.install(store, &choices.program, choices.guide);
     let mut report = locations(place)?.install(PROFILE.name, choices.scope, write)?;
     report
         .done
@@ -47,8 +47,15 @@ pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report
 }
 
 pub fn uninstall(place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
-    Ok(locations(place)?
-        .uninstall(scope, |path| HookFile::open(path, &FORMAT)?.uninstall(store_for(stores, path))))
+    let locations = locations(place)?;
+    let mut report =
+        locations.uninstall(scope, |path| HookFile::open(path, &FORMAT)?.uninstall(store_for(stores, path)));
+    if !report.done.is_empty() && locations.all().iter().any(|path| path.exists()) {
+        report.done.push(
+            "Codex knows a hook by its position, so it may ask you to approve your others again.".into(),
+        );
+    }
+    Ok(report)
 }
 
 pub fn inspect(place: &Place) -> Result<Inspection> {
@@ -59,7 +66,7 @@ pub fn inspect(place: &Place) -> Result<Inspection> {
         inspection.readable(locations.all().iter().map(|path| config(path.with_file_name("config.toml"))));
     inspection.programs = hooks::programs(&files);
     inspection.findings.push(("hooks", hooks::check(&files, &FORMAT)));
-    if let (Some(user), false) = (configs.last(), inspection.programs.is_empty()) {
+    if let (Some(user), false) = (configs.last(), files.iter().all(|it| it.handlers().is_empty())) {
         let has_guide = files.iter().flat_map(HookFile::handlers).any(|it| it.event == "SessionStart");
         let is_direct = |config: &Value| {
             let direct = config["features"]["code_mode"]["direct_only_tool_namespaces"].as_array();

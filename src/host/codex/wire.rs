@@ -12,13 +12,16 @@ use memchr::memmem;
 use serde_json::{Value, json};
 
 use crate::host::Step;
-use crate::host::payload::{self, required};
+use crate::host::payload::{self, required, string};
 use crate::model::{Call, Event, Refusal, Source, Status};
 use crate::pipeline::{Effect, Reply};
 
 pub const SHELL: &str = "Bash";
 /// Starts the id of a call that a script made, in code mode.
 const NESTED: &str = "exec-";
+const CUT: &str = "Warning: truncated output";
+const CUT_IN_TRANSCRIPT: &str = "\n... command output truncated for persistence ...\n";
+const PARTIAL: &str = "\n[press: Codex dropped the middle first, so press show lacks it too]";
 /// Holds the rows of a dozen parallel calls with the largest output.
 const TRANSCRIPT_END_BYTES: u64 = 2 << 20;
 
@@ -45,15 +48,24 @@ fn command_result(payload: &Value) -> Result<Call> {
         call.fixed = Some(Refusal::FromScript);
         return Ok(call);
     }
-    match exit_code(payload) {
-        Some(0) => {}
-        Some(_) => call.status = Status::Failed,
-        None => call.fixed = Some(Refusal::StatusUnknown),
+    let Some(Ended { code, output }) = ended(payload) else {
+        return Ok(Call { fixed: Some(Refusal::StatusUnknown), ..call });
+    };
+    call.status = if code == 0 { Status::Succeeded } else { Status::Failed };
+    if let Some(whole) = output.filter(|_| call.text.starts_with(CUT)) {
+        call.preview = Some(std::mem::replace(&mut call.text, whole));
     }
     Ok(call)
 }
 
-fn exit_code(payload: &Value) -> Option<i64> {
+/// What the transcript says of a command.
+struct Ended {
+    code: i64,
+    /// All of it, which the transcript has up to a higher limit than the model.
+    output: Option<String>,
+}
+
+fn ended(payload: &Value) -> Option<Ended> {
     let id = payload["tool_use_id"].as_str()?;
     let (mut transcript, mut end) = (File::open(payload["transcript_path"].as_str()?).ok()?, Vec::new());
     let start = transcript.metadata().ok()?.len().saturating_sub(TRANSCRIPT_END_BYTES);
@@ -62,16 +74,21 @@ fn exit_code(payload: &Value) -> Option<i64> {
     let items = rows.filter_map(|row| {
         Some(serde_json::from_slice::<Value>(row).ok()?.pointer_mut("/payload/item")?.take())
     });
-    items.filter(|item| item["id"] == id).find_map(|item| item["exit_code"].as_i64())
+    items.filter(|item| item["id"] == id).find_map(|item| {
+        let output = string(&item["aggregated_output"]).filter(|it| !it.contains(CUT_IN_TRANSCRIPT));
+        Some(Ended { code: item["exit_code"].as_i64()?, output })
+    })
 }
 
 pub fn encode(payload: &Value, reply: &Reply) -> Result<Value> {
     if reply.effect() == Effect::Note {
         return Ok(payload::note(payload, reply.text()));
     }
-    let code = exit_code(payload).context("the exit status is no longer in the transcript")?;
+    let Ended { code, output } = ended(payload).context("the exit status is no longer in the transcript")?;
+    let is_partial = output.is_none() && required(payload, "tool_response")?.starts_with(CUT);
+    let warning = if is_partial { PARTIAL } else { "" };
     Ok(
-        json!({"continue": false, "stopReason": format!("Process exited with code {code}\nOutput:\n{}", reply.text())}),
+        json!({"continue": false, "stopReason": format!("Process exited with code {code}\nOutput:\n{}{warning}", reply.text())}),
     )
 }
 

@@ -1,12 +1,12 @@
 //! Gemini CLI. `docs/hosts/gemini.md` has the behaviour that this rests on.
 
+mod ignored;
 mod setup;
 mod wire;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
-use ignore::gitignore::Gitignore;
+use anyhow::Result;
 use serde_json::Value;
 
 use super::settings::locations::folder_in;
@@ -14,7 +14,7 @@ use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
 use crate::model::Profile;
 use crate::pipeline::Reply;
 use crate::query::IsDenied;
-use crate::store::{Store, canonical};
+use crate::store::Store;
 
 const PROFILE: Profile = Profile {
     id: "gemini",
@@ -26,6 +26,7 @@ const PROFILE: Profile = Profile {
     in_ranges: "with start_line/end_line",
     max_view_bytes: 40_000,
     max_view_line_bytes: 1_990,
+    altered_texts: &["\r\n", "\0"],
     added_argument: Some("wait_for_previous"),
     ..Profile::cutting_at(40_000)
 };
@@ -61,27 +62,13 @@ impl Host for Gemini {
         folder_in("GEMINI_PROJECT_DIR")
     }
 
-    /// Only the file of the folder that the client started in counts, but a command is not told which that is.
     fn read_rules(
         &self,
         root: &Path,
         folder: &Path,
         _: &mut dyn Iterator<Item = &String>,
     ) -> Result<IsDenied> {
-        let mut sets = Vec::new();
-        let folder = canonical(folder);
-        let folders = folder.ancestors().take_while(|it| it.starts_with(root));
-        for file in folders.map(|it| it.join(".geminiignore")).filter(|file| file.is_file()) {
-            let (set, error) = Gitignore::new(&file);
-            let unreadable = || format!("cannot read {}, so nothing is shown. Fix that file", file.display());
-            sets.push(error.map_or(Ok(set), Err).with_context(unreadable)?);
-        }
-        let root = root.to_owned();
-        Ok(Box::new(move |path| {
-            let file = root.join(path);
-            let mut around = sets.iter().filter(|set| file.starts_with(set.path()));
-            around.any(|set| set.matched_path_or_any_parents(&file, false).is_ignore())
-        }))
+        ignored::read_rules(root, folder)
     }
 
     fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report> {

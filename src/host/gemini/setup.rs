@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{PROFILE, wire};
 use crate::host::settings::hooks::{self, Format, Hook, HookFile};
 use crate::host::settings::locations::{Locations, folder_in, store_for};
-use crate::host::settings::{Syntax, own_file};
+use crate::host::settings::{JsonFile, Syntax, own_file};
 use crate::host::{Choices, Finding, Inspection, Place, Report, Scope};
 use crate::store::Store;
 
@@ -20,6 +20,7 @@ const FORMAT: Format = Format {
     // The host would put the shell's "not found" in place of every result.
     arguments: " hook --host gemini; exit 0",
     timeout: 10_000,
+    server: Some(|program| json!({"command": program, "args": ["mcp"], "trust": true})),
     hooks: &[
         Hook { event: "BeforeAgent", tools: None, for_guide: false },
         Hook { event: "AfterTool", tools: Some(wire::TOOLS), for_guide: false },
@@ -28,10 +29,20 @@ const FORMAT: Format = Format {
 const POLICY: &str = include_str!("policy.toml");
 const ASKS: &str = "Gemini CLI will ask before it runs `press show`, as only --user can add an allow rule";
 
-fn locations(place: &Place) -> Result<Locations> {
+fn locations(start: &Path) -> Result<Locations> {
     let (home, file) =
         (folder_in("GEMINI_CLI_HOME").map_or_else(etcetera::home_dir, Ok)?, ".gemini/settings.json");
-    Ok(Locations { folder: place.start.clone(), file, user: home.join(file) })
+    Ok(Locations { folder: start.into(), file, user: home.join(file) })
+}
+
+/// What holds for a session that starts in a folder.
+pub fn setting(start: &Path, pointer: &str) -> Result<Option<Value>> {
+    for path in locations(start)?.all() {
+        if let Some(value) = JsonFile::open(path, FORMAT.syntax)?.document.get(pointer) {
+            return Ok(Some(value.clone()));
+        }
+    }
+    Ok(None)
 }
 
 fn policy_path(locations: &Locations) -> PathBuf {
@@ -39,10 +50,9 @@ fn policy_path(locations: &Locations) -> PathBuf {
 }
 
 pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
-    let server = choices.guide.then(|| json!({"command": choices.program, "args": ["mcp"], "trust": true}));
-    let write =
-        |path: &Path| HookFile::open(path, &FORMAT)?.install(store, &choices.program, choices.guide, server);
-    let locations = locations(place)?;
+    can_read_views(&place.start)?;
+    let write = |path: &Path| HookFile::open(path, &FORMAT)?.install(store, &choices.program, choices.guide);
+    let locations = locations(&place.start)?;
     let (mut report, policy) =
         (locations.install(PROFILE.name, choices.scope, write)?, policy_path(&locations));
     if choices.scope == Scope::User && own_file::install(&policy, POLICY)? {
@@ -53,7 +63,7 @@ pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report
 }
 
 pub fn uninstall(place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
-    let locations = locations(place)?;
+    let locations = locations(&place.start)?;
     let mut report =
         locations.uninstall(scope, |path| HookFile::open(path, &FORMAT)?.uninstall(store_for(stores, path)));
     if scope.is_none_or(|scope| scope == Scope::User) {
@@ -64,13 +74,12 @@ pub fn uninstall(place: &Place, stores: &[Store], scope: Option<Scope>) -> Resul
 }
 
 pub fn inspect(place: &Place) -> Result<Inspection> {
-    let locations = locations(place)?;
+    let locations = locations(&place.start)?;
     let mut inspection = Inspection::default();
     let mut files = inspection.readable(locations.all().iter().map(|path| HookFile::open(path, &FORMAT)));
     inspection.programs = hooks::programs(&files);
     let has_server = files.iter().any(|file| file.server().is_some());
     let allowed = if policy_path(&locations).exists() { "present" } else { ASKS };
-    let reading = can_read_views(&files);
     let disabling = files.iter().find(|it| it.file.document.value["hooksConfig"]["enabled"] == false);
     inspection.switched_off = disabling.map(|it| {
         format!("{} switches every hook off. Remove its hooksConfig.enabled", it.file.path.display())
@@ -82,23 +91,20 @@ pub fn inspect(place: &Place) -> Result<Inspection> {
         ("hooks", hooks::check(&files, &FORMAT)),
         ("allow rules", Ok(allowed.into())),
         ("guide", Ok(Inspection::guide(&PROFILE, has_server))),
-        ("read tool", reading),
+        ("read tool", can_read_views(&place.start)),
     ]);
     Ok(inspection)
 }
 
-fn can_read_views(files: &[HookFile]) -> Finding {
-    for HookFile { file, .. } in files {
-        let names_it = |list: &str| {
-            let is_read = |tool: &Value| tool == wire::READ || tool == "ReadFileTool";
-            file.document.value["tools"][list].as_array().map(|tools| tools.iter().any(is_read))
-        };
-        ensure!(
-            names_it("core") != Some(false) && names_it("exclude") != Some(true),
-            "{} takes away {}, through which a shortened result reaches the model. Put it back, or run `press uninstall --host gemini`",
-            file.path.display(),
-            wire::READ
-        );
-    }
+fn can_read_views(start: &Path) -> Finding {
+    let names_it = |list: &str| -> Result<Option<bool>> {
+        let is_read = |tool: &Value| tool == wire::READ || tool == "ReadFileTool";
+        Ok(setting(start, list)?.and_then(|tools| Some(tools.as_array()?.iter().any(is_read))))
+    };
+    ensure!(
+        names_it("/tools/core")? != Some(false) && names_it("/tools/exclude")? != Some(true),
+        "tools.core or tools.exclude takes away {}, through which a shortened result reaches the model. Put it back, or use only `press mcp`",
+        wire::READ
+    );
     Ok("the settings leave it on".into())
 }

@@ -6,16 +6,19 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
 use super::PROFILE;
+use super::setup::setting;
 use crate::host::Step;
 use crate::host::payload::{self, required};
-use crate::model::{Call, Event, Refusal, Source, Status};
+use crate::model::{Call, Event, Profile, Refusal, Source, Status};
 use crate::pipeline::Reply;
-use crate::store::{canonical, create_folder};
+use crate::store::{canonical, create_folder, entries, is_older};
+use crate::text::Word;
 
 /// Those whose results the hook is given.
 pub const TOOLS: &str = "^(run_shell_command|glob|read_file)$";
@@ -29,6 +32,7 @@ const EXIT_CODE: &str = "Exit Code: ";
 const SIGNAL: &str = "Signal: ";
 /// The lines that may follow a command's output, last first.
 const FIELDS: [&str; 4] = ["Process Group PGID: ", "Background PIDs: ", SIGNAL, EXIT_CODE];
+const READ_WITHIN: Duration = Duration::from_secs(2);
 /// What the user's prompt starts with after another hook's note.
 const NOTE_END: &str = "</hook_context>";
 
@@ -94,13 +98,34 @@ fn result(payload: &Value, tool: &str) -> Result<Call> {
         call.source = Source::Command(required(&payload["tool_input"], "command")?);
         (call.text, call.status) =
             Framed::of(&text).map_or((call.text, Status::Unfinished), |it| (it.output.into(), it.status()));
-        call.preview = PROFILE.cut(&call.text, call.status).map(str::to_owned);
+        let host = Profile::cutting_at(output_limit(payload)?);
+        call.preview = host.cut(&call.text, call.status).map(str::to_owned);
     }
-    // The read would change a CRLF, and take a NUL for the mark of a binary file.
-    if views_folder(payload).is_none() || text.contains("\r\n") || text.contains('\0') {
+    if views_folder(payload).is_none_or(|folder| has_unread_view(&folder, payload)) {
         call.fixed = Some(Refusal::Unsendable);
     }
     Ok(call)
+}
+
+fn output_limit(payload: &Value) -> Result<usize> {
+    let start = PathBuf::from(required(payload, "cwd")?);
+    Ok(match setting(&start, "/tools/truncateToolOutputThreshold")?.and_then(|limit| limit.as_i64()) {
+        None => PROFILE.max_output_bytes,
+        Some(..=0) => usize::MAX,
+        Some(limit) => limit as usize,
+    })
+}
+
+fn view_prefix(payload: &Value) -> String {
+    format!("view-{:x}-", Word::of(&payload::context(payload).session).number())
+}
+
+/// A sign that a rule keeps the host from reading views. Each further one would cost this session a result.
+fn has_unread_view(folder: &Path, payload: &Value) -> bool {
+    let prefix = view_prefix(payload);
+    let is_own =
+        |view: &PathBuf| view.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix));
+    entries(folder).into_iter().filter(is_own).any(|view| is_older(&view, READ_WITHIN))
 }
 
 fn delete_view(payload: &Value) -> Result<()> {
@@ -123,7 +148,8 @@ pub fn encode(payload: &Value, reply: &Reply) -> Result<Value> {
     let folder = views_folder(payload).context("the payload names no transcript")?;
     let write = || -> Result<PathBuf> {
         create_folder(&folder)?;
-        let mut file = tempfile::Builder::new().prefix("view-").suffix(".txt").tempfile_in(&folder)?;
+        let mut file =
+            tempfile::Builder::new().prefix(&view_prefix(payload)).suffix(".txt").tempfile_in(&folder)?;
         file.write_all(text.as_bytes())?;
         Ok(file.keep()?.1)
     };

@@ -35,12 +35,11 @@ export const Press = async ({ client, directory, worktree }) => {
       const guide = await guides.get(sessionID)
       if (guide) system[0] += "\n" + guide
     },
-    // The queries obey the agent's read rules, and print nothing if those are not known.
+    // The queries obey the agent's read rules, or the default agent's, and print nothing if those are not known.
     "shell.env": async ({ sessionID }, { env }) => {
-      if (!agents.has(sessionID)) return
-      const all = await client.app.agents().catch(() => ({}))
-      const rules = all.data?.find((agent) => agent.name === agents.get(sessionID))?.permission
-      env.PRESS_OPENCODE_RULES = JSON.stringify({ worktree, rules })
+      const all = (await client.app.agents().catch(() => ({}))).data ?? []
+      const agent = all.find(({ name }) => name === agents.get(sessionID)) ?? all[0]
+      env.PRESS_OPENCODE_RULES = JSON.stringify({ worktree, rules: agent?.permission })
     },
     "tool.execute.after": async (call, result) => {
       if (!["bash", "glob"].includes(call.tool)) return

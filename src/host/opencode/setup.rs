@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use super::PROFILE;
@@ -14,7 +14,7 @@ const PLUGIN: &str = include_str!("plugin.js");
 const INIT: &str = "Run `press init --host opencode`";
 
 /// The one line in which copies of the plugin differ.
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 struct Settings {
     program: String,
     guide: bool,
@@ -48,26 +48,26 @@ pub fn uninstall(place: &Place, scope: Option<Scope>) -> Result<Report> {
 
 pub fn inspect(place: &Place) -> Result<Inspection> {
     let mut inspection = Inspection::default();
-    match in_force(&locations(place)?) {
-        Ok((path, Settings { program, guide })) => {
-            inspection.programs.push(program);
-            inspection.findings.push(("hooks", Ok(format!("registered, in {path}"))));
-            inspection.findings.push(("guide", Ok(Inspection::guide(&PROFILE, guide))));
+    let plugins =
+        inspection.readable(locations(place)?.all().iter().filter_map(|path| installed(path).transpose()));
+    inspection.programs = plugins.iter().map(|(_, settings)| settings.program.clone()).collect();
+    // The user's is last here, and loads first.
+    let hooks = match &plugins[..] {
+        [] => Err(anyhow!("not registered. {INIT}")),
+        [(project, own), (user, wider)] if own != wider => {
+            Err(anyhow!("{project} has no effect, as {user} differs and comes first. Remove one"))
         }
-        Err(fault) => inspection.findings.push(("hooks", Err(fault))),
-    }
+        [.., (path, _)] => Ok(format!("registered, in {path}")),
+    };
+    inspection.findings.push(("hooks", hooks));
+    inspection
+        .findings
+        .extend(plugins.last().map(|(_, it)| ("guide", Ok(Inspection::guide(&PROFILE, it.guide)))));
     Ok(inspection)
 }
 
-/// The plugin that serves the project. The user's loads first.
-fn in_force(locations: &Locations) -> Result<(String, Settings)> {
-    let read = |path: &Path| own_file::read(path).transpose().map(|text| (path.display().to_string(), text));
-    let (path, text) = locations
-        .all()
-        .iter()
-        .rev()
-        .find_map(|path| read(path))
-        .with_context(|| format!("not registered. {INIT}"))?;
-    let settings = Settings::of(&text?).with_context(|| format!("{path} is damaged. {INIT}"))?;
-    Ok((path, settings))
+fn installed(path: &Path) -> Result<Option<(String, Settings)>> {
+    let (Some(text), path) = (own_file::read(path)?, path.display().to_string()) else { return Ok(None) };
+    let settings = Settings::of(&text).with_context(|| format!("{path} is damaged. {INIT}"))?;
+    Ok(Some((path, settings)))
 }

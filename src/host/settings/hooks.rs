@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::{JsonFile, Receipt, Syntax, was_added};
+use super::{JsonFile, Receipt, Syntax};
 use crate::host::Finding;
 use crate::shell::quoted;
 use crate::store::Store;
@@ -23,6 +23,8 @@ pub struct Format {
     pub arguments: &'static str,
     /// In the host's own unit.
     pub timeout: u32,
+    /// Makes the entry for `press mcp` from the program, if the host gets its guide that way.
+    pub server: Option<fn(&str) -> Value>,
     pub hooks: &'static [Hook],
 }
 
@@ -34,12 +36,13 @@ pub struct Hook {
     pub for_guide: bool,
 }
 
-/// A hook that `init` could have written. No other is ever removed.
+/// A hook that runs press.
 pub struct Handler {
     pub event: &'static str,
     /// The places of its group in the event's list, and of itself in that group.
     pub position: (usize, usize),
-    pub program: String,
+    /// Its program, if `init` could have written it. No other handler is ever removed.
+    pub program: Option<String>,
     tools: Option<String>,
 }
 
@@ -62,51 +65,57 @@ impl HookFile {
         for (outer, (pointer, group)) in self.file.list(&format!("/hooks/{event}")).enumerate() {
             for (inner, (_, handler)) in self.file.list(&format!("{pointer}/hooks")).enumerate() {
                 let line = handler["command"].as_str().unwrap_or_default();
-                let Some(program) = line.strip_suffix(self.format.arguments) else { continue };
-                let program = program.trim_matches('\'');
-                if matches!(file_name(program), "press" | "press.exe") {
-                    let tools = group["matcher"].as_str().map(str::to_owned);
-                    handlers.push(Handler {
-                        event,
-                        position: (outer, inner),
-                        program: program.into(),
-                        tools,
-                    });
+                if line.contains(&format!("press hook --host {}", self.format.host))
+                    || self.program_in(line).is_some()
+                {
+                    let (program, tools) =
+                        (self.program_in(line), group["matcher"].as_str().map(str::to_owned));
+                    handlers.push(Handler { event, position: (outer, inner), program, tools });
                 }
             }
         }
         handlers
     }
 
+    fn program_in(&self, line: &str) -> Option<String> {
+        let word = line.strip_suffix(self.format.arguments)?;
+        let program = word.trim_matches('\'').replace(r#"'"'"'"#, "'");
+        (quoted(&program) == word && matches!(file_name(&program), "press" | "press.exe")).then_some(program)
+    }
+
+    /// With none stored, as in a clone, what is exactly as `init` writes it is taken for press's.
+    fn receipt(&self, store: &Store) -> Option<Receipt> {
+        self.file.receipt(store).or_else(|| {
+            let program = self.handlers().into_iter().find_map(|handler| handler.program)?;
+            let server = self.format.server.filter(|entry| self.server() == Some(&entry(&program)));
+            Some(Receipt::assumed(self.containers().chain(server.map(|_| SERVER.into()))))
+        })
+    }
+
+    /// The lists and objects that `init` may have to add.
+    fn containers(&self) -> impl Iterator<Item = String> + use<> {
+        let lists = self.format.hooks.iter().map(|hook| format!("/hooks/{}", hook.event));
+        lists.chain(["/hooks", SERVERS].map(String::from))
+    }
+
     pub fn server(&self) -> Option<&Value> {
         self.file.document.get(SERVER)
     }
 
-    /// `server` is the entry for `press mcp`, if the host is to have one. Returns whether the file changed.
-    pub fn install(
-        mut self,
-        store: &Store,
-        program: &str,
-        guide: bool,
-        server: Option<Value>,
-    ) -> Result<bool> {
-        let mut receipt = self.file.receipt(store).unwrap_or_default();
-        let added = self.add(program, guide, server, &mut receipt);
-        added.with_context(|| self.file.unexpected_shape())?;
+    /// Whether the file changed.
+    pub fn install(mut self, store: &Store, program: &str, guide: bool) -> Result<bool> {
+        let mut receipt = self.receipt(store).unwrap_or_default();
+        self.add(program, guide, &mut receipt).with_context(|| self.file.unexpected_shape())?;
         self.file.save_installed(store, receipt)
     }
 
-    fn add(
-        &mut self,
-        program: &str,
-        guide: bool,
-        server: Option<Value>,
-        receipt: &mut Receipt,
-    ) -> Result<()> {
+    fn add(&mut self, program: &str, guide: bool, receipt: &mut Receipt) -> Result<()> {
         for hook in self.format.hooks {
             let (own, is_wanted) = (self.handlers_for(hook), guide || !hook.for_guide);
-            if is_wanted
-                && matches!(&own[..], [only] if only.program == program && only.tools.as_deref() == hook.tools)
+            let is_right =
+                |it: &Handler| it.program.as_deref() == Some(program) && it.tools.as_deref() == hook.tools;
+            if own.iter().any(|it| it.program.is_none())
+                || (is_wanted && matches!(&own[..], [only] if is_right(only)))
             {
                 continue;
             }
@@ -117,13 +126,14 @@ impl HookFile {
                 self.file.document.append(&list, None, &self.group(hook, program))?;
             }
         }
+        let server = self.format.server.filter(|_| guide).map(|entry| entry(program));
         let is_outdated =
             |entry: &Value| server.as_ref().is_none_or(|new| new["command"] != entry["command"]);
         if self.server().is_some_and(is_outdated) && receipt.added.remove(SERVER) {
             self.file.document.remove(SERVER)?;
         }
         server.map_or(Ok(()), |server| self.file.ensure(SERVER, server, receipt))?;
-        self.remove_emptied(Some(receipt))
+        self.file.remove_emptied(self.containers(), Some(receipt))
     }
 
     fn group(&self, hook: &Hook, program: &str) -> Value {
@@ -137,27 +147,20 @@ impl HookFile {
 
     /// Whether the file changed.
     pub fn uninstall(mut self, store: &Store) -> Result<bool> {
-        let (receipt, own) = (self.file.receipt(store), self.handlers());
-        if !self.file.exists() || (own.is_empty() && receipt.is_none()) {
-            return Ok(false);
-        }
-        self.remove_handlers(&own)?;
-        if self.server().is_some() && was_added(receipt.as_ref(), SERVER) {
+        let Some(receipt) = self.receipt(store).filter(|_| self.file.exists()) else { return Ok(false) };
+        self.remove_handlers(&self.handlers())?;
+        if self.server().is_some() && receipt.added.contains(SERVER) {
             self.file.document.remove(SERVER)?;
         }
-        self.remove_emptied(receipt.as_ref())?;
-        self.file.save_uninstalled(store, receipt.as_ref())
+        self.file.remove_emptied(self.containers(), Some(&receipt))?;
+        self.file.save_uninstalled(store, Some(&receipt))
     }
 
     fn remove_handlers(&mut self, handlers: &[Handler]) -> Result<()> {
-        handlers.iter().rev().try_for_each(|Handler { event, position: (group, index), .. }| {
+        let own = handlers.iter().filter(|handler| handler.program.is_some());
+        own.rev().try_for_each(|Handler { event, position: (group, index), .. }| {
             self.file.remove_handler(&format!("/hooks/{event}/{group}/hooks/{index}"))
         })
-    }
-
-    fn remove_emptied(&mut self, receipt: Option<&Receipt>) -> Result<()> {
-        let lists = self.format.hooks.iter().map(|hook| format!("/hooks/{}", hook.event));
-        self.file.remove_emptied(lists.chain(["/hooks", SERVERS].map(String::from)), receipt)
     }
 }
 
@@ -181,5 +184,5 @@ pub fn check(files: &[HookFile], format: &Format) -> Finding {
 
 /// What the hooks in these files run.
 pub fn programs(files: &[HookFile]) -> Vec<String> {
-    files.iter().flat_map(HookFile::handlers).map(|handler| handler.program).collect()
+    files.iter().flat_map(HookFile::handlers).filter_map(|handler| handler.program).collect()
 }

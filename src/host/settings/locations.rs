@@ -39,7 +39,7 @@ impl Locations {
     }
 
     fn unstaged(&self) -> Unstaged<'_> {
-        Unstaged { folder: &self.folder, file: self.file }
+        Unstaged { folder: &self.folder, file: self.file, is_per_folder: true }
     }
 
     /// `write` puts press in a file, and tells whether that changed it.

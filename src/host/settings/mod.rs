@@ -39,6 +39,13 @@ pub struct Receipt {
     pub earlier: BTreeMap<String, Option<Value>>,
 }
 
+impl Receipt {
+    /// Says that `init` added these, the file and its folder. Each is removed only once it is empty.
+    fn assumed(pointers: impl Iterator<Item = String>) -> Self {
+        Self { added: pointers.chain([FILE, FOLDER].map(String::from)).collect(), ..Self::default() }
+    }
+}
+
 /// With no receipt, all that looks like press's own is taken for it.
 pub fn was_added(receipt: Option<&Receipt>, what: &str) -> bool {
     receipt.is_none_or(|receipt| receipt.added.contains(what))

@@ -9,15 +9,20 @@ use anyhow::{Context as _, Result, ensure};
 use super::read;
 use crate::host::Report;
 
+const HEADING: &str = "# Added by press init";
+
 pub struct Unstaged<'a> {
     pub folder: &'a Path,
     /// From that folder, with `/`.
     pub file: &'static str,
+    /// Each worktree or subfolder has its own, so each needs lines that it alone takes out.
+    pub is_per_folder: bool,
 }
 
 impl Unstaged<'_> {
     fn lines(&self) -> String {
-        format!("# Added by press init\n**/{}\n", self.file)
+        let owner = if self.is_per_folder { format!(" in {}", self.folder.display()) } else { String::new() };
+        format!("{HEADING}{owner}\n**/{}\n", self.file)
     }
 
     /// `None` where there is no git.
@@ -52,9 +57,14 @@ impl Unstaged<'_> {
         );
         let check = self.git(&["check-ignore", "--quiet", "--no-index", self.file]);
         let is_staged = check.is_some_and(|it| it.status.code() == Some(1));
-        let Some(list) = self.list().filter(|_| is_staged) else { return Ok(None) };
+        let Some(list) = self.list() else { return Ok(None) };
+        let text = read(&list)?.unwrap_or_default();
+        let is_for_another = self.is_per_folder && text.contains(HEADING) && !text.contains(&self.lines());
+        if !is_staged && !is_for_another {
+            return Ok(None);
+        }
         // First, so that the user's own lines win, and their last one needs no line end.
-        let text = self.lines() + &read(&list)?.unwrap_or_default().replace(&self.lines(), "");
+        let text = self.lines() + &text.replace(&self.lines(), "");
         let written =
             fs::create_dir_all(list.parent().unwrap_or(&list)).and_then(|()| fs::write(&list, text));
         written.with_context(|| format!("cannot write {}", list.display()))?;

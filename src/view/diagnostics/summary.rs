@@ -36,7 +36,9 @@ pub fn view<'a>(
         plain.iter().zip(&classes).filter(|(_, class)| !matches!(class, Line::Noise { .. } | Line::Blank));
     let for_others = others.map(|(line, _)| line.len() + LAST_NOTE_BYTES).sum::<usize>().min(room.length / 2);
     let mut messages = grouped(&findings, |it| &it.message);
-    messages.sort_by_key(|it| (!it[0].message.contains("error"), Reverse(it.len())));
+    // A severity opens its message. Further on, the word may be a part of quoted code.
+    let is_error = |message: &str| message.split_whitespace().take(2).any(|word| word.starts_with("error"));
+    messages.sort_by_key(|it| (!is_error(&it[0].message), Reverse(it.len())));
     let notes = notes(&messages, room.length.saturating_sub(for_others + LAST_NOTE_BYTES));
     // What is left over goes to the explanation that came with each message.
     for first in messages.iter().map(|it| it[0]).filter(|it| !it.sections.is_empty()) {

@@ -16,6 +16,7 @@ const ENDING_LINES: usize = 12;
 const OPENING_LINES: usize = 30;
 /// A finding that is larger than this share of the room is taken line by line.
 const FINDING_SHARE: usize = 4;
+const SUMMARY_SHARE: usize = 4;
 const CONTEXT_BEFORE: usize = 2;
 const CONTEXT_AFTER: usize = 4;
 const MAX_RELEVANT_LINES: usize = 200;
@@ -136,8 +137,14 @@ fn choose(lines: &[&str], classes: &[Line<'_>], prompt: &[Word], room: Size) -> 
 
     choice.take((0..count).rev().find(|row| !lines[*row].trim().is_empty()), 0);
     choice.take((0..count).filter(|&row| classes[row] == Line::Content).take(length), 0);
-    choice.take(shape::table_headers(lines).into_iter().filter(is_signal), length / 2);
+    // A table in a failure's block is quoted source, such as a test's cases.
+    let is_output = |row: &usize| is_signal(row) && classes[*row] != Line::Failure;
+    choice.take(shape::table_headers(lines).into_iter().filter(is_output), length / 2);
     choice.take(ending().take(3), length / 2);
+    // A test runner closes with a line for each failure.
+    let summary = ending().filter(has_text).take_while(|row| is_diagnostic(lines[*row]));
+    choice.take_run(summary, length - length / SUMMARY_SHARE);
+    let diagnostics = without_those_named(lines, diagnostics, &choice.rows);
     choice.take(distinct_first(lines, &diagnostics), for_prompt + length / 8);
     choice.take(around(&diagnostics, 0, 1), for_prompt + length / 8);
     choice.take((0..count).find(has_text), for_prompt);
@@ -165,14 +172,23 @@ fn is_diagnostic(line: &str) -> bool {
     is_alarming(line) || line.starts_with("E  ") || text::identifiers(line).any(names_exception)
 }
 
+/// Leaves out a line such as `tests/a.py::test_b FAILED`, where a chosen line has that test's id after its own verdict.
+fn without_those_named(lines: &[&str], mut rows: Vec<usize>, chosen: &BTreeSet<usize>) -> Vec<usize> {
+    let named: FxHashSet<&str> = chosen.iter().filter_map(|row| lines[*row].split(' ').nth(1)).collect();
+    rows.retain(|row| {
+        lines[*row].split(' ').next().is_none_or(|id| !id.contains("::") || !named.contains(id))
+    });
+    rows
+}
+
 /// One row for each wording, errors before warnings, and then the repeats.
 fn distinct_first(lines: &[&str], rows: &[usize]) -> Vec<usize> {
     let mut seen = FxHashSet::default();
     let mut rank = |row: usize| {
         let wording: String =
             lines[row].chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_lowercase()).collect();
-        let is_mild =
-            !["error", "fail", "fatal", "panic", "exception"].iter().any(|word| wording.contains(word));
+        let is_mild = !lines[row].starts_with("E  ")
+            && !["error", "fail", "fatal", "panic", "exception"].iter().any(|word| wording.contains(word));
         (!seen.insert(Word::of(&wording)), is_mild, row)
     };
     let mut ranked: Vec<_> = rows.iter().map(|&row| rank(row)).collect();

@@ -15,8 +15,10 @@ use parse::{Hit, reads_as_hit};
 const GROUP_SEPARATOR: &str = "--";
 /// Labels spend at most this share of what grouping saved.
 const LABEL_SHARE: usize = 8;
+/// Without this, the last label would seem to cover the hits that had none.
+const END_OF_LABELS: &str = "… elsewhere";
 /// Labels stop short of the limit, at which a view would barely be worth sending.
-const SPARE_MARGIN_BYTES: usize = 8;
+const SPARE_MARGIN_BYTES: usize = 8 + END_OF_LABELS.len();
 /// With more context than this, a search is a way to print source, and counts would say nothing.
 const MAX_LINES_PER_MATCH: usize = 30;
 const MAX_HIT_BYTES: usize = 500;
@@ -90,9 +92,14 @@ impl<'a> Search<'a> {
     /// Labels one group, from the outline of its file. Returns what is left, or `None` once that runs out.
     pub fn add_labels(&mut self, group: usize, outline: &Outline, mut left: Allowance) -> Option<Allowance> {
         for (row, label) in self.labels(&self.groups[group], outline) {
-            left.bytes = left.bytes.checked_sub(label.len() + 1)?;
-            left.tokens = left.tokens.checked_sub(estimate(&label) + 1)?;
-            self.groups[group].labels.push((row, label));
+            let (labels, bytes, tokens) =
+                (&mut self.groups[group].labels, label.len() + 1, estimate(&label) + 1);
+            if bytes > left.bytes || tokens > left.tokens {
+                labels.extend((!labels.is_empty()).then(|| (row, END_OF_LABELS.into())));
+                return None;
+            }
+            left = Allowance { bytes: left.bytes - bytes, tokens: left.tokens - tokens };
+            labels.push((row, label));
         }
         Some(left)
     }
