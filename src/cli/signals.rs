@@ -83,7 +83,7 @@ mod platform {
     impl Forwarder {
         /// press outlives a Ctrl-C, to print what the command wrote.
         pub fn new() -> std::io::Result<Self> {
-            signal_hook::flag::register(signal_hook::consts::SIGINT, Default::default()).map(|_| Self)
+            signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::default()).map(|_| Self)
         }
 
         pub fn forward_to(self, _: &Child) {}

@@ -20,4 +20,4 @@ pub mod words;
 pub use build::{Current, build, current, stale_files};
 pub use snapshot::{Address, Snapshot};
 pub use update::PARSE_TIME;
-pub use walk::{check_root, has_code, is_source_path};
+pub use walk::{DEPENDENCY_FOLDERS, check_root, has_code, is_source_path};

@@ -16,7 +16,7 @@ use crate::syntax::dialect::{Dialect, may_be_script};
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 const FIRST_LINE_BYTES: u64 = 256;
 /// Other people's code, in a project whose ignore files do not say so.
-const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
+pub const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
 
 /// Changes whenever a file's content may have. The change time catches a restored mtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

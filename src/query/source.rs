@@ -316,7 +316,7 @@ impl Answer for Source {
                 printed.excerpt.clone().cut_to(std::mem::take(&mut room).saturating_sub(frame), numbered);
             if excerpt.shown().next().is_none() {
                 notes.push(format!(
-                    "{}:{} is one line too long to print. Use Read or grep",
+                    "{}:{} is one line too long to print. Use grep",
                     printed.symbol.path(),
                     excerpt.lines.start()
                 ));

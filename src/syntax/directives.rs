@@ -4,10 +4,11 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 use rustc_hash::FxHashSet;
 
 use super::formula::holds;
+use super::pattern::regex;
 use super::rules::Conditions;
 use crate::text::{fits_any, identifiers, is_word_part};
 
@@ -40,10 +41,6 @@ fn directives(text: &str) -> impl Iterator<Item = (Range<usize>, &str, &str)> {
             directive.split_at(directive.find(|it| !is_word_part(it)).unwrap_or(directive.len()));
         (found.range(), word, rest.split('/').next().unwrap_or_default().trim())
     })
-}
-
-fn regex(pattern: &str) -> Regex {
-    RegexBuilder::new(pattern).unicode(false).build().expect("a valid pattern")
 }
 
 /// Each comes after those inside it.

@@ -125,11 +125,6 @@ impl<'a> Lowering<'a> {
         lowered
     }
 
-    /// Where a variable that is no member is bound, and a name that is read is looked up.
-    pub fn variable_space(&self) -> Space {
-        if self.names.variables_apart { Space::Field } else { Space::Value }
-    }
-
     /// The library type `name`, with these values as its type arguments.
     pub fn container(&mut self, name: &str, arguments: Vec<ExprId>) -> ExprId {
         let of = self.add(Expr::Library(Word::of(name)));
@@ -190,7 +185,7 @@ impl<'a> Lowering<'a> {
             Some(&keyword) => return self.keyword(keyword, name, scope),
             None => Expr::Name(Name {
                 word: Word::of(name),
-                space: if space == Space::Field { self.variable_space() } else { space },
+                space: if space == Space::Field { self.names.variable_space() } else { space },
                 scope,
                 at: node.start_byte() as u32,
                 condition: self.conditions.at(node.start_byte()),

@@ -15,11 +15,15 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn regex(&self) -> &Regex {
-        self.compiled
-            .get_or_init(|| RegexBuilder::new(&self.source).unicode(false).build().expect("built-in pattern"))
+        self.compiled.get_or_init(|| regex(&self.source))
     }
 
     pub fn is_in(&self, text: &str) -> bool {
         self.regex().is_match(text.as_bytes())
     }
+}
+
+/// For a built-in pattern. Its classes are ASCII, which compile much faster.
+pub fn regex(pattern: &str) -> Regex {
+    RegexBuilder::new(pattern).unicode(false).build().expect("built-in pattern")
 }

@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 use tree_sitter::{ParseOptions, ParseState, Parser, Point, Tree};
 
 use super::dialect::Dialect;
@@ -14,6 +14,7 @@ use super::directives::interruptions;
 use super::language::{Language, Occasion, Repair};
 use super::limits::Unparsed;
 use super::nodes::unparsed_regions;
+use super::pattern::regex;
 use crate::text::line_starts;
 
 /// A longer run of comments is read as one.
@@ -141,7 +142,7 @@ fn uninterrupted(mut source: Vec<u8>, text: &str, language: &Language) -> Vec<u8
 fn scripts(markup: &[u8]) -> Vec<u8> {
     static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?s)<!--.*?-->|<script(?:\s(?:"[^"]*"|'[^']*'|[^>"'/]|/[^>])*)?>(.*?)</script\s*>"#;
-        RegexBuilder::new(pattern).unicode(false).build().expect("a valid pattern")
+        regex(pattern)
     });
     let mut code = markup.to_vec();
     overwrite(&mut code, "");

@@ -3,6 +3,8 @@
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::references::Space;
+
 /// How one file reaches another's names.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -150,6 +152,13 @@ pub struct Names {
     pub root_type: Option<String>,
     /// The library type of an array.
     pub array: Option<String>,
+}
+
+impl Names {
+    /// Where a variable that is no member is bound, and a name that is read is looked up.
+    pub fn variable_space(&self) -> Space {
+        if self.variables_apart { Space::Field } else { Space::Value }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]

@@ -40,7 +40,7 @@ impl<'a> Lowering<'a> {
             refutable: found.setting("refutable").is_some(),
             ..Site::whole(
                 self.scope_at(pattern),
-                found.setting("space").map_or(self.variable_space(), parse_word),
+                found.setting("space").map_or(self.names.variable_space(), parse_word),
                 if declared.is_some() { Origin::Declared } else { Origin::Assigned },
             )
         };
@@ -144,7 +144,7 @@ impl<'a> Lowering<'a> {
         // Its own default and type cannot mean it.
         let mut site = Site {
             from: Some(node.end_byte()),
-            ..Site::whole(scope, self.variable_space(), Origin::Assigned)
+            ..Site::whole(scope, self.names.variable_space(), Origin::Assigned)
         };
         let name = match form {
             PatternForm::Typed { of } => child(node, of.as_deref()).unwrap_or(node),

@@ -194,7 +194,7 @@ fn a_line_over_the_limit_is_said_to_be() {
         Sandbox::with(&[("a.py", &format!("DATA = '{}'\n{}", "x ".repeat(20_000), "pass\n".repeat(200)))]);
     assert_eq!(
         sandbox.press(&["source", "DATA"]),
-        "[press: a.py:1 is one line too long to print. Use Read or grep]\n"
+        "[press: a.py:1 is one line too long to print. Use grep]\n"
     );
 }
 

@@ -153,7 +153,8 @@ impl<'a> Evaluator<'a> {
         }
         let is_library = self.world.is_library(from.file);
         let places = if is_library { vec![from] } else { self.world.places(from.file, shelf, name.word) };
-        let space = if name.space == Space::Field { self.variable_space(from.file) } else { name.space };
+        let space =
+            if name.space == Space::Field { self.names(from.file).variable_space() } else { name.space };
         let wanted = |this: &Self, at: At| {
             let bindings = this.world.bindings(at, name.word).iter();
             bindings.filter(move |it| it.space == space && it.is_shared()).map(move |it| (at, it))
@@ -193,10 +194,6 @@ impl<'a> Evaluator<'a> {
             .offered(folder, Word::of(DEFAULT_EXPORT))
             .find(|&at| self.world.scope(at).name != program);
         main.and_then(|at| self.world.shelf_of(at)).map_or(Value::Missing, Value::Namespace).into()
-    }
-
-    fn variable_space(&self, file: FileId) -> Space {
-        if self.names(file).variables_apart { Space::Field } else { Space::Value }
     }
 
     /// The extension methods of a name that code in a scope sees.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Kind, Part};
 use crate::files;
+use crate::index::DEPENDENCY_FOLDERS;
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::text::{self, is_word_part};
 use crate::view::terminal;
@@ -19,7 +20,6 @@ const MAX_FILES_COMPARED: usize = 5_000;
 const MAX_TRIMMED_BYTES: usize = 4;
 /// What a task runner prints around a file, such as the command itself.
 const MAX_ECHO_BYTES: usize = 200;
-const UNSEARCHED_FOLDERS: [&str; 4] = [".git", "node_modules", "site-packages", "__pycache__"];
 
 const DIFF_HEADINGS: [&str; 3] = ["@@ -", "diff --git ", "Diff in "];
 const DIFF_LINES: [&str; 16] = [
@@ -128,7 +128,9 @@ pub fn is_file_below(folder: &Path, lines: &[&str]) -> bool {
     [true, false].into_iter().any(|skips_ignored| {
         let mut walk = ignore::WalkBuilder::new(folder);
         walk.standard_filters(skips_ignored).hidden(false);
-        walk.filter_entry(|it| !UNSEARCHED_FOLDERS.iter().any(|name| it.file_name() == *name));
+        walk.filter_entry(|it| {
+            it.file_name() != ".git" && !DEPENDENCY_FOLDERS.iter().any(|name| it.file_name() == *name)
+        });
         walk.build().flatten().take(MAX_FILES_COMPARED).any(is_printed)
     })
 }

@@ -192,6 +192,12 @@ fn ordinary_text_stays() {
 }
 
 proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
     #[test]
     fn any_text_is_masked_in_place(text in r#"(://|@|:|=|\?token=| -p| --password |mysql|Authorization: |Bearer |ghp_|-----(BEGIN|END) PRIVATE KEY-----|[ "'\\\n/é日]|[A-Za-z0-9]{1,40}){0,24}"#) {
         proptest::prop_assert_eq!(mask(&text).len(), text.len());
