@@ -3,7 +3,7 @@
 use std::fs::{File, Metadata};
 use std::io::Read as _;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -12,8 +12,6 @@ use crate::files;
 use crate::store::{Project, canonical};
 use crate::syntax::dialect::{Dialect, may_be_script};
 
-/// A second write within one tick of a file system's clock would leave the stamp as it is.
-const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 const FIRST_LINE_BYTES: u64 = 256;
 /// Other people's code, in a project whose ignore files do not say so.
 pub const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
@@ -45,6 +43,11 @@ pub struct Found {
 #[cfg(unix)]
 fn stamp(metadata: &Metadata) -> Option<Stamp> {
     use std::os::unix::fs::MetadataExt;
+    use std::time::Duration;
+
+    /// A second write within one tick of a file system's clock would leave the stamp as it is.
+    const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+
     let changed = SystemTime::UNIX_EPOCH + Duration::from_secs(metadata.ctime().try_into().ok()?);
     let modified = metadata.modified().ok().filter(|time| *time >= SystemTime::UNIX_EPOCH)?;
     let stamp = Stamp {
