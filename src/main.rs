@@ -4,6 +4,7 @@
 
 mod cli;
 mod files;
+mod groups;
 mod guard;
 mod host;
 mod index;

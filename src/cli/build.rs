@@ -6,10 +6,9 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::workspace::Workspace;
-use super::{Output, hook, warn};
+use super::{Output, warn};
 use crate::index;
 use crate::query::unindexed_languages;
-use crate::store::log::Entry;
 use crate::text::counted;
 
 /// Index the project. Only changed files are parsed
@@ -31,12 +30,7 @@ impl Build {
         if self.auto {
             // With no store there is nowhere to say so, and `press doctor` finds it.
             if let Ok(workspace) = self.workspace() {
-                let (_, faults) = hook::surviving(|| self.quietly(&workspace));
-                for fault in faults {
-                    workspace
-                        .project
-                        .log(&workspace.store, Entry { tool: "build".into(), ..Entry::fault(&fault) });
-                }
+                workspace.surviving("build", || self.quietly(&workspace));
             }
             return Ok(());
         }

@@ -3,8 +3,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::workspace::Workspace;
-use crate::mcp::{self, Question};
-use crate::query::Answer;
+use crate::mcp::{self, Answered, Question};
 use crate::store::log::{Entry, Outcome};
 use crate::tokens::Size;
 
@@ -13,10 +12,11 @@ pub fn run() -> Result<()> {
 }
 
 /// No hook counts these answers, so they are logged here.
-fn ask(folder: &Path, question: &Question) -> Result<Box<dyn Answer>> {
+fn ask(folder: &Path, question: &Question) -> Result<Answered> {
     let workspace = Workspace::at(folder)?;
     let answer = workspace.ask(|code| question.put_to(code))?;
-    let Size { bytes, tokens, .. } = Size::of(&answer.text());
+    let text = answer.text();
+    let Size { bytes, tokens, .. } = Size::of(&text);
     let row = Entry {
         tool: "mcp".into(),
         outcome: Outcome::Served,
@@ -27,5 +27,5 @@ fn ask(folder: &Path, question: &Question) -> Result<Box<dyn Answer>> {
         ..Entry::default()
     };
     workspace.project.log(&workspace.store, row);
-    Ok(answer)
+    Ok(Answered { text, is_found: answer.is_found() })
 }

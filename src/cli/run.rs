@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 use super::capture::{self, End};
 use super::workspace::Workspace;
 use super::{signals, warn};
-use crate::model::{Call, Context, Limits, MAX_TEXT_BYTES, Refusal, Source, Status, Variables};
+use crate::model::{Call, Context, Limits, MAX_TEXT_BYTES, Refusal, Status, Variables};
 use crate::shell::quoted;
 use crate::trace::trace;
 
@@ -85,18 +85,11 @@ impl Run {
         fixed: Option<Refusal>,
     ) -> Option<String> {
         let words: Vec<_> = self.command.iter().map(|word| quoted(&word.to_string_lossy())).collect();
-        let text = String::from_utf8_lossy(output).into_owned();
         let workspace = workspace.as_ref().inspect_err(|error| trace(format_args!("{error:#}"))).ok()?;
         // A host that runs this command cuts what it prints, as it would have cut the output itself.
         let host = workspace.host.is_parent().then(|| workspace.host.profile());
-        let call = Call {
-            status,
-            preview: host.and_then(|host| host.cut(&text, status)).map(str::to_owned),
-            is_unlimited: host.is_none(),
-            fixed: fixed.or(str::from_utf8(output).is_err().then_some(Refusal::NotText)),
-            ..Call::new(TOOL, Source::Command(words.join(" ")), text)
-        };
-        workspace.view(call, limits, Context::default())
+        let call = Call::of_output(TOOL, words.join(" "), output, status, host);
+        workspace.view(Call { fixed: fixed.or(call.fixed), ..call }, limits, Context::default())
     }
 }
 

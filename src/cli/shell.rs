@@ -14,9 +14,8 @@ use anyhow::{Context as _, Result};
 use super::signals;
 use super::workspace::Workspace;
 use crate::host::claude::{self, Failure};
-use crate::model::{Call, MAX_TEXT_BYTES, Refusal, Source, Status};
+use crate::model::{Call, MAX_TEXT_BYTES, Status};
 use crate::store::context::Fact;
-use crate::store::log::Entry;
 use crate::trace::trace;
 
 /// Its name in the log.
@@ -60,8 +59,7 @@ impl Shell {
 
 fn trim_or_log(workspace: &Workspace, failure: Failure, output: &Path) {
     if let Err(error) = trim(workspace, failure, output) {
-        let fault = Entry::fault(&format!("cannot trim a failure: {error:#}"));
-        workspace.project.log(&workspace.store, Entry { tool: TOOL.into(), ..fault });
+        workspace.log_fault(TOOL, &format!("cannot trim a failure: {error:#}"));
     }
 }
 
@@ -77,13 +75,7 @@ fn trim(workspace: &Workspace, failure: Failure, output: &Path) -> Result<()> {
         return Ok(());
     }
     let bytes = fs::read(output)?;
-    let text = String::from_utf8_lossy(&bytes).into_owned();
-    let call = Call {
-        status: Status::Failed,
-        preview: host.cut(&text, Status::Failed).map(str::to_owned),
-        fixed: str::from_utf8(&bytes).is_err().then_some(Refusal::NotText),
-        ..Call::new(TOOL, Source::Command(failure.command), text)
-    };
+    let call = Call::of_output(TOOL, failure.command, &bytes, Status::Failed, Some(host));
     let Some(view) = workspace.view(call, limits, failure.context) else { return Ok(()) };
     let mut file = File::options().append(true).open(output)?;
     anyhow::ensure!(

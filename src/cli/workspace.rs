@@ -137,11 +137,19 @@ impl Workspace {
     /// What to print in place of a command's output. Whatever goes wrong is logged, and gives `None`.
     pub fn view(&self, call: Call, limits: Limits, context: Context) -> Option<String> {
         let (tool, pipeline) = (call.tool.clone(), self.pipeline(limits, context));
-        let (reply, faults) = hook::surviving(|| Ok(pipeline.handle(&Event::Result(call))));
-        for fault in faults {
-            self.project.log(&self.store, Entry { tool: tool.clone(), ..Entry::fault(&fault) });
-        }
+        let reply = self.surviving(&tool, || Ok(pipeline.handle(&Event::Result(call))));
         Some(format!("{}\n", reply??.text()))
+    }
+
+    /// The work's result if it has one. Each error and panic becomes a row of this tool's in the log.
+    pub fn surviving<T>(&self, tool: &str, work: impl FnOnce() -> Result<T>) -> Option<T> {
+        let (value, faults) = hook::surviving(work);
+        faults.iter().for_each(|fault| self.log_fault(tool, fault));
+        value
+    }
+
+    pub fn log_fault(&self, tool: &str, fault: &str) {
+        self.project.log(&self.store, Entry { tool: tool.into(), ..Entry::fault(fault) });
     }
 
     /// Puts a query to the files as they are now, under the user's Read rules.

@@ -37,7 +37,7 @@ pub trait Host: Sync {
 
     /// The working directory that a payload names, even if the rest of it is bad.
     fn folder(&self, payload: &Value) -> Option<PathBuf> {
-        payload["cwd"].as_str().map(PathBuf::from)
+        payload::folder(payload)
     }
     /// `None` for a payload that press has no part in.
     fn decode(&self, payload: &Value) -> Result<Option<Step>>;

@@ -1,5 +1,7 @@
 //! What the hosts' payloads have in common.
 
+use std::path::PathBuf;
+
 use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
@@ -12,6 +14,11 @@ pub fn string(value: &Value) -> Option<String> {
 /// A field that the host always sends.
 pub fn required(object: &Value, field: &str) -> Result<String> {
     string(&object[field]).with_context(|| format!("`{field}` is missing, or is not a string"))
+}
+
+/// The working directory that it names.
+pub fn folder(payload: &Value) -> Option<PathBuf> {
+    payload["cwd"].as_str().map(PathBuf::from)
 }
 
 /// Of a payload in Claude Code's manner, which Codex and Gemini CLI follow.

@@ -14,7 +14,6 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
-use crate::query::Answer;
 use roots::{Choice, Roots};
 pub use tools::Question;
 
@@ -23,7 +22,12 @@ const INSTRUCTIONS: &str = include_str!("../../grammars/guide-mcp.txt");
 const STACK_BYTES: usize = 8 << 20;
 
 /// Puts a question to the project that holds a folder.
-pub type Ask = dyn Fn(&Path, &Question) -> Result<Box<dyn Answer>> + Send;
+pub type Ask = dyn Fn(&Path, &Question) -> Result<Answered> + Send;
+
+pub struct Answered {
+    pub text: String,
+    pub is_found: bool,
+}
 
 struct Server {
     /// Calls take turns, so that after an edit only the first updates the index.
@@ -52,8 +56,8 @@ impl Server {
         let (Choice { folder, note }, ask) = (roots.choose(root.as_deref())?, self.ask.clone());
         let work = move || {
             let answer = ask.lock().unwrap_or_else(|it| it.into_inner())(&folder, &question)?;
-            let content = vec![ContentBlock::text(answer.text() + &note)];
-            Ok(if answer.is_found() {
+            let content = vec![ContentBlock::text(answer.text + &note)];
+            Ok(if answer.is_found {
                 CallToolResult::success(content)
             } else {
                 CallToolResult::error(content)

@@ -72,6 +72,24 @@ impl Call {
             fixed: None,
         }
     }
+
+    /// What a command that press ran has printed. `host` is the one that will read it, if any will.
+    pub fn of_output(
+        tool: &str,
+        command: String,
+        output: &[u8],
+        status: Status,
+        host: Option<&Profile>,
+    ) -> Self {
+        let text = String::from_utf8_lossy(output).into_owned();
+        Self {
+            status,
+            preview: host.and_then(|host| host.cut(&text, status)).map(str::to_owned),
+            is_unlimited: host.is_none(),
+            fixed: str::from_utf8(output).is_err().then_some(Refusal::NotText),
+            ..Self::new(tool, Source::Command(command), text)
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -25,6 +25,7 @@ mod window;
 
 use serde_json::{Value, json};
 
+use crate::groups::grouped;
 use crate::text::counted;
 pub use code::{Code, FileChanged, IsDenied, unindexed_languages};
 pub use symbol::{File, Symbol, definition_row};
@@ -81,21 +82,4 @@ fn tally<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = (&'a 
     let mut groups = grouped(words, |word| *word);
     groups.sort_by_key(|(word, all)| (std::cmp::Reverse(all.len()), *word));
     groups.into_iter().map(|(word, all)| (word, all.len()))
-}
-
-/// In the order in which each key first comes.
-fn grouped<T, K: Clone + Eq + std::hash::Hash>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> Vec<(K, Vec<T>)> {
-    let (mut groups, mut places) = (Vec::<(K, Vec<T>)>::new(), rustc_hash::FxHashMap::default());
-    for item in items {
-        let key = key(&item);
-        let place = *places.entry(key.clone()).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push((key, Vec::new()));
-        }
-        groups[place].1.push(item);
-    }
-    groups
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::host::place::main_checkout;
-use crate::host::settings::locations::folder_in;
+use crate::host::settings::locations::{folder_in, user_folder};
 use crate::host::{Place, Scope};
 use crate::store::entries;
 
@@ -23,7 +23,7 @@ pub fn project_folder() -> Option<PathBuf> {
 }
 
 pub fn config_folder() -> Result<PathBuf> {
-    folder_in("CLAUDE_CONFIG_DIR").map_or_else(|| Ok(etcetera::home_dir()?.join(".claude")), Ok)
+    user_folder("CLAUDE_CONFIG_DIR", ".claude")
 }
 
 pub fn settings_path(scope: Scope, folder: &Path) -> Result<PathBuf> {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::host::settings::hooks::group_of;
 use crate::model::Variables;
 use crate::text::file_name;
 
@@ -75,10 +76,7 @@ impl Hook {
                 json!({"type": "command", "command": program, "args": [action], "timeout": HOOK_SECONDS})
             }
         };
-        match self.tools {
-            Some(tools) => json!({"matcher": tools, "hooks": [handler]}),
-            None => json!({"hooks": [handler]}),
-        }
+        group_of(self.tools, handler)
     }
 }
 

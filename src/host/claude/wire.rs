@@ -71,7 +71,7 @@ impl Payload<'_> {
     }
 
     pub fn folder(&self) -> Option<PathBuf> {
-        self.0["cwd"].as_str().map(PathBuf::from)
+        payload::folder(self.0)
     }
 
     fn tool(&self) -> &str {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{PROFILE, wire};
 use crate::host::place::main_checkout;
 use crate::host::settings::hooks::{self, Format, Handler, Hook, HookFile};
-use crate::host::settings::locations::{Locations, folder_in, store_for};
+use crate::host::settings::locations::{Locations, store_for, user_folder};
 use crate::host::settings::{self, Syntax};
 use crate::host::{Choices, Finding, Inspection, Place, Report, Scope};
 use crate::store::{Store, canonical};
@@ -31,8 +31,7 @@ const CODE_MODE: &str = "A model in code mode gets the guide and the queries, bu
     direct_only_tool_namespaces = [\"functions\"] under [features.code_mode] in config.toml";
 
 fn locations(place: &Place) -> Result<Locations> {
-    let home =
-        folder_in("CODEX_HOME").map_or_else(|| etcetera::home_dir().map(|it| it.join(".codex")), Ok)?;
+    let home = user_folder("CODEX_HOME", ".codex")?;
     let folder = main_checkout(&place.root).unwrap_or_else(|| place.root.clone());
     Ok(Locations { folder, file: ".codex/hooks.json", user: home.join("hooks.json") })
 }

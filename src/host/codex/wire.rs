@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context as _, Result};
 use memchr::memmem;
@@ -33,11 +33,7 @@ pub fn decode(payload: &Value) -> Result<Option<Step>> {
         "PostToolUse" if payload["tool_name"] == SHELL => Event::Result(command_result(payload)?),
         _ => return Ok(None),
     };
-    Ok(Some(Step {
-        event,
-        context: payload::context(payload),
-        folder: payload["cwd"].as_str().map(PathBuf::from),
-    }))
+    Ok(Some(Step { event, context: payload::context(payload), folder: payload::folder(payload) }))
 }
 
 fn command_result(payload: &Value) -> Result<Call> {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{PROFILE, wire};
 use crate::host::settings::hooks::{self, Format, Hook, HookFile};
-use crate::host::settings::locations::{Locations, folder_in, store_for};
+use crate::host::settings::locations::{Locations, store_for, user_folder};
 use crate::host::settings::{JsonFile, Syntax, own_file};
 use crate::host::{Choices, Finding, Inspection, Place, Report, Scope};
 use crate::store::Store;
@@ -30,8 +30,7 @@ const POLICY: &str = include_str!("policy.toml");
 const ASKS: &str = "Gemini CLI will ask before it runs `press show`, as only --user can add an allow rule";
 
 fn locations(start: &Path) -> Result<Locations> {
-    let (home, file) =
-        (folder_in("GEMINI_CLI_HOME").map_or_else(etcetera::home_dir, Ok)?, ".gemini/settings.json");
+    let (home, file) = (user_folder("GEMINI_CLI_HOME", "")?, ".gemini/settings.json");
     Ok(Locations { folder: start.into(), file, user: home.join(file) })
 }
 

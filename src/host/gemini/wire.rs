@@ -75,7 +75,7 @@ fn views_folder(payload: &Value) -> Option<PathBuf> {
 }
 
 pub fn decode(payload: &Value) -> Result<Option<Step>> {
-    let mut folder = payload["cwd"].as_str().map(PathBuf::from);
+    let mut folder = payload::folder(payload);
     let event = match (required(payload, "hook_event_name")?.as_str(), payload["tool_name"].as_str()) {
         ("BeforeAgent", _) => {
             let prompt = required(payload, "prompt")?;

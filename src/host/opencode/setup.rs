@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use super::PROFILE;
-use crate::host::settings::locations::{Locations, folder_in};
+use crate::host::settings::locations::{Locations, user_folder};
 use crate::host::settings::own_file;
 use crate::host::{Choices, Inspection, Place, Report, Scope};
 
@@ -31,8 +31,7 @@ impl Settings {
 }
 
 fn locations(place: &Place) -> Result<Locations> {
-    let config =
-        folder_in("XDG_CONFIG_HOME").map_or_else(|| etcetera::home_dir().map(|it| it.join(".config")), Ok)?;
+    let config = user_folder("XDG_CONFIG_HOME", ".config")?;
     let user = config.join("opencode/plugins/press.js");
     Ok(Locations { folder: place.root.clone(), file: ".opencode/plugins/press.js", user })
 }

@@ -1,12 +1,10 @@
 //! What the plugin sends and expects. A plugin that an earlier release wrote must go on working.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::host::Step;
-use crate::host::payload::{load_saved, required, string};
+use crate::host::payload::{self, load_saved, required, string};
 use crate::model::{Call, Context, Event, Refusal, Source, Status};
 use crate::pipeline::Reply;
 
@@ -27,7 +25,7 @@ pub fn decode(payload: &Value) -> Result<Option<Step>> {
     let context =
         Context { session: string(&payload["sessionID"]).unwrap_or_default(), ..Context::default() };
     let inner = payload["args"]["workdir"].as_str().unwrap_or_default();
-    Ok(Some(Step { event, context, folder: payload["cwd"].as_str().map(|it| PathBuf::from(it).join(inner)) }))
+    Ok(Some(Step { event, context, folder: payload::folder(payload).map(|it| it.join(inner)) }))
 }
 
 fn command_result(payload: &Value) -> Result<Call> {

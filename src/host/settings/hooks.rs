@@ -65,11 +65,9 @@ impl HookFile {
         for (outer, (pointer, group)) in self.file.list(&format!("/hooks/{event}")).enumerate() {
             for (inner, (_, handler)) in self.file.list(&format!("{pointer}/hooks")).enumerate() {
                 let line = handler["command"].as_str().unwrap_or_default();
-                if line.contains(&format!("press hook --host {}", self.format.host))
-                    || self.program_in(line).is_some()
-                {
-                    let (program, tools) =
-                        (self.program_in(line), group["matcher"].as_str().map(str::to_owned));
+                let program = self.program_in(line);
+                if program.is_some() || line.contains(&format!("press hook --host {}", self.format.host)) {
+                    let tools = group["matcher"].as_str().map(str::to_owned);
                     handlers.push(Handler { event, position: (outer, inner), program, tools });
                 }
             }
@@ -139,10 +137,7 @@ impl HookFile {
     fn group(&self, hook: &Hook, program: &str) -> Value {
         let line = quoted(program) + self.format.arguments;
         let handler = json!({"type": "command", "command": line, "timeout": self.format.timeout});
-        match hook.tools {
-            Some(tools) => json!({"matcher": tools, "hooks": [handler]}),
-            None => json!({"hooks": [handler]}),
-        }
+        group_of(hook.tools, handler)
     }
 
     /// Whether the file changed.
@@ -161,6 +156,14 @@ impl HookFile {
         own.rev().try_for_each(|Handler { event, position: (group, index), .. }| {
             self.file.remove_handler(&format!("/hooks/{event}/{group}/hooks/{index}"))
         })
+    }
+}
+
+/// An element of an event's list.
+pub fn group_of(tools: Option<&str>, handler: Value) -> Value {
+    match tools {
+        Some(tools) => json!({"matcher": tools, "hooks": [handler]}),
+        None => json!({"hooks": [handler]}),
     }
 }
 

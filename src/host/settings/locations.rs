@@ -21,6 +21,11 @@ pub fn folder_in(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }
 
+/// The folder that a variable names, or else this one in the home folder.
+pub fn user_folder(variable: &str, usual: &str) -> Result<PathBuf> {
+    folder_in(variable).map_or_else(|| Ok(etcetera::home_dir()?.join(usual)), Ok)
+}
+
 /// The one that has a file's receipt, or else the first.
 pub fn store_for<'a>(stores: &'a [Store], file: &Path) -> &'a Store {
     stores.iter().find(|store| store.receipt(file).exists()).unwrap_or(&stores[0])

@@ -2,6 +2,7 @@
 //!
 //! Rows are claimed in the order of certainty, and what may be a file's text is claimed first.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use super::claims::Claims;
@@ -189,13 +190,11 @@ fn claim_diagnostics(claims: &mut Claims, lines: &[&str], tools: &Tools) {
         return;
     }
     let plain = diagnostics::Plain::of(lines);
+    let failures = LazyCell::new(|| Log::of(lines, tools).failures());
     for (index, format) in tools.formats().enumerate() {
         let mut reports = plain.reports(format);
-        if !reports.is_empty() {
-            // What a failing test prints is its own, even if it reads as a compiler's.
-            let failures = Log::of(lines, tools).failures();
-            reports.retain(|rows| !failures[rows.start]);
-        }
+        // What a failing test prints is its own, even if it reads as a compiler's.
+        reports.retain(|rows| !failures[rows.start]);
         reports.into_iter().for_each(|rows| claims.take_whole(rows, Kind::Diagnostics(index)));
     }
 }

@@ -7,8 +7,6 @@ use std::borrow::Cow;
 use std::hash::Hash;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use super::log::as_matched;
 use super::{Codec, Kind, Piece, View};
 use crate::tokens::estimate;
@@ -79,17 +77,11 @@ fn regrouped(lines: &[&str], format: &Format, is_followed: bool) -> Option<(usiz
 }
 
 /// In the order of each key's first finding.
-fn grouped<'f, K: Eq + Hash>(
+fn grouped<'f, K: Clone + Eq + Hash>(
     findings: impl IntoIterator<Item = &'f Finding<'f>>,
     key: impl Fn(&'f Finding<'f>) -> K,
 ) -> Vec<Vec<&'f Finding<'f>>> {
-    let (mut groups, mut indexes) = (Vec::<Vec<_>>::new(), FxHashMap::default());
-    for finding in findings {
-        let index = *indexes.entry(key(finding)).or_insert(groups.len());
-        groups.resize(groups.len().max(index + 1), Vec::new());
-        groups[index].push(finding);
-    }
-    groups
+    crate::groups::grouped(findings, |it| key(it)).into_iter().map(|(_, group)| group).collect()
 }
 
 fn positions(findings: &[&Finding<'_>]) -> String {

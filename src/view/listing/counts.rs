@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{AFTER_FOLDER, folder, is_path};
-use crate::view::{Codec, Kind, Piece, View};
+use super::{AFTER_FOLDER, by_folder, folder, is_path};
+use crate::view::{Codec, View};
 
 const BETWEEN: &str = ", ";
 
@@ -20,21 +20,10 @@ pub fn is_row(line: &str) -> bool {
 }
 
 pub fn view<'a>(lines: &'a [&'a str], parts: impl Iterator<Item = Range<usize>>) -> View<'a> {
-    let folder_of = |line: &'a str| folder(entry(line)?.1);
-    let mut pieces = Vec::new();
-    for part in parts {
-        let mut row = part.start;
-        for run in lines[part].chunk_by(|a, b| folder_of(a) == folder_of(b)) {
-            if let Some(folder) = folder_of(run[0]).filter(|_| run.len() > 1) {
-                let named = |(number, path): (&str, &str)| format!("{number} {}", &path[folder.len()..]);
-                let names: Vec<String> = run.iter().filter_map(|line| entry(line)).map(named).collect();
-                let text = [folder, AFTER_FOLDER, &names.join(BETWEEN)].concat();
-                pieces.push(Piece::Encoded(row..row + run.len(), text, Codec::Counts));
-            }
-            row += run.len();
-        }
-    }
-    View::with(Kind::Listing, lines, pieces)
+    let name = |line: &str, folder: &str| {
+        entry(line).map(|(number, path)| format!("{number} {}", &path[folder.len()..]))
+    };
+    by_folder(lines, parts, |line| folder(entry(line)?.1), name, BETWEEN, Codec::Counts)
 }
 
 /// Only the padding is lost.

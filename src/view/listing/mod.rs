@@ -17,14 +17,27 @@ const MAX_SUMMARY_DEPTH: usize = 16;
 
 /// Groups the paths in some stretches of the lines.
 pub fn view<'a>(lines: &'a [&'a str], parts: impl Iterator<Item = Range<usize>>) -> View<'a> {
+    let name = |path: &str, folder: &str| Some(path[folder.len()..].to_owned());
+    by_folder(lines, parts, folder, name, " ", Codec::Listing)
+}
+
+/// Puts each run of lines about one folder on one line. `name` gives what a line says besides that folder.
+fn by_folder<'a>(
+    lines: &'a [&'a str],
+    parts: impl Iterator<Item = Range<usize>>,
+    folder_of: fn(&str) -> Option<&str>,
+    name: fn(&str, &str) -> Option<String>,
+    between: &str,
+    codec: Codec<'a>,
+) -> View<'a> {
     let mut pieces = Vec::new();
     for part in parts {
         let mut row = part.start;
-        for run in lines[part].chunk_by(|a, b| folder(a).is_some() && folder(a) == folder(b)) {
-            if let Some(folder) = folder(run[0]).filter(|_| run.len() > 1) {
-                let names: Vec<_> = run.iter().map(|path| &path[folder.len()..]).collect();
-                let text = [folder, AFTER_FOLDER, &names.join(" ")].concat();
-                pieces.push(Piece::Encoded(row..row + run.len(), text, Codec::Listing));
+        for run in lines[part].chunk_by(|a, b| folder_of(a) == folder_of(b)) {
+            if let Some(folder) = folder_of(run[0]).filter(|_| run.len() > 1) {
+                let names: Vec<String> = run.iter().filter_map(|line| name(line, folder)).collect();
+                let text = [folder, AFTER_FOLDER, &names.join(between)].concat();
+                pieces.push(Piece::Encoded(row..row + run.len(), text, codec));
             }
             row += run.len();
         }
