@@ -259,9 +259,9 @@ impl Sandbox {
     pub fn bash(&self, command: &str, output: &str) -> Option<String> {
         let mut response = json!({"stdout": output.chars().take(30_000).collect::<String>(), "stderr": "", "interrupted": false});
         if response["stdout"] != output {
-            let saved = self.home.join("saved.txt");
-            fs::write(&saved, output).unwrap();
-            response["persistedOutputPath"] = json!(saved);
+            fs::write(self.home.join("saved.txt"), output).unwrap();
+            // The path counts towards a digest's room, so it must not hold the temporary folder's random name.
+            response["persistedOutputPath"] = json!("../home/saved.txt");
         }
         let replaced = self.result("Bash", json!({"command": command}), response);
         assert!(replaced.as_ref().is_none_or(|it| it.get("persistedOutputPath").is_none()));
