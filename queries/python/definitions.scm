@@ -8,7 +8,9 @@
 (block . (expression_statement (string) @docstring))
 (module (expression_statement (string) @docstring))
 
-(module [(expression_statement) (for_statement) (while_statement) (with_statement)] @value)
+; Apart, as alternatives under `module` would be compared with each other at every node of the file.
+(module (expression_statement) @value)
+(module (_ . ["for" "while" "with"]) @value)
 (class_definition body: (block (expression_statement) @value))
 
 (import_statement name: [(dotted_name) @imported (aliased_import name: (_) @imported)]) @import

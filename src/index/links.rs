@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::resolve::{FileId, Referent, Resolved, Target, World};
+use super::schema::shortened;
 use crate::syntax::outline::Outline;
 use crate::syntax::references::{Mentions, Role};
 use crate::text::Word;
@@ -56,11 +57,11 @@ pub enum Key<'a> {
 
 impl Key<'_> {
     pub fn number(self) -> u64 {
-        match self {
-            Self::Definition(path, index) => Word::of(path).numbered(index.into()).number(),
-            Self::Mixin(path, index) => Word::of(path).numbered(index.into()).numbered(0).number(),
-            Self::Name(name) => Word::of(name).number(),
-        }
+        shortened(match self {
+            Self::Definition(path, index) => Word::of(path).numbered(index.into()),
+            Self::Mixin(path, index) => Word::of(path).numbered(index.into()).numbered(0),
+            Self::Name(name) => Word::of(name),
+        })
     }
 }
 

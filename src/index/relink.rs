@@ -11,7 +11,7 @@ use super::hints::{self, Calls};
 use super::links::Links;
 use super::manifest::{Digests, Manifest, Seen};
 use super::resolve::{self, FileId, Manifests, Offer, Source, Stage, World};
-use super::schema::{MENTIONS, QUESTIONS, Record};
+use super::schema::{MENTIONS, QUESTIONS, Record, shortened};
 use super::snapshot::{DAMAGED, Snapshot};
 use crate::store::Project;
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -199,7 +199,7 @@ impl Linker<'_> {
         })?;
         let asked = (source.key, questions.iter().fold(source.key, |all, it| all.with(*it)));
         self.rewrite(Record::Questions, source.path, &mut digests.questions, &asked, |document| {
-            questions.iter().for_each(|key| document.add_u64(QUESTIONS, key.number()));
+            questions.iter().for_each(|key| document.add_u64(QUESTIONS, shortened(*key)));
         })?;
         Ok((digests, links.calls().count(), calls))
     }

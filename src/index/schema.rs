@@ -10,9 +10,10 @@ use tantivy::{TantivyDocument, Term, doc};
 use super::words;
 use crate::files::is_test;
 use crate::syntax::outline::{Kind, Outline, Region};
+use crate::text::Word;
 
 /// Raise this with any change to what is extracted or stored.
-const FORMAT: u32 = 5;
+const FORMAT: u32 = 6;
 
 /// In the order that [`schema`] adds them.
 pub const KEY: Field = Field::from_field_id(0);
@@ -67,6 +68,12 @@ pub fn schema() -> Schema {
     }
     schema.add_u64_field("questions", INDEXED);
     schema.build()
+}
+
+/// A key as a term of [`MENTIONS`] or [`QUESTIONS`]. Half of the hash makes a dictionary that is smaller, and quicker to
+/// write. Where two keys share a term, a file is only read or resolved without need.
+pub fn shortened(key: Word) -> u64 {
+    key.number() >> 32
 }
 
 /// An index made under any other is rebuilt.

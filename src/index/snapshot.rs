@@ -106,7 +106,7 @@ impl Snapshot {
 
     /// The keys of the files whose resolving asked any of these questions.
     pub(super) fn askers(&self, questions: &[Word]) -> Vec<Word> {
-        let term = |question: &Word| Term::from_field_u64(QUESTIONS, question.number());
+        let term = |question: &Word| Term::from_field_u64(QUESTIONS, schema::shortened(*question));
         let addresses: BTreeSet<Address> = questions.iter().flat_map(|it| self.holding(&term(it))).collect();
         addresses.into_iter().filter_map(|address| Some(self.data::<(Word, Word)>(address).ok()?.0)).collect()
     }

@@ -6,7 +6,7 @@ use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 use tree_sitter::Query;
 
-use super::forms::MentionForm;
+use super::forms::{ExpressionForm, MentionForm};
 use super::language::{self, Language};
 use super::pattern::Pattern;
 use crate::files::extension;
@@ -50,6 +50,8 @@ struct Entry {
     compiled: [OnceLock<Query>; 2],
     #[serde(skip)]
     mention_forms: OnceLock<Vec<Option<MentionForm>>>,
+    #[serde(skip)]
+    expression_forms: OnceLock<Vec<Option<&'static ExpressionForm>>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -178,6 +180,14 @@ impl Dialect {
                 forms.get(kind).copied()
             };
             (0..grammar.node_kind_count() as u16).map(form).collect()
+        })
+    }
+
+    /// The language's `expressions`, in the same way.
+    pub(super) fn expression_forms(self) -> &'static [Option<&'static ExpressionForm>] {
+        self.entry().expression_forms.get_or_init(|| {
+            let (grammar, forms) = (self.tree_sitter(), &self.language().expressions);
+            (0..grammar.node_kind_count() as u16).map(|id| forms.get(grammar.node_kind_for_id(id)?)).collect()
         })
     }
 

@@ -159,7 +159,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn form(&self, node: Node<'_>) -> Option<&'static Form> {
-        self.parsed.language.expressions.get(node.kind())
+        *self.parsed.dialect.expression_forms().get(usize::from(node.kind_id()))?
     }
 
     fn operator(&self, node: Node<'_>) -> &'a str {

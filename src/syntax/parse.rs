@@ -18,7 +18,9 @@ const MAX_EMBEDDING: usize = 6;
 const MAX_MATCH_DEPTH: u32 = 1_000;
 
 pub struct Parsed<'a> {
+    pub dialect: Dialect,
     pub language: &'static Language,
+    query: &'static Query,
     pub text: &'a str,
     pub root: Node<'a>,
     pub matches: Vec<Match<'a>>,
@@ -56,7 +58,12 @@ impl<'a> Parsed<'a> {
 
     /// Every node captured under a name, in file order.
     pub fn nodes(&self, name: &str) -> Vec<Node<'a>> {
-        let mut nodes: Vec<_> = self.matches.iter().filter_map(|found| found.get(name)).collect();
+        let Some(index) = self.query.capture_index_for_name(name) else { return Vec::new() };
+        let mut nodes: Vec<_> = self
+            .matches
+            .iter()
+            .filter_map(|found| Some(found.captures.iter().find(|it| it.index == index)?.node))
+            .collect();
         nodes.sort_by_key(|node| (node.start_byte(), std::cmp::Reverse(node.end_byte())));
         nodes.dedup();
         nodes
@@ -79,11 +86,14 @@ pub fn with_matches<T>(
         reader.parse_file(text)
     })?;
     let levels: [OnceCell<Vec<(usize, Tree)>>; MAX_EMBEDDING] = Default::default();
+    let query = dialect.query(depth);
     let mut parsed = Parsed {
+        dialect,
         language: dialect.language(),
+        query,
         text,
         root: tree.root_node(),
-        matches: run(dialect.query(depth), tree.root_node(), &source),
+        matches: run(query, tree.root_node(), &source),
         embedded: FxHashMap::default(),
     };
     let mut searched = 0;
@@ -92,7 +102,7 @@ pub fn with_matches<T>(
         searched = parsed.matches.len();
         for (host, tree) in level.get_or_init(|| trees) {
             parsed.embedded.insert(*host, tree.root_node());
-            parsed.matches.extend(run(dialect.query(depth), tree.root_node(), &source));
+            parsed.matches.extend(run(query, tree.root_node(), &source));
         }
     }
     Ok(extract(&parsed))

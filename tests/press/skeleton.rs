@@ -27,6 +27,18 @@ fn each_sample_has_its_expected_skeleton() {
 }
 
 #[test]
+fn loops_and_with_blocks_at_the_top_of_a_python_file_are_folded() {
+    let sandbox = Sandbox::skeletons();
+    let body = "    step(first_argument, second_argument)\n".repeat(12);
+    sandbox.write("script.py", &format!("for x in xs:\n{body}while go():\n{body}with lock:\n{body}"));
+
+    assert_eq!(
+        sandbox.press(&["outline", "script.py"]),
+        "1\tfor x in xs:\n… 2-13\n14\twhile go():\n… 15-26\n27\twith lock:\n… 28-39\n"
+    );
+}
+
+#[test]
 fn a_first_read_is_a_skeleton_and_a_second_is_the_source() {
     let sandbox = Sandbox::skeletons();
     let skeleton = sandbox.read("big.py").unwrap();
