@@ -30,7 +30,7 @@ fn each_sample_has_its_expected_skeleton() {
 fn loops_and_with_blocks_at_the_top_of_a_python_file_are_folded() {
     let sandbox = Sandbox::skeletons();
     let body = "    step(first_argument, second_argument)\n".repeat(12);
-    sandbox.write("script.py", &format!("for x in xs:\n{body}while go():\n{body}with lock:\n{body}"));
+    sandbox.write("script.py", format!("for x in xs:\n{body}while go():\n{body}with lock:\n{body}"));
 
     assert_eq!(
         sandbox.press(&["outline", "script.py"]),
