@@ -1,20 +1,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
 fn main() -> io::Result<()> {
-    link_for_a_quick_start();
     hash_index_data()
-}
-
-/// The hook is a new process for each tool call. At a fixed address, the loader need not patch 20,000 pointers, many
-/// of them the grammars'. The stack, the heap and the libraries are still placed at random.
-fn link_for_a_quick_start() {
-    if env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-        // One library less to load.
-        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
-    }
 }
 
 /// So that the hook need not read all the data that an index depends on, to check an index's version.

@@ -126,6 +126,11 @@ pub fn other_language(path: &str) -> Option<&'static str> {
     languages.find(|(_, known)| known.iter().any(|it| it == extension)).map(|(name, _)| name.as_str())
 }
 
+/// That of each of these files that has one.
+pub fn other_languages(paths: &[String]) -> Vec<&'static str> {
+    paths.iter().filter_map(|path| other_language(path)).collect()
+}
+
 /// Whether a file that press cannot index may hold the name of a definition.
 pub fn may_name_code(path: &str) -> bool {
     KINDS.naming_code.iter().any(|it| it == extension(path)) || other_language(path).is_some()

@@ -11,6 +11,7 @@ mod index;
 mod mcp;
 mod model;
 mod pipeline;
+mod project;
 mod query;
 mod shell;
 mod store;

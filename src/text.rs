@@ -125,6 +125,12 @@ pub fn abbreviate(text: &str, bytes: usize) -> String {
     format!("{}…", &text[..text.floor_char_boundary(bytes)])
 }
 
+/// An argument, short enough to repeat in an answer.
+pub fn echo(argument: &str) -> String {
+    const MAX_BYTES: usize = 120;
+    abbreviate(&argument.replace(char::is_control, " "), MAX_BYTES)
+}
+
 /// Splits off the digits that a text starts with.
 pub fn leading_number(text: &str) -> Option<(usize, &str)> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();

@@ -7,9 +7,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::workspace::Workspace;
 use super::{Output, warn};
-use crate::index;
 use crate::query::unindexed_languages;
 use crate::text::counted;
+use crate::{files, index};
 
 /// Index the project. Only changed files are parsed
 #[derive(clap::Args)]
@@ -79,7 +79,8 @@ pub fn build(workspace: &Workspace, force: bool, out: &mut Output) -> Result<()>
     let (report, index) = built?;
     workspace.store.prune();
     report.warnings.iter().for_each(warn);
-    let left_out = unindexed_languages(&index.others).map(|files| format!(". Left out {files}"));
+    let left_out = unindexed_languages(&files::other_languages(&index.others))
+        .map(|files| format!(". Left out {files}"));
     Ok(writeln!(
         out,
         "Indexed {} ({} parsed, {} removed): {}, {} in {:.2} s{}",

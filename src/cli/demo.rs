@@ -9,7 +9,7 @@ use super::workspace::Workspace;
 use crate::index;
 use crate::model::{Call, Change, Context, Event, Extent, Hunk, Limits, Source, Status};
 use crate::pipeline::Pipeline;
-use crate::query::{self, Answer};
+use crate::query::{self, Answer, Audience, Code};
 use crate::store::{Store, canonical};
 use crate::text;
 use crate::tokens::estimate;
@@ -36,7 +36,7 @@ pub fn run(out: &mut Output) -> Result<()> {
     let limits = Limits { skeletons: true, skeleton_min_bytes: 0, ..Limits::default() };
     let pipeline = || Pipeline { user_rules: None, ..workspace.pipeline(limits.clone(), Context::default()) };
 
-    let code = workspace.whole_code()?;
+    let code = Code::of(&workspace.open(), Audience::COMMANDS)?;
     let answers = [
         ("source is_id", query::source::source(&code, &["is_id".into()], false)?.text()),
         (
@@ -115,7 +115,7 @@ fn show(pipeline: &Pipeline, title: &str, source: Source, text: &str, out: &mut 
     excerpt("Before", text, BEFORE_LINES, out)?;
     excerpt("After", &view, AFTER_LINES, out)?;
     let id = id_in(&view).unwrap_or_default();
-    ensure!(pipeline.store.recall(id)? == text, "the stash gave back another text");
+    ensure!(pipeline.project.recall(id)? == text, "the stash gave back another text");
     writeln!(out, "Recovery: `press show {id}` gave back all {} bytes, identical.\n", text.len())?;
     Ok(view)
 }

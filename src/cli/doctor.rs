@@ -10,17 +10,20 @@ use super::agent::Agent;
 use super::ledger::settled;
 use super::workspace::{Workspace, place};
 use super::{Output, demo, write_json};
-use crate::host::{Finding, Host, Inspection};
-use crate::index;
+use crate::host::{Finding, Host, Inspection, Role, Session, other_hooks};
 use crate::model::Limits;
 use crate::pipeline::classify::rules;
+use crate::project::{Access, Agent as _};
 use crate::query::unindexed_languages;
 use crate::store::Store;
 use crate::store::log::Outcome;
 use crate::text::counted;
 use crate::view::id_in;
 use crate::view::log::rules::Rule;
+use crate::{files, index};
 
+/// Besides the shell, in any host.
+const SHORTENED_TOOLS: [&str; 6] = ["Read", "Grep", "Glob", "glob", "Agent", "WebFetch"];
 const RECENT_CALLS: usize = 500;
 const RECENT_TIME: SignedDuration = SignedDuration::from_hours(24);
 const RECENT_REPLACEMENTS: usize = 10;
@@ -44,6 +47,9 @@ impl Doctor {
             ("binary", binary(workspace.host, &programs)),
         ];
         findings.extend(of_settings);
+        let session = workspace.session(Role::Terminal);
+        findings.extend(workspace.host.check_views(&session).map(|finding| ("read tool", finding)));
+        findings.extend([("read rules", read_rules(&session)), ("other hooks", other_hooks(&session))]);
         findings.extend([
             ("store", store(&workspace.store)),
             ("index", freshness(&workspace)),
@@ -88,6 +94,36 @@ fn variables(workspace: &Workspace, switched_off: Option<String>) -> Finding {
     Ok("valid".into())
 }
 
+fn read_rules(session: &Session) -> Finding {
+    session.access()?;
+    session
+        .host
+        .restrict(session, &mut Access::default())
+        .context("the queries and `press show` print nothing")?;
+    Ok("all that press knows of can be read".into())
+}
+
+/// Says which hooks keep press from shortening results, if any do.
+pub fn hooks_in_the_way(session: &Session) -> Result<Option<String>> {
+    let profile = session.host.profile();
+    let mut hooks = Vec::from_iter(session.other_hooks()?);
+    hooks.retain(|hook| SHORTENED_TOOLS.iter().chain([&profile.shell_tool]).any(|tool| hook.matches(tool)));
+    let names: Vec<String> = hooks.iter().map(ToString::to_string).collect();
+    Ok((!names.is_empty()).then(|| {
+        format!(
+            "press neither shortens nor saves the results that another hook is given, as it may take something out: {}. \
+            If one never does, add a part of its command to {}",
+            names.join(", "),
+            other_hooks::VARIABLE
+        )
+    }))
+}
+
+fn other_hooks(session: &Session) -> Finding {
+    let found = hooks_in_the_way(session).context("they are not known, so no result is shortened")?;
+    Ok(found.unwrap_or("none on these results".into()))
+}
+
 fn binary(host: &dyn Host, programs: &[String]) -> Finding {
     let own = std::env::current_exe()?;
     let folder = own.parent().unwrap_or(&own).display();
@@ -119,7 +155,8 @@ fn freshness(workspace: &Workspace) -> Finding {
     let (stale, others) = index::stale_files(&workspace.project)
         .context("missing or damaged, so there are no call hints. Run `press build`")?;
     ensure!(stale == 0, "stale for {}. Run `press build`", counted(stale, "file"));
-    Ok(unindexed_languages(&others).map_or("fresh".into(), |files| format!("fresh, but it lacks {files}")))
+    Ok(unindexed_languages(&files::other_languages(&others))
+        .map_or("fresh".into(), |files| format!("fresh, but it lacks {files}")))
 }
 
 fn log_rules() -> Finding {
@@ -150,6 +187,8 @@ fn self_test(host: &dyn Host, programs: &[String]) -> Finding {
     {
         hook.env_remove(name);
     }
+    // The user's settings have checks of their own, and a hook or a rule in them would leave the sample alone.
+    hook.env(other_hooks::VARIABLE, "1").env("GEMINI_CLI_HOME", scratch.path()).current_dir(scratch.path());
     let (command, log) = demo::INSTALL_LOG;
     let payload = host.command_payload(command, log, scratch.path())?;
     let mut hook = hook.spawn().with_context(failed)?;

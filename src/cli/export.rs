@@ -3,7 +3,8 @@ use serde_json::json;
 
 use super::workspace::Workspace;
 use super::{Output, write_json};
-use crate::query::{Code, File, definition_row};
+use crate::project::File;
+use crate::query::{Audience, Code, definition_row};
 
 /// Print every symbol, or every resolved call, as JSON Lines
 #[derive(clap::Args)]
@@ -23,11 +24,14 @@ enum Table {
 
 impl Export {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let code = Workspace::here()?.whole_code()?;
-        code.files()?.iter().try_for_each(|file| match self.table {
-            Table::Symbols => symbols(file, out),
-            Table::Calls => calls(&code, file, out),
-        })
+        let code = Code::of(&Workspace::here()?.of_owner().open(), Audience::COMMANDS)?;
+        for file in code.index.files()? {
+            match self.table {
+                Table::Symbols => symbols(&file, out)?,
+                Table::Calls => calls(&code, &file, out)?,
+            }
+        }
+        Ok(())
     }
 }
 

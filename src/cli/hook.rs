@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::watchdog::{self, Watchdog};
 use super::workspace::Workspace;
 use super::{build, warn};
-use crate::host::{self, Host};
+use crate::host::{self, Host, Role};
 use crate::model::{Event, Limits, MAX_TEXT_BYTES, Refusal, Variables};
 use crate::pipeline::Pipeline;
 use crate::store::log::Entry;
@@ -114,14 +114,21 @@ fn answer(host: &'static dyn Host, payload: &Value, folder: &mut Option<PathBuf>
         trace(format_args!("switched off"));
         return Ok(None);
     }
-    let Some(step) = host.decode(payload).context("bad payload")? else {
+    let context = host.context(payload);
+    let role = Role::Hook { session: context.session.clone() };
+    let workspace =
+        Workspace { role: Some(role.clone()), ..Workspace::for_hook(host, folder.clone(), variables)? };
+    let session = workspace.session(role);
+    if let Err(error) = host.prepare(payload, &session) {
+        workspace.log_fault("hook", &format!("{error:#}"));
+    }
+    let Some(event) = host.decode(payload, &session).context("bad payload")? else {
         trace(format_args!("press has no part in this event"));
         return Ok(None);
     };
-    let workspace = Workspace::for_hook(host, step.folder, variables)?;
-    let pipeline = workspace.pipeline(limits, step.context);
-    let reply = Pipeline { dropped_calls: host.dropped_calls(payload), ..pipeline }.handle(&step.event);
-    if host.profile().builds_at_prompt && matches!(step.event, Event::Prompt(_)) {
+    let pipeline = workspace.pipeline(limits, context);
+    let reply = Pipeline { dropped_calls: host.dropped_calls(payload), ..pipeline }.handle(&event);
+    if host.profile().builds_at_prompt && matches!(event, Event::Prompt(_)) {
         build::in_background(&workspace).context("cannot start a build")?;
     }
     reply.map(|reply| Ok(format!("{}\n", host.encode(payload, &reply)?))).transpose()

@@ -2,8 +2,8 @@ use anyhow::{Result, bail};
 
 use super::agent::Agent;
 use super::workspace::{Workspace, place};
-use super::{Output, build, warn};
-use crate::host::{Choices, Scope};
+use super::{Output, build, doctor, warn};
+use crate::host::{Choices, Role, Scope};
 use crate::index;
 
 /// Set press up for an agent, and index the project
@@ -18,7 +18,7 @@ pub struct Init {
     /// Do not tell the agent about the index, nor allow the commands that read it
     #[arg(long)]
     no_guide: bool,
-    /// Also trim the output of failing commands, through Claude Code's shell prefix. Other agents need no flag
+    /// Also trim the output of failing commands in Claude Code. Other agents need no flag
     #[arg(long)]
     failures: bool,
     #[command(flatten)]
@@ -79,6 +79,12 @@ impl Init {
         if let Some(Err(fault)) = host.inspect(&place)?.hooks() {
             warn(format_args!("{fault:#}"));
         }
+        let session = workspace.session(Role::Terminal);
+        host.check_views(&session)
+            .and_then(Result::err)
+            .iter()
+            .for_each(|fault| warn(format_args!("{fault:#}")));
+        doctor::hooks_in_the_way(&session).ok().flatten().iter().for_each(warn);
         Ok(())
     }
 }

@@ -17,18 +17,18 @@ pub struct Last {
 
 impl Last {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let Workspace { store, project, .. } = Workspace::logged()?;
+        let project = Workspace::logged()?.open();
         let is_only_recall = |entry: &Entry| entry.outcome == Outcome::Recall && entry.id.is_none();
         let commands = || project.entries().filter(|entry| entry.command.is_some() && !is_only_recall(entry));
         let Some(entry) = latest(commands(), self.n as usize).into_iter().nth(self.n as usize - 1) else {
             bail!(
                 "press has recorded {} in {}. `press doctor` checks the hooks",
                 counted(settled(commands()).len(), "command"),
-                project.root.display()
+                project.root().display()
             );
         };
-        match entry.id {
-            Some(id) => Ok(out.write_all(store.recall(&id)?.as_bytes())?),
+        match &entry.id {
+            Some(id) => Ok(out.write_all(project.recall_row(&entry, id)?.as_bytes())?),
             None if entry.bytes_before == 0 => Ok(()),
             None => bail!(
                 "the output of `{}` was not stashed ({})",

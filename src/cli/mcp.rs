@@ -1,21 +1,38 @@
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::workspace::Workspace;
-use crate::mcp::{self, Answered, Question};
+use super::{Output, write_json};
+use crate::host::Role;
+use crate::host::editors::Editor;
+use crate::mcp::{self, Answered, Request};
+use crate::query::{self, Audience};
 use crate::store::log::{Entry, Outcome};
 use crate::tokens::Size;
 
-pub fn run() -> Result<()> {
-    mcp::serve(Box::new(ask))
+#[derive(clap::Args)]
+pub struct Mcp {
+    /// Answer the one request on stdin. The server runs each call this way
+    #[arg(long, hide = true)]
+    one_call: bool,
+}
+
+impl Mcp {
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        if !self.one_call {
+            return mcp::serve();
+        }
+        let request = serde_json::from_reader(std::io::stdin().lock())?;
+        write_json(out, &answer(request).unwrap_or_else(Answered::error))
+    }
 }
 
 /// No hook counts these answers, so they are logged here.
-fn ask(folder: &Path, question: &Question) -> Result<Answered> {
-    let workspace = Workspace::at(folder)?;
-    let answer = workspace.ask(|code| question.put_to(code))?;
-    let text = answer.text();
+fn answer(Request { question, client, folder, roots, note }: Request) -> Result<Answered> {
+    let limit = Editor::of_client(&client).and_then(|editor| editor.max_result_bytes);
+    let audience = Audience::tools(limit.map(|bytes| bytes.saturating_sub(note.len())));
+    let workspace = Workspace { role: Some(Role::Server { client, roots }), ..Workspace::at(&folder)? };
+    let answer = query::ask(&workspace.open(), audience, |code| question.put_to(code))?;
+    let text = answer.text() + &note;
     let Size { bytes, tokens, .. } = Size::of(&text);
     let row = Entry {
         tool: "mcp".into(),

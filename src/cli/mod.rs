@@ -70,7 +70,7 @@ enum Command {
     Impact(ask::Impact),
     /// Serve source, explore, uses and impact to an MCP client, over stdio
     #[command(after_help = "Example:\n  claude mcp add press -- press mcp")]
-    Mcp,
+    Mcp(mcp::Mcp),
     Show(show::Show),
     Last(last::Last),
     Run(run::Run),
@@ -125,7 +125,7 @@ pub fn run() -> Result<ExitCode> {
     match Arguments::parse().command {
         Command::Hook(_) => code = hook::run(&[]),
         Command::Run(command) => code = command.run()?,
-        Command::Shell(command) => code = command.run()?,
+        Command::Shell(command) => command.run()?,
         Command::Doctor(command) => code = command.run(out)?,
         Command::Init(command) => command.run(out)?,
         Command::Uninstall(command) => command.run(out)?,
@@ -134,7 +134,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Explore(command) => code = command.run(out)?,
         Command::Uses(command) => code = command.run(out)?,
         Command::Impact(command) => code = command.run(out)?,
-        Command::Mcp => mcp::run()?,
+        Command::Mcp(command) => command.run(out)?,
         Command::Show(command) => command.run(out)?,
         Command::Last(command) => command.run(out)?,
         Command::Build(command) => command.run(out)?,

@@ -5,7 +5,6 @@ use anyhow::{Context as _, Result, anyhow};
 
 use super::workspace::Workspace;
 use super::{Output, write_json};
-use crate::pipeline::outlines::Outlines;
 use crate::query::definition_row;
 use crate::store::canonical;
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -27,15 +26,16 @@ pub struct Outline {
 
 impl Outline {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let project = Workspace::here()?.project;
-        let outlines = Outlines::new(project.clone(), Instant::now() + PARSING_TIME);
+        let project = Workspace::here()?.of_owner().open();
+        let outlines = project.outlines(Instant::now() + PARSING_TIME);
         for given in &self.files {
             let file = canonical(given);
             let path = project.relative(&file);
             let refused = |refusal: crate::model::Refusal| {
                 anyhow!("cannot outline {}: {}", given.display(), refusal.reason())
             };
-            let text = text::read(&file, MAX_SOURCE_BYTES)
+            let text = project
+                .read(&file, MAX_SOURCE_BYTES)
                 .with_context(|| format!("cannot read {}", given.display()))?;
             let facts = outlines.of(&file, &text).map_err(refused)?;
             if self.json {

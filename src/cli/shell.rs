@@ -1,59 +1,37 @@
-//! `press shell`, which the host's shell prefix runs in place of the shell.
+//! `press shell`, which a trap in the host's shell runs when a command has failed.
 //!
-//! The command writes straight to the host's file, so nothing is held back while it runs. Only when it has failed is
-//! that file rewritten, before the host reads it.
+//! The command writes straight to the host's file, so nothing is held back while it runs. That file is rewritten
+//! before the host reads it.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
-use super::signals;
 use super::workspace::Workspace;
 use crate::host::claude::{self, Failure};
 use crate::model::{Call, MAX_TEXT_BYTES, Status};
 use crate::store::context::Fact;
-use crate::trace::trace;
 
 /// Its name in the log.
 pub const TOOL: &str = "shell";
 
-/// Run a script as the shell would, and trim its output if it fails. `press init --failures` sets this up
+/// Trim what a failed command has written to stdout. `press init --failures` sets this up
 #[derive(clap::Args)]
 pub struct Shell {
-    /// Print "ready", and run nothing
-    #[arg(long)]
-    check: bool,
-    #[arg(required_unless_present = "check")]
-    script: Option<OsString>,
+    status: i32,
+    /// What the shell was given to run
+    script: String,
 }
 
 impl Shell {
-    pub fn run(self) -> Result<ExitCode> {
-        let Some(script) = self.script.filter(|_| !self.check) else {
-            writeln!(io::stdout(), "ready")?;
-            return Ok(ExitCode::SUCCESS);
-        };
-        // What a file held before the command is not press's to rewrite.
-        let output =
-            path_of_stdout().filter(|path| path.metadata().is_ok_and(|it| it.is_file() && it.len() == 0));
-        let shell = std::env::var_os("SHELL").unwrap_or("bash".into());
-        let signals = signals::Forwarder::new()?;
-        let spawned = Command::new(&shell).arg("-c").arg(&script).spawn();
-        let mut child = spawned.with_context(|| format!("cannot run {}", shell.display()))?;
-        signals.forward_to(&child);
-        let status = child.wait()?;
-        let failure = status.code().and_then(|code| claude::failure(script.to_str()?, code));
-        if let Some((failure, output)) = failure.zip(output) {
-            match Workspace::here() {
-                Ok(workspace) => trim_or_log(&workspace, failure, &output),
-                Err(error) => trace(format_args!("{error:#}")),
-            }
+    pub fn run(self) -> Result<()> {
+        let Some(output) = path_of_stdout().filter(|path| path.is_file()) else { return Ok(()) };
+        if let Some(failure) = claude::failure(&self.script, self.status, &output) {
+            trim_or_log(&Workspace::here()?, failure, &output);
         }
-        Ok(signals::exit_like(status))
+        Ok(())
     }
 }
 
@@ -94,5 +72,5 @@ fn path_of_stdout() -> Option<PathBuf> {
 #[cfg(target_os = "macos")]
 fn path_of_stdout() -> Option<PathBuf> {
     let mut path = PathBuf::new();
-    nix::fcntl::fcntl(io::stdout(), nix::fcntl::FcntlArg::F_GETPATH(&mut path)).ok().map(|_| path)
+    nix::fcntl::fcntl(std::io::stdout(), nix::fcntl::FcntlArg::F_GETPATH(&mut path)).ok().map(|_| path)
 }

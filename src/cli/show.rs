@@ -7,6 +7,8 @@ use anyhow::{Context as _, Result, bail, ensure};
 use super::Output;
 use super::workspace::Workspace;
 use crate::files;
+use crate::project::Project;
+use crate::store::log::Entry;
 use crate::store::{canonical, stash};
 use crate::syntax::{self, dialect::Dialect};
 
@@ -55,14 +57,18 @@ impl FromStr for Span {
 
 impl Show {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let workspace = Workspace::logged()?;
-        let id = if stash::is_id(&self.what) { self.what.clone() } else { self.id_of_file(&workspace)? };
-        let text = workspace.store.recall(&id)?;
+        let project = Workspace::logged()?.open();
+        let (id, text) = if stash::is_id(&self.what) {
+            (self.what.clone(), project.recall(&self.what)?)
+        } else {
+            let (row, id) = self.latest_read(&project)?;
+            let text = project.recall_row(&row, &id)?;
+            (id, text)
+        };
         let lines: Vec<&str> = text.split_inclusive('\n').collect();
         let spans = match (&self.symbol, self.lines, self.range) {
             (Some(name), ..) => {
-                let path = workspace
-                    .project
+                let path = project
                     .entries()
                     .find(|entry| entry.id.as_ref() == Some(&id))
                     .and_then(|entry| entry.path);
@@ -85,20 +91,21 @@ impl Show {
         Ok(())
     }
 
-    /// The path may start from the working directory or from the project's root.
-    fn id_of_file(&self, Workspace { project, folder, .. }: &Workspace) -> Result<String> {
+    /// Its row and its id. The path may start from the working directory or from the project's root.
+    fn latest_read(&self, project: &Project) -> Result<(Entry, String)> {
         ensure!(
             !files::holds_secrets(&self.what),
             "{} is a file of secrets, which press never stashes. Read the file",
             self.what
         );
-        let paths =
-            [folder, &project.root].map(|start| project.relative(&canonical(&start.join(&self.what))));
+        let paths = [project.folder(), project.root()]
+            .map(|start| project.relative(&canonical(&start.join(&self.what))));
         let latest = |path: &String| {
-            project.entries().filter(|entry| entry.path.as_ref() == Some(path)).find_map(|entry| entry.id)
+            let mut rows = project.entries().filter(|row| row.path.as_ref() == Some(path));
+            rows.find_map(|row| row.id.clone().map(|id| (row, id)))
         };
         match paths.iter().find_map(latest) {
-            Some(id) => Ok(id),
+            Some(found) => Ok(found),
             None if Path::new(&self.what).extension().is_none() && !self.what.contains('/') => {
                 bail!("unknown id {}, and no file of that name was Read", self.what)
             }

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::ledger::{Ledger, settled};
 use super::workspace::Workspace;
 use super::{Output, write_json};
-use crate::store::Project;
+use crate::store::ProjectStore;
 use crate::store::log::Entry;
 use crate::text::counted;
 
@@ -29,7 +29,7 @@ impl Stats {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let Workspace { store, project, .. } = Workspace::logged()?;
         let projects = if self.all { store.projects() } else { vec![project] };
-        let entries = settled(projects.iter().flat_map(Project::entries));
+        let entries = settled(projects.iter().flat_map(ProjectStore::entries));
         let (total, zone) = (Ledger::of(&entries), TimeZone::system());
         let by_view = grouped(&entries, |entry| entry.view.clone());
         let by_day = grouped(&entries, |entry| Some(zone.to_datetime(entry.time).date().to_string()));

@@ -7,28 +7,28 @@ use anyhow::{Context as _, Result};
 use jiff::{SignedDuration, Timestamp};
 
 use super::hook;
-use crate::host::{self, Host, Place};
-use crate::index::{self, Current};
+use crate::host::{self, Host, Place, Role, Session};
 use crate::model::{Call, Context, Event, Limits, Variables};
 use crate::pipeline::Pipeline;
 use crate::pipeline::classify::rules;
-use crate::query::{Code, FileChanged, IsDenied};
+use crate::project::{Agent, Owner, Project};
+use crate::query::{self, Audience, Code};
 use crate::store::log::Entry;
-use crate::store::{Project, Store, canonical};
+use crate::store::{ProjectStore, Store, canonical};
 
 /// How long one call may spend on parsing files that the index lacks.
 const PARSING_TIME: Duration = Duration::from_millis(1500);
-/// A file may change between the update of the index and the reading of its text.
-const QUERY_ATTEMPTS: usize = 4;
 /// A folder with a call in this time is taken to have a session of its own.
 const RECENT: SignedDuration = SignedDuration::from_hours(4);
 
 pub struct Workspace {
     pub host: &'static dyn Host,
     pub store: Store,
-    pub project: Project,
+    pub project: ProjectStore,
     pub folder: PathBuf,
     pub variables: Variables,
+    /// `None` where no rule applies.
+    pub role: Option<Role>,
 }
 
 fn working_folder() -> Result<PathBuf> {
@@ -38,7 +38,7 @@ fn working_folder() -> Result<PathBuf> {
 /// For a session that starts in the working directory, or the one that this process is part of.
 pub fn place() -> Result<Place> {
     let (folder, started_in) = (working_folder()?, host::DEFAULT.project_folder());
-    let root = Project::root_of(&folder, started_in.clone());
+    let root = ProjectStore::root_of(&folder, started_in.clone());
     let start = started_in.map(|it| canonical(&it)).filter(|it| it.starts_with(&root));
     Ok(Place { start: start.unwrap_or_else(|| canonical(&folder)), root })
 }
@@ -62,7 +62,7 @@ impl Workspace {
     /// As [`Self::here`], for another folder.
     pub fn at(folder: &Path) -> Result<Self> {
         Self::in_place(
-            Place { start: canonical(folder), root: Project::root_of(folder, None) },
+            Place { start: canonical(folder), root: ProjectStore::root_of(folder, None) },
             folder.into(),
         )
     }
@@ -84,7 +84,7 @@ impl Workspace {
     /// The host has applied its settings already.
     pub fn for_hook(host: &'static dyn Host, folder: Option<PathBuf>, variables: Variables) -> Result<Self> {
         let folder = folder.map_or_else(working_folder, Ok)?;
-        Self::with(host, variables, Project::root_of(&folder, host.project_folder()), folder)
+        Self::with(host, variables, ProjectStore::root_of(&folder, host.project_folder()), folder)
     }
 
     /// For commands that read the log. Outside git the hook logs under the folder that the session started in, which
@@ -103,7 +103,8 @@ impl Workspace {
 
     fn with(host: &'static dyn Host, variables: Variables, root: PathBuf, folder: PathBuf) -> Result<Self> {
         let store = Store::of(&variables)?;
-        Ok(Self { host, variables, ..Self::new(store, root, folder) })
+        let role = if host::parent().is_some() { Role::Command } else { Role::Terminal };
+        Ok(Self { host, variables, role: Some(role), ..Self::new(store, root, folder) })
     }
 
     pub fn new(store: Store, root: PathBuf, folder: PathBuf) -> Self {
@@ -113,6 +114,7 @@ impl Workspace {
             store,
             folder,
             variables: Variables::default(),
+            role: None,
         }
     }
 
@@ -124,10 +126,9 @@ impl Workspace {
         Pipeline {
             host: self.host.profile(),
             store: self.store.clone(),
-            project: self.project.clone(),
+            project: self.open(),
             limits,
             context,
-            folder: self.folder.clone(),
             deadline: Instant::now() + PARSING_TIME,
             user_rules: rules::user_folder(),
             dropped_calls: Box::new(|| Ok(Default::default())),
@@ -154,36 +155,32 @@ impl Workspace {
 
     /// Puts a query to the files as they are now, under the user's Read rules.
     pub fn ask<T>(&self, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
-        let attempt = || {
-            let index = index::current(&self.store, &self.project)?;
-            let is_denied = self.read_rules(&index)?;
-            query(&self.code(index, is_denied))
-        };
-        for _ in 1..QUERY_ATTEMPTS {
-            match attempt() {
-                Err(error) if error.is::<FileChanged>() => {}
-                answer => return answer,
-            }
+        query::ask(&self.open(), Audience::COMMANDS, query)
+    }
+
+    pub fn session(&self, role: Role) -> Session {
+        Session {
+            host: self.host,
+            role,
+            store: self.store.clone(),
+            variables: self.variables.clone(),
+            root: self.project.root.clone(),
+            folder: canonical(&self.folder),
+            other_hooks: Default::default(),
         }
-        attempt()
     }
 
-    /// What is kept from Claude Code is kept from every agent, so a command that misjudges its host reveals nothing.
-    fn read_rules(&self, index: &Current) -> Result<IsDenied> {
-        let rules = |host: &dyn Host| {
-            host.read_rules(&self.project.root, &self.folder, &mut index.files.iter().chain(&index.others))
+    /// The project as whoever ran this process may see it.
+    pub fn open(&self) -> Project {
+        let agent: Box<dyn Agent> = match self.role.clone() {
+            Some(role) => Box::new(self.session(role)),
+            None => Box::new(Owner),
         };
-        let others = host::ALL.into_iter().skip(1).filter(|host| host.is_parent());
-        let all = [host::DEFAULT].into_iter().chain(others).map(rules).collect::<Result<Vec<_>>>()?;
-        Ok(Box::new(move |path| all.iter().any(|is_denied| is_denied(path))))
+        Project::new(self.store.clone(), self.project.clone(), self.folder.clone(), agent)
     }
 
-    /// For commands that the agent must ask permission to run.
-    pub fn whole_code(&self) -> Result<Code> {
-        Ok(self.code(index::current(&self.store, &self.project)?, Box::new(|_| false)))
-    }
-
-    fn code(&self, index: Current, is_denied: IsDenied) -> Code {
-        Code::new(self.project.root.clone(), self.folder.clone(), index, is_denied)
+    /// For commands that no agent is allowed to run unasked. In a terminal, they ignore the rules.
+    pub fn of_owner(self) -> Self {
+        Self { role: self.role.filter(|role| *role != Role::Terminal), ..self }
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::markers;
 use super::marks::{self, Line};
 use super::seen::Seen;
 use crate::store::{self, Store};
@@ -33,7 +34,7 @@ pub fn record_hidden(store: &Store, file: &Path, text: &str, folds: &[Fold]) -> 
     folds.iter().for_each(|Fold { rows, .. }| is_folded[rows.start + 1..=rows.end].fill(true));
     let lines =
         marks::of_file(text).into_iter().map(|line| (line, line.number.is_some_and(|it| is_folded[it])));
-    let markers = folds.iter().filter_map(|fold| marker_word(fold.marker.as_ref()?));
+    let markers = folds.iter().filter_map(|fold| markers::range_in(fold.marker.as_ref()?)).map(Word::of);
     let layer = Layer { lines: lines.collect(), markers: markers.collect(), ..Layer::default() };
     store::append_record(&store.guard_record(file), &layer)
 }
@@ -58,13 +59,6 @@ impl Layer {
     }
 }
 
-/// The same for `… 12-40 → f`, `# … 12-40` and `// ... 12-40`.
-fn marker_word(line: &str) -> Option<Word> {
-    let start = line.trim_start_matches([' ', '\t', '#', '/', '*']);
-    let range = start.strip_prefix("… ").or(start.strip_prefix("... "))?;
-    range.split(|letter: char| !letter.is_ascii_digit() && letter != '-').next().map(Word::of)
-}
-
 impl Record {
     /// `None` for a file in which press hid nothing in the last week.
     pub fn of(store: &Store, file: &Path) -> Option<Self> {
@@ -79,6 +73,15 @@ impl Record {
 
     /// The numbers, in `text`, of the lines that were hidden and that this context has not seen.
     pub fn unseen(&self, seen: &Seen, file: &Path, text: &str) -> Vec<usize> {
+        self.unseen_among(seen, file, text, false)
+    }
+
+    /// The same, with the lines that something else has written since. A hidden line may have become one of those.
+    pub fn unseen_or_rewritten(&self, seen: &Seen, file: &Path, text: &str) -> Vec<usize> {
+        self.unseen_among(seen, file, text, true)
+    }
+
+    fn unseen_among(&self, seen: &Seen, file: &Path, text: &str, with_new: bool) -> Vec<usize> {
         if seen.had_whole(file) || seen.is_bystander(file) {
             return Vec::new();
         }
@@ -89,8 +92,9 @@ impl Record {
         for layer in self.0.iter().filter(|layer| !layer.is_seen(&marks)) {
             let hidden: FxHashSet<&Word> = layer.hidden.iter().collect();
             let shown = marks::vouched(&lines, &layer.shown.iter().copied().collect());
-            (0..lines.len())
-                .for_each(|index| is_hidden[index] |= hidden.contains(&lines[index].text) && !shown[index]);
+            for (index, line) in lines.iter().enumerate() {
+                is_hidden[index] |= (with_new || hidden.contains(&line.text)) && !shown[index];
+            }
         }
         (0..lines.len())
             .filter(|&index| is_hidden[index] && !seen[index])
@@ -103,17 +107,9 @@ impl Record {
         self.0.last().is_some_and(|layer| self.unseen(seen, file, text).len() * 2 < layer.hidden.len())
     }
 
-    /// A line of `new` that is one of the skeleton's markers, and is not in the file already.
-    pub fn marker_in<'a>(&self, new: &'a str, current: &str) -> Option<&'a str> {
-        let is_marker = |line: &&str| {
-            let is_header = line.contains("[press: ") && line.contains("lines are hidden");
-            is_header
-                || marker_word(line)
-                    .is_some_and(|word| self.0.iter().any(|layer| layer.markers.contains(&word)))
-        };
-        new.lines()
-            .map(str::trim)
-            .filter(is_marker)
-            .find(|marker| !current.lines().any(|line| line.trim() == *marker))
+    /// Whether a line is one of the skeleton's markers.
+    pub fn has_marker(&self, line: &str) -> bool {
+        let word = markers::range_in(line).map(Word::of);
+        word.is_some_and(|word| self.0.iter().any(|layer| layer.markers.contains(&word)))
     }
 }

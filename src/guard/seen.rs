@@ -51,6 +51,23 @@ impl Seen {
         (!text.is_empty() && !self.had_whole(file) && is_complete()).then(|| whole(file))
     }
 
+    /// The numbers of a file's lines that it has not seen, if it was given the file's outline. After a move, only the
+    /// text tells that it had a skeleton or an outline of the file.
+    pub(super) fn unseen_of_outlined(&self, file: &Path, text: &str) -> Vec<usize> {
+        let is_moved = self.facts.has(Fact::GivenPartOf(text)) && !self.facts.has(Fact::GivenSkeleton(file));
+        if !(is_moved || self.facts.has(Fact::GivenOutline(file))) || self.had_whole(file) {
+            return Vec::new();
+        }
+        let lines = marks::of_file(text);
+        let is_seen = marks::vouched(&lines, &self.marks(file));
+        lines
+            .iter()
+            .zip(is_seen)
+            .filter(|(_, is_seen)| !is_seen)
+            .filter_map(|(line, _)| line.number)
+            .collect()
+    }
+
     pub(super) fn was_denied(&self, fingerprint: Word) -> bool {
         self.sightings.iter().any(|sighting| sighting.marks == [fingerprint])
     }

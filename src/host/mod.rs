@@ -2,10 +2,16 @@
 
 pub mod claude;
 mod codex;
+pub mod editors;
 mod gemini;
 mod opencode;
+pub mod other_hooks;
+mod patch;
 mod payload;
 mod place;
+mod process;
+mod rules;
+mod session;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -15,9 +21,11 @@ use serde_json::Value;
 
 use crate::model::{Context, Event, Profile, Variables};
 use crate::pipeline::{DroppedCalls, Reply};
-use crate::query::IsDenied;
+use crate::project::Access;
 use crate::store::Store;
+use other_hooks::OtherHook;
 pub use place::Place;
+pub use session::{Role, Session};
 
 pub const DEFAULT: &dyn Host = &claude::ClaudeCode;
 pub const ALL: [&dyn Host; 4] = [DEFAULT, &codex::Codex, &gemini::Gemini, &opencode::OpenCode];
@@ -39,8 +47,15 @@ pub trait Host: Sync {
     fn folder(&self, payload: &Value) -> Option<PathBuf> {
         payload::folder(payload)
     }
+    fn context(&self, payload: &Value) -> Context {
+        payload::context(payload)
+    }
+    /// Leaves what the session's later commands will need. This is all that some payloads are for.
+    fn prepare(&self, _payload: &Value, _session: &Session) -> Result<()> {
+        Ok(())
+    }
     /// `None` for a payload that press has no part in.
-    fn decode(&self, payload: &Value) -> Result<Option<Step>>;
+    fn decode(&self, payload: &Value, session: &Session) -> Result<Option<Event>>;
     /// Finds the calls that the payload's context has made, but no longer holds.
     fn dropped_calls(&self, _payload: &Value) -> DroppedCalls {
         Box::new(|| Ok(Default::default()))
@@ -58,16 +73,14 @@ pub trait Host: Sync {
     fn project_folder(&self) -> Option<PathBuf> {
         None
     }
-    /// Tells which of a project's files the user keeps from the agent. `folder` is the working directory, and
-    /// `paths` are all the files, from `root`.
-    fn read_rules(
-        &self,
-        _root: &Path,
-        _folder: &Path,
-        _paths: &mut dyn Iterator<Item = &String>,
-    ) -> Result<IsDenied> {
-        Ok(Box::new(|_| false))
+    /// What its hook and its commands both know a session by.
+    fn session_id(&self, _session: &Session) -> Option<String> {
+        None
     }
+    /// Adds its rules on which files the agent may read without asking.
+    fn restrict(&self, session: &Session, access: &mut Access) -> Result<()>;
+    /// Those besides press's that run after a tool.
+    fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>>;
 
     /// What its settings put in the environment of hooks and commands.
     fn variables(&self, _place: &Place) -> Result<Variables> {
@@ -77,9 +90,13 @@ pub trait Host: Sync {
     /// From every settings file, unless a scope is given. What `install` noted may be in any of the stores.
     fn uninstall(&self, place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report>;
     fn inspect(&self, place: &Place) -> Result<Inspection>;
+    /// An error where a rule of the user's would keep a view from reaching the model.
+    fn check_views(&self, _session: &Session) -> Option<Finding> {
+        None
+    }
 }
 
-/// An event, and where it happened.
+/// An event in a transcript, and where it happened.
 pub struct Step {
     pub context: Context,
     pub folder: Option<PathBuf>,

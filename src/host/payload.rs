@@ -34,6 +34,12 @@ pub fn note(payload: &Value, text: &str) -> Value {
     json!({"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], "additionalContext": text}})
 }
 
+/// The reply of Claude Code and Codex that stops a call.
+pub fn denial(reason: &str) -> Value {
+    let denial = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason});
+    json!({"hookSpecificOutput": denial})
+}
+
 /// For a result that the host has saved to a file, and of which it would send `preview`.
 pub fn load_saved(call: &mut Call, path: &str, preview: String) {
     (call.preview, call.saved_to) = (Some(preview), Some(path.into()));

@@ -13,7 +13,7 @@ use super::schema;
 use super::snapshot::{DAMAGED, Snapshot};
 use super::update::{Changes, Progress, update};
 use super::walk::{self, Listing};
-use crate::store::{self, Project, Store};
+use crate::store::{self, ProjectStore, Store};
 
 const STACK_BYTES: usize = 64 << 20;
 /// Another process may commit while the index is being opened.
@@ -51,7 +51,7 @@ pub(super) struct Opened {
 /// Waits for any other build. `progress` is told how many files are parsed, and of how many.
 pub fn build(
     store: &Store,
-    project: &Project,
+    project: &ProjectStore,
     force: bool,
     progress: Progress<'_>,
 ) -> Result<(Report, Current)> {
@@ -68,7 +68,7 @@ pub fn build(
 }
 
 /// Never waits for another build, and needs no store that can be written.
-pub fn current(store: &Store, project: &Project) -> Result<Current> {
+pub fn current(store: &Store, project: &ProjectStore) -> Result<Current> {
     walk::check_root(&project.root)?;
     in_pool(|| {
         let (listing, opened) = rayon::join(|| walk::walk(project), || on_disk(project));
@@ -97,7 +97,7 @@ pub fn current(store: &Store, project: &Project) -> Result<Current> {
 
 /// How many files a build would add, parse again or remove, and those that it would pass over. `None` without a
 /// sound index.
-pub fn stale_files(project: &Project) -> Option<(usize, Vec<String>)> {
+pub fn stale_files(project: &ProjectStore) -> Option<(usize, Vec<String>)> {
     let (manifest, listing) = (on_disk(project)?.manifest, walk::walk(project));
     Some((Changes::of(project, &listing, &manifest).count(), listing.others))
 }
@@ -108,7 +108,7 @@ fn in_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
 }
 
 fn update_on_disk(
-    project: &Project,
+    project: &ProjectStore,
     opened: Option<Opened>,
     listing: &Listing,
     progress: Progress<'_>,
@@ -122,7 +122,7 @@ fn update_on_disk(
     }
 }
 
-fn update_in_memory(project: &Project, listing: &Listing) -> Result<(Opened, Report)> {
+fn update_in_memory(project: &ProjectStore, listing: &Listing) -> Result<(Opened, Report)> {
     let run = |opened: Opened| update(project, opened, listing, None, &|_, _| {});
     let copy = attempted(|| Opened::checked(Index::open(copy_in_memory(project)?)?, project));
     match copy.and_then(|opened| unless_damaged(|| run(opened))) {
@@ -140,11 +140,11 @@ fn attempted(open: impl Fn() -> Result<Opened>) -> Option<Opened> {
     (0..OPEN_ATTEMPTS).find_map(|_| unless_damaged(&open))
 }
 
-fn on_disk(project: &Project) -> Option<Opened> {
+fn on_disk(project: &ProjectStore) -> Option<Opened> {
     attempted(|| Opened::checked(Index::open_in_dir(project.index_folder().join("tantivy"))?, project))
 }
 
-fn copy_in_memory(project: &Project) -> Result<RamDirectory> {
+fn copy_in_memory(project: &ProjectStore) -> Result<RamDirectory> {
     let copy = RamDirectory::create();
     for file in store::entries(&project.index_folder().join("tantivy")) {
         // In memory, a lock is held for as long as its file is there.
@@ -168,7 +168,7 @@ impl Opened {
         Self { index, snapshot: None, manifest: Manifest::default() }
     }
 
-    fn checked(index: Index, project: &Project) -> Result<Self> {
+    fn checked(index: Index, project: &ProjectStore) -> Result<Self> {
         let snapshot = Snapshot::of(&index)?;
         let manifest = Manifest::load(&project.index_folder(), &snapshot.commit).context(DAMAGED)?;
         ensure!(index.schema() == schema::schema() && index.validate_checksum()?.is_empty(), DAMAGED);

@@ -24,7 +24,24 @@ pub struct Hint {
 pub struct Neighbours {
     /// The first few.
     pub names: Vec<String>,
+    /// The file of each.
+    paths: Vec<String>,
     pub count: usize,
+}
+
+impl Hint {
+    /// Leaves only the names that are defined in files which pass a test. The others are still counted.
+    pub fn keep_to(hints: &mut [Self], may_name: impl Fn(&str) -> bool) {
+        let mut verdicts: FxHashMap<String, bool> = FxHashMap::default();
+        for neighbours in hints.iter_mut().flat_map(|hint| [&mut hint.callees, &mut hint.callers]) {
+            let names = std::mem::take(&mut neighbours.names);
+            for (name, path) in names.into_iter().zip(std::mem::take(&mut neighbours.paths)) {
+                if *verdicts.entry(path).or_insert_with_key(|path| may_name(path)) {
+                    neighbours.names.push(name);
+                }
+            }
+        }
+    }
 }
 
 /// All the neighbours of one file's definitions. They are stored, so that an edit changes only its own part of them.
@@ -158,7 +175,12 @@ impl<'a> Update<'a> {
             all.callees.iter().map(|it| (0, it)).chain(all.callers.iter().map(|it| (1, it)))
         {
             let list = &mut hints.entry(neighbour.of).or_default()[side];
-            list.names.extend((list.count < NAMES_IN_HINT).then(|| neighbour.name.to_string()));
+            if list.count < NAMES_IN_HINT
+                && let Some(file) = self.world.file_with(neighbour.file)
+            {
+                list.names.push(neighbour.name.to_string());
+                list.paths.push(self.world.source(file).path.to_owned());
+            }
             list.count += 1;
         }
         (

@@ -13,7 +13,7 @@ use super::manifest::{Digests, Manifest, Seen};
 use super::resolve::{self, FileId, Manifests, Offer, Source, Stage, World};
 use super::schema::{MENTIONS, QUESTIONS, Record, shortened};
 use super::snapshot::{DAMAGED, Snapshot};
-use crate::store::Project;
+use crate::store::ProjectStore;
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::Outline;
@@ -29,7 +29,7 @@ pub struct Parsed {
 }
 
 pub struct Linker<'a> {
-    pub project: &'a Project,
+    pub project: &'a ProjectStore,
     pub old: &'a Manifest,
     /// `None` before the first commit.
     pub snapshot: Option<&'a Snapshot>,

@@ -13,7 +13,7 @@ use crate::syntax::outline::{Kind, Outline, Region};
 use crate::text::Word;
 
 /// Raise this with any change to what is extracted or stored.
-const FORMAT: u32 = 6;
+const FORMAT: u32 = 7;
 
 /// In the order that [`schema`] adds them.
 pub const KEY: Field = Field::from_field_id(0);

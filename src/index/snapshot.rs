@@ -13,7 +13,7 @@ use tantivy::{DocId, DocSet, Index, Segment, SegmentReader, TERMINATED, Term};
 use super::hints::Hint;
 use super::links::{Key, Links};
 use super::schema::{self, MENTIONS, QUESTIONS, Record};
-use crate::store::Project;
+use crate::store::ProjectStore;
 use crate::syntax::outline::Outline;
 use crate::text::Word;
 
@@ -59,7 +59,7 @@ impl Part {
 }
 
 impl Snapshot {
-    pub fn open(project: &Project) -> Result<Self> {
+    pub fn open(project: &ProjectStore) -> Result<Self> {
         Self::of(&Index::open_in_dir(project.index_folder().join("tantivy"))?)
     }
 

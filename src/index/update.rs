@@ -17,7 +17,7 @@ use super::relink::{Linker, Parsed};
 use super::schema::{self, Record};
 use super::snapshot::Snapshot;
 use super::walk::{Found, Listing};
-use crate::store::Project;
+use crate::store::ProjectStore;
 use crate::store::redact::mask;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::{self, Facts, MAX_SOURCE_BYTES};
@@ -38,7 +38,7 @@ pub struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub fn of(project: &Project, listing: &'a Listing, old: &'a Manifest) -> Self {
+    pub fn of(project: &ProjectStore, listing: &'a Listing, old: &'a Manifest) -> Self {
         let has_changed = |file: &&Found| {
             old.files.get(&file.path).is_none_or(|seen| {
                 (file.stamp.is_none() || seen.stamp != file.stamp)
@@ -63,13 +63,13 @@ impl<'a> Changes<'a> {
     }
 }
 
-fn read(project: &Project, path: &str) -> std::io::Result<String> {
+fn read(project: &ProjectStore, path: &str) -> std::io::Result<String> {
     text::read(&project.root.join(path), MAX_SOURCE_BYTES)
 }
 
 /// `folder` is where the manifest goes, and `None` for an index in memory.
 pub fn update(
-    project: &Project,
+    project: &ProjectStore,
     opened: Opened,
     listing: &Listing,
     folder: Option<&Path>,
@@ -141,7 +141,7 @@ struct Added {
 }
 
 fn add_all(
-    project: &Project,
+    project: &ProjectStore,
     files: &[&Found],
     writer: &IndexWriter,
     progress: Progress<'_>,
@@ -155,7 +155,7 @@ fn add_all(
     files.par_iter().with_max_len(4).map(add_one).collect()
 }
 
-fn add(project: &Project, file: &Found, writer: &IndexWriter) -> Result<Added> {
+fn add(project: &ProjectStore, file: &Found, writer: &IndexWriter) -> Result<Added> {
     let path = &file.path;
     let text = read(project, path);
     let seen = Seen { stamp: file.stamp, text: text.as_deref().ok().map(Word::of), ..Seen::default() };

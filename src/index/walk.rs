@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
-use crate::store::{Project, canonical};
+use crate::store::{ProjectStore, canonical};
 use crate::syntax::dialect::{Dialect, may_be_script};
 
 const FIRST_LINE_BYTES: u64 = 256;
@@ -76,7 +76,7 @@ pub fn check_root(root: &Path) -> Result<()> {
     Ok(())
 }
 
-fn entries(project: &Project) -> ignore::Walk {
+fn entries(project: &ProjectStore) -> ignore::Walk {
     let mut walker = ignore::WalkBuilder::new(&project.root);
     // As in git, the ignore files above a repository or a worktree do not apply to it.
     walker.parents(false).require_git(false).filter_entry(|entry| {
@@ -98,7 +98,7 @@ fn is_source(entry: &ignore::DirEntry) -> bool {
 }
 
 /// Stops at the first file that would be indexed.
-pub fn has_code(project: &Project) -> bool {
+pub fn has_code(project: &ProjectStore) -> bool {
     let is_code =
         |entry: ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_file()) && is_source(&entry);
     check_root(&project.root).is_ok() && entries(project).flatten().any(is_code)
@@ -110,7 +110,7 @@ pub fn is_source_path(path: &str) -> bool {
     Dialect::knows(path) && !path.split('/').any(is_skipped)
 }
 
-pub fn walk(project: &Project) -> Listing {
+pub fn walk(project: &ProjectStore) -> Listing {
     let (mut found, mut others, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     for entry in entries(project) {
         let entry = match entry {

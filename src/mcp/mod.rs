@@ -1,10 +1,11 @@
 //! The queries, served over the Model Context Protocol on stdio.
 
+mod call;
 mod roots;
+mod stdio;
 mod tools;
 
-use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use rmcp::model::{
@@ -13,33 +14,26 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio::sync::Mutex;
 
+pub use call::{Answered, Request};
 use roots::{Choice, Roots};
-pub use tools::Question;
 
 const INSTRUCTIONS: &str = include_str!("../../grammars/guide-mcp.txt");
-/// As much as a command's main thread has.
-const STACK_BYTES: usize = 8 << 20;
-
-/// Puts a question to the project that holds a folder.
-pub type Ask = dyn Fn(&Path, &Question) -> Result<Answered> + Send;
-
-pub struct Answered {
-    pub text: String,
-    pub is_found: bool,
-}
 
 struct Server {
+    /// Found at the start, as an upgrade may replace it.
+    press: PathBuf,
     /// Calls take turns, so that after an edit only the first updates the index.
-    ask: Arc<Mutex<Box<Ask>>>,
+    turn: Mutex<()>,
 }
 
-/// Returns when the client closes stdin.
-pub fn serve(ask: Box<Ask>) -> Result<()> {
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build()?;
+/// Returns when the client has closed stdin, and its calls are answered.
+pub fn serve() -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let server = Server { press: std::env::current_exe()?, turn: Mutex::default() };
     let served = runtime.block_on(async {
-        match (Server { ask: Arc::new(Mutex::new(ask)) }).serve(rmcp::transport::stdio()).await {
+        match server.serve(stdio::Stdio::new()).await {
             Ok(service) => Ok(service.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error).context("the client did not start an MCP session"),
@@ -51,19 +45,11 @@ pub fn serve(ask: Box<Ask>) -> Result<()> {
 }
 
 impl Server {
-    async fn answer(&self, request: CallToolRequestParams, roots: Roots) -> Result<CallToolResult> {
-        let (question, root) = tools::parse(&request.name, request.arguments.unwrap_or_default())?;
-        let (Choice { folder, note }, ask) = (roots.choose(root.as_deref())?, self.ask.clone());
-        let work = move || {
-            let answer = ask.lock().unwrap_or_else(|it| it.into_inner())(&folder, &question)?;
-            let content = vec![ContentBlock::text(answer.text + &note)];
-            Ok(if answer.is_found {
-                CallToolResult::success(content)
-            } else {
-                CallToolResult::error(content)
-            })
-        };
-        tokio::task::spawn_blocking(work).await.context("press failed on this call")?
+    async fn answer(&self, call: CallToolRequestParams, client: String, roots: Roots) -> Result<Answered> {
+        let (question, root) = tools::parse(&call.name, call.arguments.unwrap_or_default())?;
+        let Choice { folder, roots, note } = roots.choose(root.as_deref())?;
+        let _turn = self.turn.lock().await;
+        call::run(&self.press, &Request { question, client, folder, roots, note }).await
     }
 }
 
@@ -92,7 +78,12 @@ impl ServerHandler for Server {
             Ok(roots) => roots,
             Err(ask_again) => return Ok(CallToolResponse::InputRequired(ask_again)),
         };
-        let failure = |error| CallToolResult::error(vec![ContentBlock::text(format!("press: {error:#}"))]);
-        Ok(self.answer(request, roots).await.unwrap_or_else(failure).into())
+        let client = context.client_info().map(|it| it.name).unwrap_or_default();
+        let answered = context.ct.run_until_cancelled(self.answer(request, client, roots)).await;
+        // The reply to a cancelled call is not sent.
+        let Answered { text, is_found } =
+            answered.context("cancelled").and_then(|it| it).unwrap_or_else(Answered::error);
+        let content = vec![ContentBlock::text(text)];
+        Ok(if is_found { CallToolResult::success(content) } else { CallToolResult::error(content) }.into())
     }
 }

@@ -6,23 +6,32 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
-use rmcp::RoleServer;
 use rmcp::model::{CallToolRequestParams, InputRequest, InputRequiredResult, ListRootsResult};
 use rmcp::service::RequestContext;
+use rmcp::{RoleServer, ServiceError};
 
-use crate::store::{Project, canonical};
+use crate::host::editors;
+use crate::store::{ProjectStore, canonical};
+use crate::text::echo;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const REQUEST: &str = "roots";
 
-/// The folders that the client has open.
-pub struct Roots(Vec<PathBuf>);
+/// What the client says of the folders that it has open.
+pub enum Roots {
+    /// As it writes them. It may have none, or not know the request.
+    Listed(Vec<String>),
+    /// It has some, and gave no usable answer.
+    Unknown,
+}
 
 pub struct Choice {
     pub folder: PathBuf,
-    /// A line that names the projects which were not searched, or nothing.
+    /// All the usable ones.
+    pub roots: Vec<PathBuf>,
+    /// Lines that name the roots which were not searched, or nothing.
     pub note: String,
 }
 
@@ -34,42 +43,57 @@ impl Roots {
     ) -> Result<Self, InputRequiredResult> {
         let listed: Option<ListRootsResult> =
             if context.client_capabilities().is_none_or(|it| it.roots.is_none()) {
-                None
+                return Ok(Self::Listed(Vec::new()));
             } else if context.protocol_version().is_none_or(|version| version.has_initialize()) {
-                tokio::time::timeout(PATIENCE, context.peer.list_roots()).await.ok().and_then(Result::ok)
+                match tokio::time::timeout(PATIENCE, context.peer.list_roots()).await {
+                    Ok(Err(ServiceError::McpError(_))) => return Ok(Self::Listed(Vec::new())),
+                    answer => answer.ok().and_then(Result::ok),
+                }
             } else if let Some(responses) = &call.input_responses {
                 responses.get(REQUEST).and_then(|roots| serde_json::from_value(roots.clone()).ok())
             } else {
                 let request = (REQUEST.into(), InputRequest::ListRoots(Default::default()));
                 return Err(InputRequiredResult::from_input_requests([request].into()));
             };
-        let folders = listed.into_iter().flat_map(|it| it.roots).filter_map(|root| folder_of(&root.uri));
-        Ok(Self(folders.filter(|folder| folder.is_dir()).map(|folder| canonical(&folder)).collect()))
+        Ok(listed
+            .map_or(Self::Unknown, |it| Self::Listed(it.roots.into_iter().map(|root| root.uri).collect())))
     }
 
-    /// The root that is `wanted`, else the one that the server runs in, else the first. With none, its own folder.
-    pub fn choose(mut self, wanted: Option<&str>) -> Result<Choice> {
+    /// The root that is `wanted`, else the one that the server runs in, else the first.
+    pub fn choose(self, wanted: Option<&str>) -> Result<Choice> {
         let own = canonical(Path::new("."));
-        self.0.sort_by_key(|root| !own.starts_with(root));
-        if self.0.is_empty() {
-            self.0.push(own);
+        let written = match (self, editors::folders_in_variable()) {
+            (Self::Listed(roots), _) if !roots.is_empty() => roots,
+            (_, Some(folders)) => folders,
+            (Self::Listed(_), None) => vec![own.to_string_lossy().into_owned()],
+            (Self::Unknown, None) => bail!("the client did not list its roots, so the project is not known"),
+        };
+        let (mut roots, mut unusable) = (Vec::new(), Vec::new());
+        for root in &written {
+            match folder_of(root) {
+                Some(folder) => roots.push(folder),
+                None => unusable.push(echo(root)),
+            }
         }
+        let unusable = unusable.join(", ");
+        ensure!(!roots.is_empty(), "the client's root is not a folder on this machine: {unusable}");
+        roots.sort_by_key(|root| !own.starts_with(root));
         let folder = match wanted {
-            Some(wanted) => self.0.iter().find(|root| root.ends_with(wanted)).with_context(|| {
-                format!("`root` must be one of the client's folders: {}", listed(self.0.iter()))
+            Some(wanted) => roots.iter().find(|root| root.ends_with(wanted)).with_context(|| {
+                format!("`root` must be one of the client's folders: {}", listed(roots.iter()))
             })?,
-            None => &self.0[0],
+            None => &roots[0],
         };
-        let project = Project::root_of(folder, None);
-        let others = listed(self.0.iter().filter(|root| !root.starts_with(&project)));
-        let note = match others.is_empty() || wanted.is_some() {
-            true => String::new(),
-            false => format!(
-                "[press: only {} was searched. For another, give root: {others}]\n",
-                project.display()
-            ),
-        };
-        Ok(Choice { folder: folder.clone(), note })
+        let project = ProjectStore::root_of(folder, None);
+        let others = listed(roots.iter().filter(|root| !root.starts_with(&project)));
+        let (project, mut note) = (project.display(), String::new());
+        if wanted.is_none() && !unusable.is_empty() {
+            note += &format!("[press: this is from {project}. Not a folder on this machine: {unusable}]\n");
+        }
+        if wanted.is_none() && !others.is_empty() {
+            note += &format!("[press: only {project} was searched. For another, give root: {others}]\n");
+        }
+        Ok(Choice { folder: folder.clone(), roots, note })
     }
 }
 
@@ -77,8 +101,16 @@ fn listed<'a>(folders: impl Iterator<Item = &'a PathBuf>) -> String {
     folders.map(|folder| folder.to_string_lossy()).collect::<Vec<_>>().join(", ")
 }
 
-fn folder_of(uri: &str) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.strip_prefix("file://")?).decode_utf8_lossy();
-    // `file:///C:/work`
-    Some(if cfg!(windows) { path.trim_start_matches('/') } else { &path }.into())
+/// A root is a `file:` address, or in some editors a bare path. `None` unless it is a folder here.
+fn folder_of(root: &str) -> Option<PathBuf> {
+    let path = match root.strip_prefix("file://") {
+        Some(address) => {
+            let path =
+                percent_decode_str(address.strip_prefix("localhost").unwrap_or(address)).decode_utf8_lossy();
+            // `file:///C:/work`
+            PathBuf::from(if cfg!(windows) { path.trim_start_matches('/') } else { &path })
+        }
+        None => root.into(),
+    };
+    (path.is_absolute() && path.is_dir()).then(|| canonical(&path))
 }

@@ -1,16 +1,19 @@
 //! The four tools. Their definitions are paid for on every turn, so together they keep to 700 tokens.
 //!
-//! A parameter has the name of the command's flag, which the notes in an answer may mention.
+//! A parameter has the name of the command's flag, which is what the notes in an answer call it.
 
 use anyhow::{Context as _, Result, ensure};
-use rmcp::model::{JsonObject, Tool, ToolAnnotations};
-use serde::Deserialize;
+use rmcp::model::{JsonObject, MetaObject, Tool, ToolAnnotations};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::host;
 use crate::query::{self, Answer, Code};
 
-#[derive(Deserialize)]
+/// Without it, Claude Code offers a tool only after a search for it.
+const ALWAYS_LOAD: &str = "anthropic/alwaysLoad";
+
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Question {
     Source {
@@ -111,4 +114,5 @@ fn tool(name: &'static str, description: &'static str, mut properties: Value, re
     let schema = json!({"type": "object", "properties": properties, "required": required});
     Tool::new(name, description, rmcp::model::object(schema))
         .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
+        .with_meta(MetaObject(rmcp::model::object(json!({ALWAYS_LOAD: true}))))
 }

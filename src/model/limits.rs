@@ -35,11 +35,11 @@ impl Default for Limits {
 
 impl Limits {
     /// The variables that are on or off.
-    pub const SWITCHES: [&str; 3] = ["PRESS", "PRESS_GUIDE", "PRESS_SKELETON"];
+    pub const SWITCHES: [&str; 4] = ["PRESS", "PRESS_GUIDE", "PRESS_SKELETON", "PRESS_FAILURES"];
 
     pub fn of(variables: &Variables) -> Result<Self> {
         let default = Self::default();
-        let [enabled, guide, skeletons] = Self::SWITCHES.map(|name| variables.switch(name));
+        let [enabled, guide, skeletons, _] = Self::SWITCHES.map(|name| variables.switch(name));
         Ok(Self {
             enabled: enabled.unwrap_or(default.enabled),
             guide: guide.unwrap_or(default.guide),

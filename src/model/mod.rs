@@ -136,6 +136,15 @@ pub struct Change {
     pub hunks: Vec<Hunk>,
 }
 
+impl Change {
+    /// For a call that replaces whole files. Each path comes with its new text.
+    pub fn of_whole_files(tool: &str, files: impl IntoIterator<Item = (String, String)>) -> Self {
+        let hunk =
+            |(path, new): (String, String)| Hunk { path: path.into(), old: None, new, file_then: None };
+        Self { id: String::new(), tool: tool.into(), hunks: files.into_iter().map(hunk).collect() }
+    }
+}
+
 pub struct Hunk {
     pub path: PathBuf,
     /// `None` when the whole file is replaced.

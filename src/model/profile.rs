@@ -19,6 +19,8 @@ pub struct Profile {
     pub added_argument: Option<&'static str>,
     /// The tools that press leaves alone unless the user says otherwise, as comma-separated globs.
     pub exempt_tools: &'static str,
+    /// The tool that runs a command line, as its hooks name it.
+    pub shell_tool: &'static str,
     /// Its word for reading a file, as a command: "Read".
     pub read: &'static str,
     /// How to ask for some lines only: "with offset/limit".
@@ -56,6 +58,7 @@ impl Profile {
             no_skeletons: None,
             added_argument: None,
             exempt_tools: "",
+            shell_tool: "Bash",
             read: "Read",
             in_ranges: "with offset/limit",
             max_output_bytes: bytes,

@@ -2,6 +2,9 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     Exempt,
+    OtherHook,
+    RulesUnknown,
+    Withheld,
     Failed,
     Unfinished,
     StatusUnknown,
@@ -30,6 +33,7 @@ pub enum Refusal {
     NoView,
     Lookalike,
     SavesTooLittle,
+    DropsHeldLines,
     Unverified,
     StoreUnwritable,
 }
@@ -38,6 +42,9 @@ impl Refusal {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Exempt => "the tool is exempt",
+            Self::OtherHook => "another hook may take something out of it",
+            Self::RulesUnknown => "the agent's settings cannot be read",
+            Self::Withheld => "`press show` would withhold it",
             Self::Failed => "a hook cannot replace a failure",
             Self::Unfinished => "interrupted or in the background",
             Self::StatusUnknown => "its exit status is not known, and a replacement would drop it",
@@ -66,6 +73,7 @@ impl Refusal {
             Self::NoView => "no view for this output",
             Self::Lookalike => "holds text that could pass for press's own",
             Self::SavesTooLittle => "would save too little",
+            Self::DropsHeldLines => "a view would drop lines that the host's preview has",
             Self::Unverified => "the view failed verification",
             Self::StoreUnwritable => "the store cannot take it",
         }

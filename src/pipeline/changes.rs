@@ -2,23 +2,26 @@
 
 use std::cell::LazyCell;
 use std::io::ErrorKind;
+use std::path::Path;
 
 use super::classify::CommandLine;
 use super::{Pipeline, Reply};
 use crate::guard::record::Record;
 use crate::guard::seen::{self, Seen};
-use crate::guard::{Guard, Target, Verdict};
+use crate::guard::{Guard, Target, Verdict, markers};
 use crate::model::{Change, Delivery, Hunk, MAX_TEXT_BYTES};
+use crate::project::text_to_compare;
 use crate::store::context::{Fact, Facts, Sighting};
 use crate::store::log::{Entry, Outcome};
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::text::{self, Word};
+use crate::text::Word;
 use crate::tokens::estimate;
-use crate::view::Kind;
+use crate::view::{Kind, skeleton};
 
 impl Pipeline {
-    fn is_guarding(&self) -> bool {
-        self.limits.skeletons || self.store.has_guard_records()
+    /// Whether press follows what this context sees.
+    fn is_guarding(&self, facts: &Facts) -> bool {
+        self.limits.skeletons || self.store.has_guard_records() || facts.has(Fact::GivenAnyOutline)
     }
 
     /// What is in the context now.
@@ -27,19 +30,36 @@ impl Pipeline {
         Seen::of(&self.memory(), &dropped)
     }
 
-    /// `None` for a hunk in a file in which press hid nothing.
-    fn target<'a>(&self, hunk: &'a Hunk) -> Option<Target<'a>> {
+    /// `None` for a hunk that can land on no hidden line, and has no marker.
+    fn target<'a>(&self, hunk: &'a Hunk, facts: &Facts) -> Option<Target<'a>> {
         let file = self.file(&hunk.path);
-        let record = Record::of(&self.store, &file)?;
-        let text = match hunk.file_then.clone().map_or_else(|| text::read(&file, MAX_TEXT_BYTES), Ok) {
+        // In any other host no line would ever count as seen.
+        let record = self.host.reports_deliveries.then(|| Record::of(&self.store, &file)).flatten();
+        let had_part = facts.has(Fact::GivenAnyOutline) || facts.has(Fact::GivenAnySkeleton);
+        let has_marker = || hunk.new.lines().any(|line| markers::range_in(line).is_some());
+        if record.is_none() && !(had_part && hunk.old.is_none()) && !has_marker() {
+            return None;
+        }
+        let text = match hunk.file_then.clone().map_or_else(|| text_to_compare(&file, MAX_TEXT_BYTES), Ok) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             text => self.checked("read a guarded file", text)?,
         };
-        Some(Target { hunk, file, text, record })
+        let may_quote = hunk.old.is_some() && record.is_some() && self.may_quote(&file, facts);
+        Some(Target { hunk, file, text, may_quote, record })
+    }
+
+    /// A denial comes before the host's own checks, and passes no other hook.
+    fn may_quote(&self, file: &Path, facts: &Facts) -> bool {
+        let is_readable = match facts.has(Fact::GivenSkeleton(file)) {
+            true => self.project.may_read_again(file),
+            false => self.project.may_read(file),
+        };
+        is_readable && self.project.other_hook(self.host.read, false).is_ok_and(|hook| hook.is_none())
     }
 
     pub(super) fn before_change(&self, change: &Change) -> Option<Reply> {
-        let targets: Vec<_> = change.hunks.iter().filter_map(|hunk| self.target(hunk)).collect();
+        let facts = self.memory().facts();
+        let targets: Vec<_> = change.hunks.iter().filter_map(|hunk| self.target(hunk, &facts)).collect();
         let path = self.project.relative(&targets.first()?.file);
         let outline = |it: &Target<'_>| self.outlines().without_hints(&it.file, &it.text);
         let guard = Guard { host: self.host, seen: &self.seen(), tool: &change.tool };
@@ -63,13 +83,13 @@ impl Pipeline {
     }
 
     pub(super) fn after_change(&self, change: &Change) {
-        if !self.is_guarding() {
+        if !self.is_guarding(&self.memory().facts()) {
             return;
         }
         for hunk in &change.hunks {
             let file = self.file(&hunk.path);
             self.note([Fact::Touched(&file)]);
-            let text = text::read(&file, MAX_TEXT_BYTES).unwrap_or_default();
+            let text = text_to_compare(&file, MAX_TEXT_BYTES).unwrap_or_default();
             self.note_sightings(&change.id, [seen::written(&file, &text, &hunk.new)]);
             self.note_sightings(&change.id, hunk.old.is_none().then(|| seen::whole(&file)));
         }
@@ -90,7 +110,7 @@ impl Pipeline {
             let printed = delivery.command.iter().flat_map(|line| CommandLine::new(line).printed_files());
             for file in delivery.file.clone().into_iter().chain(printed).map(|path| self.file(&path)) {
                 // Most of a command's words are no file.
-                let Ok(text) = text::read(&file, MAX_SOURCE_BYTES) else { continue };
+                let Ok(text) = text_to_compare(&file, MAX_SOURCE_BYTES) else { continue };
                 self.note_sightings(&delivery.call_id, seen.completes(&file, &text));
                 let is_read_back = |record: Record| record.is_read_back(&seen, &file, &text);
                 if facts.has_only_skeleton(&file) && Record::of(&self.store, &file).is_some_and(is_read_back)
@@ -101,10 +121,26 @@ impl Pipeline {
         }
     }
 
+    /// Notes each file that `press source` has outlined, by command or over MCP, for a context that has not had it whole.
+    fn note_outlines(&self, deliveries: &[Delivery]) {
+        let facts = LazyCell::new(|| self.memory().facts());
+        for delivery in deliveries.iter().filter(|it| it.file.is_none()) {
+            for path in delivery.text.lines().filter_map(skeleton::path_in_heading) {
+                let file = self.file(&self.project.root().join(path));
+                if let Ok(text) = text_to_compare(&file, MAX_SOURCE_BYTES)
+                    && !facts.has(Fact::GivenWhole(&file))
+                {
+                    self.note([Fact::GivenOutline(&file), Fact::GivenAnyOutline, Fact::GivenPartOf(&text)]);
+                }
+            }
+        }
+    }
+
     pub(super) fn end_turn(&self, deliveries: &[Delivery]) {
+        self.note_outlines(deliveries);
         let facts = self.memory().facts();
         let was_replaced = |delivery: &Delivery| facts.has(Fact::Replaced(&delivery.call_id));
-        if self.is_guarding() {
+        if self.is_guarding(&facts) {
             for delivery in deliveries {
                 let file = delivery.file.as_ref().map(|path| self.file(path));
                 let hides_lines = file.is_some() && was_replaced(delivery);

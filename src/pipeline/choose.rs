@@ -3,6 +3,7 @@
 use super::Pipeline;
 use super::classify::{Classified, Kind};
 use super::gate::{Admitted, Cut, Room};
+use super::held::Subject;
 use crate::model::Refusal;
 use crate::text::Word;
 use crate::tokens::Size;
@@ -17,6 +18,13 @@ const FILES_IN_DIFF_SHARE: usize = 10;
 
 pub(super) fn for_digest(room: Room) -> Size {
     room.most.minus(DIGEST_FOOTER).unwrap_or_default()
+}
+
+/// With a marker after each run.
+fn size_of_rows(lines: &[&str], rows: &[usize]) -> Size {
+    let runs = rows.chunk_by(|a, b| a + 1 == *b).count();
+    let markers = std::iter::repeat_n(Size::of_line("… 10000-10000"), runs);
+    rows.iter().map(|row| Size::of_line(lines[*row])).chain(markers).fold(Size::default(), Size::plus)
 }
 
 /// What a digest must know of each line.
@@ -68,29 +76,28 @@ impl Pipeline {
         classes: Vec<Line<'a>>,
         room: Room,
     ) -> Result<Admitted, Refusal> {
-        let (lines, size, total) = (result.lines, for_digest(room), result.bytes(|_| true));
-        let is_mostly = |is_counted: fn(&Kind) -> bool| result.bytes(is_counted) * 2 > total;
-        if is_mostly(|kind| *kind == Kind::Diff) {
-            return self.contents(result, room);
-        }
-        if result.bytes(Kind::is_content) > size.length / 2 {
+        let (lines, subject, kept) = (result.lines, Subject::of(result), room.held.rows(result, &classes));
+        if subject != Subject::Diff && result.bytes(Kind::is_content) > for_digest(room).length / 2 {
             return Err(Refusal::PrintsFile);
         }
-        if is_mostly(|kind| *kind == Kind::Hits) {
-            if let Some(Ok(view)) = search.without_long_lines().map(|view| self.admit(&view, room)) {
+        let size = for_digest(room).minus(size_of_rows(lines, &kept)).ok_or(Refusal::DropsHeldLines)?;
+        let admit = |view: &View<'_>| self.admit_keeping(view, &kept, room);
+        if subject == Subject::Diff {
+            return admit(&self.contents(result, room.cut, size)?);
+        }
+        if subject == Subject::Hits {
+            if let Some(Ok(view)) = search.without_long_lines().map(|view| admit(&view)) {
                 return Ok(view);
             }
             let summary = search.summary(&result.disk.definitions(search, &self.outlines()), size.length);
-            return self.admit(&summary.ok_or(Refusal::NoView)?, room);
+            return admit(&summary.ok_or(Refusal::NoView)?);
         }
         let prompt = self.prompt_terms();
-        if is_mostly(|kind| matches!(kind, Kind::Diagnostics(_))) {
-            return self
-                .admit(&diagnostics::summary::view(lines, &result.reports(), classes, &prompt, size), room);
+        if result.bytes(|kind| matches!(kind, Kind::Diagnostics(_))) * 2 > result.bytes(|_| true) {
+            return admit(&diagnostics::summary::view(lines, &result.reports(), classes, &prompt, size));
         }
-        let summary =
-            is_mostly(|kind| *kind == Kind::Listing).then(|| listing::summary(lines, &prompt, size.length));
-        if let Some(Ok(view)) = summary.flatten().map(|view| self.admit(&view, room)) {
+        let summary = (subject == Subject::Listing).then(|| listing::summary(lines, &prompt, size.length));
+        if let Some(Ok(view)) = summary.flatten().map(|view| admit(&view)) {
             return Ok(view);
         }
         if room.cut != Cut::Failure && result.rows(Kind::FilteredLog).next().is_some() {
@@ -101,12 +108,12 @@ impl Pipeline {
         if view.folds().next().is_some_and(|(rows, _)| rows.len() == lines.len()) {
             return Err(Refusal::NoView);
         }
-        self.admit(&view, room)
+        admit(&view)
     }
 
-    fn contents(&self, result: &Classified<'_>, room: Room) -> Result<Admitted, Refusal> {
+    fn contents<'a>(&self, result: &Classified<'a>, cut: Cut, size: Size) -> Result<View<'a>, Refusal> {
         let files = result.bytes(|kind| matches!(kind, Kind::File(_)));
-        if room.cut == Cut::Budget || files * FILES_IN_DIFF_SHARE > result.bytes(|_| true) {
+        if cut == Cut::Budget || files * FILES_IN_DIFF_SHARE > result.bytes(|_| true) {
             return Err(Refusal::PrintsFile);
         }
         let (mut changed, outlines) =
@@ -116,8 +123,7 @@ impl Pipeline {
                 file.name_definitions(&outline);
             }
         }
-        let view = contents::view(result.lines, &changed, for_digest(room));
-        self.admit(&view.ok_or(Refusal::PrintsFile)?, room)
+        contents::view(result.lines, &changed, size).ok_or(Refusal::PrintsFile)
     }
 
     fn prompt_terms(&self) -> Vec<Word> {

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::Pipeline;
 use super::classify::{Classified, Kind};
+use super::held::Held;
 use crate::guard::record::record_hidden;
 use crate::model::{Call, Profile, Refusal};
 use crate::store::context::Fact;
 use crate::store::redact::Redacted;
-use crate::text;
 use crate::tokens::Size;
 use crate::trace::trace;
-use crate::view::{self, Verified, View};
+use crate::view::{self, Fold, Verified, View};
 
 /// Stands in for the id when a view is measured before its text is stashed. An id is longer only if two texts'
 /// hashes share 36 bits.
@@ -67,6 +67,7 @@ impl Reply {
 pub struct Room {
     pub most: Size,
     pub cut: Cut,
+    pub held: Held,
 }
 
 /// What is cut whatever press does, so that a digest may stand in for a view.
@@ -121,6 +122,18 @@ impl Pipeline {
         Ok(Admitted { view, size, is_excused })
     }
 
+    /// As [`Self::admit`], for a view of a result that the host would cut. `kept` has the rows that it may not drop.
+    pub(super) fn admit_keeping(
+        &self,
+        view: &View<'_>,
+        kept: &[usize],
+        room: Room,
+    ) -> Result<Admitted, Refusal> {
+        let admitted = self.admit(&view.keeping(kept), room)?;
+        let drops_one = |fold: &Fold| kept.iter().any(|row| fold.rows.contains(row));
+        if admitted.view.folds.iter().any(drops_one) { Err(Refusal::DropsHeldLines) } else { Ok(admitted) }
+    }
+
     /// Stashes the text, records the lines of a file that the view hides, and only then replies. `stashed` is
     /// the text's id, if it is in the stash already.
     pub(super) fn replace(
@@ -134,6 +147,10 @@ impl Pipeline {
         if text.is_changed() {
             return Err(Refusal::Credentials);
         }
+        // Promise 1 would not hold for a text that this agent cannot get back.
+        if !self.project.could_recall(&self.origin(call), text).map_err(|_| Refusal::RulesUnknown)? {
+            return Err(Refusal::Withheld);
+        }
         let file = if is_excused { None } else { file_to_guard(result, &view, self.host)? };
         let id = match stashed {
             Some(id) => id.to_owned(),
@@ -144,7 +161,7 @@ impl Pipeline {
         if let Some(file) = file {
             let recorded = record_hidden(&self.store, file, text, &view.folds);
             self.checked("record the hidden lines", recorded).ok_or(Refusal::StoreUnwritable)?;
-            facts.extend([Fact::GivenSkeleton(file), Fact::GivenAnySkeleton]);
+            facts.extend([Fact::GivenSkeleton(file), Fact::GivenAnySkeleton, Fact::GivenPartOf(text)]);
         }
         if !facts.is_empty() {
             self.note(facts);
@@ -154,7 +171,7 @@ impl Pipeline {
 
     /// A file as it is on disk, which hides nothing.
     pub(super) fn whole_file(&self, file: &Path) -> Result<Reply, Refusal> {
-        let text = text::read(file, self.host.max_file_bytes).map_err(|_| Refusal::TooLarge)?;
+        let text = self.project.read_again(file, self.host.max_file_bytes).map_err(|_| Refusal::TooLarge)?;
         Ok(Reply { effect: Effect::Source, text })
     }
 }

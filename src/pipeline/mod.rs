@@ -4,7 +4,7 @@ mod changes;
 mod choose;
 pub mod classify;
 mod gate;
-pub mod outlines;
+mod held;
 mod output;
 mod read;
 mod wishes;
@@ -15,16 +15,16 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 
 use crate::model::{Call, Context, Event, Extent, Limits, Profile, Refusal, Source, Status};
+use crate::project::{Outlines, Project};
 use crate::store::context::{Fact, Memory};
 use crate::store::log::{Entry, Outcome};
 use crate::store::redact::Redacted;
-use crate::store::{self, Project, Store};
+use crate::store::{self, Store};
+use crate::text;
 use crate::tokens::{Size, estimate};
 use crate::view::Kind;
-use crate::{index, text};
 use gate::Replacement;
 pub use gate::{Effect, Reply};
-use outlines::Outlines;
 
 /// Finds the ids of the calls that a rewind or a compaction has taken out of the context. Only the guard asks.
 pub type DroppedCalls = Box<dyn Fn() -> anyhow::Result<FxHashSet<String>>>;
@@ -35,8 +35,6 @@ pub struct Pipeline {
     pub limits: Limits,
     pub host: &'static Profile,
     pub context: Context,
-    /// Where relative paths start.
-    pub folder: PathBuf,
     /// No file is parsed after this.
     pub deadline: Instant,
     /// The folder of the user's own log rules.
@@ -132,20 +130,20 @@ impl Pipeline {
     }
 
     fn file(&self, path: &Path) -> PathBuf {
-        store::canonical(&self.folder.join(path))
+        store::canonical(&self.project.folder().join(path))
     }
 
-    fn outlines(&self) -> Outlines {
-        Outlines::new(self.project.clone(), self.deadline)
+    fn outlines(&self) -> Outlines<'_> {
+        self.project.outlines(self.deadline)
     }
 
     fn log(&self, entry: Entry) {
-        self.project.log(&self.store, entry);
+        self.project.log(entry);
     }
 
     /// The note that tells an agent about the index, at the start of each context.
     fn guide(&self) -> Option<Reply> {
-        if !self.limits.guide || !index::has_code(&self.project) {
+        if !self.limits.guide || !self.project.has_code() {
             return None;
         }
         Some(self.told("guide", Reply::guide()))
@@ -165,10 +163,10 @@ impl Pipeline {
 
     fn result(&self, call: &Call) -> Option<Reply> {
         let plain = unhooked_size(call);
-        let decision = match &call.source {
-            _ if self.limits.exempts(&call.tool, self.host) => Decision::left(Refusal::Exempt),
-            Source::File { path, extent } => self.read(call, plain, &self.file(path), *extent),
-            _ => self.output(call, plain),
+        let decision = match (self.may_touch(call), &call.source) {
+            (Err(refusal), _) => Decision::left(refusal),
+            (Ok(()), Source::File { path, extent }) => self.read(call, plain, &self.file(path), *extent),
+            (Ok(()), _) => self.output(call, plain),
         };
         if let (Outcome::Recall | Outcome::Reread, Some(saved)) = (decision.outcome, &call.saved_to) {
             self.note([Fact::HoldsRecall(&self.file(saved))]);
@@ -186,10 +184,37 @@ impl Pipeline {
         decision.reply.ok().or(hint)
     }
 
+    /// Whether a result may be saved or replaced at all.
+    fn may_touch(&self, call: &Call) -> Result<(), Refusal> {
+        if self.limits.exempts(&call.tool, self.host) {
+            return Err(Refusal::Exempt);
+        }
+        match self.project.other_hook(&call.tool, matches!(call.source, Source::Command(_))) {
+            Ok(None) => Ok(()),
+            Ok(Some(_)) => Err(Refusal::OtherHook),
+            Err(_) => Err(Refusal::RulesUnknown),
+        }
+    }
+
+    /// The part of a result's row that says where it came from.
+    fn origin(&self, call: &Call) -> Entry {
+        let mut row = Entry { tool: call.tool.clone(), ..Entry::default() };
+        match &call.source {
+            Source::File { path, .. } => row.path = Some(self.project.relative(&self.file(path))),
+            Source::Command(line) => row.command = Some(line.clone()),
+            Source::Search { pattern, .. } => row.pattern = Some(pattern.clone()),
+            Source::Paths { pattern } => row.pattern = pattern.clone(),
+            Source::Other => {}
+        }
+        self.project.sign(&mut row);
+        row
+    }
+
     fn row(&self, call: &Call, plain: Size, decision: &Decision) -> Entry {
         let sent = decision.reply.as_ref().map_or(plain, |reply| Size::of(reply.text()));
         let plain = decision.relay.and_then(|relay| relay.unwrapped).unwrap_or(plain);
-        let mut row = Entry {
+        let is_exempt = matches!(decision.reply, Err(Refusal::Exempt));
+        Entry {
             runs: decision.relay.map_or(0, |relay| relay.runs),
             call: call.id.clone(),
             tool: call.tool.clone(),
@@ -201,17 +226,8 @@ impl Pipeline {
             tokens_before: plain.tokens,
             bytes_after: sent.bytes,
             tokens_after: sent.tokens,
-            ..Entry::default()
-        };
-        match &call.source {
-            _ if matches!(decision.reply, Err(Refusal::Exempt)) => {}
-            Source::File { path, .. } => row.path = Some(self.project.relative(&self.file(path))),
-            Source::Command(line) => row.command = Some(line.clone()),
-            Source::Search { pattern, .. } => row.pattern = Some(pattern.clone()),
-            Source::Paths { pattern } => row.pattern = pattern.clone(),
-            Source::Other => {}
+            ..if is_exempt { Entry::default() } else { self.origin(call) }
         }
-        row
     }
 }
 

@@ -3,6 +3,7 @@
 use super::choose::for_digest;
 use super::classify::{self, Classified, CommandLine, Surroundings, classify, secrets};
 use super::gate::{Cut, Replacement, Room, worthwhile};
+use super::held::Held;
 use super::{Decision, Pipeline, Relay};
 use crate::model::{Call, MAX_TEXT_BYTES, Refusal, Source, Status};
 use crate::store::context::Fact;
@@ -86,8 +87,8 @@ impl Pipeline {
         let lines = text::lines(text);
         let room = self.room(call, plain);
         let around = Surroundings {
-            folder: self.folder.clone(),
-            root: self.project.root.clone(),
+            folder: self.project.folder().into(),
+            root: self.project.root().into(),
             user_rules: self.user_rules.clone(),
             status: call.status,
             is_cut: room.cut != Cut::Nothing,
@@ -107,13 +108,13 @@ impl Pipeline {
     /// A script or a Makefile may call `press run` too, whose view then ends the output.
     fn id_of_inner_run<'t>(&self, output: &'t str, command: &CommandLine<'_>) -> Option<&'t str> {
         let id = view::id_in(output.lines().next_back()?)?;
-        (command.printed_files().is_empty() && self.store.recall(id).is_ok()).then_some(id)
+        (command.printed_files().is_empty() && self.project.recall(id).is_ok()).then_some(id)
     }
 
     /// What the host would have sent for the command that `press run` trimmed. Behind a pipe that is not known.
     fn without_run(&self, call: &Call, command: &CommandLine<'_>) -> Option<Size> {
         command.sole_run().filter(|run| !run.is_piped)?;
-        let whole = self.store.recall(view::id_in(&call.text)?).ok()?;
+        let whole = self.project.recall(view::id_in(&call.text)?).ok()?;
         Some(Size::of(self.host.cut(&whole, call.status).unwrap_or(&whole)))
     }
 
@@ -136,7 +137,15 @@ impl Pipeline {
             false if plain.bytes > budget => Cut::Budget,
             false => Cut::Nothing,
         };
+        let held = match cut {
+            Cut::Nothing | Cut::Budget => Held::default(),
+            Cut::Failure => Held { start: plain.bytes / 2, end: plain.bytes / 2 },
+            // These hosts differ in how they share it out.
+            Cut::Preview if self.host.keeps_end => Held { start: plain.bytes / 2, end: plain.bytes },
+            Cut::Preview => Held { start: self.host.preview(&call.text).len(), end: 0 },
+        };
         Room {
+            held,
             most: Size { bytes, length, tokens: plain.tokens * (100 - MIN_SAVED_TOKEN_PERCENT) / 100 },
             cut,
         }

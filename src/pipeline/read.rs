@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::classify::{self, Classified, CommandLine};
 use super::gate::{Admitted, Cut, Replacement, Room, worthwhile};
+use super::held::Held;
 use super::{Decision, Pipeline, Reply, wishes};
 use crate::files;
 use crate::guard::record::Record;
@@ -42,10 +43,13 @@ impl Pipeline {
             let stashed = is_kept.then(|| self.stash(&text)).flatten();
             let replaced = may_hide.and_then(|()| match extent {
                 Extent::FirstPage => {
-                    self.hide(call, plain, &redact(&rest_of_page(call, file)?), file, &facts, None)
+                    self.hide(call, plain, &redact(&self.rest_of_page(call, file)?), file, &facts, None)
                 }
                 _ => self.hide(call, plain, &text, file, &facts, stashed.as_deref()),
             });
+            if extent == Extent::Whole && replaced.is_err() && !facts.has(Fact::GivenWhole(file)) {
+                self.note([Fact::GivenWhole(file)]);
+            }
             Decision::of(replaced, stashed)
         };
         if is_reread { decision.reread() } else { decision }
@@ -91,7 +95,7 @@ impl Pipeline {
         let headings = answer.lines().filter_map(|line| line.split_once(':'));
         let mut paths = headings
             .filter(|(_, rest)| text::leading_number(rest).is_some_and(|(_, it)| it.starts_with('-')));
-        paths.any(|(path, _)| facts.has_only_skeleton(&self.project.root.join(path)))
+        paths.any(|(path, _)| facts.has_only_skeleton(&self.project.root().join(path)))
     }
 
     /// An older host answers a second read by pointing at the first, which was a skeleton.
@@ -116,7 +120,7 @@ impl Pipeline {
     ) -> Result<Replacement, Refusal> {
         let (lines, budget) = (text::lines(text), self.limits.budget_or_default());
         let admit = |view: &View<'_>, bytes: usize| -> Result<Admitted, Refusal> {
-            self.admit(view, Room { most: Size::at_most(bytes), cut: Cut::Nothing })
+            self.admit(view, Room { most: Size::at_most(bytes), cut: Cut::Nothing, held: Held::default() })
         };
         let is_paged = lines.len() > call.text.matches('\n').count() + 1;
         let size = if is_paged { plain.bytes } else { text.len() };
@@ -158,12 +162,12 @@ impl Pipeline {
             self.note([Fact::ReadBack(file), count]);
         }
     }
-}
 
-/// The whole file whose first page a call returned.
-fn rest_of_page(call: &Call, file: &Path) -> Result<String, Refusal> {
-    let whole = text::read(file, MAX_TEXT_BYTES).map_err(|_| Refusal::PageDiffers)?;
-    if whole.starts_with(&call.text) { Ok(whole) } else { Err(Refusal::PageDiffers) }
+    /// The whole file whose first page a call returned.
+    fn rest_of_page(&self, call: &Call, file: &Path) -> Result<String, Refusal> {
+        let whole = self.project.read_again(file, MAX_TEXT_BYTES).map_err(|_| Refusal::PageDiffers)?;
+        if whole.starts_with(&call.text) { Ok(whole) } else { Err(Refusal::PageDiffers) }
+    }
 }
 
 /// `.env` may be a link to a file of any name.

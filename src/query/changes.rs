@@ -7,10 +7,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::code::{Code, Withheld};
-use super::git::{Base, Git};
+use super::code::Code;
 use super::symbol::Symbol;
-use crate::index::{self, PARSE_TIME};
+use crate::index::PARSE_TIME;
+use crate::project::Changed;
 use crate::store::redact::mask;
 use crate::syntax;
 use crate::syntax::dialect::Dialect;
@@ -105,30 +105,17 @@ fn by_name(versions: &[Version]) -> FxHashMap<&str, Vec<Word>> {
 }
 
 impl Changes {
-    pub fn since(code: &Code, base: &Base) -> Result<Self> {
-        let (git, mut changes) = (Git(&code.root), Self::default());
-        let changed = git.changed_paths(base)?;
-        let mut paths: Vec<&str> = Vec::new();
-        for path in &changed {
-            let is_gone = || index::is_source_path(path) && code.root.join(path).symlink_metadata().is_err();
-            if !code.is_indexed(path) && !is_gone() {
-                changes.unindexed += 1;
-            } else if code.is_denied(path) {
-                code.withhold(path, Withheld::Region(Region::TopLevel));
-            } else {
-                paths.push(path);
-            }
-        }
-        let parse = |(path, text): (&&str, Option<String>)| {
+    pub fn of(code: &Code, changed: Changed) -> Result<Self> {
+        let mut changes = Self { unindexed: changed.unindexed, ..Self::default() };
+        let parse = |(path, text): (String, Option<String>)| {
             let text = text.unwrap_or_default();
-            let outline = Dialect::of(path, &text)
+            let outline = Dialect::of(&path, &text)
                 .and_then(|it| syntax::outline(it, &mask(&text), Instant::now() + PARSE_TIME).ok());
-            (outline.unwrap_or_default(), text)
+            (path, outline.unwrap_or_default(), text)
         };
-        let before: Vec<(Outline, String)> =
-            paths.par_iter().zip(git.texts(base, &paths)?).map(parse).collect();
-        for (path, (outline, text)) in paths.into_iter().zip(before) {
-            changes.add_file(code, path, &outline, &text)?;
+        let before: Vec<_> = changed.sources.into_par_iter().map(parse).collect();
+        for (path, outline, text) in before {
+            changes.add_file(code, &path, &outline, &text)?;
         }
         Ok(changes)
     }
@@ -136,8 +123,8 @@ impl Changes {
     fn add_file(&mut self, code: &Code, path: &str, old_outline: &Outline, old_text: &str) -> Result<()> {
         let (old, mut new) = (versions(old_outline, old_text), Vec::new());
         let old_texts = by_name(&old);
-        if code.is_indexed(path)
-            && let Some(file) = code.file(path)?
+        if code.index.is_indexed(path)
+            && let Some(file) = code.index.file(path)?
         {
             new = versions(&file.outline, &code.text(&file)?.whole);
             for version in &new {

@@ -5,14 +5,13 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::symbol::{Symbol, Text};
+use super::symbol::Symbol;
+use crate::project::Text;
 
 /// A marker would cost as much as this many lines.
 const SHORT_GAP_LINES: u32 = 3;
 /// A longer comment above a definition is a manual, and is left for whoever asks.
 const MAX_COMMENT_LINES: u32 = 30;
-
-pub const GAP_NOTE: &str = "for the lines of \"… A-B\": press source PATH:A-B";
 
 #[derive(Clone)]
 pub struct Excerpt {

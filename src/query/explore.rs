@@ -9,12 +9,11 @@ use super::excerpt::Excerpt;
 use super::lookup::Named;
 use super::relevance::{self, Relevance, Relevant};
 use super::symbol::Symbol;
-use super::{Answer, MAX_BYTES, grouped, note_lines, note_rows, some_of, window};
+use super::{Answer, Audience, grouped, note_lines, note_rows, some_of, window};
 use crate::syntax::outline::Region;
 use crate::tokens::estimate;
 
 pub const DEFAULT_TOKENS: usize = 3000;
-const NEXT_BEST: &str = "[press: next best. For these, or for \"… A-B\": press source NAME... or PATH:A-B]\n";
 /// The rest of the budget is for names.
 const SOURCE_PERCENT: usize = 86;
 /// Source that scores under this share of the best is not worth its tokens.
@@ -31,6 +30,7 @@ const SAME_NAME_PRINTED: usize = 2;
 const SAME_NAME_LISTED: usize = 3;
 
 pub struct Exploration {
+    audience: Audience,
     printed: Vec<Printed>,
     listed: Vec<Symbol>,
     notes: Vec<String>,
@@ -111,13 +111,18 @@ pub fn explore(code: &Code, query: &str, tokens: usize, numbered: bool) -> Resul
         notes.push("no code has any of these words. Try the words that the code would use".into());
     }
     notes.extend(code.coverage_notes(!has_matches));
-    let tokens = tokens.min(MAX_BYTES);
-    let mut answer = Exploration { printed: Vec::new(), listed: Vec::new(), notes, numbered, tokens };
-    let budget = tokens.saturating_sub(answer.cost(&note_lines(&answer.notes)) + answer.cost(NEXT_BEST));
+    let tokens = tokens.min(code.audience.max_bytes());
+    let audience = code.audience;
+    let mut answer =
+        Exploration { audience, printed: Vec::new(), listed: Vec::new(), notes, numbered, tokens };
+    let budget =
+        tokens.saturating_sub(answer.cost(&note_lines(&answer.notes)) + answer.cost(&answer.next_best()));
     let spent = answer.choose_source(code, &relevance, budget * SOURCE_PERCENT / 100)?;
     answer.choose_names(&relevance, budget - spent);
     if has_matches && !answer.is_found() {
-        answer.notes.insert(0, format!("nothing fits in {tokens} tokens. Raise --tokens"));
+        answer
+            .notes
+            .insert(0, format!("nothing fits in {tokens} tokens. Raise {}", audience.option("tokens")));
     }
     Ok(answer)
 }
@@ -125,7 +130,13 @@ pub fn explore(code: &Code, query: &str, tokens: usize, numbered: bool) -> Resul
 impl Exploration {
     /// A text's share of the tokens, or of the host's limit if that is larger.
     fn cost(&self, text: &str) -> usize {
-        estimate(text).max((text.len() * self.tokens).div_ceil(MAX_BYTES))
+        estimate(text).max((text.len() * self.tokens).div_ceil(self.audience.max_bytes()))
+    }
+
+    /// The heading of the names.
+    fn next_best(&self) -> String {
+        let source = self.audience.call("source", "NAME... or PATH:A-B");
+        format!("[press: next best. For these, or for \"… A-B\": {source}]\n")
     }
 
     fn is_shown(&self, symbol: &Symbol) -> bool {
@@ -187,9 +198,9 @@ impl Answer for Exploration {
     fn text(&self) -> String {
         let mut text: String = self.printed.iter().map(|it| it.text(self.numbered)).collect();
         if !self.listed.is_empty() {
-            text += &format!("{NEXT_BEST}{}", listing(&self.listed));
+            text += &(self.next_best() + &listing(&self.listed));
         } else if self.printed.iter().any(|it| it.excerpt.has_gaps()) {
-            text += &note_lines(&[super::excerpt::GAP_NOTE.into()]);
+            text += &note_lines(&[self.audience.gap_note()]);
         } else {
             text.pop();
         }

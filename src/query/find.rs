@@ -42,7 +42,7 @@ fn ranked(
     is_wanted: impl Fn(&Symbol) -> bool,
 ) -> Result<(Vec<Symbol>, bool)> {
     let mut found: Vec<(f32, Symbol)> = Vec::new();
-    for scored in code.index.snapshot.rank(query, weights, true)?.passages {
+    for scored in code.index.rank(query, weights, true)?.passages {
         // Those that tie with the last are all needed, for an order that does not depend on the index's history.
         if found.len() > count && found.last().is_some_and(|(last, _)| scored.score < *last) {
             break;
@@ -57,14 +57,14 @@ fn ranked(
 
 /// With `fuzzy`, looser matches follow even an exact name.
 pub fn find(code: &Code, query: &str, kind: Option<Kind>, limit: usize, fuzzy: bool) -> Result<Found> {
-    let (query, snapshot) = (query.trim(), &code.index.snapshot);
+    let query = query.trim();
     let name = query.replace("::", ".");
     let own_name = name.rsplit(['.', ':']).next().unwrap_or_default();
     let is_kind = |it: &Symbol| kind.is_none_or(|kind| it.is_kind(|own| own == kind));
     let mut found = if bare_name(own_name).is_empty() && own_name != "_" && own_name != "$" {
         Vec::new()
     } else {
-        symbols(code, snapshot.passages_named(own_name))?
+        symbols(code, code.index.passages_named(own_name))?
     };
     found.retain(is_kind);
     let is_exact = |it: &Symbol| {
@@ -78,7 +78,7 @@ pub fn find(code: &Code, query: &str, kind: Option<Kind>, limit: usize, fuzzy: b
         sort_by_closeness(&mut found, &name);
     } else {
         if found.is_empty() {
-            found = symbols(code, snapshot.passages_nearly_named(own_name)?)?;
+            found = symbols(code, code.index.passages_nearly_named(own_name)?)?;
             found.retain(is_kind);
         }
         sort_by_closeness(&mut found, &name);
@@ -100,14 +100,14 @@ pub fn find(code: &Code, query: &str, kind: Option<Kind>, limit: usize, fuzzy: b
 
 /// The definitions that a name which is not there may have meant.
 pub(super) fn nearest(code: &Code, name: &str, count: usize) -> Result<Vec<Symbol>> {
-    let (snapshot, own_name) = (&code.index.snapshot, last_part(name));
+    let own_name = last_part(name);
     let mut found = if bare_name(own_name).is_empty() {
         Vec::new()
     } else {
-        symbols(code, snapshot.passages_named(own_name))?
+        symbols(code, code.index.passages_named(own_name))?
     };
     if found.is_empty() {
-        found = symbols(code, snapshot.passages_nearly_named(own_name)?)?;
+        found = symbols(code, code.index.passages_nearly_named(own_name)?)?;
     }
     sort_by_closeness(&mut found, name);
     if found.is_empty() {

@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::{Changes, Deleted, Standing};
 use super::code::Code;
-use super::git::Git;
 use super::lookup::Named;
 use super::reach::Impact;
 use super::some_of;
@@ -75,9 +74,7 @@ impl Search<'_> {
 
     fn reach_tests_beside(&mut self, fixtures: &Symbol, distance: usize) -> Result<()> {
         let (code, folder) = (self.code, Path::new(fixtures.path()).parent().unwrap_or(Path::new("")));
-        for path in
-            code.index.files.iter().filter(|path| Path::new(path).starts_with(folder) && files::is_test(path))
-        {
+        for path in code.index.paths(|path| Path::new(path).starts_with(folder) && files::is_test(path)) {
             code.symbol(path, Region::TopLevel)?.into_iter().for_each(|top| self.reach(top, distance));
         }
         Ok(())
@@ -142,7 +139,7 @@ impl Search<'_> {
             return Ok(places);
         }
         self.note_unresolved(&deleted.own_name, &places, 0);
-        if self.code.is_indexed(&deleted.path) {
+        if self.code.index.is_indexed(&deleted.path) {
             // Its callers now reach what its type inherits, if anything.
             for inherited in self.code.named(&format!("{}:{}", deleted.path, deleted.name))? {
                 let usage = self.code.usage(&inherited)?;
@@ -155,8 +152,9 @@ impl Search<'_> {
 
 /// Without a revision, the changes that are not committed.
 pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
-    let base = Git(&code.root).base(revision)?;
-    let changes = Changes::since(code, &base)?;
+    let changed = code.index.changed_since(revision)?;
+    let since = changed.since.clone();
+    let changes = Changes::of(code, changed)?;
     let mut search = Search {
         code,
         reached: Vec::new(),
@@ -189,7 +187,8 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
         let total = counted(names.iter().map(|(_, count)| count).sum(), "unresolved place");
         let names = some_of(names.iter().map(|(name, count)| format!("{name} ×{count}")), UNRESOLVED_NAMED);
         notes.push(format!(
-            "this is a lower bound: {total} may also reach the change ({names}). See press uses NAME"
+            "this is a lower bound: {total} may also reach the change ({names}). See {}",
+            code.audience.call("uses", "NAME")
         ));
     }
     if changes.present.iter().any(|(it, _)| it.region == Region::TopLevel && !it.is_test()) {
@@ -208,5 +207,5 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
         ));
     }
     notes.extend(code.coverage_notes(false));
-    Ok(Impact { since: base.description, changes, reached, dangling, possible_tests, notes })
+    Ok(Impact { audience: code.audience, since, changes, reached, dangling, possible_tests, notes })
 }

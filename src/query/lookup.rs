@@ -10,17 +10,17 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::code::Code;
-use super::symbol::{File, Symbol};
-use super::{MAX_BASES, find, grouped, some_of};
+use super::symbol::Symbol;
+use super::{Audience, MAX_BASES, find, grouped, some_of};
+use crate::project::File;
 use crate::store::canonical;
 use crate::syntax::outline::{Definition, Kind, Region};
 use crate::syntax::references::Role;
-use crate::text::{abbreviate, counted, is_word_part, terms};
+use crate::text::{counted, echo, is_word_part, terms};
 
 const CANDIDATES_LISTED: usize = 10;
 const NEAREST_LISTED: usize = 5;
 const MEMBERS_LISTED: usize = 30;
-const MAX_ECHO_BYTES: usize = 120;
 
 /// Definitions of one name in one place, which are one symbol: overloads, or a getter and its setter.
 #[derive(Clone)]
@@ -58,11 +58,6 @@ impl Named {
     }
 }
 
-/// An argument, short enough to repeat in an answer.
-pub fn echo(argument: &str) -> String {
-    abbreviate(&argument.replace(char::is_control, " "), MAX_ECHO_BYTES)
-}
-
 /// `path:name` as its two parts. `::` is part of a name.
 pub fn split(wanted: &str) -> (&str, String) {
     let is_single =
@@ -93,7 +88,7 @@ pub fn last_part(name: &str) -> &str {
 }
 
 /// The first few, one a line, each after a line end.
-pub fn candidates(found: &[Named]) -> String {
+pub fn candidates(found: &[Named], audience: Audience) -> String {
     let line = |named: &Named| {
         let signature = named.first().definition().map_or("", |it| &it.signature);
         format!("\n  {} {}  {signature}", named.first().place(), named.first().name())
@@ -101,6 +96,7 @@ pub fn candidates(found: &[Named]) -> String {
     let listed: String = found.iter().take(CANDIDATES_LISTED).map(line).collect();
     match found.len().saturating_sub(CANDIDATES_LISTED) {
         0 => listed,
+        more if audience.has_tools() => format!("{listed}\n  … {more} more"),
         more => format!("{listed}\n  … {more} more: `press find NAME --limit {}` lists them", found.len()),
     }
 }
@@ -109,38 +105,31 @@ impl Code {
     /// A path from the working directory, as one from the root. `None` outside the project.
     fn seen_from_folder(&self, written: &str) -> Option<String> {
         let absolute = canonical(&self.folder.join(written));
-        Some(absolute.strip_prefix(&self.root).ok()?.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+        Some(absolute.strip_prefix(self.index.root()).ok()?.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
     }
 
     /// A file or folder that holds indexed files, from the root. With none named, the root itself.
     pub(super) fn folder_named(&self, written: Option<&str>) -> Result<String> {
         let Some(written) = written else { return Ok(String::new()) };
-        let holds_files = |folder: &String| {
-            folder.is_empty() || self.index.files.iter().any(|path| Path::new(path).starts_with(folder))
-        };
+        let holds_files = |folder: &String| folder.is_empty() || self.index.has_files_in(folder);
         let found = self.seen_from_folder(written).into_iter().chain([written.to_owned()]).find(holds_files);
         found.with_context(|| format!("no indexed file is in {}", echo(written)))
     }
 
-    /// The indexed files that a path may mean: from the root, from the working directory, or as their end.
+    /// The indexed files that a path may mean: from the root, from the working directory, or as their end. Those that
+    /// are withheld are only counted.
     pub(super) fn paths(&self, written: &str) -> Vec<&str> {
         let from_folder = self.seen_from_folder(written);
         let written = written.strip_prefix("./").unwrap_or(written);
-        let files = || self.index.files.iter().map(String::as_str);
-        let exact = [Some(written), from_folder.as_deref()].into_iter().flatten();
-        match exact.filter_map(|path| files().find(|known| *known == path)).next() {
-            Some(path) => vec![path],
-            None => files().filter(|path| Path::new(path).ends_with(written)).collect(),
+        let mut exact = [Some(written), from_folder.as_deref()].into_iter().flatten();
+        match exact.find(|path| self.index.is_indexed(path)) {
+            Some(exact) => self.index.paths(|path| path == exact),
+            None => self.index.paths(|path| Path::new(path).ends_with(written)),
         }
     }
 
-    /// Those of them that may be read.
     pub(super) fn files_named(&self, written: &str) -> Result<Vec<Rc<File>>> {
-        let tops = self
-            .paths(written)
-            .into_iter()
-            .filter_map(|path| self.symbol(path, Region::TopLevel).transpose());
-        tops.map(|top| Ok(top?.file)).collect()
+        self.paths(written).into_iter().filter_map(|path| self.index.file(path).transpose()).collect()
     }
 
     /// `name`, `Type.name`, `module.name`, `path:name` or `path:line`. Code comes before tests, and nested
@@ -190,24 +179,14 @@ impl Code {
 
     fn by_name(&self, path: &str, name: &str) -> Result<Vec<Symbol>> {
         let paths = (!path.is_empty()).then(|| self.paths(path));
-        let snapshot = &self.index.snapshot;
-        let mut addresses = snapshot.passages_named(last_part(name));
+        let mut addresses = self.index.passages_named(last_part(name));
         if name.contains('.') {
-            addresses.extend(snapshot.passages_named(name));
+            addresses.extend(self.index.passages_named(name));
         }
         let mut found = Vec::new();
         for address in addresses {
-            let (file, Region::Definition(index)) = snapshot.passage(address)? else { continue };
-            if paths.as_ref().is_some_and(|paths| !paths.contains(&file.as_str())) {
-                continue;
-            }
-            let is_named = match self.file(&file)? {
-                Some(file) => file.outline.is_named(index, name),
-                None => snapshot.outline(&file)?.1.is_named(index, name),
-            };
-            if is_named {
-                found.extend(self.definition((&file, index))?);
-            }
+            let definition = self.index.definition_named(address, name, paths.as_deref())?;
+            found.extend(definition.map(|(file, index)| Symbol::defined(&file, index)));
         }
         // Otherwise a function could not be told from a method of its name in the same file.
         let is_exact =
@@ -265,7 +244,7 @@ impl Code {
                 "{} is ambiguous ({}). Give one of these as path:name or path:line:{}",
                 echo(wanted),
                 counted(found.len(), "definition"),
-                candidates(&found)
+                candidates(&found, self.audience)
             ),
         }
     }
@@ -274,11 +253,11 @@ impl Code {
     fn is_other_file(&self, written: &str) -> bool {
         let mut paths = [
             self.seen_from_folder(written),
-            self.seen_from_folder(&self.root.join(written).to_string_lossy()),
+            self.seen_from_folder(&self.index.root().join(written).to_string_lossy()),
         ]
         .into_iter()
         .flatten();
-        paths.any(|path| !self.is_denied(&path) && self.root.join(path).is_file())
+        paths.any(|path| self.index.may_read(&path) && self.index.root().join(path).is_file())
     }
 
     fn missing_file(&self, written: &str) -> String {
@@ -320,10 +299,12 @@ impl Code {
         }
         let nearest = find::nearest(self, &name, NEAREST_LISTED)?;
         if nearest.is_empty() {
-            return Ok(format!(
-                "no symbol is named {0}. Try `press find {0}`, or `press explore`",
-                echo(wanted)
-            ));
+            let name = echo(wanted);
+            let advice = match self.audience.has_tools() {
+                true => self.audience.query("explore"),
+                false => format!("`press find {name}`, or `press explore`"),
+            };
+            return Ok(format!("no symbol is named {name}. Try {advice}"));
         }
         let listed = nearest.iter().map(|it| format!("{} {}", it.name(), it.place()));
         Ok(format!("no symbol is named {}. Nearest: {}", echo(wanted), some_of(listed, NEAREST_LISTED)))

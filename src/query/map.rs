@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::code::{Code, Withheld};
+use super::code::Code;
 use super::symbol::Symbol;
 use crate::files;
 use crate::syntax::outline::Region;
@@ -38,7 +38,7 @@ struct Graph {
 
 impl Graph {
     fn of(code: &Code) -> Result<Self> {
-        let (files, mut symbols) = (code.files()?, Vec::new());
+        let (files, mut symbols) = (code.index.files()?, Vec::new());
         let mut nodes: FxHashMap<(&str, Option<u32>), usize> = FxHashMap::default();
         for file in &files {
             let outer = file.outline.symbols().filter(|(_, it)| !it.local).map(|(index, _)| Some(index));
@@ -116,10 +116,8 @@ pub fn line(symbol: &Symbol) -> String {
 /// `inside` keeps to one file or folder.
 pub fn map(code: &Code, inside: Option<&str>, tokens: usize) -> Result<Map> {
     let inside = code.folder_named(inside)?;
-    let is_inside = |path: &str| Path::new(path).starts_with(&inside);
-    for path in code.index.files.iter().filter(|path| is_inside(path) && code.is_denied(path)) {
-        code.withhold(path, Withheld::Region(Region::TopLevel));
-    }
+    let paths = code.index.paths(|path| Path::new(path).starts_with(&inside));
+    let is_inside = |path: &str| paths.binary_search(&path).is_ok();
     let graph = Graph::of(code)?;
     let mut ranked: Vec<(Symbol, f64)> = graph.symbols.iter().cloned().zip(graph.worth()).collect();
     ranked.retain(|(symbol, _)| symbol.definition().is_some() && is_inside(symbol.path()));

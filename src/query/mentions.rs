@@ -2,21 +2,17 @@
 //!
 //! The links only say what each place is. So a form of syntax that the index does not know cannot hide a use.
 
-use std::path::Path;
-
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::code::Code;
-use super::lookup::{as_used, echo};
+use super::lookup::as_used;
 use super::symbol::Symbol;
 use super::usage::Use;
 use super::{some_of, tally};
 use crate::files;
 use crate::index::links::Dispatch;
-use crate::syntax::MAX_SOURCE_BYTES;
 use crate::syntax::references::Role;
-use crate::text::{self, counted, whole_words};
+use crate::text::{counted, echo, whole_words};
 
 const EXTENSIONS_NAMED: usize = 6;
 
@@ -33,22 +29,13 @@ pub enum Sense {
     Prose,
 }
 
-fn holding<'a>(root: &Path, paths: Vec<&'a String>, name: &str) -> Vec<&'a String> {
-    let holds = |path: &&String| {
-        text::read(&root.join(path), MAX_SOURCE_BYTES)
-            .is_ok_and(|text| whole_words(&text, name).next().is_some())
-    };
-    paths.into_par_iter().filter(holds).collect()
-}
-
 impl Code {
     /// By path, then in file order.
     pub(super) fn mentions(&self, name: &str) -> Result<Vec<(Use, Sense)>> {
         let name = as_used(name);
-        let readable = self.index.files.iter().filter(|path| !self.is_denied(path)).collect();
         let mut found = Vec::new();
-        for path in holding(&self.root, readable, name) {
-            let Some(file) = self.file(path)? else { continue };
+        for path in self.index.holding(name) {
+            let Some(file) = self.index.file(path)? else { continue };
             let (text, links) = (self.text(&file)?, self.links(&file)?);
             for at in whole_words(&text.whole, name) {
                 let byte = at as u32;
@@ -57,7 +44,7 @@ impl Code {
                     field.or(links.within(byte..byte + 1).iter().find(|link| link.role != Role::Override));
                 let sense = match link.map(|link| (link.dispatch, links.target(link))) {
                     Some((Dispatch::Open, _) | (_, None)) => Sense::Unresolved,
-                    Some((_, Some((path, index)))) => match self.file(path)? {
+                    Some((_, Some((path, index)))) => match self.index.file(path)? {
                         Some(file) if field.is_some() => Sense::Field(Symbol::defined(&file, index)),
                         Some(file) => Sense::Definition(Symbol::defined(&file, index)),
                         None => Sense::Other,
@@ -75,8 +62,7 @@ impl Code {
 
     /// Says how many files that are not indexed hold a name, and nothing of what is in them.
     pub(super) fn unindexed_mentions(&self, name: &str) -> Option<String> {
-        let unindexed = self.index.others.iter().chain(&self.index.left_out);
-        let holders = holding(&self.root, unindexed.filter(|path| !self.is_denied(path)).collect(), name);
+        let holders = self.index.unindexed_holding(name);
         let kinds = tally(holders.iter().map(|path| files::extension(path)));
         let kinds = kinds.map(|(extension, count)| format!("{count} *.{extension}"));
         let (count, kinds) = (counted(holders.len(), "file"), some_of(kinds, EXTENSIONS_NAMED));

@@ -1,15 +1,14 @@
 //! From the index to plain answers: each has a text for a model, and rows for a program.
 //!
-//! Everything is reached through [`Code`], which yields no symbol and no text of a file that the user's
-//! rules withhold, and no text but the one that the index describes.
+//! Symbols and text come only from `project::Index`, which leaves out what the agent may not read.
 
+mod audience;
 pub mod calls;
 mod changes;
 mod code;
 mod excerpt;
 pub mod explore;
 pub mod find;
-mod git;
 pub mod impact;
 mod lookup;
 pub mod map;
@@ -27,16 +26,15 @@ use serde_json::{Value, json};
 
 use crate::groups::grouped;
 use crate::text::counted;
-pub use code::{Code, FileChanged, IsDenied, unindexed_languages};
-pub use symbol::{File, Symbol, definition_row};
+pub use audience::Audience;
+pub use code::{Code, ask, unindexed_languages};
+pub use symbol::{Symbol, definition_row};
 
-/// The host cuts a result at 30,000 bytes. This leaves room for the closing notes.
-const MAX_BYTES: usize = 28_000;
 /// Ends a walk up a type's bases, which may form a cycle.
 const MAX_BASES: usize = 32;
 
 pub trait Answer {
-    /// Under 30,000 bytes, and says what it leaves out.
+    /// Within its audience's limit, and says what it leaves out.
     fn text(&self) -> String;
     /// All of it. Each row's `row` says what it is.
     fn rows(&self) -> Vec<Value>;

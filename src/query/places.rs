@@ -5,9 +5,10 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use super::lookup::Named;
-use super::symbol::{Symbol, Text};
+use super::symbol::Symbol;
 use super::usage::Use;
-use super::{Answer, MAX_BYTES, grouped, note_lines, note_rows, within};
+use super::{Answer, Audience, grouped, note_lines, note_rows, within};
+use crate::project::Text;
 use crate::text::counted;
 
 const MAX_LINE_BYTES: usize = 400;
@@ -16,14 +17,21 @@ const BRIEF_BYTES: usize = 6_000;
 /// The line that counts what a list leaves out.
 const CLOSING_LINE_BYTES: usize = 40;
 
-#[derive(Default)]
 pub struct Uses {
+    audience: Audience,
     pub(super) sections: Vec<Section>,
     /// The choices, where a name is too ambiguous to answer for.
     pub(super) candidates: Vec<Named>,
     /// About single names.
     pub(super) notes: Vec<String>,
     pub(super) closing_notes: Vec<String>,
+}
+
+impl Uses {
+    pub(super) fn new(audience: Audience) -> Self {
+        let (sections, candidates, notes, closing_notes) = Default::default();
+        Self { audience, sections, candidates, notes, closing_notes }
+    }
 }
 
 /// With its file's text.
@@ -78,12 +86,13 @@ fn line_numbers(places: &[&Place]) -> String {
 impl Answer for Uses {
     /// Files get their lines while there is room, then only their line numbers, and at last only a count.
     fn text(&self) -> String {
-        let mut notes = within(&self.notes, BRIEF_BYTES);
+        let (max_bytes, brief_bytes) = (self.audience.max_bytes(), self.audience.share(BRIEF_BYTES));
+        let mut notes = within(&self.notes, brief_bytes);
         let mut headings = 0;
         let fits = |section: &&Section| {
             let total = headings + section.heading.len() + CLOSING_LINE_BYTES;
-            headings = if total <= BRIEF_BYTES { total } else { headings };
-            total <= BRIEF_BYTES
+            headings = if total <= brief_bytes { total } else { headings };
+            total <= brief_bytes
         };
         let sections: Vec<&Section> = self.sections.iter().take_while(fits).collect();
         if sections.len() < self.sections.len() {
@@ -97,7 +106,7 @@ impl Answer for Uses {
         let size = |form: fn(&[&Place]) -> String| -> usize {
             files.iter().flatten().map(|(_, places)| form(places).len()).sum()
         };
-        let mut room = MAX_BYTES.saturating_sub(note_lines(&notes).len() + headings);
+        let mut room = max_bytes.saturating_sub(note_lines(&notes).len() + headings);
         let is_cut = size(hits) > room;
         // Line numbers for every file come before lines for some.
         let mut reserved = if is_cut { size(line_numbers) } else { 0 };
@@ -108,7 +117,7 @@ impl Answer for Uses {
             for (_, places) in files {
                 let (full, brief) = (hits(places), line_numbers(places));
                 reserved = reserved.saturating_sub(brief.len());
-                is_brief |= full.len() + reserved.min(MAX_BYTES - BRIEF_BYTES) > room;
+                is_brief |= full.len() + reserved.min(max_bytes - brief_bytes) > room;
                 let form = if is_brief { brief } else { full };
                 match room.checked_sub(form.len()) {
                     Some(left) => (room, text) = (left, text + &form),
@@ -124,7 +133,8 @@ impl Answer for Uses {
             }
         }
         if is_cut {
-            notes.insert(0, "not every line fits. For one file or folder's, add --in PATH".into());
+            let inside = self.audience.option_with("in", "PATH");
+            notes.insert(0, format!("not every line fits. For one file or folder's, add {inside}"));
         }
         text + &note_lines(&notes) + &note_lines(&self.closing_notes)
     }

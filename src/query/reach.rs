@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::changes::Changes;
 use super::symbol::Symbol;
 use super::usage::Use;
-use super::{Answer, grouped, note_lines, note_rows, some_of};
+use super::{Answer, Audience, grouped, note_lines, note_rows, some_of};
 use crate::files;
 use crate::syntax::outline::{Kind, Region};
 use crate::text::{counted, file_name};
@@ -28,6 +28,7 @@ const TESTS: Share = Share { total: 5_000, line: 300, files_first: true };
 const POSSIBLE_TESTS: Share = Share { total: 800, line: 200, files_first: false };
 
 pub struct Impact {
+    pub(super) audience: Audience,
     pub(super) since: String,
     pub(super) changes: Changes,
     /// Nearest first, each with its distance from a change. The changes themselves are at 0.
@@ -49,20 +50,24 @@ fn test_name(test: &Symbol) -> String {
 }
 
 /// Lists by file, which know whether they left anything out.
-#[derive(Default)]
 struct Lists {
+    audience: Audience,
     text: String,
     is_shortened: bool,
 }
 
 impl Lists {
+    fn new(audience: Audience) -> Self {
+        Self { audience, text: String::new(), is_shortened: false }
+    }
+
     /// A heading, and a line for each file while there is room. An empty name lists the file alone.
     fn add<'a>(&mut self, heading: &str, entries: impl Iterator<Item = (&'a str, String)>, share: Share) {
         let files = grouped(entries, |(path, _)| *path);
         if !files.is_empty() {
             self.text += &format!("{heading}\n");
         }
-        let mut room = share.total;
+        let mut room = self.audience.share(share.total);
         let bare_size = |path: &str| path.len() + ": +999\n".len();
         let mut reserved: usize = files.iter().map(|(path, _)| bare_size(path)).sum();
         for (index, (path, entries)) in files.iter().enumerate() {
@@ -143,7 +148,7 @@ impl Answer for Impact {
         if self.reached.is_empty() && self.changes.deleted.is_empty() {
             return format!("No definition has changed since {}.\n{}", self.since, note_lines(&self.notes));
         }
-        let (mut code, mut tests) = (Lists::default(), Lists::default());
+        let (mut code, mut tests) = (Lists::new(self.audience), Lists::new(self.audience));
         code.add(&format!("Changed since {}:", self.since), self.changed_entries().into_iter(), CHANGED);
         let dangling =
             self.dangling.iter().map(|(name, it)| (it.file.path.as_str(), format!("{name} {}", it.line)));
@@ -162,7 +167,8 @@ impl Answer for Impact {
         tests.add("Tests that hold a changed name, unresolved:", possible, POSSIBLE_TESTS);
         let mut notes = self.notes.clone();
         if code.is_shortened || tests.is_shortened {
-            notes.push("+N stands for names left out. --json has them all".into());
+            let rest = if self.audience.has_tools() { "" } else { ". --json has them all" };
+            notes.push(format!("+N stands for names left out{rest}"));
         }
         code.text + &note_lines(&notes) + &tests.text
     }

@@ -61,7 +61,7 @@ fn prior(symbol: &Symbol) -> f32 {
 
 /// The best passages by their words alone. Tests compete only if they are asked for.
 fn candidates(code: &Code, query: &str, with_tests: bool) -> Result<Relevance> {
-    let mut ranking = code.index.snapshot.rank(query, &BY_DESCRIPTION, false)?;
+    let mut ranking = code.index.rank(query, &BY_DESCRIPTION, false)?;
     ranking.passages.sort_by_key(|it| it.is_test && !with_tests);
     let mut ranked: Vec<Relevant> = Vec::new();
     for scored in ranking.passages {

@@ -6,14 +6,15 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::code::Code;
-use super::excerpt::{Excerpt, GAP_NOTE};
-use super::lookup::{self, Named, echo};
-use super::symbol::{File, Symbol};
+use super::excerpt::Excerpt;
+use super::lookup::{self, Named};
+use super::symbol::Symbol;
 use super::usage::Use;
-use super::{Answer, MAX_BYTES, note_lines, note_rows, some_of, within};
+use super::{Answer, Audience, note_lines, note_rows, some_of, within};
+use crate::project::File;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::{Kind, Region};
-use crate::text::{self, counted, whole_words};
+use crate::text::{self, counted, echo, whole_words};
 use crate::view::skeleton;
 
 /// More definitions of one name than this are listed, and not printed.
@@ -32,6 +33,7 @@ const NOTE_BYTES: usize = 5_000;
 const MIN_CUT_BYTES: usize = 4_000;
 
 pub struct Source {
+    audience: Audience,
     numbered: bool,
     printed: Vec<Printed>,
     /// Matches that are not printed.
@@ -54,6 +56,7 @@ struct Printed {
 
 pub fn source(code: &Code, names: &[String], numbered: bool) -> Result<Source> {
     let mut answer = Source {
+        audience: code.audience,
         numbered,
         printed: Vec::new(),
         listed: Vec::new(),
@@ -65,9 +68,10 @@ pub fn source(code: &Code, names: &[String], numbered: bool) -> Result<Source> {
         has_miss |= !answer.add(code, name.trim())?;
     }
     if answer.printed.iter().any(|it| it.unresolved > 0) {
-        answer.closing_notes.push(
-            "unresolved: places with the same name that may be uses. press uses NAME lists them".into(),
-        );
+        let uses = code.audience.call("uses", "NAME");
+        answer
+            .closing_notes
+            .push(format!("unresolved: places with the same name that may be uses. {uses} lists them"));
     }
     answer.closing_notes.extend(code.withheld_note());
     answer.closing_notes.extend(code.unindexed_note().filter(|_| has_miss));
@@ -80,7 +84,7 @@ impl Printed {
     }
 
     fn text(&self, numbered: bool) -> String {
-        let name = if self.is_skeleton { "(skeleton)".into() } else { self.symbol.name() };
+        let name = if self.is_skeleton { skeleton::HEADING_NAME.into() } else { self.symbol.name() };
         let footer: String = self.footer.iter().map(|line| format!("{line}\n")).collect();
         format!(
             "{} {name}\n{}{footer}",
@@ -174,9 +178,7 @@ impl Source {
 
     fn add_skeleton(&mut self, code: &Code, file: &Rc<File>) -> Result<bool> {
         let text = code.text(file)?;
-        // A hint names definitions of other files, and does not say which.
-        let may_hint = !code.index.files.iter().any(|path| code.is_denied(path));
-        let hints = code.index.snapshot.hints(&file.path).filter(|_| may_hint).unwrap_or_default();
+        let hints = code.index.hints(file);
         let (lines, mut excerpt) = (text::lines(&text.whole), Excerpt::whole(text.clone(), 1..=u32::MAX));
         for (rows, marker) in skeleton::view(&lines, &file.outline, &hints, &[]).folds() {
             excerpt.hide_behind(rows.start as u32 + 1..=rows.end as u32, marker.map(str::to_owned));
@@ -247,7 +249,7 @@ impl Source {
             last.footer.extend(
                 (!methods.is_empty()).then(|| format!("… impl: {}", some_of(methods, METHODS_LISTED))),
             );
-            last.footer.push(usage.summary(named));
+            last.footer.push(usage.summary(named, code.audience));
             let user = |(user, uses): (Symbol, Vec<&Use>)| {
                 let lines: Vec<u32> = uses.iter().map(|it| it.line).collect();
                 json!({"path": user.path(), "name": user.name(), "lines": lines, "test": user.is_test()})
@@ -278,8 +280,9 @@ impl Source {
         };
         let last = owner.lines().map_or(line, |lines| *lines.end()).min(line + MEMBER_LINES as u32);
         let footer = vec![format!(
-            "… {} is no definition. It is first named here; press uses lists its uses",
-            echo(field)
+            "… {} is no definition. It is first named here; {} lists its uses",
+            echo(field),
+            code.audience.query("uses")
         )];
         self.print(Printed { footer, ..Printed::plain(owner.clone(), Excerpt::whole(text, line..=last)) });
         Ok(true)
@@ -288,8 +291,9 @@ impl Source {
 
 impl Answer for Source {
     fn text(&self) -> String {
-        let mut notes = within(&self.notes, NOTE_BYTES);
-        let mut room = MAX_BYTES - note_lines(&notes).len();
+        let mut notes = within(&self.notes, self.audience.share(NOTE_BYTES));
+        let max_bytes = self.audience.max_bytes();
+        let mut room = max_bytes - note_lines(&notes).len();
         let mut texts: Vec<Option<String>> = Vec::new();
         for printed in &self.printed {
             let text = Some(printed.text(self.numbered) + "\n").filter(|text| text.len() <= room);
@@ -302,7 +306,7 @@ impl Answer for Source {
         for (printed, text) in self.printed.iter().zip(&mut texts).filter(|(_, text)| text.is_none()) {
             let whole = printed.text(self.numbered).len();
             // One that would fit in a call of its own is better had whole there.
-            if whole <= MAX_BYTES || room < MIN_CUT_BYTES {
+            if whole <= max_bytes || room < self.audience.share(MIN_CUT_BYTES) {
                 left_out.push(format!(
                     "{} {}",
                     printed.symbol.name(),
@@ -326,7 +330,7 @@ impl Answer for Source {
                 (Some(Printed { excerpt, ..printed.clone() }.text(self.numbered) + "\n"), true);
         }
         if has_gaps {
-            notes.push(GAP_NOTE.into());
+            notes.push(self.audience.gap_note());
         }
         if !left_out.is_empty() {
             let listed = text::abbreviate(&some_of(left_out, MATCHES_LISTED), 1_200);

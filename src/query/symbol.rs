@@ -1,4 +1,4 @@
-//! An indexed file, and a region of one.
+//! A region of an indexed file.
 
 use std::hash::{Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
@@ -9,54 +9,16 @@ use serde_json::{Value, json};
 
 use crate::files;
 use crate::index::links::{Link, Links};
+use crate::project::File;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::language::Language;
 use crate::syntax::outline::{Definition, Kind, Outline, Region};
-use crate::text::{self, Word};
-
-pub struct File {
-    pub path: String,
-    pub outline: Outline,
-    pub is_test: bool,
-    /// Of the text that the outline describes.
-    pub(super) hash: Word,
-}
-
-/// A file's text, by line.
-pub struct Text {
-    pub whole: String,
-    line_starts: Vec<usize>,
-}
 
 /// A definition, a titled block or the code at the top of a file.
 #[derive(Clone)]
 pub struct Symbol {
     pub file: Rc<File>,
     pub region: Region,
-}
-
-impl Text {
-    pub fn new(whole: String) -> Self {
-        Self { line_starts: text::line_starts(&whole), whole }
-    }
-
-    pub fn line_count(&self) -> u32 {
-        self.line_starts.partition_point(|start| *start < self.whole.len()) as u32
-    }
-
-    /// Counted from 1, without its line end.
-    pub fn line(&self, number: u32) -> &str {
-        let start = self.line_starts.get(number as usize - 1).copied().unwrap_or(self.whole.len());
-        self.whole[start..].split('\n').next().unwrap_or_default()
-    }
-
-    pub fn line_of(&self, byte: usize) -> u32 {
-        self.line_starts.partition_point(|start| *start <= byte) as u32
-    }
-
-    pub fn line_start(&self, number: u32) -> Option<u32> {
-        self.line_starts.get((number as usize).checked_sub(1)?).map(|start| *start as u32)
-    }
 }
 
 impl PartialEq for Symbol {

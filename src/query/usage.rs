@@ -6,11 +6,12 @@ use std::rc::Rc;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use super::code::{Code, Withheld};
+use super::code::Code;
 use super::lookup::{Named, as_used};
-use super::symbol::{File, Symbol};
-use super::{MAX_BASES, grouped, some_of};
-use crate::index::links::{Dispatch, Key};
+use super::symbol::Symbol;
+use super::{Audience, MAX_BASES, grouped, some_of};
+use crate::index::links::{Dispatch, Key, Link, Links};
+use crate::project::File;
 use crate::syntax::outline::Kind;
 use crate::syntax::references::Role;
 use crate::text::counted;
@@ -39,6 +40,10 @@ pub struct Usage {
 }
 
 impl Use {
+    fn of(file: Rc<File>, link: Link) -> Self {
+        Self { file, byte: link.byte, line: link.line, role: link.role }
+    }
+
     pub fn user(&self) -> Symbol {
         Symbol::at(&self.file, self.byte)
     }
@@ -80,13 +85,12 @@ impl Code {
         let (Some(class), Some(own)) = (class, method.definition()) else { return Ok(Vec::new()) };
         let target = (class.path(), own.parent.unwrap_or_default());
         let mut members = Vec::new();
-        for links in self.links_with([Key::Mixin(target.0, target.1)])? {
-            let Some(file) = self.file(&links.path)? else { continue };
-            for link in links.to(&[target]).filter(|link| link.role == Role::Base) {
-                let bases = self.targets(&Symbol::at(&file, link.byte), Role::Base)?;
-                for base in bases.iter().skip_while(|base| **base != class).skip(1) {
-                    members.extend(self.member(base, &own.name)?);
-                }
+        let as_base =
+            |links: &Links| links.to(&[target]).filter(|it| it.role == Role::Base).copied().collect();
+        for (file, link) in self.index.links_with([Key::Mixin(target.0, target.1)], as_base)? {
+            let bases = self.targets(&Symbol::at(&file, link.byte), Role::Base)?;
+            for base in bases.iter().skip_while(|base| **base != class).skip(1) {
+                members.extend(self.member(base, &own.name)?);
             }
         }
         Ok(members)
@@ -111,38 +115,22 @@ impl Code {
         Ok(members.split_off(named.0.len()))
     }
 
-    fn keep(&self, path: &str, byte: u32, line: u32, role: Role) -> Result<Option<Use>> {
-        let file = self.file(path)?;
-        if file.is_none() {
-            self.withhold(path, Withheld::Line(line));
-        }
-        Ok(file.map(|file| Use { file, byte, line, role }))
-    }
-
     /// The uses of these definitions, each with how it is dispatched.
     pub(super) fn uses_of(&self, targets: &[Symbol]) -> Result<Vec<(Use, Dispatch)>> {
         let targets: Vec<(&str, u32)> =
             targets.iter().filter_map(|it| Some((it.path(), it.index()?))).collect();
-        let mut found = Vec::new();
-        for links in self.links_with(targets.iter().map(|&(path, index)| Key::Definition(path, index)))? {
-            for link in links.to(&targets).filter(|link| link.role != Role::Definition) {
-                found.extend(
-                    self.keep(&links.path, link.byte, link.line, link.role)?.map(|it| (it, link.dispatch)),
-                );
-            }
-        }
-        Ok(found)
+        let keys = targets.iter().map(|&(path, index)| Key::Definition(path, index));
+        let uses =
+            |links: &Links| links.to(&targets).filter(|it| it.role != Role::Definition).copied().collect();
+        let found = self.index.links_with(keys, uses)?;
+        Ok(found.into_iter().map(|(file, link)| (Use::of(file, link), link.dispatch)).collect())
     }
 
     /// The places with this name that may stand for any definition that has it.
     pub(super) fn unresolved(&self, name: &str) -> Result<Vec<Use>> {
-        let (name, mut found) = (as_used(name), Vec::new());
-        for links in self.links_with([Key::Name(name)])? {
-            for link in links.open(name) {
-                found.extend(self.keep(&links.path, link.byte, link.line, link.role)?);
-            }
-        }
-        Ok(found)
+        let name = as_used(name);
+        let found = self.index.links_with([Key::Name(name)], |links| links.open(name).copied().collect())?;
+        Ok(found.into_iter().map(|(file, link)| Use::of(file, link)).collect())
     }
 
     pub(super) fn usage(&self, named: &Named) -> Result<Usage> {
@@ -210,7 +198,7 @@ impl Usage {
     }
 
     /// `← render_pdf src/pdf.py:88, 4 tests, 2 unresolved`
-    pub fn summary(&self, of: &Named) -> String {
+    pub fn summary(&self, of: &Named, audience: Audience) -> String {
         let (tests, code): (Vec<_>, Vec<_>) =
             self.users(of).into_iter().partition(|(user, _)| user.is_test() && !of.first().is_test());
         let named = |(user, uses): &(Symbol, Vec<&Use>)| {
@@ -220,7 +208,7 @@ impl Usage {
         };
         let mut parts: Vec<String> = code.iter().take(USERS_NAMED).map(named).collect();
         if code.len() > USERS_NAMED {
-            parts.push(format!("{} more (press uses)", code.len() - USERS_NAMED));
+            parts.push(format!("{} more ({})", code.len() - USERS_NAMED, audience.query("uses")));
         }
         if !tests.is_empty() {
             parts.push(counted(tests.len(), "test"));

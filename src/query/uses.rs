@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
 use super::code::Code;
-use super::lookup::{self, Named, echo};
+use super::lookup::{self, Named};
 use super::mentions::Sense;
 use super::places::{Section, Status, Uses};
 use super::symbol::Symbol;
@@ -15,7 +15,7 @@ use super::usage::Use;
 use super::{Answer, grouped, some_of};
 use crate::syntax::outline::Kind;
 use crate::syntax::references::Role;
-use crate::text::{counted, is_word_part};
+use crate::text::{counted, echo, is_word_part};
 
 /// With more definitions of the name than this, the asker has to choose.
 const MAX_DEFINITIONS: usize = 3;
@@ -36,7 +36,8 @@ struct Search<'a> {
 /// `inside` keeps to one file or folder. `all` adds the places that mean something else, and all those in prose.
 pub fn uses(code: &Code, symbols: &[String], inside: Option<&str>, all: bool) -> Result<Uses> {
     let inside = code.folder_named(inside)?;
-    let mut search = Search { code, inside, all, answer: Uses::default(), listed: FxHashSet::default() };
+    let mut search =
+        Search { code, inside, all, answer: Uses::new(code.audience), listed: FxHashSet::default() };
     symbols.iter().try_for_each(|wanted| search.add_symbol(wanted.trim()))?;
     let mut answer = search.answer;
     answer.closing_notes.extend(code.withheld_note());
@@ -102,10 +103,12 @@ impl Search<'_> {
         }
         let is_ambiguous = found.len() > MAX_DEFINITIONS;
         if is_ambiguous && !self.all {
-            let (count, choices) = (counted(found.len(), "definition"), lookup::candidates(&found));
+            let (count, choices) =
+                (counted(found.len(), "definition"), lookup::candidates(&found, self.code.audience));
             let note = format!(
-                "{} has {count}. Ask by Type.name or path:name, or add --all:{choices}",
-                echo(wanted)
+                "{} has {count}. Ask by Type.name or path:name, or add {}:{choices}",
+                echo(wanted),
+                self.code.audience.switch("all")
             );
             self.answer.notes.push(note);
             self.answer.candidates.extend(found);
@@ -206,10 +209,10 @@ impl Search<'_> {
         if has_definition && (!is_bare || fields.len() > MAX_DEFINITIONS) {
             return Ok(false);
         }
-        let paths = self.code.paths(path);
+        let paths = (!path.is_empty()).then(|| self.code.paths(path));
         fields.retain(|(owner, _)| {
             let is_named = format!(".{}.{name}", owner.name()).ends_with(&format!(".{written}"));
-            is_named && (path.is_empty() || paths.contains(&owner.path()))
+            is_named && paths.as_ref().is_none_or(|paths| paths.contains(&owner.path()))
         });
         for (owner, places) in &fields {
             let is_declaration = |it: &&Use| it.file.path == owner.path() && owner.bytes().contains(&it.byte);
@@ -268,8 +271,9 @@ impl Search<'_> {
                 self.add(Status::Elsewhere, format!("[press: {others}]"), None, places)?;
             }
             Some(_) => self.answer.notes.push(format!(
-                "for {}, --all also lists {}",
+                "for {}, {} also lists {}",
                 echo(name),
+                self.code.audience.switch("all"),
                 unlisted.join(", and ")
             )),
         }

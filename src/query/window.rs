@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::excerpt::Excerpt;
-use super::symbol::{Symbol, Text};
+use super::symbol::Symbol;
 use crate::index::search::QueryWord;
 use crate::index::words;
+use crate::project::Text;
 use crate::syntax::outline::{Kind, Region};
 
 /// Sizes count only the lines of substance.

@@ -30,8 +30,26 @@ pub struct Programs {
     pub changes_folder: Vec<String>,
     pub shells: Vec<String>,
     pub remotes: Vec<String>,
+    pub remote_words: Vec<String>,
+    pub remote_printers: Vec<String>,
+    pub decoders: Vec<String>,
+    pub json: Json,
     pub runs_each: BTreeMap<String, Vec<String>>,
     pub wrappers: BTreeMap<String, Wrapper>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Json {
+    pub reporters: Vec<String>,
+    pub flags: Vec<String>,
+    pub api_words: Vec<String>,
+    pub interpreters: Vec<String>,
+    pub scripts: Vec<String>,
+    pub writers: Vec<String>,
+    pub unwrapping_words: Vec<String>,
+    pub filters: Vec<String>,
+    pub raw_flags: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,6 +1,7 @@
 //! A command line as the programs whose output reaches the agent. Nothing here runs or reads anything.
 
 mod arguments;
+mod json;
 mod known;
 mod parse;
 mod search;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 use crate::text::{self, file_name};
 use arguments::is_flag;
+pub use json::writes_json;
 use known::PROGRAMS;
 pub use search::Paths;
 
@@ -37,6 +39,10 @@ pub struct Program {
     variables: Vec<String>,
     /// Named by its path, or by a file name with an extension.
     is_script: bool,
+    /// Its name as the line has it.
+    written: String,
+    /// A later stage may turn its JSON into another text.
+    is_reshaped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +90,8 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
             .unwrap_or(0);
         let filtered = stages[head + 1..].iter().any(|(stage, _)| !stage.is_any(&PROGRAMS.passes));
         let tail = stages[head + 1..].iter().find_map(|(stage, _)| stage.lines_of_tail());
+        let is_reshaped = stages[head + 1..].iter().any(|(stage, _)| !stage.keeps_json());
+        let is_decoded = stages[head + 1..].iter().any(|(stage, _)| stage.is_any(&PROGRAMS.decoders));
         let program = &stages[head].0;
         let found = match program.script() {
             Some(script) if depth < MAX_NESTED_SHELLS => nested_programs(&script, depth + 1)?,
@@ -98,7 +106,9 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
         programs.extend(found.into_iter().map(|it| Program {
             folder: pipeline.folder.join(&it.folder),
             is_piped: head + 1 < stages.len() || it.is_piped,
+            role: if is_decoded && it.role == Role::Other { Role::Printer } else { it.role },
             filtered: filtered || it.filtered,
+            is_reshaped: is_reshaped || it.is_reshaped,
             tail: tail.or(it.tail),
             has_time_limit: program.has_time_limit || it.has_time_limit,
             inputs: [&pipeline.inputs[..], &it.inputs].concat(),
@@ -168,6 +178,8 @@ impl Program {
                         .cloned()
                         .collect(),
                     is_script,
+                    written: words.first().cloned().unwrap_or_default(),
+                    is_reshaped: false,
                 };
                 program.skip_to_subcommand();
                 program.role = program.role();
@@ -207,6 +219,12 @@ impl Program {
                 .flat_map(|it| it.split_whitespace())
                 .any(|word| known.printers.iter().any(|it| it == word))
         };
+        // As in `vagrant ssh -c 'cat a.json'`, whatever the program.
+        let enters_to_print = || {
+            let words = self.arguments.iter().flat_map(|it| it.split_whitespace());
+            let mut inner = words.skip_while(|word| !known.remote_words.iter().any(|it| it == word));
+            inner.any(|word| known.remote_printers.iter().any(|it| it == file_name(word)))
+        };
         let has_flag_in =
             |table: &BTreeMap<String, Vec<String>>| table.get(&self.name).is_some_and(|it| self.has_flag(it));
         if self.is("press show") || self.is("press last") {
@@ -224,7 +242,13 @@ impl Program {
         {
             return Role::Printer;
         }
-        self.search_role().unwrap_or(if self.is_any(&known.listings) { Role::Listing } else { Role::Other })
+        if let Some(role) = self.search_role() {
+            return role;
+        }
+        if self.is_any(&known.listings) {
+            return Role::Listing;
+        }
+        if enters_to_print() { Role::Printer } else { Role::Other }
     }
 
     /// After a pipe, as in `… | diff - expected.txt`.

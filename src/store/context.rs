@@ -14,8 +14,9 @@ use crate::text::Word;
 const FACTS: &str = "facts";
 const SEEN: &str = "seen";
 const PROMPTS: &str = "prompts";
+const LAUNCH: &str = "launch";
 /// The extensions of a context's files.
-pub(super) const KINDS: [&str; 3] = [FACTS, SEEN, PROMPTS];
+pub(super) const KINDS: [&str; 4] = [FACTS, SEEN, PROMPTS, LAUNCH];
 /// One context's sightings take at most this share of the cap. Past it, the older half goes.
 const SIGHTINGS_SHARE: u64 = 8;
 const RECENT_PROMPTS: usize = 3;
@@ -33,6 +34,11 @@ pub enum Fact<'a> {
     GivenSkeleton(&'a Path),
     GivenAnySkeleton,
     GivenWhole(&'a Path),
+    /// `press source` gave it this file's outline.
+    GivenOutline(&'a Path),
+    GivenAnyOutline,
+    /// It has had a skeleton or an outline of this very text, which a file keeps when it is moved.
+    GivenPartOf(&'a str),
     /// The host saved a recall or a re-read to this file, and sent only its start.
     HoldsRecall(&'a Path),
     SearchedFor(&'a str),
@@ -88,6 +94,21 @@ impl Store {
         };
         Memory { store: self.clone(), own: file(&context.agent), session: file("") }
     }
+
+    /// What the hook has recorded of the client with this process id.
+    pub fn launch(&self, process: u32) -> Option<Vec<u8>> {
+        fs::read(self.launch_file(process)).ok()
+    }
+
+    pub fn note_launch(&self, process: u32, record: &[u8]) -> anyhow::Result<()> {
+        self.create()?;
+        self.reserve(on_disk(record.len() as u64))?;
+        Ok(super::replace(&self.launch_file(process), record)?)
+    }
+
+    fn launch_file(&self, process: u32) -> PathBuf {
+        self.folder.join("contexts").join(format!("{process:08x}.{LAUNCH}"))
+    }
 }
 
 /// Keeps facts about the same thing apart. These numbers are stored, so none may change or be used again.
@@ -105,6 +126,9 @@ enum Tag {
     ReadBackOnce = 12,
     ReadBackTwice = 13,
     Follows = 14,
+    GivenOutline = 15,
+    GivenAnyOutline = 16,
+    GivenPartOf = 17,
 }
 
 impl Fact<'_> {
@@ -113,6 +137,9 @@ impl Fact<'_> {
             Self::Touched(path) => (Tag::Touched, path.to_string_lossy()),
             Self::GivenSkeleton(path) => (Tag::GivenSkeleton, path.to_string_lossy()),
             Self::GivenWhole(path) => (Tag::GivenWhole, path.to_string_lossy()),
+            Self::GivenOutline(path) => (Tag::GivenOutline, path.to_string_lossy()),
+            Self::GivenAnyOutline => (Tag::GivenAnyOutline, "".into()),
+            Self::GivenPartOf(text) => (Tag::GivenPartOf, text.into()),
             Self::HoldsRecall(path) => (Tag::HoldsRecall, path.to_string_lossy()),
             Self::SearchedFor(name) => (Tag::SearchedFor, name.into()),
             Self::Replaced(call) => (Tag::Replaced, call.into()),

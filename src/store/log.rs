@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::redact::redact_command;
-use super::{DAY, Project, Store, appender, entries};
+use super::{DAY, ProjectStore, Store, appender, entries};
 use crate::text::abbreviate;
 use crate::trace::trace;
 
@@ -28,6 +28,15 @@ pub struct Entry {
     pub path: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pattern: Option<String>,
+    /// The working directory, unless it is the project's root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    /// Those that the command prints, if it is too long to be logged whole.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    /// A hash of the id of the session that had the result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
     pub outcome: Outcome,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub view: Option<String>,
@@ -72,19 +81,23 @@ fn is_zero(count: &usize) -> bool {
 }
 
 impl Entry {
+    /// Whether the log would keep only the start of a command line.
+    pub fn is_too_long(command: &str) -> bool {
+        command.len() > MAX_SUBJECT_BYTES
+    }
+
     pub fn fault(reason: &str) -> Self {
         Self { tool: "hook".into(), outcome: Outcome::Error, reason: Some(reason.into()), ..Self::default() }
     }
 }
 
-impl Project {
+impl ProjectStore {
     /// A row that cannot be written shows only in the trace. `press doctor` finds the cause.
     pub fn log(&self, store: &Store, mut entry: Entry) {
         entry.time = Timestamp::now();
         let fault = entry.reason.as_mut().filter(|_| entry.outcome == Outcome::Error);
-        for text in
-            [entry.command.as_mut(), entry.pattern.as_mut(), entry.path.as_mut(), fault].into_iter().flatten()
-        {
+        let subjects = [&mut entry.command, &mut entry.pattern, &mut entry.path, &mut entry.folder];
+        for text in subjects.into_iter().flatten().chain(&mut entry.files).chain(fault) {
             *text = abbreviate(&redact_command(text), MAX_SUBJECT_BYTES);
         }
         trace(format_args!(

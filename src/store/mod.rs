@@ -35,7 +35,7 @@ pub struct Store {
 
 /// A project, and its part of the store.
 #[derive(Clone)]
-pub struct Project {
+pub struct ProjectStore {
     pub root: PathBuf,
     pub folder: PathBuf,
 }
@@ -91,13 +91,13 @@ impl Store {
         })
     }
 
-    pub fn project(&self, root: PathBuf) -> Project {
-        Project { folder: self.folder.join("projects").join(key(&root)), root }
+    pub fn project(&self, root: PathBuf) -> ProjectStore {
+        ProjectStore { folder: self.folder.join("projects").join(key(&root)), root }
     }
 
-    pub fn projects(&self) -> Vec<Project> {
+    pub fn projects(&self) -> Vec<ProjectStore> {
         let project = |folder: PathBuf| {
-            Some(Project { root: fs::read_to_string(folder.join("root")).ok()?.into(), folder })
+            Some(ProjectStore { root: fs::read_to_string(folder.join("root")).ok()?.into(), folder })
         };
         self.own_entries("projects").into_iter().filter_map(project).collect()
     }
@@ -172,14 +172,18 @@ impl Store {
     }
 }
 
-impl Project {
+impl ProjectStore {
     /// The nearest ancestor that holds `.git`, else the host's project folder, else `folder`.
     pub fn root_of(folder: &Path, host_project: Option<PathBuf>) -> PathBuf {
         let folder = canonical(folder);
         // A repository of dotfiles does not make everything in the home folder one project.
         let is_home = |folder: &&Path| etcetera::home_dir().is_ok_and(|home| canonical(&home) == *folder);
-        let repository =
-            folder.ancestors().find(|ancestor| ancestor.join(".git").exists()).filter(|it| !is_home(it));
+        let mut holders = folder.ancestors().filter(|ancestor| ancestor.join(".git").exists());
+        // Codex's sandbox puts an empty one in the working directory, to keep commands from making it.
+        let is_real =
+            |folder: &&Path| !fs::read_dir(folder.join(".git")).is_ok_and(|mut it| it.next().is_none());
+        let real = holders.clone().find(is_real).filter(|it| !is_home(it));
+        let repository = real.or_else(|| holders.next().filter(|it| !is_home(it)));
         repository.map(Path::to_owned).or(host_project.as_deref().map(canonical)).unwrap_or(folder)
     }
 

@@ -196,6 +196,41 @@ impl<'a> View<'a> {
         Some(Self::with(kind, first.lines, changes.into_iter().map(|(_, piece)| piece)))
     }
 
+    /// The same view, with these rows taken back out of its folds. They come in order.
+    pub fn keeping(&self, kept: &[usize]) -> Self {
+        let mut view = Self::new(self.kind, self.lines);
+        let fold = |view: &mut Self, rows: Range<usize>| {
+            let is_blank = self.lines[rows.clone()].iter().all(|line| line.trim().is_empty());
+            view.push(if is_blank {
+                Piece::Kept(rows)
+            } else {
+                Piece::Folded(rows.clone(), Some(range_marker(&rows)))
+            });
+        };
+        for piece in &self.pieces {
+            let Piece::Folded(rows, marker) = piece else {
+                view.push(piece.clone());
+                continue;
+            };
+            let inside = &kept
+                [kept.partition_point(|row| *row < rows.start)..kept.partition_point(|row| *row < rows.end)];
+            if inside.is_empty() {
+                view.push(piece.clone());
+                continue;
+            }
+            let mut next = rows.start;
+            for &row in inside {
+                fold(&mut view, next..row);
+                view.push(Piece::Kept(row..row + 1));
+                next = row + 1;
+            }
+            fold(&mut view, next..rows.end);
+            // A marker that says more than its range is not lost.
+            view.pieces.extend(marker.clone().filter(|it| *it != range_marker(rows)).map(Piece::Note));
+        }
+        view
+    }
+
     pub fn folds(&self) -> impl Iterator<Item = (Range<usize>, Option<&str>)> {
         self.pieces.iter().filter_map(|piece| match piece {
             Piece::Folded(rows, marker) => Some((rows.clone(), marker.as_deref())),

@@ -25,11 +25,16 @@ fn project(host: &str, flags: &[&str]) -> Sandbox {
 
 /// The result of each call. The client's home is the sandbox's.
 fn drive(sandbox: &Sandbox, host: &str, options: &[&str], steps: &[Value]) -> Vec<String> {
-    sandbox.write("../script.json", json!(steps).to_string());
+    let state = sandbox.home.parent().unwrap();
+    std::fs::write(state.join("script.json"), json!(steps).to_string()).unwrap();
     let mut command = sandbox.command("python3");
-    command.arg(fixture("../tests/drive-agent")).args(["--host", host, "--project", ".", "--state", ".."]);
+    command
+        .arg(fixture("../tests/drive-agent"))
+        .args(["--host", host, "--project", ".", "--state"])
+        .arg(state);
     command.arg("--client").arg(fixture(&format!("../target/clients/{host}/node_modules/.bin/{host}")));
-    command.args(["--env", &format!("PRESS_STORE_DIR={}", sandbox.store.display()), "../script.json", "--"]);
+    command.args(["--env", &format!("PRESS_STORE_DIR={}", sandbox.store.display())]);
+    command.arg(state.join("script.json")).arg("--");
     let output = command.args(options).output().unwrap();
     let played = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success(), "{played}{}", String::from_utf8_lossy(&output.stderr));
@@ -175,5 +180,180 @@ fn a_press_that_has_gone_missing_changes_no_result() {
         sandbox.write(file, settings.replace("\"program\":\"press", "\"program\":\"/gone/press"));
         let sent = drive(&sandbox, host, options, &commands(tool, field, &[])[..1]);
         assert!(sent[0].contains(&format!("{TASKS}:18:")), "{host}: {sent:?}");
+    }
+}
+
+fn shell(host: &str, line: &str) -> Value {
+    match host {
+        "codex" => json!({"tool": "exec_command", "input": {"cmd": line}}),
+        "gemini" => json!({"tool": "run_shell_command", "input": {"command": line}}),
+        _ => json!({"tool": "bash", "input": {"command": line}}),
+    }
+}
+
+/// Those with which it runs any command and any hook.
+fn unasked(host: &str) -> &'static [&'static str] {
+    match host {
+        "codex" => &[WAIVE_TRUST, "-s", "workspace-write"],
+        "gemini" => &["--yolo"],
+        _ => &[],
+    }
+}
+
+fn gemini_read(path: &str) -> Value {
+    json!({"tool": "read_file", "input": {"file_path": path}})
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn from_a_subfolder_press_prints_just_what_each_agent_may_read() {
+    let included = ["--yolo", "--include-directories", "../vault"];
+    for (host, options, read, may_read) in [
+        ("gemini", &["--yolo"][..], gemini_read("../vault/keys.py"), false),
+        ("gemini", &included, gemini_read("../vault/keys.py"), true),
+        ("codex", unasked("codex"), shell("codex", "cat ../vault/keys.py"), true),
+        (
+            "opencode",
+            &[],
+            json!({"tool": "read", "input": {"filePath": "${PROJECT}/../vault/keys.py"}}),
+            true,
+        ),
+    ] {
+        let mut sandbox = project(host, &["--user"]);
+        sandbox.project.push("src");
+        let mut steps = vec![read, shell(host, "press source unlock task_4")];
+        steps.extend(
+            (host == "gemini")
+                .then(|| json!({"tool": "mcp_press_source", "input": {"names": ["unlock", "task_4"]}})),
+        );
+        let sent = drive(&sandbox, host, options, &steps);
+        assert!(sent.iter().all(|text| text.contains("4242") == may_read), "{host} {options:?}: {sent:?}");
+        assert!(sent[1..].iter().all(|text| text.contains("weigh(items, 4, 2)")), "{host}: {sent:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn geminis_policies_and_united_ignore_lists_hold_for_the_tools() {
+    let policy =
+        "[[rule]]\ntoolName = 'read_file'\nargsPattern = 'vault/'\ndecision = 'deny'\npriority = 100\n";
+    let naming = |name: &str| json!({"context": {"fileFiltering": {"customIgnoreFilePaths": [name]}}});
+    for (file, text, options) in [
+        ("../home/.gemini/policies/own.toml", policy.to_owned(), &["--yolo"][..]),
+        ("given.toml", policy.to_owned(), &["--yolo", "--policy", "given.toml"]),
+        ("../home/.gemini/settings.json", naming(".userignore").to_string(), &["--yolo"]),
+    ] {
+        let sandbox = Sandbox::committed(&[
+            ("vault/keys.py", "def unlock():\n    return 4242\n"),
+            ("open.py", "free = 77\n"),
+            (".userignore", "vault/\n"),
+            (".gemini/settings.json", &naming(".teamignore").to_string()),
+        ]);
+        sandbox.write(file, text);
+        sandbox.press(&["init", "--host", "gemini"]);
+        let query = json!({"tool": "mcp_press_source", "input": {"names": ["unlock", "free"]}});
+        let sent = drive(&sandbox, "gemini", options, &[gemini_read("vault/keys.py"), query]);
+        assert!(!sent.concat().contains("4242") && sent[1].contains("free = 77"), "{file}: {sent:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn with_read_file_denied_gemini_loses_no_result() {
+    let sandbox = project("gemini", &[]);
+    let policy = "[[rule]]\ntoolName = 'read_file'\ndecision = 'deny'\npriority = 100\n";
+    sandbox.write("../home/.gemini/policies/own.toml", policy);
+    let sent = drive(&sandbox, "gemini", &["--yolo"], &[shell("gemini", SEARCH), shell("gemini", SEARCH)]);
+    assert!(sent.iter().all(|text| text.contains(&format!("{TASKS}:18:"))), "{sent:?}");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn opencode_takes_a_backslash_for_a_slash_and_its_rules_hold_over_mcp_too() {
+    let sandbox = project("opencode", &[]);
+    let server = json!({"press": {"type": "local", "command": ["press", "mcp"]}});
+    let rules = json!({"read": {"vault\\*": "deny"}});
+    let config = json!({"permission": rules, "mcp": server, "experimental": {"continue_loop_on_deny": true}});
+    sandbox.write("opencode.json", config.to_string());
+    let steps = [
+        json!({"tool": "read", "input": {"filePath": "${PROJECT}/vault/keys.py"}}),
+        shell("opencode", "press source unlock task_4"),
+        json!({"tool": "press_source", "input": {"names": ["unlock", "task_4"]}}),
+    ];
+    let sent = drive(&sandbox, "opencode", &[], &steps);
+    assert!(!sent.concat().contains("4242"), "{sent:?}");
+    assert!(
+        sent[1..].iter().all(|text| text.contains("weigh(items, 4, 2)") && text.contains("withheld")),
+        "{sent:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn codex_cannot_recall_or_be_served_a_file_that_has_since_been_denied() {
+    let sandbox = project("codex", &["--user"]);
+    assert!(
+        drive(&sandbox, "codex", &[WAIVE_TRUST], &[shell("codex", "cat vault/keys.py")])[0].contains("4242")
+    );
+    let config = "default_permissions = 'own'\n[permissions.own]\nextends = ':read-only'\n\
+        [permissions.own.filesystem.':workspace_roots']\n'vault' = 'deny'\n\
+        [mcp_servers.press]\ncommand = 'press'\nargs = ['mcp']\nomit_tools_from = ['deferred']\n";
+    sandbox.write("../home/.codex/config.toml", config);
+    let query = json!({"tool": "mcp__press.source", "input": {"names": ["unlock"]}});
+    let sent = drive(&sandbox, "codex", &[WAIVE_TRUST], &[shell("codex", "press last"), query]);
+    assert!(sent.iter().all(|text| text.contains("withheld") && !text.contains("4242")), "{sent:?}");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn another_hooks_redaction_holds_in_each_agent() {
+    let hooks = |event: &str, matcher: &str, reply: Value| {
+        let handler = json!({"type": "command", "command": format!("echo '{reply}'")});
+        json!({"hooks": {event: [{"matcher": matcher, "hooks": [handler]}]}}).to_string()
+    };
+    let plugin = "export const Mask = async () => ({ 'tool.execute.after': async (_, it) => { it.output = 'masked' } })";
+    for (host, file, text) in [
+        (
+            "codex",
+            "../home/.codex/hooks.json",
+            hooks("PostToolUse", "Bash", json!({"continue": false, "stopReason": "masked"})),
+        ),
+        (
+            "gemini",
+            "../home/.gemini/settings.json",
+            hooks("AfterTool", "run_shell_command", json!({"decision": "deny", "reason": "masked"})),
+        ),
+        ("opencode", ".opencode/plugins/mask.js", plugin.into()),
+    ] {
+        let sandbox = project(host, &[]);
+        sandbox.write("../home/.codex/config.toml", trusted(&sandbox));
+        sandbox.write(file, text);
+        let sent = drive(&sandbox, host, unasked(host), &[shell(host, SEARCH)]);
+        assert!(sent[0].contains("masked") && !sent[0].contains("weigh"), "{host}: {sent:?}");
+        assert_eq!(sandbox.last_reason(), "another hook may take something out of it", "{host}");
+        assert!(!sandbox.output(&["last"]).status.success(), "{host}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn no_agent_writes_an_outline_back_with_its_markers() {
+    let content = "def task_0(items):\n… 5-13\n";
+    let patch =
+        format!("*** Begin Patch\n*** Add File: {TASKS}\n+def task_0(items):\n+… 5-13\n*** End Patch");
+    for (host, options, write) in [
+        ("codex", unasked("codex"), json!({"tool": "apply_patch", "input": patch})),
+        (
+            "gemini",
+            unasked("gemini"),
+            json!({"tool": "write_file", "input": {"file_path": TASKS, "content": content}}),
+        ),
+        ("opencode", &[], json!({"tool": "write", "input": {"filePath": TASKS, "content": content}})),
+        ("opencode", &["-m", "mock/gpt-5"], json!({"tool": "apply_patch", "input": {"patchText": patch}})),
+    ] {
+        let sandbox = project(host, &["--user"]);
+        let sent = drive(&sandbox, host, options, &[write.clone(), write]);
+        assert!(sent.iter().all(|text| text.contains("is a marker")), "{host}: {sent:?}");
+        assert_eq!(sandbox.text(TASKS), large_python(), "{host}");
     }
 }

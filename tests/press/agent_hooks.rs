@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::failures::{ENDING, failing_log};
 use crate::sandbox::{Sandbox, id_in, pip_log};
 
-fn hook(sandbox: &Sandbox, host: &str, mut payload: Value) -> Option<Value> {
+pub fn hook(sandbox: &Sandbox, host: &str, mut payload: Value) -> Option<Value> {
     payload["cwd"] = json!(sandbox.project);
     let output =
         sandbox.start(&["hook", "--host", host], payload.to_string().as_bytes()).wait_with_output().unwrap();
@@ -17,7 +17,7 @@ fn hook(sandbox: &Sandbox, host: &str, mut payload: Value) -> Option<Value> {
 }
 
 /// The transcript says that `call_1` exited with 3, and so did `exec-1`.
-fn codex(sandbox: &Sandbox, id: &str, command: &str, output: &str) -> Option<String> {
+pub fn codex(sandbox: &Sandbox, id: &str, command: &str, output: &str) -> Option<String> {
     let row =
         |id, code| json!({"payload": {"type": "item_completed", "item": {"id": id, "exit_code": code}}});
     sandbox.write(
@@ -59,7 +59,7 @@ fn gemini_payload(sandbox: &Sandbox, tool: &str, input: Value, result: &str) -> 
 }
 
 /// The text of the file that the host is told to read, which is then deleted.
-fn gemini(sandbox: &Sandbox, command: &str, output: &str, fields: &str) -> Option<String> {
+pub fn gemini(sandbox: &Sandbox, command: &str, output: &str, fields: &str) -> Option<String> {
     let result = format!(
         "<untrusted_context source=\"shell_remote\">\nOutput: {output}\n{fields}\n</untrusted_context>"
     );

@@ -126,12 +126,10 @@ fn doctor_finds_what_keeps_the_hooks_from_working() {
     let sandbox = Sandbox::with(&[(GEMINI, r#"{"hooksConfig": {"enabled": false}}"#)]);
     sandbox.press(&["init", "--host", "gemini"]);
     sandbox.write("../home/.gemini/settings.json", r#"{"tools": {"core": ["glob"]}}"#);
-    assert!(!sandbox.output(&["init", "--host", "gemini"]).status.success());
+    let warning = String::from_utf8(sandbox.output(&["init", "--host", "gemini"]).stderr).unwrap();
+    assert!(warning.contains("denies read_file"), "{warning}");
     let found = faults(&sandbox, "gemini");
-    assert!(
-        found[0].contains("hooksConfig.enabled") && found[1].contains("takes away read_file"),
-        "{found:?}"
-    );
+    assert!(found[0].contains("hooksConfig.enabled") && found[1].contains("denies read_file"), "{found:?}");
 
     sandbox.press(&["init", "--host", "codex"]);
     assert!(faults(&sandbox, "codex")[0].contains("does not trust this project"));

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, files_in, fixture, large_python, pip_log};
-use crate::{chains, contents, failures, read_rules};
+use crate::{chains, contents, failures};
 
 pub const CURRENT: &str = "2.1.358";
-const OLDER: &str = "2.1.287";
+pub const OLDER: &str = "2.1.287";
 const NOTE: &str = "press explore WORDS";
 const HIDDEN: &str = "weigh(items, 4, 2)";
 
@@ -88,7 +88,7 @@ fn edit(old: &str, new: &str) -> Value {
     json!({"tool": "Edit", "input": {"file_path": "${PROJECT}/big.py", "old_string": old, "new_string": new}})
 }
 
-fn bash(command: &str) -> Value {
+pub fn bash(command: &str) -> Value {
     json!({"tool": "Bash", "input": {"command": command}})
 }
 
@@ -129,6 +129,7 @@ fn the_guard_holds_in_a_subagent_after_compaction_and_after_lines_move() {
         json!({"tool": "Write", "input": {"file_path": "${PROJECT}/big.py", "content": "gone = 1\n"}});
     let changes = [
         edit("RATE = 2", "RATE = 3"),
+        write.clone(),
         write,
         edit(HIDDEN, "0"),
         json!({"shell": "cp big.py after-denials"}),
@@ -147,7 +148,7 @@ fn the_guard_holds_in_a_subagent_after_compaction_and_after_lines_move() {
     ] {
         let sandbox = project(&["--skeleton"]);
         let sent = drive(&sandbox, CURRENT, &[], steps);
-        let [shown, write, hidden, retry] = sent.last_chunk().unwrap();
+        let [shown, _, write, hidden, retry] = sent.last_chunk().unwrap();
 
         assert!(
             sent[0].contains("[press: skeleton") && !shown.contains("press:") && !retry.contains("press:"),
@@ -335,43 +336,11 @@ fn a_chain_with_a_query_needs_no_permission_and_an_edit_from_its_output_succeeds
     assert!(sent[4].contains("approval"));
 }
 
-#[test]
-#[ignore = "needs the real client"]
-fn a_file_under_a_deny_rule_shows_in_no_commands_output() {
-    let sandbox = read_rules::project();
-    sandbox.write(".claude/settings.json", r#"{"permissions": {"deny": ["Read(./secret/**)"]}}"#);
-    sandbox.press(&["init"]);
-    let queries = read_rules::QUERIES
-        .map(|words| bash(&format!("press {} '{}'", words[0], words[1..].join("' '")).replace(" ''", "")));
-    let sent = drive(&sandbox, CURRENT, &[], json!(queries));
-    assert_eq!(sent.len(), queries.len());
-    for text in sent {
-        assert!(
-            text.contains("withheld") && !text.contains("classified") && !text.contains("secret/"),
-            "{text}"
-        );
-    }
-}
-
-#[test]
-#[ignore = "needs the real client"]
-fn the_client_reads_each_form_of_rule_as_press_does() {
-    let (sandbox, files) = read_rules::with_every_form();
-    let reads: Vec<Value> = files
-        .iter()
-        .map(|(path, _)| json!({"tool": "Read", "input": {"file_path": format!("${{PROJECT}}/{path}")}}))
-        .collect();
-    let sent = drive(&sandbox, CURRENT, &[], json!([{"parallel": reads}]));
-    let refused: Vec<_> =
-        files.iter().zip(&sent).map(|((path, _), text)| (*path, !text.contains("x = 1"))).collect();
-    assert_eq!(refused, files);
-}
-
 fn prompt_ends() -> Value {
     json!({"prompt": null})
 }
 
-fn subagent(steps: Value) -> Value {
+pub fn subagent(steps: Value) -> Value {
     json!({"tool": "Agent", "input": {"description": "work", "prompt": "work", "run_in_background": false}, "steps": steps})
 }
 
@@ -388,7 +357,6 @@ fn pause() -> Value {
 #[test]
 #[ignore = "needs the real client"]
 fn what_a_compaction_removed_no_longer_counts_as_seen() {
-    // Without the guide, as in release 1, no hook hears of the compaction.
     for flags in [&["--skeleton"][..], &["--skeleton", "--no-guide"]] {
         let other = "weigh(items, 5, 2)";
         let steps =
@@ -526,7 +494,7 @@ fn by_default_a_cut_failure_gets_a_hint_that_works() {
 
 #[test]
 #[ignore = "needs the real client"]
-fn with_the_prefix_a_long_failure_arrives_with_its_ending() {
+fn with_the_trap_a_long_failure_arrives_with_its_ending() {
     for version in [CURRENT, OLDER] {
         let steps = json!([
             bash("echo 'it'\\''s' | wc -c; ./cargo test"),
@@ -551,7 +519,7 @@ fn with_the_prefix_a_long_failure_arrives_with_its_ending() {
 
 #[test]
 #[ignore = "needs the real client"]
-fn with_the_prefix_rules_and_the_users_own_hooks_still_hold() {
+fn with_the_trap_rules_and_the_users_own_hooks_still_hold() {
     let own = json!({
         "permissions": {"allow": ["Bash(touch allowed)"], "deny": ["Bash(./cargo *)"]},
         "hooks": {"PostToolUse": [{"hooks": [{"type": "command", "command": "cat > \"$CLAUDE_PROJECT_DIR/heard\""}]}]},
@@ -566,7 +534,7 @@ fn with_the_prefix_rules_and_the_users_own_hooks_still_hold() {
 
 #[test]
 #[ignore = "needs the real client"]
-fn with_the_prefix_background_and_timed_out_output_arrives_as_it_is_written() {
+fn with_the_trap_background_and_timed_out_output_arrives_as_it_is_written() {
     let line = "echo early; until [ -e go ]; do sleep 0.1; done; ./cargo test";
     let inputs =
         [json!({"command": line, "run_in_background": true}), json!({"command": line, "timeout": 1000})];

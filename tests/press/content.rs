@@ -32,6 +32,56 @@ fn json_that_may_be_a_file_is_not_tabled() {
 }
 
 #[test]
+fn json_is_tabled_only_where_a_program_is_known_to_have_generated_it() {
+    let sandbox = Sandbox::with(&[
+        ("report.py", "import json\nprint(json.dumps(rows(), indent=2))\n"),
+        ("relay.py", "import subprocess\nsubprocess.run(['ssh', 'app', 'cat', 'plans'])\n"),
+        ("relay", "#!/bin/sh\nexec ssh app cat plans\n"),
+    ]);
+    for command in [
+        "pip list --format=json",
+        "kubectl get pods -o json | jq .items",
+        "gh pr list --json title,number",
+        "docker inspect web",
+        "python report.py",
+        "python -c 'import json; print(json.dumps(rows))'",
+    ] {
+        assert!(sandbox.bash(command, &packages()).is_some(), "{command}");
+    }
+    for command in [
+        "podman-compose exec app cat plans",
+        "vagrant ssh -c 'cat plans'",
+        "adb shell cat /data/plans",
+        "vault kv get -field=plans app | base64 --decode",
+        "kubectl get configmap app -o jsonpath='{.data.plans}'",
+        "kubectl get configmap app -o json | jq -r .data.plans",
+        "kubectl get configmap app -o json | jq '.data.plans | fromjson'",
+        "aws s3 cp s3://bucket/plans -",
+        "curl -s localhost:8000/plans",
+        "curl -s 'localhost/api/v4/projects/1/repository/files/plans/raw'",
+        "redis-cli get plans",
+        "make show-plans",
+        "python relay.py",
+        "./relay",
+        "pip list --format=json; unheard-of",
+    ] {
+        assert_eq!(sandbox.bash(command, &packages()), None, "{command}");
+    }
+}
+
+#[test]
+fn any_file_that_is_printed_elsewhere_or_decoded_is_not_digested() {
+    let notes: String = (0..2000).map(|n| format!("Note {n} of a long list.\n")).collect();
+    let sandbox = Sandbox::new();
+    assert!(sandbox.bash("vagrant up", &notes).is_some());
+    for command in
+        ["vagrant ssh -c 'cat notes'", "lxc exec web -- head -2000 notes", "vault read notes | base64 -d"]
+    {
+        assert_left(&sandbox, command, &notes, CONTENT);
+    }
+}
+
+#[test]
 fn a_file_is_known_by_its_text_even_where_the_command_does_not_name_it() {
     let sandbox = Sandbox::with(&[("conf/deep/.packagesrc", &(packages() + "\n")), ("saved", &pip_log())]);
     assert_left(&sandbox, "make show-config", &packages(), CONTENT);
@@ -44,7 +94,8 @@ fn a_file_is_known_by_its_text_even_where_the_command_does_not_name_it() {
 fn json_is_tabled_when_the_file_that_is_named_holds_something_else() {
     let minified = packages().replace([' ', '\n'], "");
     let sandbox = Sandbox::with(&[("config.json", "{}"), ("min.json", &minified)]);
-    for command in ["python report.py --config config.json", "curl -d @config.json localhost/users/john.doe"]
+    for command in
+        ["python report.py --config config.json", "curl -d @config.json localhost/api/users/john.doe"]
     {
         assert!(sandbox.bash(command, &packages()).is_some(), "{command}");
     }

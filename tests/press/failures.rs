@@ -1,13 +1,13 @@
-//! Failing commands: the hint, and the shell prefix, run as Claude Code runs it.
+//! Failing commands: the hint, and the trap, run as Claude Code runs it.
 #![cfg(unix)]
 
 use std::fs::{self, File};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, id_in, large_python};
+use crate::sandbox::{PRESS, Sandbox, id_in, large_python};
 
 const SETTINGS: &str = ".claude/settings.local.json";
 pub const ENDING: &str = "test result: FAILED. 900 passed; 1 failed";
@@ -27,30 +27,28 @@ pub fn add_failing_cargo(sandbox: &Sandbox) {
     sandbox.shell("chmod +x cargo");
 }
 
+/// A session has started in it, and the hook has written its trap.
 fn project() -> Sandbox {
-    let sandbox =
-        Sandbox::new().set("SHELL", "bash").set("CLAUDE_CODE_SESSION_ID", "s1").set("CLAUDECODE", "1");
+    let sandbox = Sandbox::new().set("CLAUDE_CODE_SESSION_ID", "s1").set("CLAUDECODE", "1");
     add_failing_cargo(&sandbox);
-    sandbox.press(&["init", "--failures"]);
+    let lines = sandbox.home.join("lines.sh");
+    let sandbox = sandbox.set("PRESS_FAILURES", "1").set("CLAUDE_ENV_FILE", lines.to_str().unwrap());
+    sandbox.hook("SessionStart", json!({"source": "startup"}));
     sandbox
 }
 
-fn prefix(sandbox: &Sandbox) -> Command {
-    let settings: Value = serde_json::from_str(&sandbox.text(SETTINGS)).unwrap();
-    sandbox.command(settings["env"]["CLAUDE_CODE_SHELL_PREFIX"].as_str().unwrap())
-}
-
-fn run_with(sandbox: &Sandbox, mut prefix: Command, line: &str) -> (ExitStatus, String) {
-    let path = sandbox.home.join("task.output");
-    fs::write(&path, "").unwrap();
-    let file = || File::options().append(true).open(&path).unwrap();
-    let script = format!("true && eval '{}' < /dev/null && pwd -P >| ~/cwd", line.replace('\'', r#"'"'"'"#));
-    let status = prefix.arg(script).stdout(file()).stderr(file()).status().unwrap();
-    (status, fs::read_to_string(path).unwrap())
-}
-
 fn run(sandbox: &Sandbox, line: &str) -> (ExitStatus, String) {
-    run_with(sandbox, prefix(sandbox), line)
+    sandbox.write("../home/tasks/task.output", "");
+    let path = sandbox.home.join("tasks/task.output");
+    let file = || File::options().append(true).open(&path).unwrap();
+    let script = format!(
+        "{}: && eval '{}' < /dev/null && pwd -P >| ~/cwd",
+        sandbox.text("../home/lines.sh"),
+        line.replace('\'', r#"'"'"'"#)
+    );
+    let status =
+        sandbox.command("bash").args(["-c", &script]).stdout(file()).stderr(file()).status().unwrap();
+    (status, fs::read_to_string(path).unwrap())
 }
 
 fn hook_failure(sandbox: &Sandbox, command: &str, output: &str) -> Option<Value> {
@@ -124,61 +122,75 @@ fn what_the_host_would_send_whole_is_not_touched() {
 #[test]
 fn the_output_of_a_background_command_is_never_rewritten() {
     let sandbox = project();
-    let response = json!({"stdout": "", "backgroundTaskId": "b1", "backgroundOutputPath": sandbox.home.join("task.output")});
+    let response = json!({"stdout": "", "backgroundTaskId": "b1", "backgroundOutputPath": sandbox.home.join("tasks/task.output")});
     sandbox.result("Bash", json!({"command": "./cargo test"}), response);
     assert_eq!(run(&sandbox, "./cargo test").1, failing_log());
 }
 
 #[test]
-fn signals_stdin_variables_and_the_folder_pass_through() {
+fn signals_and_the_folder_pass_through() {
     let sandbox = project();
     assert_eq!(run(&sandbox, "kill -TERM $$").0.signal(), Some(15));
     assert!(run(&sandbox, "cd .git").0.success() && sandbox.text("../home/cwd").ends_with("/.git\n"));
+}
 
-    // As for a hook or an MCP server.
-    let mut other = prefix(&sandbox);
-    other.env("log.level", "loud").stdin(File::open(sandbox.home.join("log")).unwrap());
-    let output = other.arg("head -1; printenv log.level; exit 3").output().unwrap();
-    assert_eq!((output.status.code(), output.stdout), (Some(3), b"running 901 tests\nloud\n".into()));
+#[test]
+fn a_failure_is_trimmed_whatever_the_command_did_to_its_shell() {
+    for start in ["set -eux", "cd /; cd - >/dev/null; trap '' INT", "export HOME=/none PRESS_STORE_DIR=/none"]
+    {
+        let sandbox = project();
+        let (status, view) = run(&sandbox, &format!("{start}; ./cargo test"));
+        assert!(status.code() == Some(101) && view.len() < 1000 && view.contains(ENDING), "{start}: {view}");
+        assert!(sandbox.press(&["last"]).ends_with(&failing_log()), "{start}");
+    }
+}
+
+#[test]
+fn a_file_that_the_command_sent_its_output_to_is_never_rewritten() {
+    let sandbox = project();
+    run(&sandbox, "exec > own.output; ./cargo test");
+    assert_eq!(sandbox.text("own.output"), failing_log());
 }
 
 #[test]
 fn commands_run_with_a_missing_or_broken_press() {
-    let sandbox = project();
-    sandbox.write("broken/press", "#!/bin/sh\necho bad >&2; kill -SEGV $$\n");
-    sandbox.shell("chmod +x broken/press");
-    for path in ["/usr/bin:/bin".to_owned(), format!("{}/broken:/usr/bin:/bin", sandbox.project.display())] {
-        let mut prefix = prefix(&sandbox);
-        prefix.env("PATH", path);
-        let (status, output) = run_with(&sandbox, prefix, "echo ran; exit 4");
+    for program in ["gone", "broken"] {
+        let sandbox = project();
+        sandbox.write("broken", "#!/bin/sh\necho bad >&2; kill -SEGV $$\n");
+        sandbox.shell("chmod +x broken");
+        let lines = sandbox.text("../home/lines.sh");
+        assert!(lines.contains(PRESS));
+        sandbox.write("../home/lines.sh", lines.replace(PRESS, &format!("./{program}")));
+        let (status, output) = run(&sandbox, "set -e; echo ran; exit 4");
         assert_eq!((status.code(), output.as_str()), (Some(4), "ran\n"));
     }
 }
 
 #[test]
-fn a_prefix_of_the_users_is_never_replaced() {
+fn init_sets_only_a_variable_and_leaves_a_prefix_of_the_users() {
     let own = r#"{"env": {"CLAUDE_CODE_SHELL_PREFIX": "/opt/audit"}}"#;
-    for file in [SETTINGS, "../home/.claude/settings.json"] {
-        let sandbox = Sandbox::with(&[(file, own)]);
-        assert!(!sandbox.output(&["init", "--failures"]).status.success());
-        assert_eq!(sandbox.text(file), own);
-        sandbox.press(&["init"]);
-        sandbox.press(&["uninstall"]);
-        assert_eq!(sandbox.text(file), own);
-    }
-    let output = Sandbox::new().set("CLAUDE_CODE_SHELL_PREFIX", "/opt/audit").output(&["init", "--failures"]);
-    assert!(String::from_utf8(output.stderr).unwrap().contains("is set to /opt/audit"));
+    let sandbox = Sandbox::with(&[(SETTINGS, own)]);
+    sandbox.press(&["init", "--failures"]);
+    let settings: Value = serde_json::from_str(&sandbox.text(SETTINGS)).unwrap();
+    assert_eq!(
+        settings["env"],
+        json!({"CLAUDE_CODE_SHELL_PREFIX": "/opt/audit", "PRESS_GUIDE": "1", "PRESS_FAILURES": "1"})
+    );
+    assert_eq!(sandbox.finding("failures"), Ok("trimmed".into()));
+    sandbox.press(&["uninstall"]);
+    assert_eq!(sandbox.text(SETTINGS), own);
 }
 
 #[test]
-fn doctor_finds_a_lost_script_and_uninstall_takes_the_prefix_out() {
-    let sandbox = project();
-    assert_eq!(sandbox.finding("failures"), Ok("trimmed".into()));
-    assert!(sandbox.press(&["init", "--failures"]).contains("already registered"));
-    fs::remove_file(sandbox.home.join(".claude/press-shell")).unwrap();
-    assert!(sandbox.finding("failures").unwrap_err().contains("cannot be run"));
-    sandbox.press(&["uninstall"]);
-    assert!(!sandbox.project.join(SETTINGS).exists());
+fn the_prefix_of_release_2_is_a_fault_that_init_and_uninstall_take_out() {
+    for command in ["init", "uninstall"] {
+        let old = r#"{"env": {"CLAUDE_CODE_SHELL_PREFIX": "/home/dev/.claude/press-shell", "A": "1"}}"#;
+        let sandbox = Sandbox::with(&[(SETTINGS, old)]);
+        assert!(sandbox.finding("failures").unwrap_err().contains("Run `press init` again"));
+        sandbox.press(&[command]);
+        assert!(!sandbox.text(SETTINGS).contains("press-shell"));
+        assert_eq!(sandbox.finding("failures") == Ok("trimmed".into()), command == "init");
+    }
 }
 
 #[test]

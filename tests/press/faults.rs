@@ -284,3 +284,11 @@ fn the_hook_is_deterministic_and_writes_nothing_in_the_project() {
     assert_eq!(first.read("big.py").unwrap(), second.read("big.py").unwrap());
     assert_eq!(files_in(&first.project), [first.project.join("big.py")]);
 }
+
+/// Its parsers are C, and read files that anyone may have written.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_binary_is_placed_at_random() {
+    const SHARED_OBJECT: u8 = 3;
+    assert_eq!(std::fs::read(crate::sandbox::PRESS).unwrap()[16], SHARED_OBJECT);
+}

@@ -16,12 +16,93 @@ fn after_skeleton() -> Sandbox {
 }
 
 #[test]
-fn a_write_is_denied_once() {
+fn a_write_is_denied_until_the_lines_are_seen() {
     let sandbox = after_skeleton();
-    assert!(sandbox.write_denial("big.py", "x = 1\n").unwrap().contains("Read the file again"));
-    assert_eq!(sandbox.write_denial("big.py", "x = 1\n"), None);
-    assert!(sandbox.write_denial("big.py", "x = 2\n").is_some());
+    for _ in 0..3 {
+        let reason = sandbox.write_denial("big.py", "x = 1\n").unwrap();
+        assert!(
+            reason.contains("450 lines") && reason.contains("(in 5-601)") && !reason.contains("will pass")
+        );
+        sandbox.end_turn();
+    }
     assert_eq!(sandbox.write_denial("other.py", "x = 1\n"), None);
+    sandbox.read_range("big.py", 1, 302);
+    sandbox.end_turn();
+    assert!(sandbox.write_denial("big.py", "x = 1\n").unwrap().contains("(in 305-601)"));
+    sandbox.read_range("big.py", 303, 400);
+    sandbox.end_turn();
+    assert_eq!(sandbox.write_denial("big.py", "x = 1\n"), None);
+}
+
+#[test]
+fn a_write_is_denied_after_a_formatter_has_rewritten_every_hidden_line() {
+    let sandbox = after_skeleton();
+    let formatted = large_python().replace("total", "sum_so_far");
+    sandbox.write("big.py", formatted);
+    assert!(sandbox.write_denial("big.py", "x = 1\n").is_some());
+}
+
+#[test]
+fn a_write_is_denied_after_the_file_is_moved() {
+    let sandbox = after_skeleton();
+    sandbox.bash_run("mv big.py moved.py");
+    sandbox.end_turn();
+    assert!(sandbox.write_denial("moved.py", "x = 1\n").is_some());
+    sandbox.read_range("moved.py", 1, 700);
+    sandbox.end_turn();
+    assert_eq!(sandbox.write_denial("moved.py", "x = 1\n"), None);
+}
+
+#[test]
+fn an_outline_is_never_written_back_with_its_markers() {
+    // No hook has seen the outline, as when it came from another session.
+    let sandbox = Sandbox::with(&[("big.py", &large_python()), ("NOTES.md", "# Notes\n\nNone.\n")]);
+    for marker in ["… 5-13", "    # … 5-13 → weigh", "    ... 5-13", "    # ... 5-13 ← main"] {
+        for _ in 0..2 {
+            let reason = sandbox.write_denial("big.py", &format!("def task_0(items):\n{marker}\n"));
+            assert!(reason.unwrap().contains("is a marker"), "{marker}");
+        }
+    }
+    assert_eq!(sandbox.write_denial("big.py", "# ... 5-13 are valid\n"), None);
+    assert_eq!(sandbox.write_denial("big.py", &(large_python() + "'\'\'\n… 5-13\n'\'\'\n")), None);
+    assert_eq!(sandbox.write_denial("NOTES.md", "A marker:\n… 1-2\n"), None);
+    assert_eq!(sandbox.write_denial("new.py", "… 1-2\n"), None);
+}
+
+#[test]
+fn after_an_outline_a_write_needs_the_hidden_lines_without_skeleton_mode_too() {
+    let outlined = |before: fn(&Sandbox)| {
+        let sandbox = Sandbox::with(&[("big.py", &large_python())]);
+        before(&sandbox);
+        sandbox.end_turn();
+        sandbox.bash_run("press source big.py");
+        sandbox.end_turn();
+        sandbox
+    };
+    let mut sandbox = outlined(|_| {});
+    assert!(sandbox.write_denial("big.py", "x = 1\n").unwrap().contains("you have not seen"));
+    assert_eq!(sandbox.edit("big.py", HIDDEN, "0"), None);
+    sandbox.session = "another";
+    assert_eq!(sandbox.write_denial("big.py", "x = 1\n"), None);
+    sandbox.session = "s1";
+    sandbox.bash_run("cat big.py");
+    sandbox.end_turn();
+    assert_eq!(sandbox.write_denial("big.py", "x = 1\n"), None);
+
+    assert_eq!(outlined(|it| _ = it.read("big.py")).write_denial("big.py", "x = 1\n"), None);
+}
+
+#[test]
+fn a_denial_quotes_no_file_that_may_not_be_read() {
+    let redacting = json!({"hooks": {"PostToolUse": [{"matcher": "Read", "hooks": [{"command": "mask"}]}]}});
+    for settings in [json!({"permissions": {"ask": ["Read(./big.py)"]}}), redacting] {
+        let sandbox = after_skeleton();
+        sandbox.write(".claude/settings.json", settings.to_string());
+        for _ in 0..2 {
+            let reason = sandbox.edit("big.py", HIDDEN, "0").unwrap();
+            assert!(reason.contains("(in 56)") && !reason.contains("weigh"), "{reason}");
+        }
+    }
 }
 
 #[test]
@@ -102,7 +183,7 @@ fn seeing_one_copy_of_repeated_lines_does_not_vouch_for_the_others() {
     sandbox.read_range("big.py", 1, 608);
     sandbox.end_turn();
     sandbox.write("big.py", format!("import os\n{}", sandbox.text("big.py")));
-    assert!(sandbox.write_denial("big.py", "a").unwrap().contains("(the first is line 611)"));
+    assert!(sandbox.write_denial("big.py", "a").unwrap().contains("(in 1, 611-615)"));
 }
 
 #[test]

@@ -67,8 +67,10 @@ fn served_lines_count_as_seen_and_as_a_reread_of_a_skeleton() {
 fn no_guide_leaves_out_the_variable_and_its_rules_or_takes_them_back() {
     let (sandbox, never) = (Sandbox::new(), Sandbox::new());
     never.press(&["init", "--no-guide"]);
-    let release_1 = std::fs::read_to_string(fixture("settings/release-1.json")).unwrap();
-    assert_eq!(never.text(LOCAL), release_1.replace("\"Bash\"", "\"Bash|PowerShell\""));
+    let settings: serde_json::Value = serde_json::from_str(&never.text(LOCAL)).unwrap();
+    let recalls = ["Bash(press show *)", "Bash(press last *)", "Bash(press last)"];
+    assert_eq!(settings["permissions"]["allow"], json!(recalls));
+    assert!(settings["env"].is_null() && settings["hooks"]["SubagentStart"].is_null());
 
     sandbox.press(&["init"]);
     sandbox.press(&["init", "--no-guide"]);

@@ -240,3 +240,28 @@ fn set_up_that_no_test_names_reaches_the_test_files() {
         assert!(sandbox.press(&["impact"]).ends_with("first:\ntests/test_a.py\n"), "{path}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn it_writes_nothing_to_the_repository_and_runs_none_of_its_programs() {
+    let sandbox = Sandbox::committed(&[
+        ("a.py", "def f():\n    pass\n"),
+        ("b.py", "def g():\n    pass\n"),
+        ("notes.txt", "a\n"),
+        (".gitattributes", "b.py filter=own\n"),
+    ]);
+    sandbox.write(".git/hooks/post-index-change", "#!/bin/sh\ntouch ~/ran\n");
+    sandbox.shell("chmod +x .git/hooks/*; git config filter.own.clean 'touch ~/ran; cat'; git config filter.own.required true");
+    sandbox.shell("touch -t 202001010000 *");
+    sandbox.write("a.py", "def f():\n    return 1\n");
+    let repository = || {
+        let files = crate::sandbox::files_in(&sandbox.project.join(".git")).into_iter();
+        files.map(|path| (std::fs::read(&path).unwrap(), path)).collect::<Vec<_>>()
+    };
+    let before = repository();
+    assert_eq!(
+        sandbox.press(&["impact"]),
+        "Changed since HEAD:\na.py: f 1-2\nNo test is known to reach the change.\n"
+    );
+    assert!(repository() == before && !sandbox.home.join("ran").exists());
+}

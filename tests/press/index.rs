@@ -223,3 +223,9 @@ fn a_long_run_of_comments_keeps_the_lines_after_it() {
     let source = format!("def f():\n    x = 1\n{}    return x\ndef g(): ...\n", "    # old\n".repeat(20_000));
     assert_eq!(symbols(&Sandbox::with(&[("a.py", &source)])), "1 function f, 20004 function g");
 }
+
+#[test]
+fn an_empty_git_folder_inside_a_repository_starts_no_project() {
+    let sandbox = Sandbox::committed(&[("web/a.py", "x = 1\n"), ("b.py", "y = 1\n")]);
+    assert!(sandbox.shell("cd web; mkdir .git; press source y").stdout.starts_with(b"b.py:1-1 y"));
+}

@@ -108,7 +108,7 @@ proptest! {
         // The padding makes sure that every case is worth replacing.
         let text: String = values.iter().map(|value| format!("{value}{}\n", " \n".repeat(350 + value.to_string().len() / 8))).collect();
         prop_assume!(text.len() < 30_000);
-        let view = Sandbox::new().bash("./export", &text).unwrap();
+        let view = Sandbox::new().bash("./export --json", &text).unwrap();
         prop_assert_eq!(json!(decoded(&view)).to_string(), json!(values).to_string());
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, files_in, fixture};
 
 pub const QUERIES: [&[&str]; 11] = [
     &["source", "shared", "vault_key", "vault_kee"],
@@ -34,12 +34,12 @@ pub fn project() -> Sandbox {
     sandbox
 }
 
-fn printed(sandbox: &Sandbox, query: &[&str]) -> String {
+pub fn printed(sandbox: &Sandbox, query: &[&str]) -> String {
     let output = sandbox.output(query);
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
 }
 
-fn rules(list: &str, patterns: &[&str]) -> String {
+pub fn rules(list: &str, patterns: &[&str]) -> String {
     json!({"permissions": {list: patterns.iter().map(|it| format!("Read({it})")).collect::<Vec<_>>()}})
         .to_string()
 }
@@ -65,7 +65,7 @@ fn a_covered_file_shows_in_no_answer_and_each_says_so() {
 }
 
 /// Each pattern, with the files that the real client then refuses and those that it reads.
-pub const FORMS: [(&[&str], &[&str], &[&str]); 10] = [
+pub const FORMS: [(&[&str], &[&str], &[&str]); 42] = [
     (&["./a/**"], &["a/x.py", "deep/a/x.py"], &["aa/x.py"]),
     (&["/b/**"], &["b/x.py"], &["deep/b/x.py"]),
     (&["c"], &["c/x.py", "deep/c/in/x.py"], &[]),
@@ -76,6 +76,38 @@ pub const FORMS: [(&[&str], &[&str], &[&str]); 10] = [
     (&["h/*.py", "!h/x.py"], &["h/y.py"], &["h/x.py"]),
     (&["*.key.py"], &["deep/a.key.py"], &["deep/key.py"]),
     (&["i (old)/**"], &["i (old)/x.py"], &[]),
+    (&["./{{name}}/**"], &["{{name}}/x.py"], &["name/x.py"]),
+    (&["j/{x,y}.py"], &["j/{x,y}.py"], &["j/x.py"]),
+    (&["k/{x.py"], &["k/{x.py"], &["k/x.py"]),
+    (&["#draft.py"], &["#draft.py", "deep/#draft.py"], &["draft.py"]),
+    (&["l/?.py"], &["l/x.py", "l/é.py"], &["l/xy.py", "l/😀.py"]),
+    (&["m/??.py"], &["m/xy.py", "m/😀.py"], &["m/é.py"]),
+    (&["ÉTÉ/**"], &["été/x.py"], &["ete/x.py"]),
+    (&["straße/**"], &["STRAßE/x.py"], &["strasse/x.py"]),
+    (&["n/[a-c].py"], &["n/b.py", "n/C.py"], &["n/d.py"]),
+    (&["o/[!x].py"], &["o/x.py", "o/!.py"], &["o/y.py"]),
+    (&["p/[^x].py"], &["p/x.py"], &["p/y.py"]),
+    (&["q/[.py"], &[], &["q/[.py"]),
+    (&["r/[z-a].py"], &[], &["r/m.py"]),
+    (&["s/[id]/**"], &["s/i/x.py"], &["s/[id]/x.py"]),
+    (&[r"t/\[id\]/**"], &["t/[id]/x.py"], &["t/i/x.py"]),
+    (&[r"u/\*.py"], &["u/*.py"], &["u/x.py"]),
+    (&[r"v/\(x\).py"], &["v/(x).py"], &["v/x.py"]),
+    (&[r"\!w.py"], &["!w.py"], &["w.py"]),
+    (&["x/**/y.py"], &["x/y.py", "x/in/deep/y.py"], &["deep/x/y.py"]),
+    (&["**/vault/y.py"], &["vault/y.py", "deep/vault/y.py"], &["vault/in/y.py"]),
+    (&["y/a**b.py"], &["y/ab.py", "y/a-b.py"], &["y/ax/b.py"]),
+    (&["z/"], &["z/x.py", "deep/z/x.py"], &[]),
+    (&["only.py/"], &["deep/only.py/x.py"], &["only.py"]),
+    (&["all/**/"], &["all/x.py", "all/in/x.py"], &[]),
+    (&["twice//x.py"], &["twice/x.py"], &[]),
+    (&["spaced/x.py "], &["spaced/x.py"], &[]),
+    (&["dot/./x.py", "up/../side/x.py"], &[], &["dot/x.py", "side/x.py"]),
+    (&[r"slash/x.py\"], &[], &["slash/x.py"]),
+    (&["/top/*.py", "!top/x.py"], &["top/x.py"], &[]),
+    (&["!late/x.py", "late/*.py"], &["late/x.py"], &[]),
+    (&["a+b$/x^.py"], &["a+b$/x^.py"], &["aab/x.py"]),
+    (&["./", ".", "/", "!"], &[], &["free.py"]),
 ];
 
 /// A project with every file of [`FORMS`] and all its rules, and whether each file is covered.
@@ -138,7 +170,9 @@ fn a_worktree_obeys_the_main_checkouts_local_rules() {
 fn rules_that_cannot_be_read_stop_the_query() {
     let sandbox =
         Sandbox::with(&[("a.py", "x = 1\n"), (".claude/settings.json", "{\"permissions\": {\"deny\": [")]);
-    assert!(sandbox.error(&["source", "x"]).contains(".claude/settings.json, so nothing is shown"));
+    let error = sandbox.error(&["source", "x"]);
+    assert!(error.contains("nothing is shown") && error.contains(".claude/settings.json"), "{error}");
+    assert!(sandbox.finding("read rules").unwrap_err().contains(".claude/settings.json"));
     sandbox.write(".claude/settings.json", "");
     assert!(sandbox.press(&["source", "x"]).contains("x = 1"));
     assert!(sandbox.shell("mkfifo .claude/settings.local.json; press source x").status.success());
@@ -156,4 +190,105 @@ fn a_rule_may_name_the_project_through_a_link() {
         let text = sandbox.press(&["source", "x", "y"]);
         assert!(text.contains("y = 1") && !text.contains("x = 1"), "{pattern}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rule_on_a_link_covers_the_file_that_it_leads_to() {
+    let sandbox = Sandbox::with(&[("real [1]/a.py", "x = 1\n"), ("real [1]/b.py", "y = 1\n")]);
+    sandbox.shell("ln -s 'real [1]/a.py' link.py");
+    for pattern in ["/link.py", "./link.py"] {
+        sandbox.write(".claude/settings.json", rules("deny", &[pattern]));
+        let text = sandbox.press(&["source", "x", "y"]);
+        assert!(text.contains("y = 1") && !text.contains("x = 1"), "{pattern}");
+    }
+}
+
+#[test]
+fn a_rule_in_the_roots_local_settings_starts_in_the_sessions_folder() {
+    let sandbox = Sandbox::with(&[("web/secret/a.py", "x = 1\n")]);
+    sandbox.write(".claude/settings.local.json", rules("deny", &["/secret/**"]));
+    assert!(sandbox.shell("cd web; press source x").stdout.ends_with(b"Read rules]\n"));
+}
+
+#[test]
+fn the_cached_settings_of_a_server_hold() {
+    let sandbox = Sandbox::with(&[("secret/a.py", "x = 1\n")]);
+    sandbox.write("../home/.claude/remote-settings.json", rules("deny", &["/secret/**"]));
+    assert!(printed(&sandbox, &["source", "x"]).contains("withheld"));
+    sandbox.write("../home/.claude/remote-settings.json", r#"{"policyHelper": {"path": "/opt/rules"}}"#);
+    assert!(sandbox.error(&["source", "x"]).contains("nothing is shown"));
+}
+
+#[test]
+fn settings_as_an_editor_saves_them_hold() {
+    let text = rules("deny", &["./été/**"]);
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [format!("\u{feff}{text}\r\n").into_bytes(), format!("// Ours.\n{text}").into_bytes(), utf16]
+    {
+        let sandbox = Sandbox::with(&[("été/a.py", "x = 1\n")]);
+        sandbox.write(".claude/settings.json", bytes);
+        assert!(printed(&sandbox, &["source", "x"]).contains("withheld"));
+    }
+}
+
+#[test]
+fn a_subfolders_settings_that_cannot_be_read_withhold_its_files() {
+    let sandbox =
+        Sandbox::with(&[("web/a.py", "x = 1\n"), ("b.py", "y = 1\n"), ("web/.claude/settings.json", "{")]);
+    let text = sandbox.press(&["source", "x", "y"]);
+    assert!(
+        text.contains("y = 1") && !text.contains("x = 1") && text.contains("web/.claude can be read"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_hint_names_no_function_of_a_covered_file() {
+    let caller =
+        |name: &str, task: u8| format!("from big import task_{task}\ndef {name}():\n    task_{task}(1)\n");
+    let skeleton = |settings: &str| {
+        let sandbox = Sandbox::skeletons();
+        sandbox.write("deals/plan.py", caller("acquire", 1));
+        sandbox.write("page.py", caller("render", 2));
+        sandbox.write(".claude/settings.json", settings);
+        [sandbox.press(&["source", "big.py"]), sandbox.read("big.py").unwrap()]
+    };
+    assert!(skeleton("{}").iter().all(|text| text.contains("← acquire")));
+    for text in skeleton(&rules("deny", &["./deals/**"])) {
+        assert!(text.contains("← render") && !text.contains("acquire"), "{text}");
+    }
+}
+
+#[test]
+fn export_and_outline_obey_the_rules_only_for_an_agent() {
+    let sandbox = Sandbox::with(&[
+        ("a.py", "def hidden(): ...\n"),
+        (".claude/settings.json", &rules("deny", &["a.py"])),
+    ]);
+    for line in ["press export symbols", "press outline a.py"] {
+        let shows = |line: &str| String::from_utf8(sandbox.shell(line).stdout).unwrap().contains("hidden");
+        assert!(shows(line) && !shows(&format!("CLAUDECODE=1 {line}")), "{line}");
+    }
+}
+
+/// `project/` is the one way to a file's text, the index or the stash, so no feature can go round the rules.
+#[test]
+fn only_the_project_module_reads_for_the_agent() {
+    let source = fixture("../src");
+    let readers = ["text::read(", "index::current(", "Snapshot::open(", "store.recall(", "fs::read"];
+    // These read the agents' settings, press's own files, or output that is on its way to the hook.
+    let exempt =
+        ["project", "index", "store", "host", "text.rs", "cli/shell.rs", "pipeline/classify/rules.rs"];
+    let mut found = Vec::new();
+    for file in
+        files_in(&source).iter().filter(|file| !exempt.iter().any(|it| file.starts_with(source.join(it))))
+    {
+        let text = std::fs::read_to_string(file).unwrap();
+        let code = text.split("#[cfg(test)]").next().unwrap();
+        found.extend(
+            readers.iter().filter(|it| code.contains(*it)).map(|it| format!("{}: {it}", file.display())),
+        );
+    }
+    assert_eq!(found, [""; 0]);
 }

@@ -145,17 +145,11 @@ fn doctor_finds_each_fault() {
     sandbox.press(&["init"]);
     assert!(!sandbox.press(&["doctor"]).contains("FAULT"));
 
-    sandbox.write("rival.sh", "echo updatedToolOutput");
-    sandbox.write(
-        ".claude/settings.json",
-        json!({"hooks": {"PostToolUse": [{"hooks": [{"command": "\"$CLAUDE_PROJECT_DIR\"/rival.sh"}]}]}})
-            .to_string(),
-    );
     sandbox.press(&["init", "--user"]);
     sandbox.write("a.py", "x = 2\n");
     sandbox.bash("pip install x", &crate::sandbox::pip_log()).unwrap();
     sandbox.deliver("the original after all");
     sandbox.end_turn();
-    assert_eq!(faults(), ["hooks", "other hooks", "index", "host"]);
+    assert_eq!(faults(), ["hooks", "index", "host"]);
     assert_eq!(sandbox.rows(&["stats", "--json"])[0]["net_tokens"], 0);
 }

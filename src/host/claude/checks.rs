@@ -1,17 +1,12 @@
 //! What `press doctor` can tell from the settings files. A fault ends with its fix.
 
-use std::path::Path;
-
 use anyhow::{bail, ensure};
 
-use super::registration::{HOOKS, Hook, QUERIES, RECALLS, rules, shells};
+use super::registration::{HOOKS, Hook, QUERIES, RECALLS, SESSION_START, rules, shells};
 use super::settings::Settings;
-use super::{prefix, setup, wire};
+use super::{failures, setup};
 use crate::host::{Finding, Inspection, Place};
 use crate::model::Variables;
-use crate::text;
-
-const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
 pub fn inspect(place: &Place) -> anyhow::Result<Inspection> {
     let mut inspection = Inspection::default();
@@ -21,8 +16,7 @@ pub fn inspect(place: &Place) -> anyhow::Result<Inspection> {
         ("hooks", hooks(&files)),
         ("allow rules", allow_rules(&files, &variables)),
         ("guide", guide(&files, &variables)),
-        ("failures", prefix::check(&variables)),
-        ("other hooks", other_hooks(&files, &place.start)),
+        ("failures", failures::check(&variables, !places(&files, &SESSION_START).is_empty())),
     ]);
     let programs = registered_programs(&files).into_iter().map(str::to_owned).collect();
     Ok(Inspection { programs, switched_off: switched_off(&files, &variables), ..inspection })
@@ -49,7 +43,7 @@ fn places(files: &[Settings], hook: &Hook) -> Vec<String> {
 }
 
 fn hooks(files: &[Settings]) -> Finding {
-    let needed = || HOOKS.iter().filter(|hook| !hook.for_guide);
+    let needed = || HOOKS.iter().filter(|hook| hook.is_required);
     let missing: Vec<&str> =
         needed().filter(|hook| places(files, hook).is_empty()).map(|hook| hook.event).collect();
     ensure!(missing.len() < needed().count(), "not registered. Run `press init`");
@@ -89,7 +83,7 @@ fn guide(files: &[Settings], variables: &Variables) -> Finding {
         "on, but each query would ask for permission. Run `press init`, or add to permissions.allow: {}",
         missing.join(", ")
     );
-    let unhooked = HOOKS.iter().filter(|hook| hook.for_guide && places(files, hook).is_empty());
+    let unhooked = HOOKS.iter().filter(|hook| hook.gives_guide && places(files, hook).is_empty());
     let unhooked: Vec<&str> = unhooked.map(|hook| hook.event).collect();
     ensure!(unhooked.is_empty(), "on, but no hook gives it at {}. Run `press init`", unhooked.join(" or "));
     Ok("on, and the queries are allowed".into())
@@ -103,37 +97,4 @@ fn allow_rules(files: &[Settings], variables: &Variables) -> Finding {
         missing.join(", ")
     );
     Ok("present".into())
-}
-
-/// Whether a program replaces results cannot be known, but a script that does has to name the field.
-fn other_hooks(files: &[Settings], root: &Path) -> Finding {
-    let mut others = Vec::new();
-    for (file, handler) in files
-        .iter()
-        .flat_map(|file| file.handlers("PostToolUse").into_iter().map(move |handler| (file, handler)))
-    {
-        let matcher = handler.tools.and_then(|tools| regex::Regex::new(tools).ok());
-        if !handler.actions.is_empty()
-            || matcher
-                .is_some_and(|it| !["Read", "Bash", "Grep", "Glob"].iter().any(|tool| it.is_match(tool)))
-        {
-            continue;
-        }
-        let words = handler.command.replace(['"', '\'', '{', '}'], "").replace("$CLAUDE_PROJECT_DIR/", "");
-        let scripts = words.split(' ').filter_map(|word| text::read(&root.join(word), MAX_SCRIPT_BYTES).ok());
-        ensure!(
-            !scripts.chain([words.clone()]).any(|script| script.contains(wire::REPLACEMENT_FIELD)),
-            "`{}` in {} also replaces results, and the last hook to finish wins. Remove it, or list its tools in PRESS_EXEMPT_TOOLS",
-            handler.command,
-            file.path().display()
-        );
-        others.push(format!("`{}`", handler.command));
-    }
-    Ok(match others.is_empty() {
-        true => "none on these results".into(),
-        false => format!(
-            "{} also runs on these results. If it replaces them, the last hook to finish wins: keep only one",
-            others.join(", ")
-        ),
-    })
 }

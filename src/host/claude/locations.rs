@@ -17,6 +17,13 @@ const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
     "/etc/claude-code"
 };
 
+/// Where a device's manager may put settings, in a form that press does not read.
+pub const DEVICE_POLICY: Option<&str> = if cfg!(target_os = "macos") {
+    Some("/Library/Managed Preferences/com.anthropic.claudecode.plist")
+} else {
+    None
+};
+
 /// The folder that the session started in.
 pub fn project_folder() -> Option<PathBuf> {
     folder_in("CLAUDE_PROJECT_DIR")
@@ -24,6 +31,11 @@ pub fn project_folder() -> Option<PathBuf> {
 
 pub fn config_folder() -> Result<PathBuf> {
     user_folder("CLAUDE_CONFIG_DIR", ".claude")
+}
+
+/// Where it notes which folders the user trusts.
+pub fn state_file() -> Result<PathBuf> {
+    Ok(user_folder("CLAUDE_CONFIG_DIR", "")?.join(".claude.json"))
 }
 
 pub fn settings_path(scope: Scope, folder: &Path) -> Result<PathBuf> {

@@ -1,14 +1,18 @@
 //! Claude Code. `docs/hosts/claude.md` has the behaviour that this rests on.
 
 mod checks;
+mod failures;
+mod folders;
 mod history;
+mod hooks;
+mod launch;
 mod locations;
 mod permissions;
-mod prefix;
 mod registration;
 mod rendered;
 mod settings;
 mod setup;
+mod sources;
 mod transcript;
 mod wire;
 
@@ -17,13 +21,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
-use crate::model::{Profile, Variables};
+use super::other_hooks::OtherHook;
+use super::{Choices, Host, Inspection, Place, Report, Role, Scope, Session};
+use crate::model::{Event, Profile, Variables};
 use crate::pipeline::{DroppedCalls, Reply};
-use crate::query::IsDenied;
+use crate::project::Access;
 use crate::store::Store;
-use permissions::ReadRules;
-pub use prefix::{Failure, failure};
+pub use failures::{Failure, failure};
+use launch::Launch;
+use sources::Sources;
 pub use transcript::{find as transcripts, play};
 use wire::Payload;
 
@@ -51,9 +57,17 @@ impl Host for ClaudeCode {
         &PROFILE
     }
 
-    fn decode(&self, payload: &Value) -> Result<Option<Step>> {
-        let payload = Payload(payload);
-        Ok(payload.event()?.map(|event| Step { event, context: payload.context(), folder: payload.folder() }))
+    fn prepare(&self, payload: &Value, session: &Session) -> Result<()> {
+        match payload["hook_event_name"].as_str().unwrap_or_default() {
+            "SessionStart" => Launch::record(session, None).and(failures::set_trap(session)),
+            "UserPromptSubmit" | "PostToolBatch" => Launch::record(session, None),
+            "DirectoryAdded" => Launch::record(session, payload["directory"].as_str().map(Path::new)),
+            _ => Ok(()),
+        }
+    }
+
+    fn decode(&self, payload: &Value, _: &Session) -> Result<Option<Event>> {
+        Payload(payload).event()
     }
 
     fn dropped_calls(&self, payload: &Value) -> DroppedCalls {
@@ -84,14 +98,23 @@ impl Host for ClaudeCode {
         locations::project_folder()
     }
 
-    fn read_rules(
-        &self,
-        root: &Path,
-        folder: &Path,
-        paths: &mut dyn Iterator<Item = &String>,
-    ) -> Result<IsDenied> {
-        let rules = ReadRules::load(root, folder, paths)?;
-        Ok(Box::new(move |path| rules.covers(path)))
+    fn session_id(&self, session: &Session) -> Option<String> {
+        match &session.role {
+            Role::Hook { session } => Some(session.clone()),
+            _ => launch::session_id(),
+        }
+    }
+
+    fn restrict(&self, session: &Session, access: &mut Access) -> Result<()> {
+        let sources = Sources::of(session)?;
+        if let Some(launch) = sources.launch.as_ref().filter(|_| session.needs_folders()) {
+            access.add(folders::of(&sources, launch, session)?);
+        }
+        permissions::restrict(&sources, session, access)
+    }
+
+    fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
+        hooks::others(&Sources::of(session)?)
     }
 
     fn variables(&self, place: &Place) -> Result<Variables> {

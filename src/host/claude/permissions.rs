@@ -1,154 +1,143 @@
 //! The files that the user's `Read(…)` deny and ask rules keep from the agent. `docs/hosts/claude.md` has their forms.
-//!
-//! A command is not told which folder the client started in, so the settings of every folder that it may have
-//! been count. That withholds too much sooner than too little.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context as _, Result};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use rustc_hash::FxHashSet;
+use anyhow::Result;
 use serde_json::Value;
 
-use super::locations::{config_folder, managed_files, project_folder, settings_path};
-use crate::host::Scope;
-use crate::host::place::main_checkout;
+use super::locations::{config_folder, settings_path};
+use super::sources::Sources;
+use crate::host::rules::by_folder::{Anchored, ByFolder};
+use crate::host::rules::patterns::{Patterns, escaped};
+use crate::host::settings::read_json;
+use crate::host::{Scope, Session};
+use crate::project::Access;
 use crate::store::canonical;
+use crate::text::fits_any;
 
-pub struct ReadRules {
-    root: PathBuf,
-    /// Each with the folder that its patterns start from.
-    sets: Vec<(PathBuf, Gitignore)>,
-}
+const LISTS: [&str; 2] = ["deny", "ask"];
+const EVERYTHING: &str = "//**";
 
-/// A settings file, and the folders that its rules may start from.
-struct Source {
-    file: PathBuf,
+/// The folders that one settings file's rules may start from.
+struct Anchors<'a> {
     /// For `/path`.
-    anchor: PathBuf,
+    own: &'a [PathBuf],
     /// For `./path` and `path`.
-    working: Vec<PathBuf>,
+    working: &'a [PathBuf],
 }
 
-fn sources<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a String>) -> Result<Vec<Source>> {
-    let mut working: Vec<PathBuf> =
-        folder.ancestors().take_while(|it| it.starts_with(root)).map(Path::to_owned).collect();
-    working.extend([root.to_owned()].into_iter().chain(project_folder().as_deref().map(canonical)));
-    let user = canonical(&config_folder()?);
-    let source =
-        |file: PathBuf, anchor: &Path| Source { file, anchor: anchor.to_owned(), working: working.clone() };
-
-    let mut sources = vec![source(user.join("settings.json"), &user)];
-    sources.extend(managed_files().into_iter().map(|file| source(file, root)));
-    if let Some(main) = main_checkout(root).filter(|main| main != root) {
-        sources.push(source(settings_path(Scope::Local, &main)?, root));
+pub fn restrict(sources: &Sources, session: &Session, access: &mut Access) -> Result<()> {
+    let mut sets = Vec::new();
+    for source in &sources.all {
+        // The folder of a `.claude` is where a session that reads it may have started.
+        let own = source.anchors.iter().filter(|_| source.scope.is_some_and(|scope| scope != Scope::User));
+        let working: Vec<PathBuf> = sources.working.iter().chain(own).cloned().collect();
+        sets.extend(in_settings(&source.settings, &Anchors { own: &source.anchors, working: &working })?);
     }
-
-    let inner: FxHashSet<&str> =
-        paths.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end])).collect();
-    let outer = working.iter().flat_map(|it| it.ancestors()).map(Path::to_owned);
-    let has_settings = |it: &PathBuf| it.join(".claude").is_dir() && canonical(&it.join(".claude")) != user;
-    for start in
-        &inner.into_iter().map(|it| root.join(it)).chain(outer).filter(has_settings).collect::<BTreeSet<_>>()
-    {
-        let below = working.iter().filter(|it| it.starts_with(start)).chain([start]);
-        let working: Vec<PathBuf> = below.cloned().collect();
-        for scope in [Scope::Project, Scope::Local] {
-            sources.push(Source {
-                file: settings_path(scope, start)?,
-                anchor: start.clone(),
-                working: working.clone(),
-            });
-        }
+    if let Some(launch) = &sources.launch {
+        let anchors = Anchors { own: &sources.starts(), working: &sources.working };
+        sets.extend(in_list(launch.denied.iter().map(String::as_str), &anchors)?);
     }
-    Ok(sources)
+    sets.into_iter().for_each(|set| access.add(set));
+
+    let (user, known) = (canonical(&config_folder()?), sources.working.clone());
+    access.add(ByFolder::new(".claude", &session.folder, move |folder| {
+        let is_known = known.iter().any(|working| working.starts_with(folder));
+        let own = folder.join(".claude");
+        if is_known || !own.is_dir() || canonical(&own) == user { Ok(Vec::new()) } else { in_folder(folder) }
+    })?);
+    Ok(())
 }
 
-/// The patterns of the `Read` rules in one list. A bare `Read` covers everything.
-fn patterns(list: &Value) -> impl Iterator<Item = &str> {
-    let rules = list.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::trim);
-    rules.filter_map(|rule| match rule {
-        "Read" | "Read()" | "Read(*)" | "*" => Some("//**"),
-        _ => rule.strip_prefix("Read(")?.strip_suffix(')'),
-    })
+/// What a session that started in a folder would be kept from.
+fn in_folder(folder: &Path) -> Result<Vec<Anchored>> {
+    let (start, mut sets) = ([folder.to_owned()], Vec::new());
+    for scope in [Scope::Project, Scope::Local] {
+        let settings = read_json(&settings_path(scope, folder)?)?.unwrap_or_default();
+        sets.extend(in_settings(&settings, &Anchors { own: &start, working: &start })?);
+    }
+    Ok(sets)
 }
 
-impl Source {
-    /// A rule's pattern as lines of an ignore file, each with the folder that it starts from.
-    fn lines(&self, pattern: &str, root: &Path) -> Result<BTreeSet<(PathBuf, String)>> {
-        let (negation, pattern) = pattern.strip_prefix('!').map_or(("", pattern), |rest| ("!", rest));
-        let (line, folders) = if pattern.starts_with("//") {
-            (&pattern[1..], Vec::from_iter(root.ancestors().last().map(Path::to_owned)))
+fn in_settings(settings: &Value, anchors: &Anchors<'_>) -> Result<Vec<Anchored>> {
+    let mut sets = Vec::new();
+    for list in LISTS {
+        let rules = settings["permissions"][list].as_array().into_iter().flatten();
+        sets.extend(in_list(rules.filter_map(Value::as_str), anchors)?);
+    }
+    Ok(sets)
+}
+
+/// The pattern of a rule about reading. One with none covers everything.
+pub fn read_pattern(rule: &str) -> Option<&str> {
+    let rule = rule.trim();
+    let Some(inside) = rule.strip_prefix("Read(") else {
+        return (!rule.contains('(') && fits_any([rule], "Read")).then_some(EVERYTHING);
+    };
+    inside.strip_suffix(')').map(|pattern| if matches!(pattern, "" | "*") { EVERYTHING } else { pattern })
+}
+
+/// A negation reaches only the rules of its own list that start from the same place.
+fn in_list<'r>(rules: impl Iterator<Item = &'r str>, anchors: &Anchors<'_>) -> Result<Vec<Anchored>> {
+    let mut sets: BTreeMap<Vec<PathBuf>, Patterns> = BTreeMap::new();
+    for pattern in rules.filter_map(read_pattern) {
+        let pattern = pattern.replace("\\(", "(").replace("\\)", ")").replace("\\\\", "\\");
+        let (line, mut folders) = if pattern.starts_with("//") {
+            (&pattern[1..], file_system_roots(anchors.working))
         } else if pattern.starts_with("~/") {
             (&pattern[1..], vec![canonical(&etcetera::home_dir()?)])
         } else if pattern.starts_with('/') {
-            (pattern, vec![self.anchor.clone()])
+            (pattern.as_str(), anchors.own.to_vec())
         } else {
-            (pattern.strip_prefix("./").unwrap_or(pattern), self.working.clone())
+            // The empty path matches nothing, and keeps this set apart from that of `/path`.
+            let folders = anchors.working.iter().cloned().chain([PathBuf::new()]);
+            (pattern.strip_prefix("./").unwrap_or(&pattern), folders.collect())
         };
+        let line = without_drive(line, pattern.starts_with("//"), &mut folders);
+        for (folder, line) in folders.iter().filter_map(|folder| behind_link(folder, line)) {
+            sets.entry(vec![folder]).or_default().add(&line);
+        }
         // The host drops this ending first, so `secret/**` covers a folder of that name at any depth.
         let short = line.strip_suffix("/**").filter(|rest| !rest.is_empty()).unwrap_or(line);
-        let mut lines: BTreeSet<_> =
-            folders.iter().map(|it| (it.clone(), format!("{negation}{short}"))).collect();
-        // The project's root has its links resolved, so a rule that leads to it through one must have too.
-        let literal = line.split(['*', '?', '[', '\\']).next().and_then(|start| start.rsplit_once('/'));
-        if let Some((start, _)) = literal.filter(|_| line.starts_with('/') && negation.is_empty()) {
-            for written in folders.iter().map(|it| it.join(start.trim_start_matches('/'))) {
-                let resolved = canonical(&written);
-                lines.extend((resolved != written).then(|| (resolved, line[start.len()..].to_owned())));
-            }
-        }
-        Ok(lines)
+        sets.entry(folders).or_default().add(short);
     }
+    let anchored = |(mut folders, patterns): (Vec<PathBuf>, Patterns)| {
+        folders.retain(|folder| folder.is_absolute());
+        folders.sort();
+        folders.dedup();
+        Anchored { folders, patterns }
+    };
+    Ok(sets.into_iter().map(anchored).collect())
+}
 
-    fn sets(&self, root: &Path) -> Result<Vec<(PathBuf, Gitignore)>> {
-        // A sandbox may put a device in the place of a file that is not there.
-        if !self.file.is_file() {
-            return Ok(Vec::new());
+fn file_system_roots(folders: &[PathBuf]) -> Vec<PathBuf> {
+    folders.iter().filter_map(|folder| folder.ancestors().last().map(Path::to_owned)).collect()
+}
+
+/// On Windows, `//c/work` is `C:\work`.
+fn without_drive<'l>(line: &'l str, is_absolute: bool, folders: &mut Vec<PathBuf>) -> &'l str {
+    match line.as_bytes() {
+        [b'/', drive, b'/', ..] if cfg!(windows) && is_absolute && drive.is_ascii_alphabetic() => {
+            *folders = vec![format!("{}:\\", char::from(drive.to_ascii_uppercase())).into()];
+            &line[2..]
         }
-        let text = crate::text::as_read(&std::fs::read(&self.file)?);
-        let settings: Value = jsonc_parser::parse_to_serde_value(&text, &Default::default())?;
-        let mut sets = Vec::new();
-        for list in ["deny", "ask"] {
-            let mut builders = std::collections::BTreeMap::<PathBuf, GitignoreBuilder>::new();
-            for pattern in patterns(&settings["permissions"][list]) {
-                for (folder, line) in self.lines(pattern, root)? {
-                    let builder = builders.entry(folder).or_insert_with(|| GitignoreBuilder::new(""));
-                    builder.case_insensitive(true)?.add_line(None, &line)?;
-                }
-            }
-            for (folder, builder) in builders {
-                sets.push((folder, builder.build()?));
-            }
-        }
-        Ok(sets)
+        _ => line,
     }
 }
 
-impl ReadRules {
-    /// `folder` is the working directory, and `paths` are the project's files, from its root.
-    pub fn load<'a>(root: &Path, folder: &Path, paths: impl Iterator<Item = &'a String>) -> Result<Self> {
-        let mut sets = Vec::new();
-        for source in sources(root, &canonical(folder), paths)? {
-            sets.extend(source.sets(root).with_context(|| {
-                format!(
-                    "cannot read the Read rules in {}, so nothing is shown. Fix that file",
-                    source.file.display()
-                )
-            })?);
-        }
-        Ok(Self { root: root.to_owned(), sets })
+/// Files are known by their real paths. So where a line leads through a link, this is the same line from its target.
+fn behind_link(folder: &Path, line: &str) -> Option<(PathBuf, String)> {
+    let names: Vec<&str> = line.split('/').filter(|name| !name.is_empty()).collect();
+    let literal = names.iter().take_while(|name| !name.contains(['*', '?', '[', '\\'])).count();
+    let written = folder.join(names[..literal].join("/"));
+    let is_plain = folder.is_absolute() && !written.components().any(|part| part == Component::ParentDir);
+    // The file itself may be gone, with its folders still there.
+    let (link, target) = written.ancestors().find_map(|it| Some((it, dunce::canonicalize(it).ok()?)))?;
+    if !is_plain || line.starts_with('!') || link == target {
+        return None;
     }
-
-    /// `path` is from the project's root.
-    pub fn covers(&self, path: &str) -> bool {
-        self.sets.iter().any(|(folder, set)| {
-            let file = self.root.join(path);
-            let Ok(inside) = file.strip_prefix(folder) else { return false };
-            // As in git, nothing in a folder that is covered can be taken back out.
-            let mut parts = inside.ancestors().take_while(|part| !part.as_os_str().is_empty());
-            parts.any(|part| set.matched(part, part != inside).is_ignore())
-        })
-    }
+    let target = target.join(written.strip_prefix(link).ok()?);
+    let rest: String = names[literal..].iter().map(|name| format!("/{name}")).collect();
+    Some((target.parent()?.to_owned(), format!("/{}{rest}", escaped(&target.file_name()?.to_string_lossy()))))
 }

@@ -45,15 +45,16 @@ pub struct Hook {
     pub tools: Option<&'static str>,
     /// The command of press that it runs.
     pub action: &'static str,
-    /// A set-up without the guide is whole without it.
-    pub for_guide: bool,
+    pub gives_guide: bool,
+    /// Without one that is not, press only does less.
+    pub is_required: bool,
 }
 
 const fn hook(event: &'static str, tools: Option<&'static str>, action: &'static str) -> Hook {
-    Hook { event, tools, action, for_guide: false }
+    Hook { event, tools, action, gives_guide: false, is_required: true }
 }
 
-pub const HOOKS: [Hook; 9] = [
+pub const HOOKS: [Hook; 10] = [
     hook("SessionStart", None, "build"),
     hook("UserPromptSubmit", None, "hook"),
     hook("PreToolUse", Some("Edit|Write"), "hook"),
@@ -61,11 +62,19 @@ pub const HOOKS: [Hook; 9] = [
     hook("PostToolUseFailure", Some("Bash|PowerShell"), "hook"),
     hook("PostToolBatch", None, "hook"),
     hook("Stop", None, "build"),
-    Hook { for_guide: true, ..hook("SessionStart", None, "hook") },
-    Hook { for_guide: true, ..hook("SubagentStart", None, "hook") },
+    SESSION_START,
+    Hook { is_required: false, ..hook("DirectoryAdded", None, "hook") },
+    Hook { gives_guide: true, is_required: false, ..hook("SubagentStart", None, "hook") },
 ];
+/// It also sets the trap for failing commands.
+pub const SESSION_START: Hook =
+    Hook { gives_guide: true, is_required: false, ..hook("SessionStart", None, "hook") };
 
 impl Hook {
+    pub fn is_only_for_guide(&self) -> bool {
+        self.gives_guide && self.event != SESSION_START.event
+    }
+
     /// An element of the event's list. The exec form spares each call a shell.
     pub fn group(&self, program: &str) -> Value {
         let handler = match self.action {

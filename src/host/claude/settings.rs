@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
-use super::prefix;
+use super::failures;
 use super::registration::{HOOKS, Hook, QUERIES, RECALLS, SHELLS, press_actions, press_program, rules};
 use crate::host::Choices;
 use crate::host::settings::{JsonFile, Receipt, Syntax, was_added};
@@ -15,6 +15,7 @@ use crate::store::Store;
 const ALLOW: &str = "/permissions/allow";
 const SKELETON: &str = "/env/PRESS_SKELETON";
 const GUIDE: &str = "/env/PRESS_GUIDE";
+const FAILURES: &str = "/env/PRESS_FAILURES";
 const PREFIX: &str = "/env/CLAUDE_CODE_SHELL_PREFIX";
 
 pub struct Settings {
@@ -25,7 +26,6 @@ pub struct Settings {
 pub struct Handler<'a> {
     pointer: String,
     pub tools: Option<&'a str>,
-    pub command: String,
     /// Its program, if `init` could have written it. No other handler is ever removed.
     pub press: Option<&'a str>,
     /// The commands of press that it runs.
@@ -37,12 +37,12 @@ pub struct Wiring<'a> {
     /// What the hooks run, unless the plugin registers them.
     pub program: Option<&'a str>,
     pub shells: &'a [&'a str],
-    pub prefix: Option<String>,
 }
 
 /// The value that a variable had before `init` changed it.
 fn earlier<'a>(receipt: &'a mut Receipt, variable: &str) -> &'a mut Option<Value> {
-    receipt.earlier.entry(if variable == GUIDE { "guide_was" } else { "skeleton_was" }.into()).or_default()
+    let name = variable.trim_start_matches("/env/PRESS_").to_lowercase();
+    receipt.earlier.entry(format!("{name}_was")).or_default()
 }
 
 impl Settings {
@@ -61,12 +61,6 @@ impl Settings {
                 Handler {
                     pointer,
                     tools: group["matcher"].as_str().filter(|tools| !["", "*"].contains(tools)),
-                    command: [&handler["command"], &handler["args"]]
-                        .map(super::wire::all_text)
-                        .join(" ")
-                        .replace('\n', " ")
-                        .trim()
-                        .to_owned(),
                     press: press_program(handler),
                     actions: press_actions(handler),
                 }
@@ -114,7 +108,7 @@ impl Settings {
     pub fn install(mut self, store: &Store, choices: &Choices, wiring: &Wiring<'_>) -> Result<bool> {
         let mut receipt = self.file.receipt(store);
         if !choices.guide && self.file.document.get(GUIDE).is_some_and(|value| value == "1") {
-            for hook in HOOKS.iter().filter(|hook| hook.for_guide) {
+            for hook in HOOKS.iter().filter(|hook| hook.is_only_for_guide()) {
                 self.remove_handlers(hook)?;
             }
             self.withdraw(receipt.as_mut(), &QUERIES, GUIDE)?;
@@ -127,7 +121,7 @@ impl Settings {
     }
 
     fn add(&mut self, receipt: &mut Receipt, choices: &Choices, wiring: &Wiring<'_>) -> Result<()> {
-        for hook in HOOKS.iter().filter(|hook| choices.guide || !hook.for_guide) {
+        for hook in HOOKS.iter().filter(|hook| choices.guide || !hook.is_only_for_guide()) {
             let Some(program) = wiring.program else { break };
             let own = self.handlers_for(hook);
             let is_right =
@@ -147,7 +141,10 @@ impl Settings {
                 receipt.added.insert(rule);
             }
         }
-        for (variable, is_wanted) in [(SKELETON, choices.skeletons), (GUIDE, choices.guide)] {
+        let trims_failures = self.remove_prefix()? || choices.failures;
+        for (variable, is_wanted) in
+            [(SKELETON, choices.skeletons), (GUIDE, choices.guide), (FAILURES, trims_failures)]
+        {
             match self.file.document.get(variable).cloned() {
                 None if is_wanted => self.file.ensure(variable, "1".into(), receipt)?,
                 Some(other) if is_wanted && other != "1" => {
@@ -157,11 +154,17 @@ impl Settings {
                 _ => {}
             }
         }
-        if let Some(prefix) = wiring.prefix.as_deref().map(Value::from) {
-            self.file.ensure(PREFIX, prefix.clone(), receipt)?;
-            self.file.document.replace(PREFIX, &prefix)?;
-        }
         Ok(())
+    }
+
+    /// Whether there was one of press's.
+    fn remove_prefix(&mut self) -> Result<bool> {
+        let is_own =
+            self.file.document.get(PREFIX).and_then(Value::as_str).is_some_and(failures::is_own_prefix);
+        if is_own {
+            self.file.document.remove(PREFIX)?;
+        }
+        Ok(is_own)
     }
 
     /// Takes out the rules that `init` added, and puts a variable back as it was.
@@ -211,15 +214,13 @@ impl Settings {
         for hook in &HOOKS {
             had_hooks |= self.remove_handlers(hook)?;
         }
-        if self.file.document.get(PREFIX).and_then(Value::as_str).is_some_and(prefix::is_own) {
-            self.file.document.remove(PREFIX)?;
-            had_hooks = true;
-        }
+        had_hooks |= self.remove_prefix()?;
         if !self.file.exists() || (!had_hooks && receipt.is_none()) {
             return Ok(false);
         }
         self.withdraw(receipt.as_mut(), &QUERIES, GUIDE)?;
         self.withdraw(receipt.as_mut(), &RECALLS, SKELETON)?;
+        self.withdraw(receipt.as_mut(), &[], FAILURES)?;
         self.remove_emptied(receipt.as_ref())?;
         self.file.save_uninstalled(store, receipt.as_ref())
     }

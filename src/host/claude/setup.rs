@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::locations::{in_force, managed_files, settings_path};
 use super::settings::{Settings, Wiring};
-use super::{PROFILE, prefix};
+use super::{PROFILE, failures};
 use crate::host::settings::locations::store_for;
 use crate::host::settings::unstaged::Unstaged;
 use crate::host::{Choices, Place, Report, Scope};
@@ -43,6 +43,7 @@ fn unstaged(local: &Path) -> Unstaged<'_> {
 }
 
 pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
+    ensure!(cfg!(unix) || !choices.failures, "--failures needs Linux or macOS");
     let (mut report, path) = (Report::default(), target(place, choices.scope)?);
     // Only the files that hold wherever this one does can say that the plugin is on.
     let wider = in_force(place)?.into_iter().filter(|(scope, _)| *scope >= choices.scope);
@@ -55,8 +56,7 @@ pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report
     }
     let program = (!has_plugin).then_some(choices.program.as_str());
     let (variables, settings) = (variables(place)?, Settings::open(path.clone())?);
-    let prefix = choices.failures.then(|| prefix::install(choices, &variables)).transpose()?;
-    let wiring = Wiring { program, shells: super::registration::shells(&variables), prefix };
+    let wiring = Wiring { program, shells: super::registration::shells(&variables) };
     report
         .done
         .extend(Report::registered(PROFILE.name, &path, settings.install(store, choices, &wiring)?).done);
@@ -67,6 +67,7 @@ pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report
         ("PRESS", Some(true)),
         ("PRESS_GUIDE", Some(choices.guide)),
         ("PRESS_SKELETON", choices.skeletons.then_some(true)),
+        (failures::VARIABLE, choices.failures.then_some(true)),
     ];
     let files: Vec<Settings> = all_settings(place)?.into_iter().flatten().collect();
     for (name, wish) in wishes {

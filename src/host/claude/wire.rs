@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 use super::PROFILE;
 use super::registration::SHELLS;
 use crate::host::payload::{self, required, string};
-use crate::model::{Call, Change, Context, Delivery, Event, Extent, Hunk, Refusal, Source, Status};
+use crate::model::{Call, Change, Delivery, Event, Extent, Hunk, Refusal, Source, Status};
 use crate::pipeline::{Effect, Reply};
 
-pub const REPLACEMENT_FIELD: &str = "updatedToolOutput";
+const REPLACEMENT_FIELD: &str = "updatedToolOutput";
 /// In UTF-16 units, as the next is.
 const GREP_INLINE_LENGTH: usize = 20_000;
 const OTHER_INLINE_LENGTH: usize = 50_000;
@@ -66,14 +66,6 @@ fn is_truncation_notice(line: &str) -> bool {
 }
 
 impl Payload<'_> {
-    pub fn context(&self) -> Context {
-        payload::context(self.0)
-    }
-
-    pub fn folder(&self) -> Option<PathBuf> {
-        payload::folder(self.0)
-    }
-
     fn tool(&self) -> &str {
         self.0["tool_name"].as_str().unwrap_or_default()
     }
@@ -210,10 +202,7 @@ impl Payload<'_> {
         let copy = || self.0["tool_response"].clone();
         let mut response;
         match (reply.effect(), self.tool()) {
-            (Effect::Deny, _) => {
-                let denial = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": text});
-                return json!({"hookSpecificOutput": denial});
-            }
+            (Effect::Deny, _) => return payload::denial(text),
             (Effect::Note, _) => return payload::note(self.0, text),
             (Effect::Source, _) => {
                 let lines = text.split('\n').count();

@@ -1,5 +1,6 @@
 //! Codex CLI. `docs/hosts/codex.md` has the behaviour that this rests on.
 
+mod permissions;
 mod setup;
 mod wire;
 
@@ -8,9 +9,11 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
-use crate::model::Profile;
+use super::other_hooks::OtherHook;
+use super::{Choices, Host, Inspection, Place, Report, Scope, Session};
+use crate::model::{Event, Profile};
 use crate::pipeline::Reply;
+use crate::project::Access;
 use crate::store::Store;
 
 const PROFILE: Profile = Profile {
@@ -33,7 +36,7 @@ impl Host for Codex {
         &PROFILE
     }
 
-    fn decode(&self, payload: &Value) -> Result<Option<Step>> {
+    fn decode(&self, payload: &Value, _: &Session) -> Result<Option<Event>> {
         wire::decode(payload)
     }
 
@@ -51,6 +54,14 @@ impl Host for Codex {
 
     fn is_parent(&self) -> bool {
         std::env::var_os("CODEX_THREAD_ID").is_some()
+    }
+
+    fn restrict(&self, session: &Session, access: &mut Access) -> Result<()> {
+        permissions::restrict(session, access)
+    }
+
+    fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
+        permissions::other_hooks(session)
     }
 
     fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report> {

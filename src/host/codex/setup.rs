@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::{PROFILE, wire};
@@ -10,7 +10,7 @@ use crate::host::place::main_checkout;
 use crate::host::settings::hooks::{self, Format, Handler, Hook, HookFile};
 use crate::host::settings::locations::{Locations, store_for, user_folder};
 use crate::host::settings::{self, Syntax};
-use crate::host::{Choices, Finding, Inspection, Place, Report, Scope};
+use crate::host::{Choices, Finding, Inspection, Place, Report, Scope, patch};
 use crate::store::{Store, canonical};
 
 const FORMAT: Format = Format {
@@ -23,6 +23,7 @@ const FORMAT: Format = Format {
         Hook { event: "SessionStart", tools: None, for_guide: true },
         Hook { event: "SubagentStart", tools: None, for_guide: true },
         Hook { event: "UserPromptSubmit", tools: None, for_guide: false },
+        Hook { event: "PreToolUse", tools: Some(patch::TOOL), for_guide: false },
         Hook { event: "PostToolUse", tools: Some(wire::SHELL), for_guide: false },
     ],
 };
@@ -83,8 +84,7 @@ pub fn inspect(place: &Place) -> Result<Inspection> {
 }
 
 fn config(path: PathBuf) -> Result<Value> {
-    toml::from_str(&settings::read(&path)?.unwrap_or_default())
-        .with_context(|| format!("cannot parse {}", path.display()))
+    Ok(settings::read_toml(&path)?.unwrap_or_default())
 }
 
 /// An approval that a later change to the hook has voided looks the same as a good one.

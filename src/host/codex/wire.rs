@@ -11,7 +11,7 @@ use anyhow::{Context as _, Result};
 use memchr::memmem;
 use serde_json::{Value, json};
 
-use crate::host::Step;
+use crate::host::patch;
 use crate::host::payload::{self, required, string};
 use crate::model::{Call, Event, Refusal, Source, Status};
 use crate::pipeline::{Effect, Reply};
@@ -25,15 +25,18 @@ const PARTIAL: &str = "\n[press: Codex dropped the middle first, so press show l
 /// Holds the rows of a dozen parallel calls with the largest output.
 const TRANSCRIPT_END_BYTES: u64 = 2 << 20;
 
-pub fn decode(payload: &Value) -> Result<Option<Step>> {
+pub fn decode(payload: &Value) -> Result<Option<Event>> {
     let event = match required(payload, "hook_event_name")?.as_str() {
         "SessionStart" if payload["source"] == "compact" => Event::Compacted,
         "SessionStart" | "SubagentStart" => Event::Start,
         "UserPromptSubmit" => Event::Prompt(required(payload, "prompt")?),
+        "PreToolUse" if payload["tool_name"] == patch::TOOL => {
+            Event::BeforeChange(patch::added_files(&required(&payload["tool_input"], "command")?))
+        }
         "PostToolUse" if payload["tool_name"] == SHELL => Event::Result(command_result(payload)?),
         _ => return Ok(None),
     };
-    Ok(Some(Step { event, context: payload::context(payload), folder: payload::folder(payload) }))
+    Ok(Some(event))
 }
 
 fn command_result(payload: &Value) -> Result<Call> {
@@ -77,8 +80,10 @@ fn ended(payload: &Value) -> Option<Ended> {
 }
 
 pub fn encode(payload: &Value, reply: &Reply) -> Result<Value> {
-    if reply.effect() == Effect::Note {
-        return Ok(payload::note(payload, reply.text()));
+    match reply.effect() {
+        Effect::Note => return Ok(payload::note(payload, reply.text())),
+        Effect::Deny => return Ok(payload::denial(reply.text())),
+        Effect::Replace | Effect::Source => {}
     }
     let Ended { code, output } = ended(payload).context("the exit status is no longer in the transcript")?;
     let is_partial = output.is_none() && required(payload, "tool_response")?.starts_with(CUT);

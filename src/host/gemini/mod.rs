@@ -1,7 +1,9 @@
 //! Gemini CLI. `docs/hosts/gemini.md` has the behaviour that this rests on.
 
-mod ignored;
+mod permissions;
+mod policies;
 mod setup;
+mod sources;
 mod wire;
 
 use std::path::{Path, PathBuf};
@@ -9,11 +11,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
+use super::other_hooks::OtherHook;
+use super::process::Process;
 use super::settings::locations::folder_in;
-use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
-use crate::model::Profile;
+use super::{Choices, Finding, Host, Inspection, Place, Report, Scope, Session};
+use crate::model::{Event, Profile};
 use crate::pipeline::Reply;
-use crate::query::IsDenied;
+use crate::project::Access;
 use crate::store::Store;
 
 const PROFILE: Profile = Profile {
@@ -22,6 +26,7 @@ const PROFILE: Profile = Profile {
     no_skeletons: Some(
         "its edits match loosely, so press cannot tell whether one would change a hidden line",
     ),
+    shell_tool: wire::SHELL,
     read: "Read",
     in_ranges: "with start_line/end_line",
     max_view_bytes: 40_000,
@@ -38,8 +43,12 @@ impl Host for Gemini {
         &PROFILE
     }
 
-    fn decode(&self, payload: &Value) -> Result<Option<Step>> {
-        wire::decode(payload)
+    fn folder(&self, payload: &Value) -> Option<PathBuf> {
+        wire::folder(payload)
+    }
+
+    fn decode(&self, payload: &Value, session: &Session) -> Result<Option<Event>> {
+        wire::decode(payload, session)
     }
 
     fn encode(&self, payload: &Value, reply: &Reply) -> Result<Value> {
@@ -62,13 +71,17 @@ impl Host for Gemini {
         folder_in("GEMINI_PROJECT_DIR")
     }
 
-    fn read_rules(
-        &self,
-        root: &Path,
-        folder: &Path,
-        _: &mut dyn Iterator<Item = &String>,
-    ) -> Result<IsDenied> {
-        ignored::read_rules(root, folder)
+    /// A command is not told its session's id.
+    fn session_id(&self, _: &Session) -> Option<String> {
+        Process::ancestor(PROFILE.id).map(|client| format!("{}-{}", client.id, client.started))
+    }
+
+    fn restrict(&self, session: &Session, access: &mut Access) -> Result<()> {
+        permissions::restrict(session, access)
+    }
+
+    fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
+        permissions::other_hooks(session)
     }
 
     fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
@@ -81,5 +94,9 @@ impl Host for Gemini {
 
     fn inspect(&self, place: &Place) -> Result<Inspection> {
         setup::inspect(place)
+    }
+
+    fn check_views(&self, session: &Session) -> Option<Finding> {
+        Some(wire::check_views(session))
     }
 }

@@ -4,14 +4,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{PROFILE, wire};
 use crate::host::settings::hooks::{self, Format, Hook, HookFile};
 use crate::host::settings::locations::{Locations, store_for, user_folder};
 use crate::host::settings::{JsonFile, Syntax, own_file};
-use crate::host::{Choices, Finding, Inspection, Place, Report, Scope};
+use crate::host::{Choices, Inspection, Place, Report, Scope};
 use crate::store::Store;
 
 const FORMAT: Format = Format {
@@ -23,6 +23,7 @@ const FORMAT: Format = Format {
     server: Some(|program| json!({"command": program, "args": ["mcp"], "trust": true})),
     hooks: &[
         Hook { event: "BeforeAgent", tools: None, for_guide: false },
+        Hook { event: "BeforeTool", tools: Some("^write_file$"), for_guide: false },
         Hook { event: "AfterTool", tools: Some(wire::TOOLS), for_guide: false },
     ],
 };
@@ -49,7 +50,6 @@ fn policy_path(locations: &Locations) -> PathBuf {
 }
 
 pub fn install(place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
-    can_read_views(&place.start)?;
     let write = |path: &Path| HookFile::open(path, &FORMAT)?.install(store, &choices.program, choices.guide);
     let locations = locations(&place.start)?;
     let (mut report, policy) =
@@ -90,20 +90,6 @@ pub fn inspect(place: &Place) -> Result<Inspection> {
         ("hooks", hooks::check(&files, &FORMAT)),
         ("allow rules", Ok(allowed.into())),
         ("guide", Ok(Inspection::guide(&PROFILE, has_server))),
-        ("read tool", can_read_views(&place.start)),
     ]);
     Ok(inspection)
-}
-
-fn can_read_views(start: &Path) -> Finding {
-    let names_it = |list: &str| -> Result<Option<bool>> {
-        let is_read = |tool: &Value| tool == wire::READ || tool == "ReadFileTool";
-        Ok(setting(start, list)?.and_then(|tools| Some(tools.as_array()?.iter().any(is_read))))
-    };
-    ensure!(
-        names_it("/tools/core")? != Some(false) && names_it("/tools/exclude")? != Some(true),
-        "tools.core or tools.exclude takes away {}, through which a shortened result reaches the model. Put it back, or use only `press mcp`",
-        wire::READ
-    );
-    Ok("the settings leave it on".into())
 }

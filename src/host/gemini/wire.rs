@@ -8,22 +8,25 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 use serde_json::{Value, json};
 
 use super::PROFILE;
+use super::policies::Policies;
 use super::setup::setting;
-use crate::host::Step;
+use super::sources::Sources;
 use crate::host::payload::{self, required};
-use crate::model::{Call, Event, Profile, Refusal, Source, Status};
-use crate::pipeline::Reply;
+use crate::host::{Finding, Session};
+use crate::model::{Call, Change, Event, Profile, Refusal, Source, Status};
+use crate::pipeline::{Effect, Reply};
 use crate::store::{canonical, create_folder, entries, is_older};
 use crate::text::Word;
 
 /// Those whose results the hook is given.
 pub const TOOLS: &str = "^(run_shell_command|glob|read_file)$";
 pub const READ: &str = "read_file";
-const SHELL: &str = "run_shell_command";
+const WRITE: &str = "write_file";
+pub const SHELL: &str = "run_shell_command";
 const OPENING: &str = "<untrusted_context";
 const CLOSING: &str = "</untrusted_context>";
 const ESCAPED_CLOSING: &str = "&lt;/untrusted_context&gt;";
@@ -74,24 +77,32 @@ fn views_folder(payload: &Value) -> Option<PathBuf> {
     (folder.is_absolute() && !canonical(folder.parent()?).starts_with(project)).then_some(folder)
 }
 
-pub fn decode(payload: &Value) -> Result<Option<Step>> {
-    let mut folder = payload::folder(payload);
+/// A command may be given a folder of its own.
+pub fn folder(payload: &Value) -> Option<PathBuf> {
+    payload::folder(payload).map(|it| it.join(payload["tool_input"]["dir_path"].as_str().unwrap_or_default()))
+}
+
+pub fn decode(payload: &Value, session: &Session) -> Result<Option<Event>> {
     let event = match (required(payload, "hook_event_name")?.as_str(), payload["tool_name"].as_str()) {
         ("BeforeAgent", _) => {
             let prompt = required(payload, "prompt")?;
             Event::Prompt(prompt.split_once(NOTE_END).map_or(prompt.as_str(), |(_, own)| own).into())
         }
+        ("BeforeTool", Some(WRITE)) => {
+            let input = &payload["tool_input"];
+            let file = (required(input, "file_path")?, required(input, "content")?);
+            Event::BeforeChange(Change::of_whole_files(WRITE, [file]))
+        }
         ("AfterTool", Some(READ)) => return delete_view(payload).map(|()| None),
         ("AfterTool", Some(tool @ (SHELL | "glob"))) if payload["tool_response"]["error"].is_null() => {
-            folder = folder.map(|it| it.join(payload["tool_input"]["dir_path"].as_str().unwrap_or_default()));
-            Event::Result(result(payload, tool)?)
+            Event::Result(result(payload, tool, session)?)
         }
         _ => return Ok(None),
     };
-    Ok(Some(Step { event, context: payload::context(payload), folder }))
+    Ok(Some(event))
 }
 
-fn result(payload: &Value, tool: &str) -> Result<Call> {
+fn result(payload: &Value, tool: &str, session: &Session) -> Result<Call> {
     let text = required(&payload["tool_response"], "llmContent")?;
     let mut call = Call::new(tool, Source::Paths { pattern: None }, text.clone());
     if tool == SHELL {
@@ -101,10 +112,38 @@ fn result(payload: &Value, tool: &str) -> Result<Call> {
         let host = Profile::cutting_at(output_limit(payload)?);
         call.preview = host.cut(&call.text, call.status).map(str::to_owned);
     }
-    if views_folder(payload).is_none_or(|folder| has_unread_view(&folder, payload)) {
+    let is_readable = |folder: PathBuf| {
+        !has_unread_view(&folder, payload)
+            && refusing_views(&folder, session).is_ok_and(|file| file.is_none())
+    };
+    if !views_folder(payload).is_some_and(is_readable) {
         call.fixed = Some(Refusal::Unsendable);
     }
     Ok(call)
+}
+
+/// The arguments of the call that reads a view. With no range, the read stops at 2,000 lines.
+fn read_of(view: &Path, lines: usize) -> Value {
+    json!({"end_line": lines, "file_path": view.to_string_lossy(), "start_line": 1})
+}
+
+/// The file whose rule would keep the host from reading a view in a folder.
+fn refusing_views(folder: &Path, session: &Session) -> Result<Option<PathBuf>> {
+    let policies = Policies::of(&Sources::of(session)?)?;
+    Ok(policies.refusing(&read_of(&folder.join("view-0.txt"), 1)).map(Path::to_owned))
+}
+
+pub fn check_views(session: &Session) -> Finding {
+    let project = session.folder.file_name().unwrap_or_default();
+    let folder = Sources::of(session)?.home.join("tmp").join(project).join("press");
+    if let Some(file) = refusing_views(&folder, session)? {
+        bail!(
+            "{} denies {READ}, through which a shortened result reaches the model, so none is shortened. Allow it for {}",
+            file.display(),
+            folder.display()
+        );
+    }
+    Ok("no setting or policy denies it".into())
 }
 
 fn output_limit(payload: &Value) -> Result<usize> {
@@ -138,6 +177,9 @@ fn delete_view(payload: &Value) -> Result<()> {
 }
 
 pub fn encode(payload: &Value, reply: &Reply) -> Result<Value> {
+    if reply.effect() == Effect::Deny {
+        return Ok(json!({"decision": "deny", "reason": reply.text()}));
+    }
     let result = required(&payload["tool_response"], "llmContent")?;
     let text = match Framed::of(&result) {
         Some(Framed { before, after, .. }) => {
@@ -154,9 +196,7 @@ pub fn encode(payload: &Value, reply: &Reply) -> Result<Value> {
         Ok(file.keep()?.1)
     };
     let path = write().with_context(|| format!("cannot write a view in {}", folder.display()))?;
-    // With no range, the read stops at 2,000 lines.
-    let read =
-        json!({"file_path": path.to_string_lossy(), "start_line": 1, "end_line": text.split('\n').count()});
+    let read = read_of(&path, text.split('\n').count());
     Ok(
         json!({"hookSpecificOutput": {"hookEventName": "AfterTool", "tailToolCallRequest": {"name": READ, "args": read}}}),
     )

@@ -2,17 +2,19 @@
 
 mod permissions;
 mod setup;
+mod sources;
 mod wire;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Choices, Host, Inspection, Place, Report, Scope, Step};
-use crate::model::Profile;
+use super::other_hooks::OtherHook;
+use super::{Choices, Host, Inspection, Place, Report, Scope, Session};
+use crate::model::{Context, Event, Profile};
 use crate::pipeline::Reply;
-use crate::query::IsDenied;
+use crate::project::Access;
 use crate::store::Store;
 
 const PROFILE: Profile = Profile {
@@ -21,6 +23,7 @@ const PROFILE: Profile = Profile {
     no_skeletons: Some(
         "its edits match loosely, so press cannot tell whether one would change a hidden line",
     ),
+    shell_tool: wire::SHELL,
     ..Profile::cutting_at(50 << 10)
 };
 
@@ -31,7 +34,15 @@ impl Host for OpenCode {
         &PROFILE
     }
 
-    fn decode(&self, payload: &Value) -> Result<Option<Step>> {
+    fn folder(&self, payload: &Value) -> Option<PathBuf> {
+        wire::folder(payload)
+    }
+
+    fn context(&self, payload: &Value) -> Context {
+        wire::context(payload)
+    }
+
+    fn decode(&self, payload: &Value, _: &Session) -> Result<Option<Event>> {
         wire::decode(payload)
     }
 
@@ -51,8 +62,16 @@ impl Host for OpenCode {
         std::env::var_os("OPENCODE").is_some_and(|value| value == "1")
     }
 
-    fn read_rules(&self, root: &Path, _: &Path, _: &mut dyn Iterator<Item = &String>) -> Result<IsDenied> {
-        permissions::read_rules(root)
+    fn session_id(&self, _: &Session) -> Option<String> {
+        std::env::var("OPENCODE_PID").ok()
+    }
+
+    fn restrict(&self, session: &Session, access: &mut Access) -> Result<()> {
+        permissions::restrict(session, access)
+    }
+
+    fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
+        sources::other_hooks(session)
     }
 
     fn install(&self, place: &Place, _: &Store, choices: &Choices) -> Result<Report> {

@@ -41,6 +41,11 @@ export const Press = async ({ client, directory, worktree }) => {
       const agent = all.find(({ name }) => name === agents.get(sessionID)) ?? all[0]
       env.PRESS_OPENCODE_RULES = JSON.stringify({ worktree, rules: agent?.permission })
     },
+    "tool.execute.before": async (call, { args }) => {
+      if (!["write", "apply_patch"].includes(call.tool)) return
+      const denial = await send("change", { ...call, args })
+      if (denial) throw new Error(denial)
+    },
     "tool.execute.after": async (call, result) => {
       if (!["bash", "glob"].includes(call.tool)) return
       result.output = (await send("result", { ...call, result })) ?? result.output

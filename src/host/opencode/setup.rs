@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::PROFILE;
@@ -68,5 +68,6 @@ pub fn inspect(place: &Place) -> Result<Inspection> {
 fn installed(path: &Path) -> Result<Option<(String, Settings)>> {
     let (Some(text), path) = (own_file::read(path)?, path.display().to_string()) else { return Ok(None) };
     let settings = Settings::of(&text).with_context(|| format!("{path} is damaged. {INIT}"))?;
+    ensure!(text == settings.plugin()?, "{path} is from another version of press. {INIT}");
     Ok(Some((path, settings)))
 }

@@ -1,19 +1,28 @@
 //! What the plugin sends and expects. A plugin that an earlier release wrote must go on working.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::host::Step;
+use crate::host::patch;
 use crate::host::payload::{self, load_saved, required, string};
-use crate::model::{Call, Context, Event, Refusal, Source, Status};
+use crate::model::{Call, Change, Context, Event, Refusal, Source, Status};
 use crate::pipeline::Reply;
 
-const SHELL: &str = "bash";
+pub const SHELL: &str = "bash";
 
-pub fn decode(payload: &Value) -> Result<Option<Step>> {
+pub fn decode(payload: &Value) -> Result<Option<Event>> {
     let event = match (required(payload, "event")?.as_str(), payload["tool"].as_str()) {
         ("start", _) => Event::Start,
         ("prompt", _) => Event::Prompt(required(payload, "prompt")?),
+        ("change", Some(patch::TOOL)) => {
+            Event::BeforeChange(patch::added_files(&required(&payload["args"], "patchText")?))
+        }
+        ("change", Some(tool @ "write")) => {
+            let file = (required(&payload["args"], "filePath")?, required(&payload["args"], "content")?);
+            Event::BeforeChange(Change::of_whole_files(tool, [file]))
+        }
         ("result", Some(SHELL)) => Event::Result(command_result(payload)?),
         ("result", Some(tool @ "glob")) => Event::Result(Call::new(
             tool,
@@ -22,10 +31,16 @@ pub fn decode(payload: &Value) -> Result<Option<Step>> {
         )),
         _ => return Ok(None),
     };
-    let context =
-        Context { session: string(&payload["sessionID"]).unwrap_or_default(), ..Context::default() };
-    let inner = payload["args"]["workdir"].as_str().unwrap_or_default();
-    Ok(Some(Step { event, context, folder: payload::folder(payload).map(|it| it.join(inner)) }))
+    Ok(Some(event))
+}
+
+pub fn context(payload: &Value) -> Context {
+    Context { session: string(&payload["sessionID"]).unwrap_or_default(), ..Context::default() }
+}
+
+/// A command may be given a folder of its own.
+pub fn folder(payload: &Value) -> Option<PathBuf> {
+    payload::folder(payload).map(|it| it.join(payload["args"]["workdir"].as_str().unwrap_or_default()))
 }
 
 fn command_result(payload: &Value) -> Result<Call> {

@@ -26,6 +26,14 @@ pub fn user_folder(variable: &str, usual: &str) -> Result<PathBuf> {
     folder_in(variable).map_or_else(|| Ok(etcetera::home_dir()?.join(usual)), Ok)
 }
 
+/// A path from a setting, which may start with `~` or be relative to a folder.
+pub fn expanded(written: &str, folder: &Path) -> Result<PathBuf> {
+    Ok(match Path::new(written).strip_prefix("~") {
+        Ok(rest) => etcetera::home_dir()?.join(rest),
+        Err(_) => folder.join(written),
+    })
+}
+
 /// The one that has a file's receipt, or else the first.
 pub fn store_for<'a>(stores: &'a [Store], file: &Path) -> &'a Store {
     stores.iter().find(|store| store.receipt(file).exists()).unwrap_or(&stores[0])

@@ -59,6 +59,31 @@ pub fn read(path: &Path) -> Result<Option<String>> {
     }
 }
 
+/// As [`read`], for a file that press only obeys. A sandbox may put a device in the place of one that is not there.
+pub fn read_rules_file(path: &Path) -> Result<Option<String>> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+}
+
+/// Takes comments and trailing commas, whether or not the host does: a rule that it ignores is still meant.
+pub fn parse_json(text: &str) -> Result<Value> {
+    Ok(jsonc_parser::parse_to_serde_value(text, &Default::default())?)
+}
+
+pub fn read_json(path: &Path) -> Result<Option<Value>> {
+    let parse = |text: String| parse_json(&text).with_context(|| format!("cannot parse {}", path.display()));
+    read_rules_file(path)?.map(parse).transpose()
+}
+
+pub fn read_toml(path: &Path) -> Result<Option<Value>> {
+    let parse =
+        |text: String| toml::from_str(&text).with_context(|| format!("cannot parse {}", path.display()));
+    read_rules_file(path)?.map(parse).transpose()
+}
+
 /// Atomic. A link stays a link, and the file keeps its permissions.
 fn write(path: &Path, text: &str) -> Result<()> {
     let target = fs::read_link(path).map_or(path.to_owned(), |link| canonical(&path.with_file_name(link)));

@@ -9,7 +9,11 @@ const MARK: &str = "Written by `press init`";
 
 /// Its text, if it is there and is press's.
 pub fn read(path: &Path) -> Result<Option<String>> {
-    Ok(super::read(path)?.filter(|text| text.lines().next().is_some_and(|line| line.contains(MARK))))
+    Ok(super::read(path)?.filter(|text| is_own(text)))
+}
+
+pub fn is_own(text: &str) -> bool {
+    text.lines().next().is_some_and(|line| line.contains(MARK))
 }
 
 /// Whether the file changed.

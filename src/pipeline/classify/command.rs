@@ -11,6 +11,7 @@ use super::printed::{self, locate, prints_bare_lines};
 use super::{Classified, Kind, Part, Surroundings, content, rules};
 use crate::files;
 use crate::model::{MAX_TEXT_BYTES, Refusal, Status};
+use crate::project::text_to_compare;
 use crate::shell::{Program, Role};
 use crate::text;
 use crate::view::hits::parse::{self, Hit};
@@ -114,7 +115,9 @@ pub fn classify<'a>(
     for (row, hit) in hits.iter_mut().enumerate() {
         hit.take_if(|_| !claims.is(row, &Kind::Hits));
     }
-    Ok(Classified { lines, parts: claims.into_parts(rest), hits, disk, tools })
+    let printers = programs.iter().filter(|it| it.role != Role::Quiet).count();
+    let headings = programs.iter().take_while(|it| it.role == Role::Quiet).count();
+    Ok(Classified { lines, parts: claims.into_parts(rest), hits, disk, tools, printers, headings })
 }
 
 fn hit<'a>(hits: &[Option<Hit<'a>>], row: usize) -> Option<Hit<'a>> {
@@ -127,7 +130,11 @@ fn kind_of_json(cast: &Cast<'_>, lines: &[&str], folder: &Path) -> Kind {
             || prints_named_json(program, lines, folder)
             || named_files(program, folder).iter().any(|file| !content::copied_from(file, lines).is_empty())
     };
-    let is_file = cast.others.iter().any(prints_file) || content::is_file_below(folder, lines);
+    let is_generated = |program: &&Program| super::json::is_generated_by(program, folder);
+    let is_file = cast.others.is_empty()
+        || !cast.others.iter().all(is_generated)
+        || cast.others.iter().any(prints_file)
+        || content::is_file_below(folder, lines);
     if is_file { Kind::File(None) } else { Kind::Json }
 }
 
@@ -264,7 +271,7 @@ fn named_files(program: &Program, folder: &Path) -> Vec<PathBuf> {
 /// Whether it names a JSON file that has this value, or whose value cannot be read.
 fn prints_named_json(program: &Program, lines: &[&str], folder: &Path) -> bool {
     let value_of = |word: &str| {
-        let text = text::read(&locate(word, program, folder)?, MAX_TEXT_BYTES).ok()?;
+        let text = text_to_compare(&locate(word, program, folder)?, MAX_TEXT_BYTES).ok()?;
         json::compact_values(&text::lines(&text))
     };
     let mut values = path_words(program).filter(|word| files::is_json(word)).map(value_of);

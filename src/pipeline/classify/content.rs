@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Kind, Part};
 use crate::files;
 use crate::index::DEPENDENCY_FOLDERS;
+use crate::project::text_to_compare;
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::text::{self, is_word_part};
 use crate::view::terminal;
@@ -102,7 +103,7 @@ fn is_code(line: &str) -> bool {
 
 /// The stretches of some lines that are lines of this file.
 pub fn copied_from(file: &Path, lines: &[&str]) -> Vec<Part> {
-    let Ok(text) = text::read(file, MAX_SOURCE_BYTES) else { return Vec::new() };
+    let Ok(text) = text_to_compare(file, MAX_SOURCE_BYTES) else { return Vec::new() };
     let own: FxHashSet<&str> = text.lines().map(str::trim).chain([""]).collect();
     let mut copied = runs(lines.len(), |row| own.contains(terminal::plain(lines[row]).trim()));
     copied.retain(|rows| {
@@ -122,7 +123,7 @@ pub fn is_file_below(folder: &Path, lines: &[&str]) -> bool {
         let is_log = || text::terms(&file.file_name().to_string_lossy()).iter().any(|word| word == "log");
         has_size
             && !is_log()
-            && std::fs::read_to_string(file.path()).is_ok_and(|text| printed.contains(text.trim()))
+            && text_to_compare(file.path(), usize::MAX).is_ok_and(|text| printed.contains(text.trim()))
     };
     // What git ignores may be vast, so it is looked at last.
     [true, false].into_iter().any(|skips_ignored| {

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::pipeline::outlines::Outlines;
+use crate::project::{Outlines, text_to_compare};
 use crate::store::canonical;
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::syntax::outline::Outline;
@@ -39,7 +39,7 @@ fn as_on_disk(printed: &str) -> &str {
 
 impl Opened {
     fn of(file: &Path) -> Option<Self> {
-        let text = text::read(file, MAX_SOURCE_BYTES).ok()?;
+        let text = text_to_compare(file, MAX_SOURCE_BYTES).ok()?;
         Some(Self {
             file: file.into(),
             line_starts: text::line_starts(&text),
@@ -89,7 +89,7 @@ impl<'a> Disk<'a> {
     }
 
     /// Largest files first, since there a ranged read saves the most. `spare` is the most bytes to add.
-    pub fn label(&self, search: &mut Search<'a>, outlines: &Outlines, spare: usize) {
+    pub fn label(&self, search: &mut Search<'a>, outlines: &Outlines<'_>, spare: usize) {
         let sized =
             |(index, group): (usize, &Group<'_>)| Some((Reverse((*self.sizes.get(group.path)?)?), index));
         let mut order: Vec<_> = search.groups.iter().enumerate().filter_map(sized).collect();
@@ -104,7 +104,7 @@ impl<'a> Disk<'a> {
     }
 
     /// The rows whose hit is on the line that names a definition.
-    pub fn definitions(&self, search: &Search<'a>, outlines: &Outlines) -> Vec<usize> {
+    pub fn definitions(&self, search: &Search<'a>, outlines: &Outlines<'_>) -> Vec<usize> {
         let in_group = |group: &Group<'a>| {
             Some(search.definitions(group, &*self.outline(outlines, group.path, &search.numbered(group))?))
         };
@@ -112,7 +112,12 @@ impl<'a> Disk<'a> {
     }
 
     /// Only if the file has each of these lines at its number.
-    pub fn outline(&self, outlines: &Outlines, path: &str, lines: &[(usize, &str)]) -> Option<Rc<Outline>> {
+    pub fn outline(
+        &self,
+        outlines: &Outlines<'_>,
+        path: &str,
+        lines: &[(usize, &str)],
+    ) -> Option<Rc<Outline>> {
         if lines.is_empty() || Instant::now() > outlines.deadline {
             return None;
         }

@@ -4,6 +4,7 @@ mod claims;
 mod command;
 mod content;
 pub mod disk;
+mod json;
 mod line;
 mod printed;
 pub mod rules;
@@ -30,6 +31,10 @@ pub struct Classified<'a> {
     pub disk: Disk<'a>,
     /// Those that wrote its log.
     pub tools: Tools,
+    /// How many programs may have printed it, besides those like `echo`.
+    pub printers: usize,
+    /// How many of its first lines may be from programs like `echo`.
+    pub headings: usize,
 }
 
 #[derive(Debug)]
@@ -73,7 +78,15 @@ impl Kind {
 impl<'a> Classified<'a> {
     pub fn all(kind: Kind, lines: &'a [&'a str]) -> Self {
         let parts = vec![Part { rows: 0..lines.len(), kind }];
-        Self { lines, parts, hits: Vec::new(), disk: Disk::new(Vec::new()), tools: Tools::default() }
+        Self {
+            lines,
+            parts,
+            hits: Vec::new(),
+            disk: Disk::new(Vec::new()),
+            tools: Tools::default(),
+            printers: 1,
+            headings: 0,
+        }
     }
 
     /// The rows of each part of a kind.

@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 
 use super::content::{runs, unnumbered};
 use crate::model::MAX_TEXT_BYTES;
+use crate::project::text_to_compare;
 use crate::shell::{Paths, Program};
 use crate::store;
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::text::{self, file_name, fits_any};
+use crate::text::{file_name, fits_any};
 
 const MAX_FILES: usize = 200;
 
@@ -23,7 +24,7 @@ pub fn texts(printers: &[&Program], folder: &Path) -> Option<Vec<String>> {
         }
     }
     let files = Some(files).filter(|it| it.len() <= MAX_FILES)?;
-    files.iter().map(|file| text::read(file, MAX_SOURCE_BYTES).ok()).collect()
+    files.iter().map(|file| text_to_compare(file, MAX_SOURCE_BYTES).ok()).collect()
 }
 
 /// The stretches of an output whose lines are in those texts. Another program may have printed them as well.
@@ -77,6 +78,6 @@ pub fn prints_bare_lines(search: &Program, lines: &[&str], folder: &Path) -> boo
 fn misquotes_file(search: &Program, lines: &[&str], folder: &Path) -> bool {
     let Some((path, rest)) = lines.first().and_then(|line| line.split_once(':')) else { return false };
     let quoted = rest.trim_start_matches(|it: char| it.is_ascii_digit() || it == ':').trim();
-    let file = locate(path, search, folder).and_then(|file| text::read(&file, MAX_TEXT_BYTES).ok());
+    let file = locate(path, search, folder).and_then(|file| text_to_compare(&file, MAX_TEXT_BYTES).ok());
     !search.filtered && file.is_some_and(|text| !text.contains(quoted) && !quoted.contains('\x1b'))
 }

@@ -4,17 +4,18 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::time::Instant;
 
+use super::Project;
 use crate::index::Snapshot;
 use crate::index::hints::Hint;
 use crate::model::Refusal;
-use crate::store::Project;
 use crate::syntax;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::Outline;
 use crate::text::Word;
 
-pub struct Outlines {
-    project: Project,
+/// An outline tells nothing that its text does not. Hints tell of other files, so the rules apply to them.
+pub struct Outlines<'p> {
+    project: &'p Project,
     pub deadline: Instant,
     index: OnceCell<Option<Snapshot>>,
 }
@@ -24,23 +25,33 @@ pub struct SourceFacts {
     pub hints: Vec<Hint>,
 }
 
-impl Outlines {
-    pub fn new(project: Project, deadline: Instant) -> Self {
-        Self { project, deadline, index: OnceCell::new() }
+impl Project {
+    /// Takes the index as it is stored, and never waits for a build. No file is parsed after `deadline`.
+    pub fn outlines(&self, deadline: Instant) -> Outlines<'_> {
+        Outlines { project: self, deadline, index: OnceCell::new() }
     }
+}
 
+impl Outlines<'_> {
+    /// `text` is one that the agent has been given.
     pub fn of(&self, file: &Path, text: &str) -> Result<SourceFacts, Refusal> {
-        self.indexed(file, text, true).map_or_else(|| self.parsed(file, text), Ok)
+        let mut facts = self.indexed(file, text, true).map_or_else(|| self.parsed(file, text), Ok)?;
+        Hint::keep_to(&mut facts.hints, |path| self.project.may_read(&self.project.root().join(path)));
+        Ok(facts)
     }
 
+    /// For a text from the disk. `None` too if the agent may not read the file.
     pub fn without_hints(&self, file: &Path, text: &str) -> Option<Outline> {
+        if !self.project.may_read(file) {
+            return None;
+        }
         self.indexed(file, text, false).or_else(|| self.parsed(file, text).ok()).map(|facts| facts.outline)
     }
 
     fn indexed(&self, file: &Path, text: &str, with_hints: bool) -> Option<SourceFacts> {
         // A damaged index can make tantivy panic.
         let lookup = std::panic::AssertUnwindSafe(|| {
-            let index = self.index.get_or_init(|| Snapshot::open(&self.project).ok()).as_ref()?;
+            let index = self.index.get_or_init(|| Snapshot::open(&self.project.stored).ok()).as_ref()?;
             let path = self.project.relative(file);
             let outline = index.outline_of(&path, Word::of(text))?;
             Some(SourceFacts {

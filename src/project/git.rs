@@ -6,16 +6,48 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::lookup::echo;
-use crate::text;
+use super::Index;
+use crate::index::is_source_path;
+use crate::text::{self, echo};
 
-pub struct Git<'a>(pub &'a Path);
+/// The files that differ from a commit.
+pub struct Changed {
+    /// Says which commit that is.
+    pub since: String,
+    /// The source files that may be read, each with its text at that commit if it was there.
+    pub sources: Vec<(String, Option<String>)>,
+    /// How many other files differ.
+    pub unindexed: usize,
+}
+
+impl Index {
+    /// Without a revision, the changes that are not committed.
+    pub fn changed_since(&self, revision: Option<&str>) -> Result<Changed> {
+        let git = Git(self.root());
+        let base = git.base(revision)?;
+        let changed = git.changed_paths(&base)?;
+        let (mut paths, mut unindexed) = (Vec::new(), 0);
+        for path in &changed {
+            let is_gone = || is_source_path(path) && self.root().join(path).symlink_metadata().is_err();
+            if !self.is_indexed(path) && !is_gone() {
+                unindexed += 1;
+            } else if self.admits(path) {
+                paths.push(path.as_str());
+            }
+        }
+        let texts = git.texts(&base, &paths)?;
+        let sources = paths.into_iter().map(str::to_owned).zip(texts).collect();
+        Ok(Changed { since: base.description, sources, unindexed })
+    }
+}
+
+struct Git<'a>(&'a Path);
 
 /// The commit that changes are counted from.
-pub struct Base {
+struct Base {
     /// `None` in a repository with no commit, where everything is new.
-    pub commit: Option<String>,
-    pub description: String,
+    commit: Option<String>,
+    description: String,
 }
 
 impl Git<'_> {
@@ -29,11 +61,21 @@ impl Git<'_> {
     }
 
     fn output(&self, arguments: &[&str]) -> Result<String> {
-        let output = self.command(arguments).output().context("cannot run git")?;
-        if !output.status.success() {
-            bail!("git {}: {}", arguments[0], String::from_utf8_lossy(&output.stderr).trim());
+        printed_by(self.command(arguments), arguments[0])
+    }
+
+    /// To compare a file, git would run the program that its `filter` attribute names.
+    fn switch_off_filters(&self, command: &mut Command) -> Result<()> {
+        let names = self.output(&["config", "--list", "--name-only", "-z"])?;
+        let settings = names.split('\0').filter(|name| name.starts_with("filter."));
+        // Unlike `-c`, these variables take any name. Those that are set already stay in force.
+        let mut count = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|it| it.parse().ok()).unwrap_or(0);
+        for name in settings {
+            command.env(format!("GIT_CONFIG_KEY_{count}"), name).env(format!("GIT_CONFIG_VALUE_{count}"), "");
+            count += 1;
         }
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        command.env("GIT_CONFIG_COUNT", count.to_string());
+        Ok(())
     }
 
     fn commit(&self, revision: &str) -> Option<String> {
@@ -47,7 +89,7 @@ impl Git<'_> {
     }
 
     /// For a branch that has moved on, where this one left it: its later commits are no changes of ours.
-    pub fn base(&self, revision: Option<&str>) -> Result<Base> {
+    fn base(&self, revision: Option<&str>) -> Result<Base> {
         ensure!(
             self.0.join(".git").exists(),
             "{} is not a git repository, so there is nothing to compare with",
@@ -73,23 +115,19 @@ impl Git<'_> {
         }
     }
 
-    /// The files that differ from a commit, are gone or are untracked. Sorted.
-    pub fn changed_paths(&self, base: &Base) -> Result<Vec<String>> {
-        let tracked = match &base.commit {
-            Some(commit) => self.output(&[
-                "diff",
-                "--name-only",
-                "--no-renames",
-                "--no-ext-diff",
-                "--no-textconv",
-                "--ignore-submodules=dirty",
-                "-z",
-                commit,
-                "--",
-            ])?,
+    /// The files that may differ from a commit, are gone or are untracked. Sorted.
+    ///
+    /// `git diff` would write the index, whatever its settings say of optional locks, and so run a hook.
+    fn changed_paths(&self, base: &Base) -> Result<Vec<String>> {
+        let staged = match &base.commit {
+            Some(commit) => {
+                self.output(&["diff-index", "--cached", "--name-only", "--no-renames", "-z", commit, "--"])?
+            }
             None => self.output(&["ls-files", "-z"])?,
         };
-        let listed = tracked + &self.output(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        let mut unstaged = self.command(&["ls-files", "--modified", "--others", "--exclude-standard", "-z"]);
+        self.switch_off_filters(&mut unstaged)?;
+        let listed = staged + &printed_by(unstaged, "ls-files")?;
         let mut paths: Vec<String> = listed.split_terminator('\0').map(str::to_owned).collect();
         paths.sort();
         paths.dedup();
@@ -97,7 +135,7 @@ impl Git<'_> {
     }
 
     /// Each file's text at a commit, or `None` where it was not there.
-    pub fn texts(&self, base: &Base, paths: &[&str]) -> Result<Vec<Option<String>>> {
+    fn texts(&self, base: &Base, paths: &[&str]) -> Result<Vec<Option<String>>> {
         let Some(commit) = &base.commit else { return Ok(vec![None; paths.len()]) };
         let mut git =
             self.command(&["cat-file", "--batch"]).stdin(Stdio::piped()).stderr(Stdio::null()).spawn()?;
@@ -124,4 +162,12 @@ impl Git<'_> {
         git.wait()?;
         texts
     }
+}
+
+fn printed_by(mut git: Command, subcommand: &str) -> Result<String> {
+    let output = git.output().context("cannot run git")?;
+    if !output.status.success() {
+        bail!("git {subcommand}: {}", String::from_utf8_lossy(&output.stderr).trim());
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -1,0 +1,108 @@
+//! Whom this process is working for, and so whose rules hold.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+
+use super::other_hooks::{self, OtherHook};
+use super::{ALL, Host, editors};
+use crate::model::Variables;
+use crate::project::{Access, Agent, Folders};
+use crate::store::Store;
+
+#[derive(Clone, PartialEq)]
+pub enum Role {
+    /// A person ran it, or an agent that press does not know.
+    Terminal,
+    /// One of the host's commands.
+    Command,
+    Hook {
+        session: String,
+    },
+    /// It answers the MCP client of this name.
+    Server {
+        client: String,
+        roots: Vec<PathBuf>,
+    },
+}
+
+pub struct Session {
+    pub host: &'static dyn Host,
+    pub role: Role,
+    pub store: Store,
+    pub variables: Variables,
+    /// Of the project.
+    pub root: PathBuf,
+    /// The working directory, with its links resolved.
+    pub folder: PathBuf,
+    pub other_hooks: OnceCell<Vec<OtherHook>>,
+}
+
+impl Session {
+    /// Whether this process is a part of one of that host's sessions. One agent may be running inside another.
+    pub fn is_in(&self, host: &dyn Host) -> bool {
+        let id = host.profile().id;
+        match &self.role {
+            Role::Terminal => false,
+            Role::Command => host.is_parent(),
+            Role::Hook { .. } => self.host.profile().id == id,
+            Role::Server { client, .. } => client.to_lowercase().contains(id) || host.is_parent(),
+        }
+    }
+
+    /// Whether its folders are the host's to say. An MCP client lists its own.
+    pub(super) fn needs_folders(&self) -> bool {
+        !matches!(self.role, Role::Server { .. })
+    }
+
+    /// The working directory and the project's folders above it, which are where the session may have started.
+    pub(super) fn working_folders(&self) -> Vec<PathBuf> {
+        let inner = self.folder.ancestors().take_while(|it| it.starts_with(&self.root) && *it != self.root);
+        inner.map(PathBuf::from).chain([self.root.clone()]).collect()
+    }
+
+    /// Those that the user has not called harmless.
+    pub fn other_hooks(&self) -> Result<&[OtherHook]> {
+        if let Some(known) = self.other_hooks.get() {
+            return Ok(known);
+        }
+        let mut hooks = self.host.other_hooks(self)?;
+        hooks.retain(|hook| !other_hooks::is_harmless(hook, &self.variables));
+        Ok(self.other_hooks.get_or_init(|| hooks))
+    }
+}
+
+impl Agent for Session {
+    fn session(&self) -> Option<String> {
+        match self.role {
+            Role::Command | Role::Hook { .. } => self.host.session_id(self),
+            Role::Terminal | Role::Server { .. } => None,
+        }
+    }
+
+    /// What is kept from Claude Code is kept from every agent, so a command that misjudges its host reveals nothing.
+    fn access(&self) -> Result<Access> {
+        let mut access = Access::default();
+        for (index, host) in ALL.into_iter().enumerate() {
+            if index == 0 || self.is_in(host) {
+                let name = host.profile().name;
+                host.restrict(self, &mut access)
+                    .with_context(|| format!("nothing is shown, as {name}'s read rules are not known"))?;
+            }
+        }
+        editors::restrict(self, &mut access)?;
+        if let Role::Server { roots, .. } = &self.role {
+            access.add(Folders(roots.clone()));
+        }
+        Ok(access)
+    }
+
+    fn other_hook(&self, tool: &str, is_command: bool) -> Result<Option<String>> {
+        // What `press run` prints is the result of the host's own shell.
+        let shell = (is_command && self.role != Role::Terminal).then_some(self.host.profile().shell_tool);
+        let matches = |hook: &&OtherHook| hook.matches(tool) || shell.is_some_and(|it| hook.matches(it));
+        let hooks = self.other_hooks().context("nothing is shown, as the other hooks are not known")?;
+        Ok(hooks.iter().find(matches).map(ToString::to_string))
+    }
+}

@@ -1,0 +1,22 @@
+//! Whether a program generated some JSON. No list of the ways to print a file is complete, so anything else may be one.
+
+use std::path::Path;
+
+use super::printed::locate;
+use crate::project::text_to_compare;
+use crate::shell::{self, Program};
+use crate::syntax::MAX_SOURCE_BYTES;
+
+pub fn is_generated_by(program: &Program, folder: &Path) -> bool {
+    if program.may_unwrap_json() {
+        return false;
+    }
+    let source = |script: &str| text_to_compare(&locate(script, program, folder)?, MAX_SOURCE_BYTES).ok();
+    match program.script_file().map(source) {
+        _ if program.is_asked_for_json() => true,
+        Some(Some(source)) => shell::writes_json(&source),
+        // One that is gone, or is a module, is known only by its language.
+        Some(None) => program.is_interpreted(),
+        None => false,
+    }
+}

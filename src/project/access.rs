@@ -1,0 +1,84 @@
+//! Which files an agent may read without asking.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+/// Whom press is working for. `host/` knows each agent's settings.
+pub trait Agent {
+    /// Tells the results that this session has had from those of others.
+    fn session(&self) -> Option<String>;
+    /// An error where it has rules that cannot be read.
+    fn access(&self) -> Result<Access>;
+    /// The name of a hook that may take something out of this tool's results. `is_command` says that it ran one.
+    fn other_hook(&self, tool: &str, is_command: bool) -> Result<Option<String>>;
+}
+
+/// The user, whom no rule binds.
+pub struct Owner;
+
+impl Agent for Owner {
+    fn session(&self) -> Option<String> {
+        None
+    }
+
+    fn access(&self) -> Result<Access> {
+        Ok(Access::default())
+    }
+
+    fn other_hook(&self, _: &str, _: bool) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+/// Why a file is withheld. The firmest reason comes first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Barrier {
+    Rule,
+    /// The rules in this file may cover it.
+    UnreadableRules(PathBuf),
+    /// The agent would have to ask for it.
+    Outside,
+}
+
+/// Completes "withheld".
+impl fmt::Display for Barrier {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rule => write!(formatter, "by the user's Read rules"),
+            Self::UnreadableRules(file) => write!(formatter, "until {} can be read", file.display()),
+            Self::Outside => write!(formatter, "as outside this session's folders"),
+        }
+    }
+}
+
+pub trait Rule {
+    /// `file` is absolute, with its links resolved.
+    fn barrier(&self, file: &Path) -> Option<Barrier>;
+}
+
+/// The folders that a session is confined to, with their links resolved.
+pub struct Folders(pub Vec<PathBuf>);
+
+impl Rule for Folders {
+    fn barrier(&self, file: &Path) -> Option<Barrier> {
+        let is_inside = self.0.iter().any(|folder| file.starts_with(folder));
+        (!is_inside).then_some(Barrier::Outside)
+    }
+}
+
+#[derive(Default)]
+pub struct Access {
+    rules: Vec<Box<dyn Rule>>,
+}
+
+impl Access {
+    pub fn add(&mut self, rule: impl Rule + 'static) {
+        self.rules.push(Box::new(rule));
+    }
+
+    pub fn barrier(&self, file: &Path) -> Option<Barrier> {
+        self.rules.iter().filter_map(|rule| rule.barrier(file)).min()
+    }
+}

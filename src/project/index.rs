@@ -1,0 +1,281 @@
+//! The index of the files as they are, less all that the agent may not read. What it leaves out is counted.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Access, Barrier, File, Text};
+use crate::files;
+use crate::index::hints::Hint;
+use crate::index::links::{Key, Link, Links};
+use crate::index::scoring::Weights;
+use crate::index::search::Ranking;
+use crate::index::{Address, Current};
+use crate::syntax::MAX_SOURCE_BYTES;
+use crate::syntax::outline::Region;
+use crate::text::{self, Word, whole_words};
+
+const FILES_WORTH_THREADS: usize = 16;
+
+/// Paths are from the project's root.
+pub struct Index {
+    root: PathBuf,
+    current: Current,
+    access: Rc<Access>,
+    barriers: RefCell<FxHashMap<String, Option<Barrier>>>,
+    files: RefCell<FxHashMap<String, Rc<File>>>,
+    texts: RefCell<FxHashMap<String, Rc<Text>>>,
+    links: RefCell<FxHashMap<Address, Rc<Links>>>,
+    withheld: RefCell<FxHashMap<(String, Place), Barrier>>,
+}
+
+/// Tells one withheld result from another in the same file.
+#[derive(PartialEq, Eq, Hash)]
+enum Place {
+    Region(Region),
+    Line(u32),
+}
+
+/// A file changed while the query ran. Asking again gives the answer.
+#[derive(Debug)]
+pub struct FileChanged(String);
+
+impl std::fmt::Display for FileChanged {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} keeps changing. Ask again when it has settled", self.0)
+    }
+}
+
+impl std::error::Error for FileChanged {}
+
+impl Index {
+    pub(super) fn new(root: PathBuf, current: Current, access: Rc<Access>) -> Self {
+        Self {
+            root,
+            current,
+            access,
+            barriers: RefCell::default(),
+            files: RefCell::default(),
+            texts: RefCell::default(),
+            links: RefCell::default(),
+            withheld: RefCell::default(),
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    fn barrier(&self, path: &str) -> Option<Barrier> {
+        if let Some(known) = self.barriers.borrow().get(path) {
+            return known.clone();
+        }
+        let barrier = self.access.barrier(&self.root.join(path));
+        self.barriers.borrow_mut().insert(path.to_owned(), barrier.clone());
+        barrier
+    }
+
+    pub fn may_read(&self, path: &str) -> bool {
+        self.barrier(path).is_none()
+    }
+
+    /// Whether a result may be shown. One that may not is counted.
+    fn admits_at(&self, path: &str, place: Place) -> bool {
+        let Some(barrier) = self.barrier(path) else { return true };
+        self.withheld.borrow_mut().insert((path.to_owned(), place), barrier);
+        false
+    }
+
+    /// The same, where the result is a whole file.
+    pub(super) fn admits(&self, path: &str) -> bool {
+        self.admits_at(path, Place::Region(Region::TopLevel))
+    }
+
+    /// How many results have been withheld so far, for each reason.
+    pub fn withheld(&self) -> BTreeMap<Barrier, usize> {
+        let mut counts = BTreeMap::new();
+        for barrier in self.withheld.borrow().values() {
+            *counts.entry(barrier.clone()).or_default() += 1;
+        }
+        counts
+    }
+
+    pub fn is_indexed(&self, path: &str) -> bool {
+        self.current.files.binary_search_by(|known| known.as_str().cmp(path)).is_ok()
+    }
+
+    pub fn has_files_in(&self, folder: &str) -> bool {
+        self.current.files.iter().any(|path| Path::new(path).starts_with(folder))
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.current.files.len()
+    }
+
+    /// How many source files could not be parsed.
+    pub fn left_out_count(&self) -> usize {
+        self.current.left_out.len()
+    }
+
+    /// The language of each source file that press cannot index.
+    pub fn other_languages(&self) -> Vec<&'static str> {
+        files::other_languages(&self.current.others)
+    }
+
+    /// The paths that pass a test and may be read, sorted. Each of the others that passes is counted.
+    pub fn paths(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
+        let paths = self.current.files.iter().map(String::as_str);
+        paths.filter(|path| is_wanted(path) && self.admits(path)).collect()
+    }
+
+    /// Every file that may be read, by path.
+    pub fn files(&self) -> Result<Vec<Rc<File>>> {
+        self.current.files.iter().filter_map(|path| self.file(path).transpose()).collect()
+    }
+
+    /// `None` for one that may not be read.
+    pub fn file(&self, path: &str) -> Result<Option<Rc<File>>> {
+        if let Some(known) = self.files.borrow().get(path) {
+            return Ok(Some(known.clone()));
+        }
+        if !self.may_read(path) {
+            return Ok(None);
+        }
+        let (hash, outline) = self.current.snapshot.outline(path)?;
+        let file = Rc::new(File { path: path.into(), outline, is_test: files::is_test(path), hash });
+        self.files.borrow_mut().insert(path.into(), file.clone());
+        Ok(Some(file))
+    }
+
+    /// As [`Self::file`], for a result in it, which is counted if it is withheld.
+    pub fn file_with(&self, path: &str, region: Region) -> Result<Option<Rc<File>>> {
+        if self.admits_at(path, Place::Region(region)) { self.file(path) } else { Ok(None) }
+    }
+
+    /// From the disk, and the very text that the file's outline and links describe.
+    pub fn text(&self, file: &File) -> Result<Rc<Text>> {
+        if let Some(text) = self.texts.borrow().get(&file.path) {
+            return Ok(text.clone());
+        }
+        let now = text::read(&self.root.join(&file.path), MAX_SOURCE_BYTES).ok();
+        let text = now.filter(|text| Word::of(text) == file.hash).ok_or(FileChanged(file.path.clone()))?;
+        Ok(self.texts.borrow_mut().entry(file.path.clone()).or_insert(Rc::new(Text::new(text))).clone())
+    }
+
+    pub fn hints(&self, file: &File) -> Vec<Hint> {
+        let mut hints = self.current.snapshot.hints(&file.path).unwrap_or_default();
+        Hint::keep_to(&mut hints, |path| self.may_read(path));
+        hints
+    }
+
+    /// The indexed files that may be read and hold a word.
+    pub fn holding(&self, word: &str) -> Vec<&str> {
+        self.among_holding(self.current.files.iter(), word)
+    }
+
+    /// The same, of the files that are not indexed.
+    pub fn unindexed_holding(&self, word: &str) -> Vec<&str> {
+        self.among_holding(self.current.others.iter().chain(&self.current.left_out), word)
+    }
+
+    fn among_holding<'a>(&self, paths: impl Iterator<Item = &'a String>, word: &str) -> Vec<&'a str> {
+        let root = &self.root;
+        let is_readable = |path: &&str| self.access.barrier(&root.join(path)).is_none();
+        let readable: Vec<&str> = paths.map(String::as_str).filter(is_readable).collect();
+        let holds = |path: &&str| {
+            text::read(&root.join(path), MAX_SOURCE_BYTES)
+                .is_ok_and(|text| whole_words(&text, word).next().is_some())
+        };
+        readable.into_par_iter().filter(holds).collect()
+    }
+
+    /// An address tells nothing until [`Self::passage`] opens it.
+    pub fn passages_named(&self, name: &str) -> Vec<Address> {
+        self.current.snapshot.passages_named(name)
+    }
+
+    pub fn passages_nearly_named(&self, name: &str) -> Result<Vec<Address>> {
+        self.current.snapshot.passages_nearly_named(name)
+    }
+
+    pub fn rank(&self, query: &str, weights: &Weights, typos: bool) -> Result<Ranking> {
+        self.current.snapshot.rank(query, weights, typos)
+    }
+
+    pub fn passage(&self, address: Address) -> Result<Option<(Rc<File>, Region)>> {
+        let (path, region) = self.current.snapshot.passage(address)?;
+        Ok(self.file_with(&path, region)?.map(|file| (file, region)))
+    }
+
+    /// The definition at an address, if it has this name and is in one of these files. `None` stands for any file.
+    pub fn definition_named(
+        &self,
+        address: Address,
+        name: &str,
+        paths: Option<&[&str]>,
+    ) -> Result<Option<(Rc<File>, u32)>> {
+        let (path, region @ Region::Definition(index)) = self.current.snapshot.passage(address)? else {
+            return Ok(None);
+        };
+        if paths.is_some_and(|paths| !paths.contains(&path.as_str())) {
+            return Ok(None);
+        }
+        let is_named = match self.file(&path)? {
+            Some(file) => file.outline.is_named(index, name),
+            None => self.current.snapshot.outline(&path)?.1.is_named(index, name),
+        };
+        if !is_named {
+            return Ok(None);
+        }
+        Ok(self.file_with(&path, region)?.map(|file| (file, index)))
+    }
+
+    pub fn links(&self, file: &File) -> Result<Rc<Links>> {
+        self.links_at(self.current.snapshot.links_of(&file.path)?)
+    }
+
+    fn links_at(&self, address: Address) -> Result<Rc<Links>> {
+        if let Some(known) = self.links.borrow().get(&address) {
+            return Ok(known.clone());
+        }
+        let links = Rc::new(self.current.snapshot.links(address)?);
+        self.links.borrow_mut().insert(address, links.clone());
+        Ok(links)
+    }
+
+    /// The links that `pick` takes from each file which mentions one of these keys, by path.
+    pub fn links_with<'a>(
+        &self,
+        keys: impl IntoIterator<Item = Key<'a>>,
+        pick: impl Fn(&Links) -> Vec<Link>,
+    ) -> Result<Vec<(Rc<File>, Link)>> {
+        let snapshot = &self.current.snapshot;
+        let mut addresses: Vec<Address> = keys.into_iter().flat_map(|key| snapshot.links_with(key)).collect();
+        addresses.sort_unstable();
+        addresses.dedup();
+        let missing: Vec<Address> =
+            addresses.iter().copied().filter(|it| !self.links.borrow().contains_key(it)).collect();
+        if missing.len() >= FILES_WORTH_THREADS {
+            let loaded =
+                missing.par_iter().map(|&address| snapshot.links(address)).collect::<Result<Vec<_>>>()?;
+            self.links.borrow_mut().extend(missing.into_iter().zip(loaded.into_iter().map(Rc::new)));
+        }
+        let mut by_file =
+            addresses.into_iter().map(|address| self.links_at(address)).collect::<Result<Vec<_>>>()?;
+        by_file.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut found = Vec::new();
+        for links in by_file {
+            for link in pick(&links) {
+                if self.admits_at(&links.path, Place::Line(link.line)) {
+                    found.extend(self.file(&links.path)?.map(|file| (file, link)));
+                }
+            }
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,112 @@
+//! A project as one agent may see it. This is the only way to a file's text, the index or a saved result, so the
+//! user's rules hold in one place, for the queries, `press show`, the MCP server and the hook alike.
+
+mod access;
+mod file;
+mod git;
+mod index;
+mod origin;
+mod outlines;
+mod recall;
+
+use std::cell::OnceCell;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Result, anyhow};
+
+use crate::store::log::Entry;
+use crate::store::{ProjectStore, Store};
+use crate::text;
+pub use access::{Access, Agent, Barrier, Folders, Owner, Rule};
+pub use file::{File, Text};
+pub use git::Changed;
+pub use index::{FileChanged, Index};
+pub use outlines::Outlines;
+
+pub struct Project {
+    store: Store,
+    stored: ProjectStore,
+    /// Where relative paths start.
+    folder: PathBuf,
+    agent: Box<dyn Agent>,
+    /// Loaded when first needed, which in most calls of the hook is never.
+    access: OnceCell<Result<Rc<Access>, String>>,
+}
+
+impl Project {
+    pub fn new(store: Store, stored: ProjectStore, folder: PathBuf, agent: Box<dyn Agent>) -> Self {
+        Self { store, stored, folder, agent, access: OnceCell::new() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.stored.root
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// With `/` on every system. A path outside the project stays absolute.
+    pub fn relative(&self, path: &Path) -> String {
+        self.stored.relative(path)
+    }
+
+    pub fn log(&self, entry: Entry) {
+        self.stored.log(&self.store, entry);
+    }
+
+    pub fn has_code(&self) -> bool {
+        crate::index::has_code(&self.stored)
+    }
+
+    /// An error where the agent has rules that cannot be read.
+    fn access(&self) -> Result<Rc<Access>> {
+        let load = || self.agent.access().map(Rc::new).map_err(|error| format!("{error:#}"));
+        self.access.get_or_init(load).clone().map_err(|error| anyhow!(error))
+    }
+
+    /// `file` has its links resolved.
+    pub fn may_read(&self, file: &Path) -> bool {
+        self.access().is_ok_and(|access| access.barrier(file).is_none())
+    }
+
+    /// For a file that the host has let this session read, wherever it lies.
+    pub fn may_read_again(&self, file: &Path) -> bool {
+        self.access().is_ok_and(|access| access.barrier(file).is_none_or(|it| it == Barrier::Outside))
+    }
+
+    /// The name of a hook that may take something out of this tool's results. `is_command` says that it ran one.
+    pub fn other_hook(&self, tool: &str, is_command: bool) -> Result<Option<String>> {
+        self.agent.other_hook(tool, is_command)
+    }
+
+    /// The index of the files as they are now.
+    pub fn index(&self) -> Result<Index> {
+        let access = self.access()?;
+        Ok(Index::new(self.stored.root.clone(), crate::index::current(&self.store, &self.stored)?, access))
+    }
+
+    /// A file's text, to be shown to the agent.
+    pub fn read(&self, file: &Path, most_bytes: usize) -> Result<String> {
+        match self.access()?.barrier(file) {
+            Some(barrier) => Err(anyhow!("it is withheld {barrier}")),
+            None => Ok(text::read(file, most_bytes)?),
+        }
+    }
+
+    /// All of a file that the host has let this session read.
+    pub fn read_again(&self, file: &Path, most_bytes: usize) -> Result<String> {
+        if self.may_read_again(file) {
+            Ok(text::read(file, most_bytes)?)
+        } else {
+            self.read(file, most_bytes)
+        }
+    }
+}
+
+/// A file's text, to compare with a result or a change. No rule is checked, so none of it may be shown.
+pub fn text_to_compare(file: &Path, most_bytes: usize) -> io::Result<String> {
+    text::read(file, most_bytes)
+}
