@@ -36,17 +36,17 @@ pub fn latest(entries: impl Iterator<Item = Entry>, count: usize) -> Vec<Entry> 
     entries
 }
 
-/// The shell prefix logs a failure, and then the hook logs what the host made of it. The first knows more.
+/// `press shell` logs a failure, and then the hook logs what the host made of it. The first knows more.
 fn with_failures_merged(entries: Vec<Entry>) -> Vec<Entry> {
     let mut merged: Vec<Entry> = Vec::with_capacity(entries.len());
-    // The rows that the hook wrote, and that have not had one from the prefix.
+    // The rows that the hook wrote, and that have not had one from `press shell`.
     let mut open: Vec<usize> = Vec::new();
     for entry in entries {
         let is_same = |index: &usize| {
             merged[*index].command == entry.command || (entry.id.is_some() && merged[*index].id == entry.id)
         };
-        let is_of_prefix = entry.tool == SHELL && entry.command.is_some();
-        match is_of_prefix.then(|| open.iter().rposition(is_same)).flatten() {
+        let is_of_shell = entry.tool == SHELL && entry.command.is_some();
+        match is_of_shell.then(|| open.iter().rposition(is_same)).flatten() {
             Some(at) => {
                 let call = &mut merged[open.remove(at)];
                 *call = Entry { call: call.call.clone(), tool: call.tool.clone(), ..entry };

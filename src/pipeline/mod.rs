@@ -174,7 +174,7 @@ impl Pipeline {
         if let (Status::Unfinished, Some(output)) =
             (call.status, call.saved_to.as_deref().and_then(Path::file_name))
         {
-            // The shell prefix knows its session, but not its subagent.
+            // `press shell` knows its session, but not its subagent.
             let session = self.store.memory(&Context { agent: String::new(), ..self.context.clone() });
             self.checked("write the context's record", session.note([Fact::Follows(output.as_ref())]));
         }

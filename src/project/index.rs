@@ -1,6 +1,6 @@
 //! The index of the files as they are, less all that the agent may not read. What it leaves out is counted.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -32,6 +32,8 @@ pub struct Index {
     texts: RefCell<FxHashMap<String, Rc<Text>>>,
     links: RefCell<FxHashMap<Address, Rc<Links>>>,
     withheld: RefCell<FxHashMap<(String, Place), Barrier>>,
+    /// Counts a result again each time that it is asked for.
+    refusals: Cell<usize>,
 }
 
 /// Tells one withheld result from another in the same file.
@@ -64,6 +66,7 @@ impl Index {
             texts: RefCell::default(),
             links: RefCell::default(),
             withheld: RefCell::default(),
+            refusals: Cell::default(),
         }
     }
 
@@ -88,12 +91,19 @@ impl Index {
     fn admits_at(&self, path: &str, place: Place) -> bool {
         let Some(barrier) = self.barrier(path) else { return true };
         self.withheld.borrow_mut().insert((path.to_owned(), place), barrier);
+        self.refusals.update(|count| count + 1);
         false
     }
 
     /// The same, where the result is a whole file.
     pub(super) fn admits(&self, path: &str) -> bool {
         self.admits_at(path, Place::Region(Region::TopLevel))
+    }
+
+    /// What a lookup gives, and how many results were withheld from it. So "none" is never said for "none shown".
+    pub fn counting_withheld<T>(&self, lookup: impl FnOnce() -> Result<T>) -> Result<(T, usize)> {
+        let before = self.refusals.get();
+        Ok((lookup()?, self.refusals.get() - before))
     }
 
     /// How many results have been withheld so far, for each reason.

@@ -14,6 +14,7 @@ use super::symbol::Symbol;
 use super::{Audience, MAX_BASES, find, grouped, some_of};
 use crate::project::File;
 use crate::store::canonical;
+use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::{Definition, Kind, Region};
 use crate::syntax::references::Role;
 use crate::text::{counted, echo, is_word_part, terms};
@@ -67,6 +68,11 @@ pub fn split(wanted: &str) -> (&str, String) {
     let single = wanted.rmatch_indices(':').find(is_single).map(|(at, _)| (&wanted[..at], &wanted[at + 1..]));
     let (path, name) = after_file.or(single).unwrap_or(("", wanted));
     (path, dotted(name))
+}
+
+/// Whether it is written as a file, with no name or line after it.
+pub fn is_path(wanted: &str) -> bool {
+    split(wanted).0.is_empty() && (Dialect::knows(wanted) || wanted.contains('/'))
 }
 
 /// `A::b`, `A\b`, `A#b`, `A->b` and `(*A).b` are all `A.b`. The brackets of `operator()` are part of its name.
@@ -270,6 +276,11 @@ impl Code {
     /// Says that nothing has this name, and what comes nearest.
     pub(super) fn miss(&self, wanted: &str) -> Result<String> {
         let (path, name) = split(wanted);
+        let lookup =
+            || Ok(if is_path(wanted) { self.paths(wanted).len() } else { self.named(wanted)?.len() });
+        if self.index.counting_withheld(lookup)?.1 > 0 {
+            return Ok(format!("{} is withheld", echo(wanted)));
+        }
         if !path.is_empty() && self.paths(path).is_empty() {
             return Ok(self.missing_file(path));
         }

@@ -12,7 +12,6 @@ use super::symbol::Symbol;
 use super::usage::Use;
 use super::{Answer, Audience, note_lines, note_rows, some_of, within};
 use crate::project::File;
-use crate::syntax::dialect::Dialect;
 use crate::syntax::outline::{Kind, Region};
 use crate::text::{self, counted, echo, whole_words};
 use crate::view::skeleton;
@@ -115,8 +114,7 @@ impl Source {
         {
             return self.add_lines(code, &file, start, end);
         }
-        let is_path = path.is_empty() && (Dialect::knows(wanted) || wanted.contains('/'));
-        if is_path && !code.paths(wanted).is_empty() {
+        if lookup::is_path(wanted) && !code.paths(wanted).is_empty() {
             return self.one_file(code, wanted)?.map_or(Ok(false), |file| self.add_skeleton(code, &file));
         }
         let found = code.named(wanted)?;

@@ -37,6 +37,8 @@ pub struct Usage {
     pub indirect: Vec<(Symbol, Vec<Use>)>,
     /// Places with its name that may or may not mean it.
     pub unresolved: Vec<Use>,
+    /// How many direct uses are in files that may not be read.
+    pub withheld: usize,
 }
 
 impl Use {
@@ -147,7 +149,8 @@ impl Code {
             named.0.extend(self.targets(prototype, Role::Declaration)?);
         }
         let named = &named;
-        let mut direct: Vec<Use> = self.uses_of(&named.0)?.into_iter().map(|(found, _)| found).collect();
+        let (direct, withheld) = self.index.counting_withheld(|| self.uses_of(&named.0))?;
+        let mut direct: Vec<Use> = direct.into_iter().map(|(found, _)| found).collect();
         direct.retain(|it| is_whole || it.role != Role::Undecided);
         let mut indirect = Vec::new();
         for base in self.overridden(named)? {
@@ -165,7 +168,7 @@ impl Code {
         let resolved: FxHashSet<(&str, u32)> = resolved.map(|it| (it.file.path.as_str(), it.byte)).collect();
         let mut unresolved = self.unresolved(&definition.name)?;
         unresolved.retain(|it| !resolved.contains(&(it.file.path.as_str(), it.byte)));
-        Ok(Usage { direct, indirect, unresolved })
+        Ok(Usage { direct, indirect, unresolved, withheld })
     }
 }
 
@@ -222,6 +225,9 @@ impl Usage {
         }
         if !self.unresolved.is_empty() {
             parts.push(format!("{} unresolved", self.unresolved.len()));
+        }
+        if self.withheld > 0 {
+            parts.push(format!("{} withheld", self.withheld));
         }
         let mut summary =
             format!("← {}", if parts.is_empty() { "no uses found".into() } else { parts.join(", ") });

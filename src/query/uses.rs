@@ -169,7 +169,12 @@ impl Search<'_> {
     fn add_resolved(&mut self, named: &Named) -> Result<()> {
         let (mut usage, symbol) = (self.code.usage(named)?, named.first());
         usage.direct.retain(|it| Path::new(&it.file.path).starts_with(&self.inside));
-        let total = if usage.direct.is_empty() { "no resolved uses".into() } else { by_role(&usage.direct) };
+        let total = match (by_role(&usage.direct), usage.withheld) {
+            (shown, 0) if shown.is_empty() => "no resolved uses".into(),
+            (shown, 0) => shown,
+            (shown, withheld) if shown.is_empty() => format!("{withheld} withheld"),
+            (shown, withheld) => format!("{shown}, {withheld} withheld"),
+        };
         let overloads = match named.0.len() > Named::exactly(symbol).0.len() {
             true => format!(" ({} overloads; ask for one by path:line)", named.0.len()),
             false => String::new(),

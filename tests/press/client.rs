@@ -500,7 +500,8 @@ fn with_the_trap_a_long_failure_arrives_with_its_ending() {
             bash("echo 'it'\\''s' | wc -c; ./cargo test"),
             bash("press last | wc -l"),
             bash("mkdir sub && cd sub"),
-            bash("pwd")
+            bash("pwd"),
+            bash("../cargo")
         ]);
         let sent = drive(&failing_project(&["--failures"]), version, ALLOW_BASH, steps);
         assert!(
@@ -508,6 +509,7 @@ fn with_the_trap_a_long_failure_arrives_with_its_ending() {
             "{}",
             sent[0]
         );
+        assert!(sent[4].contains(failures::ENDING), "{}", sent[4]);
         assert!(sent[0].len() < 600 && sent[3].contains("/project/sub"), "{sent:?}");
         assert!(
             sent[1].starts_with(&(failures::failing_log().lines().count() + 1).to_string()),

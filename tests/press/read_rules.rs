@@ -292,3 +292,19 @@ fn only_the_project_module_reads_for_the_agent() {
     }
     assert_eq!(found, [""; 0]);
 }
+
+#[test]
+fn what_is_withheld_is_not_said_to_be_missing() {
+    let sandbox = Sandbox::with(&[
+        ("lib.py", "def helper(): ...\n"),
+        ("deals/plan.py", "import lib\ndef acquire():\n    lib.helper()\n"),
+        (".claude/settings.json", &rules("deny", &["./deals/**"])),
+    ]);
+    assert_eq!(
+        sandbox.press(&["source", "helper", "acquire", "deals/plan.py:1-2", "plan.py"]),
+        "lib.py:1-1 helper\ndef helper(): ...\n← 1 withheld\n[press: acquire is withheld]\n\
+        [press: deals/plan.py:1-2 is withheld]\n[press: plan.py is withheld]\n\
+        [press: 3 results withheld by the user's Read rules]\n"
+    );
+    assert!(sandbox.press(&["uses", "helper"]).starts_with("lib.py:1-1 helper: 1 withheld\n"));
+}

@@ -81,8 +81,11 @@ pub fn failure(script: &str, status: i32, output: &Path) -> Option<Failure> {
     Some(Failure { context, tool: SHELLS[0], command })
 }
 
-/// The word that a text starts with: `'it'"'"'s'`.
+/// The word that a text starts with: `'it'"'"'s'`, or `pytest`, which needs no quotes.
 fn unquoted(mut text: &str) -> Option<String> {
+    if let Some((word, _)) = text.split_once(' ').filter(|(word, _)| !word.contains(['\'', '"', '\\'])) {
+        return Some(word.into());
+    }
     let mut word = String::new();
     while let Some(quote) = text.chars().next().filter(|it| ['\'', '"'].contains(it)) {
         let (inside, rest) = text[1..].split_once(quote)?;
