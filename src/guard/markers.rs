@@ -13,6 +13,26 @@ pub fn range_in(line: &str) -> Option<&str> {
     Some(&rest[..rest.len() - after.len()])
 }
 
+/// The files of which a query's answer hides lines. Each part of one is headed `path:A-B name`.
+pub fn folded_files(answer: &str) -> Vec<&str> {
+    let (mut heading, mut paths) = (None, Vec::new());
+    for line in answer.lines() {
+        if line.starts_with('…') && range_in(line).is_some() {
+            paths.extend(heading.take());
+        } else {
+            heading = path_in_heading(line).or(heading);
+        }
+    }
+    paths
+}
+
+pub fn path_in_heading(line: &str) -> Option<&str> {
+    let (path, rest) = line.split_once(':')?;
+    let (_, rest) = leading_number(rest)?;
+    let (_, name) = leading_number(rest.strip_prefix('-')?)?;
+    (name.starts_with(' ') && !path.starts_with(char::is_whitespace)).then_some(path)
+}
+
 pub fn is_header(line: &str) -> bool {
     line.contains("[press: ") && line.contains("lines are hidden")
 }

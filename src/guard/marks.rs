@@ -22,6 +22,8 @@ pub struct Line {
 
 impl Line {
     fn new(number: Option<usize>, text: &str) -> Option<Self> {
+        // A result's terminal codes may be colour or a part of the file, so they count on neither side.
+        let text = terminal::plain(text);
         Some(text.trim()).filter(|text| !text.is_empty()).map(|text| Self { number, text: Word::of(text) })
     }
 
@@ -64,7 +66,7 @@ pub fn of_some(lines: &[Line], is_seen: impl Fn(&Line) -> bool) -> Vec<Word> {
 
 /// For a result, read in each way that tools print source.
 pub fn of_result(text: &str) -> Vec<Word> {
-    let text = terminal::plain(text);
+    let lines: Vec<_> = text.split('\n').map(terminal::plain).collect();
     let readings: [fn(&str) -> Option<Line>; 5] = [
         |line| Line::new(None, line),
         numbered,
@@ -73,7 +75,8 @@ pub fn of_result(text: &str) -> Vec<Word> {
         after_path,
         blamed,
     ];
-    let read = |reading| of_some(&text.split('\n').filter_map(reading).collect::<Vec<_>>(), |_| true);
+    let read =
+        |reading| of_some(&lines.iter().map(AsRef::as_ref).filter_map(reading).collect::<Vec<_>>(), |_| true);
     let mut marks: Vec<Word> = readings.into_iter().flat_map(read).collect();
     marks.sort_unstable();
     marks.dedup();

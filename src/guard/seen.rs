@@ -9,6 +9,9 @@ use crate::model::Hunk;
 use crate::store::context::{Fact, Facts, Memory, Sighting};
 use crate::text::Word;
 
+/// A file is known again, under another name, by half of so many of its longest lines.
+const TELLING_LINES: usize = 12;
+
 pub struct Seen {
     sightings: Vec<Sighting>,
     facts: Facts,
@@ -54,7 +57,9 @@ impl Seen {
     /// The numbers of a file's lines that it has not seen, if it was given the file's outline. After a move, only the
     /// text tells that it had a skeleton or an outline of the file.
     pub(super) fn unseen_of_outlined(&self, file: &Path, text: &str) -> Vec<usize> {
-        let is_moved = self.facts.has(Fact::GivenPartOf(text)) && !self.facts.has(Fact::GivenSkeleton(file));
+        let known: FxHashSet<&str> =
+            text.lines().map(str::trim).filter(|it| self.facts.has(Fact::GivenPartOf(it))).collect();
+        let is_moved = known.len() * 2 >= TELLING_LINES && !self.facts.has(Fact::GivenSkeleton(file));
         if !(is_moved || self.facts.has(Fact::GivenOutline(file))) || self.had_whole(file) {
             return Vec::new();
         }
@@ -71,6 +76,14 @@ impl Seen {
     pub(super) fn was_denied(&self, fingerprint: Word) -> bool {
         self.sightings.iter().any(|sighting| sighting.marks == [fingerprint])
     }
+}
+
+/// What to note of a file that the context has had only a part of.
+pub fn telling_lines(text: &str) -> impl Iterator<Item = Fact<'_>> {
+    let mut lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    lines.sort_unstable_by_key(|line| (std::cmp::Reverse(line.len()), *line));
+    lines.dedup();
+    lines.into_iter().take(TELLING_LINES).map(Fact::GivenPartOf)
 }
 
 /// The context has had every line of the file.

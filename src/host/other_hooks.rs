@@ -19,6 +19,8 @@ pub struct OtherHook {
     pub file: PathBuf,
     /// A list of tools, or a regular expression. Empty for every tool.
     pub matcher: String,
+    /// It runs only after a command line that has this program.
+    pub program: Option<String>,
 }
 
 impl fmt::Display for OtherHook {
@@ -31,7 +33,7 @@ impl fmt::Display for OtherHook {
 impl OtherHook {
     /// For code that may act on any tool's result.
     pub fn of_every_tool(name: impl Into<String>, file: &Path) -> Self {
-        Self { name: name.into(), file: file.into(), matcher: String::new() }
+        Self { name: name.into(), file: file.into(), matcher: String::new(), program: None }
     }
 
     /// The hosts differ in whether a plain name must be the whole of a tool's, so a part is enough.
@@ -43,8 +45,18 @@ impl OtherHook {
         if self.matcher.chars().all(|letter| is_word_part(letter) || is_separator(letter)) {
             return self.matcher.split(is_separator).any(|name| !name.is_empty() && tool.contains(name));
         }
-        // A pattern that does not compile here may do so in the host, as `*` does.
-        regex::Regex::new(&self.matcher).map_or(true, |pattern| pattern.is_match(tool))
+        match regex::Regex::new(&self.matcher) {
+            Ok(pattern) => pattern.is_match(tool),
+            // JavaScript has look-arounds and escapes that Rust lacks. `Edit(*.py)` is valid in neither.
+            Err(_) => {
+                self.matcher == "*" || ["(?", "\\", "{", tool].iter().any(|it| self.matcher.contains(it))
+            }
+        }
+    }
+
+    pub fn may_run_after(&self, line: &str) -> bool {
+        // The host cannot tell what a substitution runs, and the log has only the start of a long line.
+        self.program.as_ref().is_none_or(|program| line.contains(program) || line.contains(['$', '`', '…']))
     }
 }
 
@@ -68,8 +80,12 @@ pub fn in_list(groups: &Value, file: &Path) -> Vec<OtherHook> {
             let words = ["command", "url", "tool", "prompt"].iter().map(|field| &handler[field]);
             let words = words.chain(handler["args"].as_array().into_iter().flatten());
             let name = words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
-            let matcher = group["matcher"].as_str().unwrap_or_default().to_owned();
-            hooks.push(OtherHook { name, file: file.into(), matcher });
+            // `"if": "Bash(git commit *)"` narrows a handler to some calls of one tool.
+            let condition = handler["if"].as_str().and_then(|rule| rule.split_once('('));
+            let matcher = condition.map_or(group["matcher"].as_str().unwrap_or_default(), |(tool, _)| tool);
+            let program = condition.and_then(|(_, pattern)| pattern.split([' ', '*', ':', ')']).next());
+            let program = program.filter(|word| !word.is_empty()).map(str::to_owned);
+            hooks.push(OtherHook { name, file: file.into(), matcher: matcher.into(), program });
         }
     }
     hooks

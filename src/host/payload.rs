@@ -11,6 +11,26 @@ pub fn string(value: &Value) -> Option<String> {
     value.as_str().map(str::to_owned)
 }
 
+/// A string, or blocks that are all text.
+pub fn text_of(value: &Value) -> Option<String> {
+    match value {
+        Value::Array(blocks) => {
+            Some(blocks.iter().map(|block| block["text"].as_str()).collect::<Option<Vec<_>>>()?.join("\n"))
+        }
+        value => string(value),
+    }
+}
+
+/// Every string in a value, one after another.
+pub fn all_text(value: &Value) -> String {
+    let joined = |parts: &mut dyn Iterator<Item = &Value>| parts.map(all_text).collect::<Vec<_>>().join("\n");
+    match value {
+        Value::Array(items) => text_of(value).unwrap_or_else(|| joined(&mut items.iter())),
+        Value::Object(members) => joined(&mut members.values()),
+        value => string(value).unwrap_or_default(),
+    }
+}
+
 /// A field that the host always sends.
 pub fn required(object: &Value, field: &str) -> Result<String> {
     string(&object[field]).with_context(|| format!("`{field}` is missing, or is not a string"))

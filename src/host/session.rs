@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 
 use super::other_hooks::{self, OtherHook};
 use super::{ALL, Host, editors};
@@ -67,9 +67,28 @@ impl Session {
         if let Some(known) = self.other_hooks.get() {
             return Ok(known);
         }
-        let mut hooks = self.host.other_hooks(self)?;
-        hooks.retain(|hook| !other_hooks::is_harmless(hook, &self.variables));
+        let hooks = self.other_hooks_of(self.host)?;
         Ok(self.other_hooks.get_or_init(|| hooks))
+    }
+
+    fn other_hooks_of(&self, host: &dyn Host) -> Result<Vec<OtherHook>> {
+        let mut hooks = host.other_hooks(self)?;
+        hooks.retain(|hook| !other_hooks::is_harmless(hook, &self.variables));
+        Ok(hooks)
+    }
+
+    /// Where hooks see all that the agent reads by itself, an MCP tool must not be a way round them.
+    fn check_not_unhooked(&self, host: &dyn Host) -> Result<()> {
+        let (hooks, profile) = (self.other_hooks_of(host)?, host.profile());
+        let of_tool = |tool: &str| hooks.iter().find(|hook| hook.matches(tool) && hook.program.is_none());
+        match (of_tool(profile.read_tool), of_tool(profile.shell_tool), of_tool(profile.source_tool)) {
+            (Some(hook), Some(_), None) => bail!(
+                "nothing is shown, as {hook} may take something out of what the agent reads, and is not given this tool's \
+                results. The user can add the tool to its matcher, or a part of its command to {}",
+                other_hooks::VARIABLE
+            ),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -94,15 +113,20 @@ impl Agent for Session {
         editors::restrict(self, &mut access)?;
         if let Role::Server { roots, .. } = &self.role {
             access.add(Folders(roots.clone()));
+            ALL.into_iter()
+                .filter(|host| self.is_in(*host))
+                .try_for_each(|host| self.check_not_unhooked(host))?;
         }
         Ok(access)
     }
 
-    fn other_hook(&self, tool: &str, is_command: bool) -> Result<Option<String>> {
+    fn other_hook(&self, tool: &str, command: Option<&str>) -> Result<Option<String>> {
         // What `press run` prints is the result of the host's own shell.
-        let shell = (is_command && self.role != Role::Terminal).then_some(self.host.profile().shell_tool);
+        let shell =
+            (command.is_some() && self.role != Role::Terminal).then_some(self.host.profile().shell_tool);
         let matches = |hook: &&OtherHook| hook.matches(tool) || shell.is_some_and(|it| hook.matches(it));
         let hooks = self.other_hooks().context("nothing is shown, as the other hooks are not known")?;
-        Ok(hooks.iter().find(matches).map(ToString::to_string))
+        let may_run = |hook: &&OtherHook| command.is_none_or(|line| hook.may_run_after(line));
+        Ok(hooks.iter().filter(may_run).find(matches).map(ToString::to_string))
     }
 }

@@ -163,3 +163,11 @@ pub struct Delivery {
     pub command: Option<String>,
     pub text: String,
 }
+
+impl Event {
+    /// For a result that press only takes note of. `file` is the one that the tool was given.
+    pub fn delivered(file: Option<&str>, text: String) -> Self {
+        let file = file.map(PathBuf::from);
+        Self::TurnEnd(vec![Delivery { call_id: String::new(), file, command: None, text }])
+    }
+}

@@ -21,6 +21,9 @@ pub struct Profile {
     pub exempt_tools: &'static str,
     /// The tool that runs a command line, as its hooks name it.
     pub shell_tool: &'static str,
+    /// The one that reads a file, and press's own `source` over MCP.
+    pub read_tool: &'static str,
+    pub source_tool: &'static str,
     /// Its word for reading a file, as a command: "Read".
     pub read: &'static str,
     /// How to ask for some lines only: "with offset/limit".
@@ -59,6 +62,8 @@ impl Profile {
             added_argument: None,
             exempt_tools: "",
             shell_tool: "Bash",
+            read_tool: "Read",
+            source_tool: "mcp__press__source",
             read: "Read",
             in_ranges: "with offset/limit",
             max_output_bytes: bytes,

@@ -2,21 +2,21 @@
 
 use std::cell::LazyCell;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::classify::CommandLine;
 use super::{Pipeline, Reply};
 use crate::guard::record::Record;
 use crate::guard::seen::{self, Seen};
 use crate::guard::{Guard, Target, Verdict, markers};
-use crate::model::{Change, Delivery, Hunk, MAX_TEXT_BYTES};
+use crate::model::{Call, Change, Delivery, Hunk, MAX_TEXT_BYTES, Source};
 use crate::project::text_to_compare;
 use crate::store::context::{Fact, Facts, Sighting};
 use crate::store::log::{Entry, Outcome};
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::text::Word;
 use crate::tokens::estimate;
-use crate::view::{Kind, skeleton};
+use crate::view::Kind;
 
 impl Pipeline {
     /// Whether press follows what this context sees.
@@ -33,7 +33,7 @@ impl Pipeline {
     /// `None` for a hunk that can land on no hidden line, and has no marker.
     fn target<'a>(&self, hunk: &'a Hunk, facts: &Facts) -> Option<Target<'a>> {
         let file = self.file(&hunk.path);
-        // In any other host no line would ever count as seen.
+        // A skeleton is given only by such a host, and no context of another has inherited one.
         let record = self.host.reports_deliveries.then(|| Record::of(&self.store, &file)).flatten();
         let had_part = facts.has(Fact::GivenAnyOutline) || facts.has(Fact::GivenAnySkeleton);
         let has_marker = || hunk.new.lines().any(|line| markers::range_in(line).is_some());
@@ -54,7 +54,7 @@ impl Pipeline {
             true => self.project.may_read_again(file),
             false => self.project.may_read(file),
         };
-        is_readable && self.project.other_hook(self.host.read, false).is_ok_and(|hook| hook.is_none())
+        is_readable && self.project.other_hook(self.host.read_tool, None).is_ok_and(|hook| hook.is_none())
     }
 
     pub(super) fn before_change(&self, change: &Change) -> Option<Reply> {
@@ -121,34 +121,55 @@ impl Pipeline {
         }
     }
 
-    /// Notes each file that `press source` has outlined, by command or over MCP, for a context that has not had it whole.
+    /// Notes each file of which a query has hidden lines, by command or over MCP, unless the context has had it whole.
     fn note_outlines(&self, deliveries: &[Delivery]) {
         let facts = LazyCell::new(|| self.memory().facts());
-        for delivery in deliveries.iter().filter(|it| it.file.is_none()) {
-            for path in delivery.text.lines().filter_map(skeleton::path_in_heading) {
-                let file = self.file(&self.project.root().join(path));
+        for Delivery { text, command, .. } in
+            deliveries.iter().filter(|it| it.file.is_none() && it.text.contains('…'))
+        {
+            let mut files: Vec<_> =
+                markers::folded_files(text).iter().map(|it| self.project.root().join(it)).collect();
+            // A filter may have dropped the headings.
+            if let Some(line) = command.as_ref().filter(|_| files.is_empty()) {
+                files.extend(CommandLine::new(line).asked_paths().into_iter().map(PathBuf::from));
+            }
+            for file in files.iter().map(|path| self.file(path)) {
                 if let Ok(text) = text_to_compare(&file, MAX_SOURCE_BYTES)
                     && !facts.has(Fact::GivenWhole(&file))
                 {
-                    self.note([Fact::GivenOutline(&file), Fact::GivenAnyOutline, Fact::GivenPartOf(&text)]);
+                    let given = [Fact::GivenOutline(&file), Fact::GivenAnyOutline];
+                    self.note(given.into_iter().chain(seen::telling_lines(&text)));
                 }
             }
         }
+    }
+
+    /// For a host that does not say what its model received: a result counts as soon as it is on its way.
+    pub(super) fn deliver(&self, call: &Call, reply: Option<&Reply>) {
+        let Source::Command(line) = &call.source else { return };
+        let sent = reply.map(Reply::text).or(call.preview.as_deref()).unwrap_or(&call.text);
+        let command = Some(line.clone());
+        self.end_turn(&[Delivery { call_id: call.id.clone(), file: None, command, text: sent.into() }]);
     }
 
     pub(super) fn end_turn(&self, deliveries: &[Delivery]) {
         self.note_outlines(deliveries);
         let facts = self.memory().facts();
         let was_replaced = |delivery: &Delivery| facts.has(Fact::Replaced(&delivery.call_id));
-        if self.is_guarding(&facts) {
-            for delivery in deliveries {
-                let file = delivery.file.as_ref().map(|path| self.file(path));
+        let is_guarding = self.is_guarding(&facts);
+        for delivery in deliveries {
+            let file = delivery.file.as_ref().map(|path| self.file(path));
+            // The pages of a file are noted all along, as an outline of it may come later.
+            let is_page = file.as_ref().is_some_and(|file| !facts.has(Fact::GivenWhole(file)));
+            if is_guarding || is_page {
                 let hides_lines = file.is_some() && was_replaced(delivery);
                 self.note_sightings(
                     &delivery.call_id,
                     [seen::delivered(file.as_deref(), &delivery.text, hides_lines)],
                 );
             }
+        }
+        if is_guarding {
             self.note_files_read(deliveries, &facts);
         } else if !facts.has(Fact::Unwatched) {
             self.checked("write the context's record", self.memory().note_unwatched());

@@ -6,6 +6,7 @@ use super::Pipeline;
 use super::classify::{Classified, Kind};
 use super::held::Held;
 use crate::guard::record::record_hidden;
+use crate::guard::seen::telling_lines;
 use crate::model::{Call, Profile, Refusal};
 use crate::store::context::Fact;
 use crate::store::redact::Redacted;
@@ -161,7 +162,8 @@ impl Pipeline {
         if let Some(file) = file {
             let recorded = record_hidden(&self.store, file, text, &view.folds);
             self.checked("record the hidden lines", recorded).ok_or(Refusal::StoreUnwritable)?;
-            facts.extend([Fact::GivenSkeleton(file), Fact::GivenAnySkeleton, Fact::GivenPartOf(text)]);
+            facts.extend([Fact::GivenSkeleton(file), Fact::GivenAnySkeleton]);
+            facts.extend(telling_lines(text));
         }
         if !facts.is_empty() {
             self.note(facts);

@@ -4,8 +4,6 @@
 use rustc_hash::FxHashMap;
 
 use super::classify::{Classified, Kind};
-use crate::view::hits::GROUP_SEPARATOR;
-use crate::view::listing;
 use crate::view::log::Line;
 
 /// A log is known by a kind of noise that is at least this share of the lines.
@@ -53,17 +51,20 @@ impl Held {
         let last = within(self.end, &mut lines[first..].iter().rev());
         let (subject, log) = (Subject::of(result), log_rows(result, classes));
         let is_of_subject = |row: usize| {
-            let kind = &result.parts[result.parts.partition_point(|part| part.rows.end <= row)].kind;
+            let part = &result.parts[result.parts.partition_point(|part| part.rows.end <= row)];
+            let kind = &part.kind;
+            let is_alone = result.programs.printing == 1 && row >= result.programs.headings;
             match subject {
                 Subject::Diff => *kind == Kind::Diff,
-                Subject::Hits if result.printers == 1 => *kind == Kind::Hits,
-                Subject::Hits => {
-                    result.hits.get(row).is_some_and(Option::is_some) || lines[row] == GROUP_SEPARATOR
+                // Another program's lines may look like these. Only a known tool's start with a line that does not.
+                Subject::Hits if !is_alone => {
+                    *kind == Kind::Hits
+                        && result.programs.besides_tools == 1
+                        && part.rows.len() * 2 > lines.len()
                 }
-                Subject::Listing => {
-                    *kind == Kind::Listing && (result.printers == 1 || listing::is_path(lines[row]))
-                }
-                Subject::Log if result.printers == 1 && row >= result.headings => !kind.is_content(),
+                Subject::Hits => *kind == Kind::Hits,
+                Subject::Listing => is_alone && *kind == Kind::Listing,
+                Subject::Log if is_alone => !kind.is_content(),
                 Subject::Log => match kind {
                     Kind::Diagnostics(_) => true,
                     Kind::Log | Kind::FilteredLog | Kind::Unknown => {

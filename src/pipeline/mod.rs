@@ -101,7 +101,13 @@ impl Pipeline {
             }
             Event::BeforeChange(change) => return self.before_change(change),
             _ if !has_store => {}
-            Event::Result(call) => return self.result(call),
+            Event::Result(call) => {
+                let reply = self.result(call);
+                if !self.host.reports_deliveries {
+                    self.deliver(call, reply.as_ref());
+                }
+                return reply;
+            }
             Event::Prompt(text) => {
                 _ = self.checked("note the prompt", self.memory().note_prompt(wishes::of_prompt(text)))
             }
@@ -189,7 +195,8 @@ impl Pipeline {
         if self.limits.exempts(&call.tool, self.host) {
             return Err(Refusal::Exempt);
         }
-        match self.project.other_hook(&call.tool, matches!(call.source, Source::Command(_))) {
+        let command = if let Source::Command(line) = &call.source { Some(line.as_str()) } else { None };
+        match self.project.other_hook(&call.tool, command) {
             Ok(None) => Ok(()),
             Ok(Some(_)) => Err(Refusal::OtherHook),
             Err(_) => Err(Refusal::RulesUnknown),

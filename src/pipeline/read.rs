@@ -7,6 +7,7 @@ use super::gate::{Admitted, Cut, Replacement, Room, worthwhile};
 use super::held::Held;
 use super::{Decision, Pipeline, Reply, wishes};
 use crate::files;
+use crate::guard::markers;
 use crate::guard::record::Record;
 use crate::model::{Call, Extent, MAX_TEXT_BYTES, Refusal, Source};
 use crate::store::context::{Fact, Facts};
@@ -91,11 +92,8 @@ impl Pipeline {
     /// Whether an answer from the index prints source of a file that this context has only had as a skeleton.
     pub(super) fn serves_hidden_file(&self, answer: &str) -> bool {
         let Some(facts) = self.limits.skeletons.then(|| self.memory().facts()) else { return false };
-        // Source is headed `path:A-B name`.
-        let headings = answer.lines().filter_map(|line| line.split_once(':'));
-        let mut paths = headings
-            .filter(|(_, rest)| text::leading_number(rest).is_some_and(|(_, it)| it.starts_with('-')));
-        paths.any(|(path, _)| facts.has_only_skeleton(&self.project.root().join(path)))
+        let mut paths = answer.lines().filter_map(markers::path_in_heading);
+        paths.any(|path| facts.has_only_skeleton(&self.project.root().join(path)))
     }
 
     /// An older host answers a second read by pointing at the first, which was a skeleton.

@@ -11,8 +11,8 @@ pub trait Agent {
     fn session(&self) -> Option<String>;
     /// An error where it has rules that cannot be read.
     fn access(&self) -> Result<Access>;
-    /// The name of a hook that may take something out of this tool's results. `is_command` says that it ran one.
-    fn other_hook(&self, tool: &str, is_command: bool) -> Result<Option<String>>;
+    /// The name of a hook that may take something out of this tool's results. `command` is the line that it ran, if any.
+    fn other_hook(&self, tool: &str, command: Option<&str>) -> Result<Option<String>>;
 }
 
 /// The user, whom no rule binds.
@@ -27,7 +27,7 @@ impl Agent for Owner {
         Ok(Access::default())
     }
 
-    fn other_hook(&self, _: &str, _: bool) -> Result<Option<String>> {
+    fn other_hook(&self, _: &str, _: Option<&str>) -> Result<Option<String>> {
         Ok(None)
     }
 }

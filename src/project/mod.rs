@@ -23,6 +23,7 @@ pub use access::{Access, Agent, Barrier, Folders, Owner, Rule};
 pub use file::{File, Text};
 pub use git::Changed;
 pub use index::{FileChanged, Index};
+pub use origin::files_below;
 pub use outlines::Outlines;
 
 pub struct Project {
@@ -77,9 +78,9 @@ impl Project {
         self.access().is_ok_and(|access| access.barrier(file).is_none_or(|it| it == Barrier::Outside))
     }
 
-    /// The name of a hook that may take something out of this tool's results. `is_command` says that it ran one.
-    pub fn other_hook(&self, tool: &str, is_command: bool) -> Result<Option<String>> {
-        self.agent.other_hook(tool, is_command)
+    /// The name of a hook that may take something out of this tool's results.
+    pub fn other_hook(&self, tool: &str, command: Option<&str>) -> Result<Option<String>> {
+        self.agent.other_hook(tool, command)
     }
 
     /// The index of the files as they are now.

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::shell::{self, Program, Role};
+use crate::index::DEPENDENCY_FOLDERS;
+use crate::shell::{self, Paths, Program, Role};
 use crate::store::{self, canonical};
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::text::{self, fits_any, leading_number};
@@ -11,8 +12,8 @@ use crate::text::{self, fits_any, leading_number};
 /// A shorter line may be in two files by chance.
 const MIN_TELLING_LINE_BYTES: usize = 12;
 const MAX_PATH_BYTES: usize = 300;
-/// What stands before a file's name, above lines that `head` or a diff prints.
-const HEADINGS: [&str; 4] = ["==> ", "+++ ", "--- ", "Diff in "];
+/// What stands before a file's name, above lines that `head`, a diff or a Python traceback prints.
+const HEADINGS: [&str; 5] = ["==> ", "+++ ", "--- ", "Diff in ", "  File \""];
 const DIFF_SIDES: [&str; 4] = ["a/", "b/", "i/", "w/"];
 
 #[derive(Default)]
@@ -23,6 +24,8 @@ pub struct Origin {
     pub printed: BTreeSet<PathBuf>,
     /// The files that it gives to other programs.
     pub named: BTreeSet<PathBuf>,
+    /// Folders of which it may have printed any file, without its name.
+    pub swept: BTreeSet<PathBuf>,
     /// One of press's queries ran, whose answer may name a file anywhere.
     has_answer: bool,
 }
@@ -34,6 +37,7 @@ impl Origin {
         let Some(programs) = shell::programs(line) else {
             origin.has_answer = line.contains("press ");
             origin.printed = origin.existing(words(line));
+            origin.swept = origin.folders.clone();
             return origin;
         };
         let entered = programs.iter().map(|program| canonical(&folder.join(&program.folder)));
@@ -68,9 +72,15 @@ impl Origin {
         let existing = self.existing(operands.iter().copied());
         // Its files then come from a variable, from `xargs` or from inline code.
         let is_open = existing.is_empty() || operands.iter().any(|word| word.contains(['$', '{']));
+        if matches!(program.printed_paths(), Some(Paths::Never)) {
+            let given = existing.iter().filter(|path| path.is_dir());
+            self.swept.extend(given.chain(self.folders.iter().filter(|_| is_open)).cloned());
+        }
         self.printed.extend(existing);
         if is_open && program.role == Role::Printer {
             self.printed.extend(self.existing(words(line)));
+            // git heads what it prints with each file's name.
+            self.swept.extend(self.folders.iter().filter(|_| program.name != "git").cloned());
         }
     }
 
@@ -110,12 +120,33 @@ impl Origin {
     }
 }
 
-/// Whether a text has one of a file's longer lines.
-pub fn has_lines_of(text: &str, file: &Path) -> bool {
-    let own = text::read(file, MAX_SOURCE_BYTES).unwrap_or_default();
-    let own: BTreeSet<&str> =
-        own.lines().map(str::trim).filter(|line| line.len() >= MIN_TELLING_LINE_BYTES).collect();
-    text.lines().any(|line| own.contains(line.trim()))
+/// The longer lines of a result, less any number before them.
+pub struct Lines<'a>(BTreeSet<&'a str>);
+
+impl<'a> Lines<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let unnumbered = |line: &'a str| leading_number(line)?.1.strip_prefix([':', '-', '\t']);
+        let lines = text.lines().map(str::trim).flat_map(|line| [Some(line), unnumbered(line)]).flatten();
+        Self(lines.map(str::trim).filter(|line| line.len() >= MIN_TELLING_LINE_BYTES).collect())
+    }
+
+    pub fn has_one_of(&self, file: &Path) -> bool {
+        text::read(file, MAX_SOURCE_BYTES)
+            .is_ok_and(|own| own.lines().any(|line| self.0.contains(line.trim())))
+    }
+}
+
+/// At most so many of a folder's files, and then as many again with those that git ignores, which may be vast.
+pub fn files_below(folder: &Path, most: usize) -> impl Iterator<Item = PathBuf> {
+    [true, false].into_iter().flat_map(move |skips_ignored| {
+        let mut walk = ignore::WalkBuilder::new(folder);
+        walk.standard_filters(skips_ignored).hidden(false);
+        walk.filter_entry(|it| {
+            it.file_name() != ".git" && !DEPENDENCY_FOLDERS.iter().any(|name| it.file_name() == *name)
+        });
+        let files = walk.build().flatten().filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
+        files.take(most).map(ignore::DirEntry::into_path)
+    })
 }
 
 /// The words of a command line, or of inline code, that could be paths.
@@ -147,7 +178,7 @@ fn is_numbered(line: &str) -> bool {
 
 fn path_in_heading(line: &str) -> Option<&str> {
     let rest = HEADINGS.iter().find_map(|heading| line.strip_prefix(heading))?;
-    let path = rest.split(['\t', ':']).next()?.trim_end_matches(" <==").trim_matches('"');
+    let path = rest.trim_start_matches('"').split(['\t', ':', '"']).next()?.trim_end_matches(" <==");
     let path = DIFF_SIDES.iter().find_map(|side| path.strip_prefix(side)).unwrap_or(path);
     (path.len() < MAX_PATH_BYTES && path.contains(['.', '/'])).then_some(path)
 }

@@ -1,11 +1,12 @@
 //! Saved results. The rules apply as they are now, whatever they were when a result was saved.
 
+use std::cell::LazyCell;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::origin::{self, Origin};
+use super::origin::{Lines, Origin, files_below};
 use super::{Access, Barrier, Project};
 use crate::store::log::{Entry, Outcome};
 use crate::store::{ProjectStore, canonical};
@@ -13,6 +14,7 @@ use crate::text::Word;
 
 /// How far back a `press last` is taken to reach.
 const LATEST_ROWS: usize = 10;
+const MAX_FILES_SWEPT: usize = 20_000;
 
 impl Project {
     /// The project's log, newest first.
@@ -90,7 +92,7 @@ impl Project {
         if let Some(barrier) = self.recall_barrier(root, row, text)? {
             bail!("that result is from a file or a folder that is withheld {barrier}");
         }
-        if let Some(hook) = self.other_hook(&row.tool, row.command.is_some())? {
+        if let Some(hook) = self.other_hook(&row.tool, row.command.as_deref())? {
             bail!("that result is withheld, as {hook} may take something out of it. `press doctor` has more");
         }
         Ok(())
@@ -105,9 +107,9 @@ fn session_key(session: &str) -> String {
 /// `root` is that of the project whose log has the row. `is_own` says that the host has let this very session have
 /// the result, so that only a rule can take it back.
 fn barrier(access: &Access, root: &Path, row: &Entry, text: &str, is_own: bool) -> Option<Barrier> {
+    let applying = |barrier: Option<Barrier>| barrier.filter(|it| !(is_own && *it == Barrier::Outside));
     let of_file = |file: &Path| {
-        let barrier = if is_locked(file) { Some(Barrier::Rule) } else { access.barrier(&canonical(file)) };
-        barrier.filter(|it| !(is_own && *it == Barrier::Outside))
+        applying(if is_locked(file) { Some(Barrier::Rule) } else { access.barrier(&canonical(file)) })
     };
     // A rule on a folder covers a file of any name in it.
     let of_folder = |folder: &Path| of_file(&folder.join("\u{1}"));
@@ -124,8 +126,16 @@ fn barrier(access: &Access, root: &Path, row: &Entry, text: &str, is_own: bool) 
         barriers.extend(origin.folders.iter().filter_map(|folder| of_folder(folder)));
     }
     barriers.extend(origin.printed.iter().filter_map(|path| of_path(path)));
+    let lines = LazyCell::new(|| Lines::of(text));
     for file in &origin.named {
-        barriers.extend(of_file(file).filter(|_| origin::has_lines_of(text, file)));
+        barriers.extend(of_file(file).filter(|_| lines.has_one_of(file)));
+    }
+    for folder in origin.swept.iter().filter(|folder| folder.starts_with(root)) {
+        let mut files = files_below(folder, MAX_FILES_SWEPT);
+        // The walk follows no link, and a file that cannot be opened has no line to compare.
+        barriers.extend(
+            files.find_map(|file| applying(access.barrier(&file)).filter(|_| lines.has_one_of(&file))),
+        );
     }
     for file in origin.quoted_in(text, root) {
         // A log names the files of libraries, which no session starts among.

@@ -79,6 +79,11 @@ impl Code {
         (!withheld.is_empty()).then(|| parts.collect::<Vec<_>>().join("; "))
     }
 
+    /// Follows "no symbol" and the like, where that would be false of what is withheld.
+    pub(super) fn that_may_be_shown(&self) -> &'static str {
+        if self.index.withheld().is_empty() { "" } else { " that may be shown" }
+    }
+
     /// Says what code no search of the index can find.
     pub fn unindexed_note(&self) -> Option<String> {
         let left_out = self.index.left_out_count();

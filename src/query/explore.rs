@@ -108,7 +108,8 @@ pub fn explore(code: &Code, query: &str, tokens: usize, numbered: bool) -> Resul
     let has_matches = !relevance.ranked.is_empty();
     let mut notes = Vec::new();
     if !has_matches {
-        notes.push("no code has any of these words. Try the words that the code would use".into());
+        let shown = code.that_may_be_shown();
+        notes.push(format!("no code{shown} has any of these words. Try the words that the code would use"));
     }
     notes.extend(code.coverage_notes(!has_matches));
     let tokens = tokens.min(code.audience.max_bytes());

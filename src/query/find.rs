@@ -92,7 +92,7 @@ pub fn find(code: &Code, query: &str, kind: Option<Kind>, limit: usize, fuzzy: b
     }
     found.truncate(limit);
     if found.is_empty() {
-        notes.push(format!("no symbol matches {query:?}"));
+        notes.push(format!("no symbol{} matches {query:?}", code.that_may_be_shown()));
     }
     notes.extend(code.coverage_notes(found.is_empty()));
     Ok(Found { symbols: found, notes })

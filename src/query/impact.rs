@@ -207,5 +207,14 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
         ));
     }
     notes.extend(code.coverage_notes(false));
-    Ok(Impact { audience: code.audience, since, changes, reached, dangling, possible_tests, notes })
+    Ok(Impact {
+        audience: code.audience,
+        shown: code.that_may_be_shown(),
+        since,
+        changes,
+        reached,
+        dangling,
+        possible_tests,
+        notes,
+    })
 }

@@ -29,6 +29,8 @@ const POSSIBLE_TESTS: Share = Share { total: 800, line: 200, files_first: false 
 
 pub struct Impact {
     pub(super) audience: Audience,
+    /// Qualifies "no definition" and "no test", if something is withheld.
+    pub(super) shown: &'static str,
     pub(super) since: String,
     pub(super) changes: Changes,
     /// Nearest first, each with its distance from a change. The changes themselves are at 0.
@@ -146,7 +148,12 @@ impl Impact {
 impl Answer for Impact {
     fn text(&self) -> String {
         if self.reached.is_empty() && self.changes.deleted.is_empty() {
-            return format!("No definition has changed since {}.\n{}", self.since, note_lines(&self.notes));
+            return format!(
+                "No definition{} has changed since {}.\n{}",
+                self.shown,
+                self.since,
+                note_lines(&self.notes)
+            );
         }
         let (mut code, mut tests) = (Lists::new(self.audience), Lists::new(self.audience));
         code.add(&format!("Changed since {}:", self.since), self.changed_entries().into_iter(), CHANGED);
@@ -161,7 +168,7 @@ impl Answer for Impact {
         let reached = self.tests().map(|(it, _)| (it.path(), test_name(it)));
         tests.add("Tests to run, nearest first:", reached, TESTS);
         if tests.text.is_empty() {
-            tests.text += "No test is known to reach the change.\n";
+            tests.text += &format!("No test{} is known to reach the change.\n", self.shown);
         }
         let possible = self.possible_tests.iter().map(|it| (it.path(), test_name(it)));
         tests.add("Tests that hold a changed name, unresolved:", possible, POSSIBLE_TESTS);

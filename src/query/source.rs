@@ -83,7 +83,7 @@ impl Printed {
     }
 
     fn text(&self, numbered: bool) -> String {
-        let name = if self.is_skeleton { skeleton::HEADING_NAME.into() } else { self.symbol.name() };
+        let name = if self.is_skeleton { "(skeleton)".into() } else { self.symbol.name() };
         let footer: String = self.footer.iter().map(|line| format!("{line}\n")).collect();
         format!(
             "{} {name}\n{}{footer}",

@@ -36,9 +36,14 @@ impl Program {
         self.is_script.then_some(&self.written)
     }
 
-    /// Whether that file is in a language that is used for more than calling other programs.
-    pub fn is_interpreted(&self) -> bool {
-        self.script_file().is_some_and(|script| fits_any(&PROGRAMS.json.scripts, script))
+    /// Whether that file is below the working directory, in a language that is used for more than calling programs.
+    pub fn is_interpreted_here(&self) -> bool {
+        let is_here = |script: &str| {
+            !script.starts_with(['/', '~']) && !script.contains(['$', '`']) && !script.contains("..")
+        };
+        let stays = self.folder.as_os_str().is_empty();
+        self.script_file()
+            .is_some_and(|script| stays && is_here(script) && fits_any(&PROGRAMS.json.scripts, script))
     }
 
     /// As a later stage: whether JSON that goes through it is still what the program before it made.

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::arguments::is_flag;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Programs {
@@ -82,7 +84,7 @@ impl Wrapper {
     pub fn command<'a>(&self, mut words: &'a [String]) -> Option<&'a [String]> {
         let mut skip = self.skip;
         loop {
-            let word = words.first().filter(|word| !self.unless.contains(word))?;
+            let word = words.first().filter(|word| !self.unless.iter().any(|flag| is_flag(word, flag)))?;
             let is_setting = word.starts_with('-') || word.contains('=');
             if !is_setting && skip == 0 {
                 return Some(words);

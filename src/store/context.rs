@@ -37,7 +37,7 @@ pub enum Fact<'a> {
     /// `press source` gave it this file's outline.
     GivenOutline(&'a Path),
     GivenAnyOutline,
-    /// It has had a skeleton or an outline of this very text, which a file keeps when it is moved.
+    /// It has had a skeleton or an outline of a file with this line, which the file keeps when it is moved.
     GivenPartOf(&'a str),
     /// The host saved a recall or a re-read to this file, and sent only its start.
     HoldsRecall(&'a Path),
@@ -139,7 +139,7 @@ impl Fact<'_> {
             Self::GivenWhole(path) => (Tag::GivenWhole, path.to_string_lossy()),
             Self::GivenOutline(path) => (Tag::GivenOutline, path.to_string_lossy()),
             Self::GivenAnyOutline => (Tag::GivenAnyOutline, "".into()),
-            Self::GivenPartOf(text) => (Tag::GivenPartOf, text.into()),
+            Self::GivenPartOf(line) => (Tag::GivenPartOf, line.into()),
             Self::HoldsRecall(path) => (Tag::HoldsRecall, path.to_string_lossy()),
             Self::SearchedFor(name) => (Tag::SearchedFor, name.into()),
             Self::Replaced(call) => (Tag::Replaced, call.into()),

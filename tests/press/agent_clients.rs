@@ -357,3 +357,37 @@ fn no_agent_writes_an_outline_back_with_its_markers() {
         assert_eq!(sandbox.text(TASKS), large_python(), "{host}");
     }
 }
+
+#[test]
+#[ignore = "needs the real client"]
+fn after_an_outline_each_agent_must_read_the_file_before_it_writes_it() {
+    let (line, names) = (format!("press source {TASKS}"), json!({"names": [TASKS]}));
+    let patch = format!("*** Begin Patch\n*** Add File: {TASKS}\n+x = 1\n*** End Patch");
+    let opencode_read = json!({"tool": "read", "input": {"filePath": TASKS}});
+    let opencode_write = json!({"tool": "write", "input": {"filePath": TASKS, "content": "x = 1\n"}});
+    for (host, outline, read, write) in [
+        (
+            "codex",
+            shell("codex", &line),
+            shell("codex", &format!("cat {TASKS}")),
+            json!({"tool": "apply_patch", "input": patch}),
+        ),
+        (
+            "gemini",
+            json!({"tool": "mcp_press_source", "input": names}),
+            gemini_read(TASKS),
+            json!({"tool": "write_file", "input": {"file_path": TASKS, "content": "x = 1\n"}}),
+        ),
+        ("opencode", shell("opencode", &line), opencode_read.clone(), opencode_write.clone()),
+        ("opencode", json!({"tool": "press_source", "input": names}), opencode_read, opencode_write),
+    ] {
+        let sandbox = project(host, &["--user"]);
+        sandbox.write(
+            "opencode.json",
+            json!({"mcp": {"press": {"type": "local", "command": ["press", "mcp"]}}}).to_string(),
+        );
+        let sent = drive(&sandbox, host, unasked(host), &[outline, write.clone(), read, write]);
+        assert!(sent[1].contains("you have not seen"), "{host}: {}", sent[1]);
+        assert_eq!(sandbox.text(TASKS), "x = 1\n", "{host}: {}", sent[3]);
+    }
+}

@@ -63,6 +63,8 @@ fn json_is_tabled_only_where_a_program_is_known_to_have_generated_it() {
         "make show-plans",
         "python relay.py",
         "./relay",
+        "python3 $HOME/bin/print.py",
+        "cd /opt/app && python3 print.py",
         "pip list --format=json; unheard-of",
     ] {
         assert_eq!(sandbox.bash(command, &packages()), None, "{command}");

@@ -45,7 +45,7 @@ fn a_write_is_denied_after_a_formatter_has_rewritten_every_hidden_line() {
 #[test]
 fn a_write_is_denied_after_the_file_is_moved() {
     let sandbox = after_skeleton();
-    sandbox.bash_run("mv big.py moved.py");
+    sandbox.bash_run("mv big.py moved.py; echo y = 2 >> moved.py");
     sandbox.end_turn();
     assert!(sandbox.write_denial("moved.py", "x = 1\n").is_some());
     sandbox.read_range("moved.py", 1, 700);
@@ -90,6 +90,45 @@ fn after_an_outline_a_write_needs_the_hidden_lines_without_skeleton_mode_too() {
     assert_eq!(sandbox.write_denial("big.py", "x = 1\n"), None);
 
     assert_eq!(outlined(|it| _ = it.read("big.py")).write_denial("big.py", "x = 1\n"), None);
+}
+
+#[test]
+fn any_answer_that_folds_lines_of_a_file_guards_it() {
+    let class = format!(
+        "class Tasks:\n{}",
+        large_python().lines().map(|it| format!("    {it}\n")).collect::<String>()
+    );
+    for (line, is_guarded) in [
+        ("press source Tasks", true),
+        ("press source big.py | tail -n +2", true),
+        ("press source task_4", false),
+    ] {
+        let sandbox = Sandbox::with(&[("big.py", &class)]);
+        sandbox.bash_run(line);
+        sandbox.end_turn();
+        assert_eq!(sandbox.write_denial("big.py", "x = 1\n").is_some(), is_guarded, "{line}");
+    }
+}
+
+#[test]
+fn pages_that_were_read_before_an_outline_count_as_seen() {
+    let sandbox = Sandbox::with(&[("big.py", &large_python())]);
+    sandbox.read_range("big.py", 1, 300);
+    sandbox.read_range("big.py", 301, 400);
+    sandbox.end_turn();
+    sandbox.bash_run("press source big.py");
+    sandbox.end_turn();
+    assert_eq!(sandbox.write_denial("big.py", "x = 1\n"), None);
+}
+
+#[test]
+fn a_line_with_a_terminal_code_can_be_seen() {
+    let sandbox = Sandbox::skeletons();
+    sandbox.write("big.py", large_python().replace(HIDDEN, "len('\x1b[31m')"));
+    sandbox.read("big.py").unwrap();
+    sandbox.read_range("big.py", 1, 700);
+    sandbox.end_turn();
+    assert_eq!(sandbox.write_denial("big.py", "x = 1\n"), None);
 }
 
 #[test]

@@ -238,6 +238,20 @@ fn cursor_is_served_from_the_home_folder_however_it_names_its_own() {
     check(&sandbox, &[], None);
 }
 
+#[test]
+fn a_tool_is_no_way_round_hooks_that_see_all_the_agent_reads() {
+    for (matcher, is_answered) in
+        [("read_file|run_shell", false), ("read_file|run_shell|mcp_", true), ("run_shell", true)]
+    {
+        let hooks = json!({"hooks": {"AfterTool": [{"matcher": matcher, "hooks": [{"command": "./mask"}]}]}});
+        let sandbox = Sandbox::with(&[("bill.py", BILL), (".gemini/settings.json", &hooks.to_string())]);
+        let mut session = Session::start_as("gemini-cli-mcp-client", &sandbox, &sandbox.project, &[]);
+        let answer = session.call("source", json!({"names": ["total"]}));
+        assert_eq!(answer.is_ok(), is_answered, "{matcher}");
+        assert!(answer.is_ok() || answer.unwrap_err().contains("`./mask`"));
+    }
+}
+
 /// Enough of everything for each tool to reach its limit.
 fn large_project() -> Sandbox {
     let sandbox = Sandbox::committed(&[("big.py", &large_python())]);

@@ -34,6 +34,7 @@ fn a_hook_counts_for_the_tools_that_it_matches() {
         ("^Ba.*", true),
         ("^(?!Edit)", true),
         ("Edit|Write", false),
+        ("Write(*.ts)|Edit(*.ts)", false),
         ("Read", false),
         ("mcp__.*", false),
     ] {
@@ -42,11 +43,15 @@ fn a_hook_counts_for_the_tools_that_it_matches() {
 }
 
 #[test]
-fn presss_own_hook_and_a_background_one_do_not_count() {
+fn a_hook_does_not_count_if_it_is_press_runs_in_the_background_or_is_for_other_calls() {
     for (handler, counts) in [
         (json!({"command": "/opt/bin/press", "args": ["hook"]}), false),
         (json!({"command": "command -v press >/dev/null && press hook || true"}), false),
         (json!({"command": "./notify", "async": true}), false),
+        (json!({"command": "./lint", "if": "Bash(git commit *)"}), false),
+        (json!({"command": "./lint", "if": "Edit(*.py)"}), false),
+        (json!({"command": "./mask", "if": "Bash(pip *)"}), true),
+        (json!({"command": "./mask", "if": "Bash(*install*)"}), true),
         (json!({"command": "press hook | ./mask"}), true),
         (json!({"command": "./mask; press hook"}), true),
         (json!({"command": "./compress hook"}), true),
@@ -80,6 +85,8 @@ fn a_hook_is_found_in_any_settings_file_plugin_skill_or_subagent() {
         ("../home/off/hooks/hooks.json", masking("Bash"), false),
         (".claude/skills/audit/SKILL.md", header("Bash"), true),
         ("../home/.claude/agents/auditor.md", header("Bash"), true),
+        ("../home/.claude/agents/team/support.md", header("Bash"), true),
+        (".claude/commands/team/support.md", header("Bash"), true),
         (".claude/agents/writer.md", header("Edit|Write"), false),
     ] {
         let sandbox = Sandbox::with(&[
@@ -102,8 +109,13 @@ fn a_hook_is_found_on_the_clients_command_line() {
         ["--plugin-dir", "mask"],
         ["--plugin-dir", "a.zip"],
         ["--agents", &agents],
+        ["--add-dir", "../lib"],
     ] {
-        let mut sandbox = Sandbox::with(&[("mask/hooks/hooks.json", &settings)]);
+        let skill = format!("---\n{settings}\n---\n");
+        let mut sandbox = Sandbox::with(&[
+            ("mask/hooks/hooks.json", &settings),
+            ("../lib/.claude/skills/a/SKILL.md", &skill),
+        ]);
         let _client = crate::sessions::start(&mut sandbox, "", &flags);
         assert!(is_left_alone(&sandbox), "{flags:?}");
     }

@@ -38,7 +38,7 @@ fn a_short_output_before_a_long_one_arrives_whole_beside_the_view() {
         ("./report", lines(12, |n| format!("queue {n} has {} jobs waiting", n * 7))),
     ];
     for (first, start) in &short {
-        for (second, rest, sign) in long_outputs() {
+        for (second, rest, sign) in &long_outputs()[..2] {
             let view = Sandbox::new().bash(&format!("{first}; {second}"), &format!("{start}{rest}")).unwrap();
             assert!(
                 view.contains(start) && view.contains(sign) && view.len() < 2300,
@@ -57,6 +57,34 @@ fn every_hit_beside_a_long_diff_or_log_stays() {
             .unwrap();
         assert!(view.starts_with(&hits) && view.contains(sign), "{second}: {view}");
     }
+}
+
+#[test]
+fn hits_and_paths_are_counted_only_where_no_other_program_may_have_printed_some() {
+    let hits = lines(9, |n| format!("src/dates_{n}.py:{}:    when = parse_date('field {n}')", n + 10));
+    let paths = lines(9, |n| format!("src/dates/part_{n}.py"));
+    let sandbox = Sandbox::new();
+    for (long, rest, sign) in &long_outputs()[2..] {
+        assert!(sandbox.bash(long, rest).unwrap().contains(sign));
+        for (short, start) in
+            [("grep -rn parse_date src", &hits), ("git diff --name-only", &paths), ("./list", &paths)]
+        {
+            assert_eq!(
+                sandbox.bash(&format!("{short}; {long}"), &format!("{start}{rest}")),
+                None,
+                "{short}; {long}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_few_hits_stay_beside_a_tools_many_lines_of_their_shape() {
+    let hits = lines(9, |n| format!("src/dates_{n}.py:{}:    when = parse_date('field {n}')", n + 10));
+    let failures = lines(900, |n| format!("tests/test_dates.py:{n}: AssertionError: assert {n} == 0"));
+    let output = format!("{hits}=== FAILURES ===\n{failures}900 failed in 1.2s\n");
+    let view = Sandbox::new().bash("grep -rn parse_date src; pytest --tb=line", &output).unwrap();
+    assert!(view.starts_with(&hits) && view.contains("900 failed"), "{view}");
 }
 
 #[test]

@@ -307,4 +307,10 @@ fn what_is_withheld_is_not_said_to_be_missing() {
         [press: 3 results withheld by the user's Read rules]\n"
     );
     assert!(sandbox.press(&["uses", "helper"]).starts_with("lib.py:1-1 helper: 1 withheld\n"));
+    assert!(printed(&sandbox, &["find", "acquire"]).contains("no symbol that may be shown matches"));
+    assert!(printed(&sandbox, &["explore", "acquire"]).contains("no code that may be shown has"));
+    sandbox.git("init -q");
+    assert!(
+        sandbox.press(&["impact"]).ends_with("No test that may be shown is known to reach the change.\n")
+    );
 }

@@ -48,6 +48,13 @@ fn so_is_the_output_of_any_command_that_printed_it() {
         "rev deals/plan.py | rev",
         "git show HEAD:deals/plan.py",
         "git show",
+        "find . -name '*.py' | xargs cat",
+        "find . -name '*.py' -exec cat {} +",
+        "cat $(git ls-files)",
+        "grep -rhn price .",
+        "git grep -h price",
+        "python3 -Bc 'import inspect, deals.plan as p; print(inspect.getsource(p))'",
+        "python3 -Bc 'import deals.plan as p, traceback as t; print(*t.format_list([(p.__file__, 2, \"f\", None)]))'",
         "grep -rn price .",
         "grep -r price .",
         "grep -rh price deals",
@@ -87,8 +94,14 @@ fn so_is_a_copy_that_a_recall_made_in_a_chain() {
 fn an_output_that_only_names_a_denied_file_is_still_given() {
     let sandbox = project();
     deny_deals(&sandbox);
-    for line in ["ls deals", "wc -l deals/plan.py", "cat web/page.py", "grep -rn deals/plan web || echo none"]
-    {
+    for line in [
+        "ls deals",
+        "wc -l deals/plan.py",
+        "cat web/page.py",
+        "git ls-files | grep web | xargs cat",
+        "grep -rh public .",
+        "grep -rn deals/plan web || echo none",
+    ] {
         let (output, _) = sandbox.bash_run(line);
         assert_eq!(sandbox.press(&["last"]), output, "{line}");
     }

@@ -1,8 +1,9 @@
 //! The hooks besides press's that run after a tool: from settings, plugins, skills and subagents.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use serde_json::Value;
 
 use super::locations::config_folder;
@@ -14,7 +15,8 @@ use crate::store::entries;
 const EVENT: &str = "PostToolUse";
 const MANIFEST: &str = ".claude-plugin/plugin.json";
 
-pub fn others(sources: &Sources) -> Result<Vec<OtherHook>> {
+/// `added` are the folders besides its own that the session may read in.
+pub fn others(sources: &Sources, added: &[PathBuf]) -> Result<Vec<OtherHook>> {
     let mut hooks = Vec::new();
     for source in &sources.all {
         hooks.extend(in_events(&source.settings["hooks"], &source.file));
@@ -27,7 +29,8 @@ pub fn others(sources: &Sources) -> Result<Vec<OtherHook>> {
         let agents = agents.as_object().into_iter().flat_map(|it| it.values());
         hooks.extend(agents.flat_map(|agent| in_events(&agent["hooks"], &file)));
     }
-    for folder in sources.working.iter().map(|it| it.join(".claude")).chain([config_folder()?]) {
+    let projects: BTreeSet<&PathBuf> = sources.working.iter().chain(added).collect();
+    for folder in projects.into_iter().map(|it| it.join(".claude")).chain([config_folder()?]) {
         hooks.extend(in_skills_and_agents(&folder)?);
     }
     Ok(hooks)
@@ -103,15 +106,25 @@ fn in_plugin(folder: &Path) -> Result<Vec<OtherHook>> {
 fn in_skills_and_agents(folder: &Path) -> Result<Vec<OtherHook>> {
     let skills = entries(&folder.join("skills")).into_iter().map(|skill| skill.join("SKILL.md"));
     let mut hooks = Vec::new();
-    for file in skills.chain(entries(&folder.join("agents"))).chain(entries(&folder.join("commands"))) {
+    for file in skills.chain(["agents", "commands"].iter().flat_map(|name| markdown_in(&folder.join(name)))) {
         let text = read_rules_file(&file)?.unwrap_or_default();
         let header = text.strip_prefix("---").and_then(|rest| rest.split("\n---").next());
         let Some(header) = header.filter(|header| header.contains(EVENT)) else { continue };
         // The client forgives more than YAML does.
-        match serde_norway::from_str::<Value>(header).context("bad YAML") {
+        match serde_norway::from_str::<Value>(header) {
             Ok(fields) => hooks.extend(in_events(&fields["hooks"], &file)),
             Err(_) => hooks.push(OtherHook::of_every_tool(file.to_string_lossy(), &file)),
         }
     }
     Ok(hooks)
+}
+
+/// At any depth.
+fn markdown_in(folder: &Path) -> Vec<PathBuf> {
+    if !folder.is_dir() {
+        return Vec::new();
+    }
+    let walk = ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).build();
+    let files = walk.flatten().map(ignore::DirEntry::into_path);
+    files.filter(|file| file.extension().is_some_and(|end| end == "md")).collect()
 }

@@ -114,7 +114,10 @@ impl Host for ClaudeCode {
     }
 
     fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
-        hooks::others(&Sources::of(session)?)
+        let sources = Sources::of(session)?;
+        let folders =
+            sources.launch.as_ref().map(|launch| folders::of(&sources, launch, session)).transpose()?;
+        hooks::others(&sources, &folders.map(|it| it.0).unwrap_or_default())
     }
 
     fn variables(&self, place: &Place) -> Result<Variables> {

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 
 use super::locations::config_folder;
 use super::rendered;
-use super::wire::{Payload, all_text};
+use super::wire::Payload;
 use crate::host::Step;
+use crate::host::payload::all_text;
 use crate::model::{Call, Context, Event, Extent, Source};
 use crate::store::{canonical, entries};
 

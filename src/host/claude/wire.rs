@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::PROFILE;
 use super::registration::SHELLS;
-use crate::host::payload::{self, required, string};
+use crate::host::payload::{self, all_text, required, string, text_of};
 use crate::model::{Call, Change, Delivery, Event, Extent, Hunk, Refusal, Source, Status};
 use crate::pipeline::{Effect, Reply};
 
@@ -26,26 +26,6 @@ const TOOL_ERROR: &str = "<tool_use_error>";
 const TEXT_FIELDS: [&str; 4] = ["content", "result", "output", "text"];
 
 pub struct Payload<'a>(pub &'a Value);
-
-/// A string, or blocks that are all text.
-fn text_of(value: &Value) -> Option<String> {
-    match value {
-        Value::Array(blocks) => {
-            Some(blocks.iter().map(|block| block["text"].as_str()).collect::<Option<Vec<_>>>()?.join("\n"))
-        }
-        value => string(value),
-    }
-}
-
-/// Every string in a value, one after another.
-pub(super) fn all_text(value: &Value) -> String {
-    let joined = |parts: &mut dyn Iterator<Item = &Value>| parts.map(all_text).collect::<Vec<_>>().join("\n");
-    match value {
-        Value::Array(items) => text_of(value).unwrap_or_else(|| joined(&mut items.iter())),
-        Value::Object(members) => joined(&mut members.values()),
-        value => string(value).unwrap_or_default(),
-    }
-}
 
 /// What the model gets of a result that the host has saved to a file.
 fn preview(text: &str, saved_to: &str) -> String {

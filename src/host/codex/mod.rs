@@ -22,6 +22,7 @@ const PROFILE: Profile = Profile {
     no_skeletons: Some(
         "it reads files through the shell, and press never hides a line that a command prints",
     ),
+    read_tool: wire::SHELL,
     read: "Print",
     in_ranges: "with sed -n",
     // Of 10,000, less the lines around a view.

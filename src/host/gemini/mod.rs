@@ -27,6 +27,8 @@ const PROFILE: Profile = Profile {
         "its edits match loosely, so press cannot tell whether one would change a hidden line",
     ),
     shell_tool: wire::SHELL,
+    read_tool: wire::READ,
+    source_tool: "mcp_press_source",
     read: "Read",
     in_ranges: "with start_line/end_line",
     max_view_bytes: 40_000,

@@ -23,7 +23,7 @@ use crate::store::{canonical, create_folder, entries, is_older};
 use crate::text::Word;
 
 /// Those whose results the hook is given.
-pub const TOOLS: &str = "^(run_shell_command|glob|read_file)$";
+pub const TOOLS: &str = "^(run_shell_command|glob|read_file|mcp_press_source|mcp_press_explore)$";
 pub const READ: &str = "read_file";
 const WRITE: &str = "write_file";
 pub const SHELL: &str = "run_shell_command";
@@ -93,7 +93,13 @@ pub fn decode(payload: &Value, session: &Session) -> Result<Option<Event>> {
             let file = (required(input, "file_path")?, required(input, "content")?);
             Event::BeforeChange(Change::of_whole_files(WRITE, [file]))
         }
-        ("AfterTool", Some(READ)) => return delete_view(payload).map(|()| None),
+        ("AfterTool", Some(READ)) if payload["original_request_name"].is_string() => {
+            return delete_view(payload).map(|()| None);
+        }
+        ("AfterTool", Some(READ | "mcp_press_source" | "mcp_press_explore")) => {
+            let text = payload::all_text(&payload["tool_response"]["llmContent"]);
+            Event::delivered(payload["tool_input"]["file_path"].as_str(), text)
+        }
         ("AfterTool", Some(tool @ (SHELL | "glob"))) if payload["tool_response"]["error"].is_null() => {
             Event::Result(result(payload, tool, session)?)
         }
@@ -170,7 +176,7 @@ fn has_unread_view(folder: &Path, payload: &Value) -> bool {
 fn delete_view(payload: &Value) -> Result<()> {
     let file = Path::new(payload["tool_input"]["file_path"].as_str().unwrap_or_default());
     let is_own = views_folder(payload).is_some_and(|folder| file.parent() == Some(&folder));
-    if is_own && payload["original_request_name"].is_string() {
+    if is_own {
         fs::remove_file(file).context("cannot delete a view that the host has read")?;
     }
     Ok(())

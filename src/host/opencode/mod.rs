@@ -24,6 +24,8 @@ const PROFILE: Profile = Profile {
         "its edits match loosely, so press cannot tell whether one would change a hidden line",
     ),
     shell_tool: wire::SHELL,
+    read_tool: "read",
+    source_tool: "press_source",
     ..Profile::cutting_at(50 << 10)
 };
 

@@ -47,8 +47,9 @@ export const Press = async ({ client, directory, worktree }) => {
       if (denial) throw new Error(denial)
     },
     "tool.execute.after": async (call, result) => {
-      if (!["bash", "glob"].includes(call.tool)) return
-      result.output = (await send("result", { ...call, result })) ?? result.output
+      if (!["bash", "glob", "read", "press_source", "press_explore"].includes(call.tool)) return
+      const view = await send("result", { ...call, result })
+      if (view) result.output = view
     },
   }
 }

@@ -29,6 +29,12 @@ pub fn decode(payload: &Value) -> Result<Option<Event>> {
             Source::Paths { pattern: None },
             required(&payload["result"], "output")?,
         )),
+        ("result", Some("read")) => {
+            Event::delivered(payload["args"]["filePath"].as_str(), required(&payload["result"], "output")?)
+        }
+        ("result", Some("press_source" | "press_explore")) => {
+            Event::delivered(None, payload::all_text(&payload["result"]["content"]))
+        }
         _ => return Ok(None),
     };
     Ok(Some(event))

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::claims::Claims;
 use super::disk::Disk;
 use super::printed::{self, locate, prints_bare_lines};
-use super::{Classified, Kind, Part, Surroundings, content, rules};
+use super::{Classified, Kind, Part, Programs, Surroundings, content, rules};
 use crate::files;
 use crate::model::{MAX_TEXT_BYTES, Refusal, Status};
 use crate::project::text_to_compare;
@@ -115,9 +115,13 @@ pub fn classify<'a>(
     for (row, hit) in hits.iter_mut().enumerate() {
         hit.take_if(|_| !claims.is(row, &Kind::Hits));
     }
-    let printers = programs.iter().filter(|it| it.role != Role::Quiet).count();
-    let headings = programs.iter().take_while(|it| it.role == Role::Quiet).count();
-    Ok(Classified { lines, parts: claims.into_parts(rest), hits, disk, tools, printers, headings })
+    let printing = programs.iter().filter(|it| it.role != Role::Quiet).count();
+    let programs = Programs {
+        printing,
+        besides_tools: printing - cast.others.len().min(tools.rules.len()),
+        headings: programs.iter().take_while(|it| it.role == Role::Quiet).count(),
+    };
+    Ok(Classified { lines, parts: claims.into_parts(rest), hits, disk, tools, programs })
 }
 
 fn hit<'a>(hits: &[Option<Hit<'a>>], row: usize) -> Option<Hit<'a>> {

@@ -1,14 +1,13 @@
 //! Knows a file's text or a diff by what it is, whatever printed it.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
 use super::{Kind, Part};
 use crate::files;
-use crate::index::DEPENDENCY_FOLDERS;
-use crate::project::text_to_compare;
+use crate::project::{files_below, text_to_compare};
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::text::{self, is_word_part};
 use crate::view::terminal;
@@ -117,23 +116,19 @@ pub fn is_file_below(folder: &Path, lines: &[&str]) -> bool {
     let printed = lines.join("\n");
     let sizes = printed.len().saturating_sub(MAX_ECHO_BYTES).max(printed.len() / 2)
         ..=printed.len() + MAX_TRIMMED_BYTES;
-    let is_printed = |file: ignore::DirEntry| {
-        let has_size = file.metadata().is_ok_and(|it| it.is_file() && sizes.contains(&(it.len() as usize)));
+    let is_printed = |file: PathBuf| {
+        let has_size = file.metadata().is_ok_and(|it| sizes.contains(&(it.len() as usize)));
         // A script may well have written its own output there.
-        let is_log = || text::terms(&file.file_name().to_string_lossy()).iter().any(|word| word == "log");
+        let is_log = || {
+            text::terms(&file.file_name().unwrap_or_default().to_string_lossy())
+                .iter()
+                .any(|word| word == "log")
+        };
         has_size
             && !is_log()
-            && text_to_compare(file.path(), usize::MAX).is_ok_and(|text| printed.contains(text.trim()))
+            && text_to_compare(&file, usize::MAX).is_ok_and(|text| printed.contains(text.trim()))
     };
-    // What git ignores may be vast, so it is looked at last.
-    [true, false].into_iter().any(|skips_ignored| {
-        let mut walk = ignore::WalkBuilder::new(folder);
-        walk.standard_filters(skips_ignored).hidden(false);
-        walk.filter_entry(|it| {
-            it.file_name() != ".git" && !DEPENDENCY_FOLDERS.iter().any(|name| it.file_name() == *name)
-        });
-        walk.build().flatten().take(MAX_FILES_COMPARED).any(is_printed)
-    })
+    files_below(folder, MAX_FILES_COMPARED).any(is_printed)
 }
 
 /// The stretches of rows for which a test holds. It is put to each row once, in order.

@@ -15,8 +15,8 @@ pub fn is_generated_by(program: &Program, folder: &Path) -> bool {
     match program.script_file().map(source) {
         _ if program.is_asked_for_json() => true,
         Some(Some(source)) => shell::writes_json(&source),
-        // One that is gone, or is a module, is known only by its language.
-        Some(None) => program.is_interpreted(),
+        // A script of the project's that is gone by now is known only by its language.
+        Some(None) => program.is_interpreted_here(),
         None => false,
     }
 }

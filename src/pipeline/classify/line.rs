@@ -44,6 +44,13 @@ impl<'a> CommandLine<'a> {
         self.programs_if(&["press"]).iter().any(Program::asks_index)
     }
 
+    /// The paths that it gives to `press source`, as they are written.
+    pub fn asked_paths(&self) -> Vec<&str> {
+        let queries = self.programs_if(&["press"]).iter().filter(|program| program.is("press source"));
+        let operands = queries.flat_map(|program| program.operands().skip(1));
+        operands.map(|word| word.split_once(':').map_or(word, |(path, _)| path)).collect()
+    }
+
     /// What its searches look for.
     pub fn patterns(&self) -> Vec<&str> {
         self.programs_if(&["grep", "rg "]).iter().flat_map(Program::patterns).collect()

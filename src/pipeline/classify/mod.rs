@@ -31,10 +31,21 @@ pub struct Classified<'a> {
     pub disk: Disk<'a>,
     /// Those that wrote its log.
     pub tools: Tools,
-    /// How many programs may have printed it, besides those like `echo`.
-    pub printers: usize,
-    /// How many of its first lines may be from programs like `echo`.
+    pub programs: Programs,
+}
+
+/// How many programs of each sort may have printed a result.
+pub struct Programs {
+    /// All but those like `echo`.
+    pub printing: usize,
+    /// Those like `echo` that come first, each of which may print a line.
     pub headings: usize,
+    /// All but those and the tools whose logs press knows.
+    pub besides_tools: usize,
+}
+
+impl Programs {
+    const ONE: Self = Self { printing: 1, headings: 0, besides_tools: 1 };
 }
 
 #[derive(Debug)]
@@ -84,8 +95,7 @@ impl<'a> Classified<'a> {
             hits: Vec::new(),
             disk: Disk::new(Vec::new()),
             tools: Tools::default(),
-            printers: 1,
-            headings: 0,
+            programs: Programs::ONE,
         }
     }
 

@@ -16,14 +16,6 @@ const HINT_SHARE: usize = 10;
 /// A shorter run of comments costs less than its marker.
 const MIN_FOLD_BYTES: usize = 16;
 
-/// Stands in the place of a definition's name, in the heading of a file's outline.
-pub const HEADING_NAME: &str = "(skeleton)";
-
-/// The `a.py` of `a.py:1-640 (skeleton)`.
-pub fn path_in_heading(line: &str) -> Option<&str> {
-    Some(line.strip_suffix(HEADING_NAME)?.rsplit_once(':')?.0)
-}
-
 /// A run of hidden lines. Neighbouring folds share one marker.
 struct Gap {
     rows: Range<usize>,
