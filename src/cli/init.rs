@@ -80,11 +80,12 @@ impl Init {
             warn(format_args!("{fault:#}"));
         }
         let session = workspace.session(Role::Terminal);
-        host.check_views(&session)
-            .and_then(Result::err)
-            .iter()
-            .for_each(|fault| warn(format_args!("{fault:#}")));
-        doctor::hooks_in_the_way(&session).ok().flatten().iter().for_each(warn);
+        if let Some(Err(fault)) = host.check_views(&session) {
+            warn(format_args!("{fault:#}"));
+        }
+        if let Ok(Some(hooks)) = doctor::hooks_in_the_way(&session) {
+            warn(hooks);
+        }
         Ok(())
     }
 }

@@ -1,15 +1,17 @@
 //! Whom this process is working for, and so whose rules hold.
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 
 use super::other_hooks::{self, OtherHook};
+use super::process::Process;
 use super::{ALL, Host, editors};
 use crate::model::Variables;
 use crate::project::{Access, Agent, Folders};
-use crate::store::Store;
+use crate::store::{Store, canonical};
 
 #[derive(Clone, PartialEq)]
 pub enum Role {
@@ -60,6 +62,18 @@ impl Session {
     pub(super) fn working_folders(&self) -> Vec<PathBuf> {
         let inner = self.folder.ancestors().take_while(|it| it.starts_with(&self.root) && *it != self.root);
         inner.map(PathBuf::from).chain([self.root.clone()]).collect()
+    }
+
+    /// The same, with this process's own: a hook runs where the session started, whichever folder its payload names.
+    pub(super) fn possible_starts(&self) -> BTreeSet<PathBuf> {
+        let own = canonical(Path::new("."));
+        let above = own.ancestors().take_while(|it| it.starts_with(&self.root)).map(Path::to_owned);
+        above.chain(self.working_folders()).collect()
+    }
+
+    /// The process of the client with this program, unless a person ran press.
+    pub(super) fn client(&self, program: &str) -> Option<Process> {
+        if self.role == Role::Terminal { None } else { Process::ancestor(program) }
     }
 
     /// Those that the user has not called harmless.

@@ -76,10 +76,11 @@ impl Pipeline {
         classes: Vec<Line<'a>>,
         room: Room,
     ) -> Result<Admitted, Refusal> {
-        let (lines, subject, kept) = (result.lines, Subject::of(result), room.held.rows(result, &classes));
+        let (lines, subject) = (result.lines, Subject::of(result));
         if subject != Subject::Diff && result.bytes(Kind::is_content) > for_digest(room).length / 2 {
             return Err(Refusal::PrintsFile);
         }
+        let kept = room.held.rows(result, subject, &classes);
         let size = for_digest(room).minus(size_of_rows(lines, &kept)).ok_or(Refusal::DropsHeldLines)?;
         let admit = |view: &View<'_>| self.admit_keeping(view, &kept, room);
         if subject == Subject::Diff {

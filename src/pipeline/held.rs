@@ -36,7 +36,7 @@ impl Subject {
 
 impl Held {
     /// The rows that a view must keep, in order. `classes` says what each line is in a log.
-    pub fn rows(self, result: &Classified<'_>, classes: &[Line<'_>]) -> Vec<usize> {
+    pub fn rows(self, result: &Classified<'_>, subject: Subject, classes: &[Line<'_>]) -> Vec<usize> {
         let lines = result.lines;
         let within = |bytes: usize, lines: &mut dyn Iterator<Item = &&str>| {
             let mut used = 0;
@@ -49,14 +49,14 @@ impl Held {
         };
         let first = within(self.start, &mut lines.iter());
         let last = within(self.end, &mut lines[first..].iter().rev());
-        let (subject, log) = (Subject::of(result), log_rows(result, classes));
+        let log = log_rows(result, classes);
         let is_of_subject = |row: usize| {
             let part = &result.parts[result.parts.partition_point(|part| part.rows.end <= row)];
             let kind = &part.kind;
             let is_alone = result.programs.printing == 1 && row >= result.programs.headings;
             match subject {
                 Subject::Diff => *kind == Kind::Diff,
-                // Another program's lines may look like these. Only a known tool's start with a line that does not.
+                // Another program's lines may pass for hits. A known tool prints a line of its own before any such.
                 Subject::Hits if !is_alone => {
                     *kind == Kind::Hits
                         && result.programs.besides_tools == 1

@@ -195,8 +195,7 @@ impl Index {
 
     fn among_holding<'a>(&self, paths: impl Iterator<Item = &'a String>, word: &str) -> Vec<&'a str> {
         let root = &self.root;
-        let is_readable = |path: &&str| self.access.barrier(&root.join(path)).is_none();
-        let readable: Vec<&str> = paths.map(String::as_str).filter(is_readable).collect();
+        let readable: Vec<&str> = paths.map(String::as_str).filter(|path| self.may_read(path)).collect();
         let holds = |path: &&str| {
             text::read(&root.join(path), MAX_SOURCE_BYTES)
                 .is_ok_and(|text| whole_words(&text, word).next().is_some())

@@ -7,9 +7,9 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::locations::config_folder;
-use super::sources::Sources;
+use super::sources::{COMMAND_LINE, Sources};
 use crate::host::other_hooks::{self, OtherHook};
-use crate::host::settings::{read_json, read_rules_file};
+use crate::host::settings::{as_list, read_json, read_rules_file};
 use crate::store::entries;
 
 const EVENT: &str = "PostToolUse";
@@ -49,7 +49,7 @@ fn plugins(sources: &Sources, hooks: &mut Vec<OtherHook>) -> Result<Vec<PathBuf>
     for given in sources.launch.iter().flat_map(|launch| &launch.plugins) {
         let folder = sources.given_path(given);
         if !folder.is_dir() {
-            hooks.push(OtherHook::of_every_tool(given, Path::new("Claude Code's command line")));
+            hooks.push(OtherHook::of_every_tool(given, Path::new(COMMAND_LINE)));
         }
         folders.extend(entries(&folder).into_iter().filter(|child| child.join(MANIFEST).is_file()));
         folders.push(folder);
@@ -63,8 +63,7 @@ fn plugins(sources: &Sources, hooks: &mut Vec<OtherHook>) -> Result<Vec<PathBuf>
     let installed = read_json(&home.join("installed_plugins.json"))?.unwrap_or_default();
     for name in names {
         // An older client has one copy where a newer has a list.
-        let copies = &installed["plugins"][name];
-        let copies = copies.as_array().map_or(std::slice::from_ref(copies), Vec::as_slice);
+        let copies = as_list(&installed["plugins"][name]);
         folders.extend(copies.iter().filter_map(|copy| copy["installPath"].as_str()).map(PathBuf::from));
         folders.extend(in_local_marketplace(name, &home)?);
     }
@@ -88,8 +87,7 @@ fn in_local_marketplace(name: &str, home: &Path) -> Result<Option<PathBuf>> {
 fn in_plugin(folder: &Path) -> Result<Vec<OtherHook>> {
     let manifest = read_json(&folder.join(MANIFEST))?.unwrap_or_default();
     // Each is the path of a file of hooks, or what such a file holds.
-    let further =
-        manifest["hooks"].as_array().map_or(std::slice::from_ref(&manifest["hooks"]), Vec::as_slice);
+    let further = as_list(&manifest["hooks"]);
     let mut hooks = in_skills_and_agents(folder)?;
     for given in [Value::from("hooks/hooks.json")].iter().chain(further) {
         let file = folder.join(given.as_str().unwrap_or(MANIFEST));

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::permissions::read_pattern;
 use super::{ClaudeCode, PROFILE};
 use crate::host::process::Process;
+use crate::host::settings::parse_json;
 use crate::host::{Role, Session};
 use crate::store::canonical;
 
@@ -129,8 +130,7 @@ pub fn is_json(given: &str) -> bool {
 }
 
 fn only_permissions(settings: &str) -> Value {
-    let settings: Value =
-        jsonc_parser::parse_to_serde_value(settings, &Default::default()).unwrap_or_default();
+    let settings = parse_json(settings).unwrap_or_default();
     let permissions = &settings["permissions"];
     let about_reading = |list: &str| -> Vec<&str> {
         let rules = permissions[list].as_array().into_iter().flatten().filter_map(Value::as_str);

@@ -16,7 +16,7 @@ use crate::host::settings::{parse_json, read_json, read_rules_file};
 use crate::host::{Scope, Session};
 use crate::store::canonical;
 
-const COMMAND_LINE: &str = "Claude Code's command line";
+pub const COMMAND_LINE: &str = "Claude Code's command line";
 
 pub struct Source {
     pub file: PathBuf,

@@ -3,20 +3,20 @@
 //! Its sandbox keeps a denied file from a command, but not the file's copy in the stash, and an MCP server runs outside
 //! it. press is not told which profile is in use, so the entries of all count.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value;
 
 use super::PROFILE;
+use crate::host::Session;
 use crate::host::other_hooks::{self, OtherHook};
 use crate::host::place::main_checkout;
-use crate::host::process::Process;
 use crate::host::rules::by_folder::Anchored;
 use crate::host::rules::patterns::Patterns;
 use crate::host::settings::locations::{expanded, user_folder};
-use crate::host::settings::{read_json, read_toml};
-use crate::host::{Role, Session};
+use crate::host::settings::{read_each, read_json, read_toml};
 use crate::project::Access;
 use crate::store::{canonical, entries};
 
@@ -30,20 +30,15 @@ struct Sources {
     folders: Vec<PathBuf>,
     configs: Vec<(PathBuf, Value)>,
     /// Where the session may have started.
-    starts: Vec<PathBuf>,
+    starts: BTreeSet<PathBuf>,
     home: PathBuf,
 }
 
 impl Sources {
     fn of(session: &Session) -> Result<Self> {
-        let client = if session.role == Role::Terminal { None } else { Process::ancestor(PROFILE.id) };
-        let mut starts = session.working_folders();
-        // A hook runs in the folder that the session started in, whichever its payload names.
-        let own = canonical(Path::new("."));
-        starts.extend(own.ancestors().take_while(|it| it.starts_with(&session.root)).map(Path::to_owned));
+        let client = session.client(PROFILE.id);
+        let mut starts = session.possible_starts();
         starts.extend(main_checkout(&session.root));
-        starts.sort();
-        starts.dedup();
         let home = user_folder("CODEX_HOME", ".codex")?;
         let mut folders: Vec<PathBuf> = starts.iter().map(|start| start.join(".codex")).collect();
         folders.retain(|folder| *folder != home);
@@ -53,10 +48,7 @@ impl Sources {
         files.extend(SYSTEM_FILES.map(|name| Path::new(SYSTEM_FOLDER).join(name)));
         let profiles = client.iter().flat_map(|client| client.values(&["-p", "--profile"]));
         files.extend(profiles.map(|name| home.join(format!("{name}.config.toml"))));
-        let mut configs = Vec::new();
-        for file in files {
-            configs.extend(read_toml(&file)?.map(|config| (file, config)));
-        }
+        let mut configs = read_each(files, read_toml)?;
         // A setting that is no TOML has a plain string for its value, and so no rule and no hook.
         let given = client.iter().flat_map(|client| client.values(&["-c", "--config"]));
         configs
@@ -124,9 +116,8 @@ fn anchored(glob: &Path) -> Anchored {
 
 pub fn other_hooks(session: &Session) -> Result<Vec<OtherHook>> {
     let sources = Sources::of(session)?;
-    let mut files = sources.configs.clone();
-    for file in sources.folders.iter().map(|folder| folder.join("hooks.json")).chain(sources.of_plugins()) {
-        files.extend(read_json(&file)?.map(|content| (file, content)));
-    }
-    Ok(files.iter().flat_map(|(file, it)| other_hooks::in_list(&it["hooks"]["PostToolUse"], file)).collect())
+    let of_hooks = sources.folders.iter().map(|folder| folder.join("hooks.json")).chain(sources.of_plugins());
+    let of_hooks = read_each(of_hooks, read_json)?;
+    let files = sources.configs.iter().chain(&of_hooks);
+    Ok(files.flat_map(|(file, it)| other_hooks::in_list(&it["hooks"]["PostToolUse"], file)).collect())
 }

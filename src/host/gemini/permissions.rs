@@ -8,7 +8,7 @@ use super::wire::READ;
 use crate::host::Session;
 use crate::host::other_hooks::{self, OtherHook};
 use crate::host::rules::ignore_files;
-use crate::host::settings::read_json;
+use crate::host::settings::{read_each, read_json};
 use crate::project::{Access, Folders};
 use crate::store::canonical;
 
@@ -33,12 +33,10 @@ pub fn restrict(session: &Session, access: &mut Access) -> Result<()> {
 
 pub fn other_hooks(session: &Session) -> Result<Vec<OtherHook>> {
     let sources = Sources::of(session)?;
-    let mut files = sources.files.clone();
-    for file in sources.extensions()?.into_iter().map(|folder| folder.join("hooks/hooks.json")) {
-        files.extend(read_json(&file)?.map(|content| (file, content)));
-    }
+    let of_extensions = sources.extensions()?.into_iter().map(|folder| folder.join("hooks/hooks.json"));
+    let of_extensions = read_each(of_extensions, read_json)?;
     let mut hooks = Vec::new();
-    for (file, settings) in &files {
+    for (file, settings) in sources.files.iter().chain(&of_extensions) {
         hooks.extend(other_hooks::in_list(&settings["hooks"]["AfterTool"], file));
         // One that may refuse the read of a view would turn any shortened result into an error.
         let before = other_hooks::in_list(&settings["hooks"]["BeforeTool"], file);

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::sources::{SYSTEM_FOLDER, Sources};
 use super::wire::READ;
-use crate::host::settings::read_toml;
+use crate::host::settings::{as_list, read_toml};
 use crate::project::{Barrier, Rule};
 use crate::store::entries;
 use crate::text::fits_any;
@@ -101,8 +101,7 @@ impl Policy {
     /// `None` for a rule that has no part in reading.
     fn of(rule: &Value, tier: Tier, file: &Path) -> Result<Option<Self>> {
         let has = |field: &str| !rule[field].is_null();
-        let names =
-            rule["toolName"].as_array().map_or(std::slice::from_ref(&rule["toolName"]), Vec::as_slice);
+        let names = as_list(&rule["toolName"]);
         let is_about_reading = fits_any(names.iter().filter_map(Value::as_str), READ)
             && !["mcpName", "commandPrefix", "commandRegex", "toolAnnotations"].into_iter().any(has);
         let allows = rule["decision"] == "allow";

@@ -9,10 +9,10 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::PROFILE;
+use crate::host::Session;
 use crate::host::process::Process;
 use crate::host::settings::locations::{expanded, folder_in, user_folder};
 use crate::host::settings::read_json;
-use crate::host::{Role, Session};
 use crate::store::{canonical, entries};
 
 pub const SYSTEM_FOLDER: &str = if cfg!(target_os = "macos") {
@@ -34,7 +34,7 @@ pub struct Sources {
 
 impl Sources {
     pub fn of(session: &Session) -> Result<Self> {
-        let client = if session.role == Role::Terminal { None } else { Process::ancestor(PROFILE.id) };
+        let client = session.client(PROFILE.id);
         let told = folder_in("GEMINI_PROJECT_DIR").as_deref().map(canonical);
         let starts = match client.as_ref().and_then(|it| it.folder.clone()).or(told) {
             Some(start) => vec![start],

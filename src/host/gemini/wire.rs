@@ -119,8 +119,8 @@ fn result(payload: &Value, tool: &str, session: &Session) -> Result<Call> {
         call.preview = host.cut(&call.text, call.status).map(str::to_owned);
     }
     let is_readable = |folder: PathBuf| {
-        !has_unread_view(&folder, payload)
-            && refusing_views(&folder, session).is_ok_and(|file| file.is_none())
+        let refusing = || refusing_views(&folder, &Sources::of(session)?);
+        !has_unread_view(&folder, payload) && refusing().is_ok_and(|file| file.is_none())
     };
     if !views_folder(payload).is_some_and(is_readable) {
         call.fixed = Some(Refusal::Unsendable);
@@ -134,15 +134,16 @@ fn read_of(view: &Path, lines: usize) -> Value {
 }
 
 /// The file whose rule would keep the host from reading a view in a folder.
-fn refusing_views(folder: &Path, session: &Session) -> Result<Option<PathBuf>> {
-    let policies = Policies::of(&Sources::of(session)?)?;
+fn refusing_views(folder: &Path, sources: &Sources) -> Result<Option<PathBuf>> {
+    let policies = Policies::of(sources)?;
     Ok(policies.refusing(&read_of(&folder.join("view-0.txt"), 1)).map(Path::to_owned))
 }
 
 pub fn check_views(session: &Session) -> Finding {
     let project = session.folder.file_name().unwrap_or_default();
-    let folder = Sources::of(session)?.home.join("tmp").join(project).join("press");
-    if let Some(file) = refusing_views(&folder, session)? {
+    let sources = Sources::of(session)?;
+    let folder = sources.home.join("tmp").join(project).join("press");
+    if let Some(file) = refusing_views(&folder, &sources)? {
         bail!(
             "{} denies {READ}, through which a shortened result reaches the model, so none is shortened. Allow it for {}",
             file.display(),

@@ -1,6 +1,6 @@
 //! OpenCode's settings files, and the other plugins that may change a tool's result.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use serde_json::Value;
@@ -8,8 +8,8 @@ use serde_json::Value;
 use crate::host::Session;
 use crate::host::other_hooks::OtherHook;
 use crate::host::settings::locations::{expanded, folder_in, user_folder};
-use crate::host::settings::{own_file, parse_json, read_json, read_rules_file};
-use crate::store::{canonical, entries};
+use crate::host::settings::{own_file, parse_json, read_each, read_json, read_rules_file};
+use crate::store::entries;
 
 const CONFIG_NAMES: [&str; 3] = ["opencode.json", "opencode.jsonc", "config.json"];
 const INLINE: &str = "OPENCODE_CONFIG_CONTENT";
@@ -17,7 +17,8 @@ const AFTER_TOOL: &str = "tool.execute.after";
 
 /// The folders that may have settings and plugins.
 fn folders(session: &Session) -> Result<Vec<PathBuf>> {
-    let mut folders: Vec<PathBuf> = starts(session).iter().map(|start| start.join(".opencode")).collect();
+    let mut folders: Vec<PathBuf> =
+        session.possible_starts().iter().map(|start| start.join(".opencode")).collect();
     folders.push(user_folder("XDG_CONFIG_HOME", ".config")?.join("opencode"));
     folders.extend([etcetera::home_dir()?.join(".opencode"), "/etc/opencode".into()]);
     folders.extend(folder_in("OPENCODE_CONFIG_DIR"));
@@ -26,26 +27,13 @@ fn folders(session: &Session) -> Result<Vec<PathBuf>> {
     Ok(folders)
 }
 
-/// The hook runs in the folder that the session started in, whichever its payload names.
-fn starts(session: &Session) -> Vec<PathBuf> {
-    let own = canonical(Path::new("."));
-    let above = own.ancestors().take_while(|it| it.starts_with(&session.root)).map(Path::to_owned);
-    let mut starts: Vec<PathBuf> = above.chain(session.working_folders()).collect();
-    starts.sort();
-    starts.dedup();
-    starts
-}
-
 pub fn configs(session: &Session) -> Result<Vec<(PathBuf, Value)>> {
     let mut files = Vec::from_iter(folder_in("OPENCODE_CONFIG"));
     files.extend(folders(session)?.iter().flat_map(|folder| CONFIG_NAMES.map(|name| folder.join(name))));
-    for start in starts(session) {
+    for start in session.possible_starts() {
         files.extend(CONFIG_NAMES[..2].iter().map(|name| start.join(name)));
     }
-    let mut configs = Vec::new();
-    for file in files {
-        configs.extend(read_json(&file)?.map(|config| (file, config)));
-    }
+    let mut configs = read_each(files, read_json)?;
     if let Ok(text) = std::env::var(INLINE) {
         configs.push((INLINE.into(), parse_json(&text).with_context(|| format!("cannot parse {INLINE}"))?));
     }

@@ -84,6 +84,23 @@ pub fn read_toml(path: &Path) -> Result<Option<Value>> {
     read_rules_file(path)?.map(parse).transpose()
 }
 
+/// Those of some files that are there, each with what it holds.
+pub fn read_each(
+    files: impl IntoIterator<Item = PathBuf>,
+    read: fn(&Path) -> Result<Option<Value>>,
+) -> Result<Vec<(PathBuf, Value)>> {
+    let mut found = Vec::new();
+    for file in files {
+        found.extend(read(&file)?.map(|content| (file, content)));
+    }
+    Ok(found)
+}
+
+/// A setting that may be a list, or its only item.
+pub fn as_list(setting: &Value) -> &[Value] {
+    setting.as_array().map_or(std::slice::from_ref(setting), Vec::as_slice)
+}
+
 /// Atomic. A link stays a link, and the file keeps its permissions.
 fn write(path: &Path, text: &str) -> Result<()> {
     let target = fs::read_link(path).map_or(path.to_owned(), |link| canonical(&path.with_file_name(link)));

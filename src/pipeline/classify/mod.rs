@@ -40,7 +40,7 @@ pub struct Programs {
     pub printing: usize,
     /// Those like `echo` that come first, each of which may print a line.
     pub headings: usize,
-    /// All but those and the tools whose logs press knows.
+    /// Of `printing`, all but the tools whose logs press knows.
     pub besides_tools: usize,
 }
 
