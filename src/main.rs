@@ -1,31 +1,8 @@
-//! press gives a coding agent the code that it needs in fewer tokens, and never takes away what it needs.
-//!
-//! `docs/architecture.md` is the map. Each module imports only from those listed after it there.
-
-mod cli;
-mod files;
-mod groups;
-mod guard;
-mod host;
-mod index;
-mod mcp;
-mod model;
-mod pipeline;
-mod project;
-mod query;
-mod shell;
-mod store;
-mod syntax;
-mod text;
-mod tokens;
-mod trace;
-mod view;
-
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    match cli::run() {
+    match press::cli::run() {
         Ok(code) => code,
         // The reader has all that it wants, as with `| head`.
         Err(error)

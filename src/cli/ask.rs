@@ -73,7 +73,7 @@ pub struct Impact {
     json: bool,
 }
 
-/// A partial answer is a success, as the host cuts a failure's output short.
+/// A partial answer is a success, as the agent cuts a failure's output short.
 fn print<A: Answer>(json: bool, out: &mut Output, ask: impl Fn(&Code) -> Result<A>) -> Result<ExitCode> {
     let answer = Workspace::here()?.ask(ask)?;
     if json {

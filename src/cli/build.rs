@@ -7,9 +7,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::workspace::Workspace;
 use super::{Output, warn};
+use crate::index;
+use crate::lang::files;
 use crate::query::unindexed_languages;
-use crate::text::counted;
-use crate::{files, index};
+use crate::util::text::counted;
 
 /// Index the project. Only changed files are parsed
 #[derive(clap::Args)]
@@ -53,14 +54,14 @@ impl Build {
     }
 }
 
-/// For a host that cannot run a hook without waiting for it.
+/// For an agent that cannot run a hook without waiting for it.
 pub fn in_background(workspace: &Workspace) -> Result<()> {
     let mut build = Command::new(std::env::current_exe()?);
     build
         .args(["build", "--auto"])
         .arg(&workspace.project.root)
         .env("PRESS_STORE_DIR", &workspace.store.folder);
-    // The host may end the hook's group with the hook.
+    // The agent may end the hook's group with the hook.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut build, 0);
     Ok(build.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)?)

@@ -6,14 +6,14 @@ use anyhow::{Result, bail, ensure};
 
 use super::Output;
 use super::workspace::Workspace;
+use crate::hook::Pipeline;
 use crate::index;
-use crate::model::{Call, Change, Context, Event, Extent, Hunk, Limits, Source, Status};
-use crate::pipeline::Pipeline;
+use crate::model::{Action, Call, Change, Context, Event, Extent, Hunk, Limits, Status};
 use crate::query::{self, Answer, Audience, Code};
+use crate::shorten::id_in;
 use crate::store::{Store, canonical};
-use crate::text;
-use crate::tokens::estimate;
-use crate::view::id_in;
+use crate::util::text;
+use crate::util::tokens::estimate;
 
 pub const INSTALL_LOG: (&str, &str) =
     ("pip install flask requests", include_str!("../../samples/pip-install.txt"));
@@ -57,7 +57,7 @@ pub fn run(out: &mut Output) -> Result<()> {
     let skeleton = show(
         &pipeline(),
         &format!("Read {path}"),
-        Source::File { path: path.into(), extent: Extent::Whole },
+        Action::File { path: path.into(), extent: Extent::Whole },
         source,
         out,
     )?;
@@ -94,7 +94,7 @@ pub fn run(out: &mut Output) -> Result<()> {
         JSON,
         ("./import-batches", &long_log),
     ] {
-        show(&pipeline(), &format!("$ {command}"), Source::Command(command.into()), output, out)?;
+        show(&pipeline(), &format!("$ {command}"), Action::Command(command.into()), output, out)?;
     }
     Ok(writeln!(
         out,
@@ -102,9 +102,9 @@ pub fn run(out: &mut Output) -> Result<()> {
     )?)
 }
 
-fn show(pipeline: &Pipeline, title: &str, source: Source, text: &str, out: &mut Output) -> Result<String> {
+fn show(pipeline: &Pipeline, title: &str, source: Action, text: &str, out: &mut Output) -> Result<String> {
     let call = Call {
-        preview: pipeline.host.cut(text, Status::Succeeded).map(str::to_owned),
+        preview: pipeline.agent.cut(text, Status::Succeeded).map(str::to_owned),
         ..Call::new("demo", source, text.into())
     };
     let Some(reply) = pipeline.handle(&Event::Result(call)) else {

@@ -6,23 +6,24 @@ use anyhow::{Context as _, Result, bail, ensure};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
-use super::agent::Agent;
-use super::ledger::settled;
+use super::agent_flag::AgentFlag;
 use super::workspace::{Workspace, place};
 use super::{Output, demo, write_json};
-use crate::host::{Finding, Host, Inspection, Role, Session, other_hooks};
+use crate::agents::{Agent, Finding, Inspection, Role, Session, other_hooks};
+use crate::hook::classify::rules;
+use crate::index;
+use crate::lang::files;
 use crate::model::Limits;
-use crate::pipeline::classify::rules;
-use crate::project::{Access, Agent as _};
+use crate::project::{Access, Viewer as _};
 use crate::query::unindexed_languages;
+use crate::savings::ledger::settled;
+use crate::shorten::id_in;
+use crate::shorten::log::rules::Rule;
 use crate::store::Store;
 use crate::store::log::Outcome;
-use crate::text::counted;
-use crate::view::id_in;
-use crate::view::log::rules::Rule;
-use crate::{files, index};
+use crate::util::text::counted;
 
-/// Besides the shell, in any host.
+/// Besides the shell, in any agent.
 const SHORTENED_TOOLS: [&str; 6] = ["Read", "Grep", "Glob", "glob", "Agent", "WebFetch"];
 const RECENT_CALLS: usize = 500;
 const RECENT_TIME: SignedDuration = SignedDuration::from_hours(24);
@@ -31,7 +32,7 @@ const RECENT_REPLACEMENTS: usize = 10;
 #[derive(clap::Args)]
 pub struct Doctor {
     #[command(flatten)]
-    agent: Agent,
+    agent_flag: AgentFlag,
     /// Print JSON Lines, a row for each check
     #[arg(long)]
     json: bool,
@@ -40,27 +41,27 @@ pub struct Doctor {
 impl Doctor {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
         let place = place()?;
-        let workspace = Workspace::of_session(self.agent.host_in_use(&place), &place)?;
-        let Inspection { findings: of_settings, programs, switched_off } = workspace.host.inspect(&place)?;
+        let workspace = Workspace::of_session(self.agent_flag.agent_in_use(&place), &place)?;
+        let Inspection { findings: of_settings, programs, switched_off } = workspace.agent.inspect(&place)?;
         let mut findings = vec![
             ("variables", variables(&workspace, switched_off)),
-            ("binary", binary(workspace.host, &programs)),
+            ("binary", binary(workspace.agent, &programs)),
         ];
         findings.extend(of_settings);
         let session = workspace.session(Role::Terminal);
-        findings.extend(workspace.host.check_views(&session).map(|finding| ("read tool", finding)));
+        findings.extend(workspace.agent.check_views(&session).map(|finding| ("read tool", finding)));
         findings.extend([("read rules", read_rules(&session)), ("other hooks", other_hooks(&session))]);
         findings.extend([
             ("store", store(&workspace.store)),
             ("index", freshness(&workspace)),
             ("log rules", log_rules()),
-            ("self-test", self_test(workspace.host, &programs)),
+            ("self-test", self_test(workspace.agent, &programs)),
         ]);
-        findings.extend(workspace.host.profile().reports_deliveries.then(|| ("host", host(&workspace))));
+        findings.extend(workspace.agent.profile().reports_deliveries.then(|| ("host", agent(&workspace))));
         findings.push(("errors", errors(&workspace)));
         findings.extend(
-            self.agent
-                .reminders(&place, workspace.host, "doctor")
+            self.agent_flag
+                .reminders(&place, workspace.agent, "doctor")
                 .into_iter()
                 .map(|line| ("other agent", Ok(line))),
         );
@@ -97,7 +98,7 @@ fn variables(workspace: &Workspace, switched_off: Option<String>) -> Finding {
 fn read_rules(session: &Session) -> Finding {
     session.access()?;
     session
-        .host
+        .agent
         .restrict(session, &mut Access::default())
         .context("the queries and `press show` print nothing")?;
     Ok("all that press knows of can be read".into())
@@ -105,7 +106,7 @@ fn read_rules(session: &Session) -> Finding {
 
 /// Says which hooks keep press from shortening results, if any do.
 pub fn hooks_in_the_way(session: &Session) -> Result<Option<String>> {
-    let profile = session.host.profile();
+    let profile = session.agent.profile();
     let mut hooks = Vec::from_iter(session.other_hooks()?);
     hooks.retain(|hook| SHORTENED_TOOLS.iter().chain([&profile.shell_tool]).any(|tool| hook.matches(tool)));
     let names: Vec<String> = hooks.iter().map(ToString::to_string).collect();
@@ -124,14 +125,14 @@ fn other_hooks(session: &Session) -> Finding {
     Ok(found.unwrap_or("none on these results".into()))
 }
 
-fn binary(host: &dyn Host, programs: &[String]) -> Finding {
+fn binary(agent: &dyn Agent, programs: &[String]) -> Finding {
     let own = std::env::current_exe()?;
     let folder = own.parent().unwrap_or(&own).display();
     let found = which::which("press").ok().with_context(|| {
         format!("press is not on PATH, so the agent cannot run `press show`. Add {folder} to PATH")
     })?;
     if let Some(gone) = programs.iter().find(|program| which::which(program).is_err()) {
-        bail!("the hooks run {gone}, which is missing. Run `press init --host {}`", host.profile().id);
+        bail!("the hooks run {gone}, which is missing. Run `press init --host {}`", agent.profile().id);
     }
     Ok(format!("on PATH, at {}", found.display()))
 }
@@ -171,14 +172,14 @@ fn log_rules() -> Finding {
     Ok(format!("{} of your own, all valid", counted(count, "file")))
 }
 
-/// Through the program that the host would run, with a store of its own.
-fn self_test(host: &dyn Host, programs: &[String]) -> Finding {
+/// Through the program that the agent would run, with a store of its own.
+fn self_test(agent: &dyn Agent, programs: &[String]) -> Finding {
     let registered = programs.first().and_then(|program| which::which(program).ok());
     let (program, scratch) = (registered.map_or_else(std::env::current_exe, Ok)?, tempfile::tempdir()?);
     let failed =
         || format!("{} did not trim and recall a sample log. Install press again", program.display());
     let mut hook = Command::new(&program);
-    hook.args(["hook", "--host", host.profile().id])
+    hook.args(["hook", "--host", agent.profile().id])
         .env("PRESS_STORE_DIR", scratch.path())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped());
@@ -190,11 +191,11 @@ fn self_test(host: &dyn Host, programs: &[String]) -> Finding {
     // The user's settings have checks of their own, and a hook or a rule in them would leave the sample alone.
     hook.env(other_hooks::VARIABLE, "1").env("GEMINI_CLI_HOME", scratch.path()).current_dir(scratch.path());
     let (command, log) = demo::INSTALL_LOG;
-    let payload = host.command_payload(command, log, scratch.path())?;
+    let payload = agent.command_payload(command, log, scratch.path())?;
     let mut hook = hook.spawn().with_context(failed)?;
     hook.stdin.take().with_context(failed)?.write_all(payload.to_string().as_bytes()).with_context(failed)?;
     let reply = serde_json::from_slice(&hook.wait_with_output()?.stdout).ok();
-    let view = reply.and_then(|reply| host.replaced_command_output(&reply)).with_context(failed)?;
+    let view = reply.and_then(|reply| agent.replaced_command_output(&reply)).with_context(failed)?;
     ensure!(
         Store::scratch(scratch.path().into())
             .recall(id_in(&view).unwrap_or_default())
@@ -204,7 +205,7 @@ fn self_test(host: &dyn Host, programs: &[String]) -> Finding {
     Ok("a sample log was trimmed, and recalled whole".into())
 }
 
-fn host(workspace: &Workspace) -> Finding {
+fn agent(workspace: &Workspace) -> Finding {
     let entries = settled(workspace.project.entries().take(RECENT_CALLS));
     let sent = entries.iter().filter(|entry| {
         matches!(entry.outcome, Outcome::Replaced | Outcome::Ignored) && !entry.call.is_empty()
@@ -215,7 +216,7 @@ fn host(workspace: &Workspace) -> Finding {
         ignored == 0,
         "{ignored} of the last {} were ignored and never reached the model. Update {}, and remove any other hook that replaces results",
         counted(sent.len(), "replacement"),
-        workspace.host.profile().name
+        workspace.agent.profile().name
     );
     Ok(if sent.is_empty() {
         "no replacements yet".into()

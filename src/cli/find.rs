@@ -4,7 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::workspace::Workspace;
 use super::{Output, write_json, write_notes};
 use crate::query::find::find;
-use crate::syntax::outline::Kind;
+use crate::syntax::model::outline::Kind;
 
 /// Search symbols by name, or else by the words in them. Tolerates one typo
 #[derive(clap::Args)]

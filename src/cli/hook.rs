@@ -13,23 +13,24 @@ use serde_json::Value;
 use super::watchdog::{self, Watchdog};
 use super::workspace::Workspace;
 use super::{build, warn};
-use crate::host::{self, Host, Role};
-use crate::model::{Event, Limits, MAX_TEXT_BYTES, Refusal, Variables};
-use crate::pipeline::Pipeline;
+use crate::agents::{self, Agent, Role};
+use crate::hook::Pipeline;
+use crate::model::{Event, Limits, MAX_TEXT_BYTES, Refusal};
 use crate::store::log::Entry;
-use crate::trace::trace;
+use crate::util::trace::trace;
+use crate::util::variables::Variables;
 
 /// Every panic of this call, including those that were survived.
 static PANICS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// `arguments` are those after `hook`.
 pub fn run(arguments: &[String]) -> ExitCode {
-    match (watchdog::cause_of_restart(arguments), host_in(arguments)) {
-        (Some(cause), _) => log(host::DEFAULT, None, Entry::fault(&cause)),
-        (None, Ok(host)) => _ = answer_input(host, false),
+    match (watchdog::cause_of_restart(arguments), agent_in(arguments)) {
+        (Some(cause), _) => log(agents::DEFAULT, None, Entry::fault(&cause)),
+        (None, Ok(agent)) => _ = answer_input(agent, false),
         (None, Err(error)) => {
-            log(host::DEFAULT, None, Entry::fault(&error.to_string()));
-            // The host would see a broken pipe.
+            log(agents::DEFAULT, None, Entry::fault(&error.to_string()));
+            // The agent would see a broken pipe.
             let _ = read_input();
         }
     }
@@ -37,19 +38,19 @@ pub fn run(arguments: &[String]) -> ExitCode {
 }
 
 /// Other arguments are ignored.
-fn host_in(arguments: &[String]) -> Result<&'static dyn Host> {
+fn agent_in(arguments: &[String]) -> Result<&'static dyn Agent> {
     let words = arguments.iter().flat_map(|word| word.splitn(2, '='));
-    let Some(id) = words.skip_while(|word| *word != "--host").nth(1) else { return Ok(host::DEFAULT) };
-    host::named(id).with_context(|| format!("--host {id} is no agent that this press knows"))
+    let Some(id) = words.skip_while(|word| *word != "--host").nth(1) else { return Ok(agents::DEFAULT) };
+    agents::named(id).with_context(|| format!("--host {id} is no agent that this press knows"))
 }
 
 /// For `press` with no arguments, which is how some clients run a hook. `None` if there is no input either.
 pub fn run_bare() -> Option<ExitCode> {
-    answer_input(host::DEFAULT, true).then_some(ExitCode::SUCCESS)
+    answer_input(agents::DEFAULT, true).then_some(ExitCode::SUCCESS)
 }
 
 /// Whether the input was taken for a payload.
-fn answer_input(host: &'static dyn Host, may_be_empty: bool) -> bool {
+fn answer_input(agent: &'static dyn Agent, may_be_empty: bool) -> bool {
     let (started, watchdog) = (Instant::now(), Watchdog::start());
     let (mut folder, mut is_payload) = (None, true);
     let (reply, faults) = surviving(|| match read_input().context("cannot read the payload")? {
@@ -58,20 +59,20 @@ fn answer_input(host: &'static dyn Host, may_be_empty: bool) -> bool {
             Ok(None)
         }
         Some(bytes) => {
-            answer(host, &serde_json::from_slice(&bytes).context("the payload is not JSON")?, &mut folder)
+            answer(agent, &serde_json::from_slice(&bytes).context("the payload is not JSON")?, &mut folder)
         }
         None => {
-            log(host, None, Entry { reason: Some(Refusal::TooLarge.reason().into()), ..Entry::default() });
+            log(agent, None, Entry { reason: Some(Refusal::TooLarge.reason().into()), ..Entry::default() });
             Ok(None)
         }
     });
-    faults.iter().for_each(|fault| log(host, folder.clone(), Entry::fault(fault)));
+    faults.iter().for_each(|fault| log(agent, folder.clone(), Entry::fault(fault)));
     watchdog.stop();
     let mut stdout = io::stdout().lock();
     if let Err(error) =
         stdout.write_all(reply.flatten().unwrap_or_default().as_bytes()).and_then(|()| stdout.flush())
     {
-        log(host, folder, Entry::fault(&format!("cannot write the reply: {error}")));
+        log(agent, folder, Entry::fault(&format!("cannot write the reply: {error}")));
     }
     trace(format_args!("done in {:?}", started.elapsed()));
     is_payload
@@ -97,7 +98,7 @@ fn read_input() -> io::Result<Option<Vec<u8>>> {
     let (mut bytes, mut input) =
         (Vec::with_capacity(96 << 10), io::stdin().lock().take(MAX_TEXT_BYTES as u64 + 1));
     if input.read_to_end(&mut bytes)? > MAX_TEXT_BYTES {
-        // The host would see a broken pipe.
+        // The agent would see a broken pipe.
         io::copy(&mut input.into_inner(), &mut io::sink())?;
         return Ok(None);
     }
@@ -105,43 +106,47 @@ fn read_input() -> io::Result<Option<Vec<u8>>> {
 }
 
 /// Sets `folder` as soon as it is known, so that a fault is logged in the right project.
-fn answer(host: &'static dyn Host, payload: &Value, folder: &mut Option<PathBuf>) -> Result<Option<String>> {
-    *folder = host.folder(payload);
+fn answer(
+    agent: &'static dyn Agent,
+    payload: &Value,
+    folder: &mut Option<PathBuf>,
+) -> Result<Option<String>> {
+    *folder = agent.folder(payload);
     let variables = Variables::default();
-    let guide = variables.switch("PRESS_GUIDE").unwrap_or(host.profile().guides_by_default);
+    let guide = variables.switch("PRESS_GUIDE").unwrap_or(agent.profile().guides_by_default);
     let limits = Limits { guide, ..Limits::of(&variables)? };
     if !limits.enabled {
         trace(format_args!("switched off"));
         return Ok(None);
     }
-    let context = host.context(payload);
+    let context = agent.context(payload);
     let role = Role::Hook { session: context.session.clone() };
     let workspace =
-        Workspace { role: Some(role.clone()), ..Workspace::for_hook(host, folder.clone(), variables)? };
+        Workspace { role: Some(role.clone()), ..Workspace::for_hook(agent, folder.clone(), variables)? };
     let session = workspace.session(role);
-    if let Err(error) = host.prepare(payload, &session) {
+    if let Err(error) = agent.prepare(payload, &session) {
         workspace.log_fault("hook", &format!("{error:#}"));
     }
-    let Some(event) = host.decode(payload, &session).context("bad payload")? else {
+    let Some(event) = agent.decode(payload, &session).context("bad payload")? else {
         trace(format_args!("press has no part in this event"));
         return Ok(None);
     };
     let pipeline = workspace.pipeline(limits, context);
-    let reply = Pipeline { dropped_calls: host.dropped_calls(payload), ..pipeline }.handle(&event);
-    if host.profile().builds_at_prompt && matches!(event, Event::Prompt(_)) {
+    let reply = Pipeline { dropped_calls: agent.dropped_calls(payload), ..pipeline }.handle(&event);
+    if agent.profile().builds_at_prompt && matches!(event, Event::Prompt(_)) {
         build::in_background(&workspace).context("cannot start a build")?;
     }
-    reply.map(|reply| Ok(format!("{}\n", host.encode(payload, &reply)?))).transpose()
+    reply.map(|reply| Ok(format!("{}\n", agent.encode(payload, &reply)?))).transpose()
 }
 
 /// For a row that the pipeline did not get to write.
-fn log(host: &'static dyn Host, folder: Option<PathBuf>, entry: Entry) {
+fn log(agent: &'static dyn Agent, folder: Option<PathBuf>, entry: Entry) {
     if Variables::default().switch("PRESS") == Some(false) {
         return;
     }
     // A bad cap must not keep the row that reports it out of the log.
     let without_cap = Variables { overrides: [("PRESS_STORE_MAX_MB".into(), String::new())].into() };
-    match Workspace::for_hook(host, folder, without_cap).and_then(|it| it.store.create().map(|()| it)) {
+    match Workspace::for_hook(agent, folder, without_cap).and_then(|it| it.store.create().map(|()| it)) {
         Ok(workspace) => workspace.project.log(&workspace.store, entry),
         Err(error) => trace(format_args!("cannot log \"{}\": {error:#}", entry.reason.unwrap_or_default())),
     }

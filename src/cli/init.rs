@@ -1,9 +1,9 @@
 use anyhow::{Result, bail};
 
-use super::agent::Agent;
+use super::agent_flag::AgentFlag;
 use super::workspace::{Workspace, place};
 use super::{Output, build, doctor, warn};
-use crate::host::{Choices, Role, Scope};
+use crate::agents::{Choices, Role, Scope};
 use crate::index;
 
 /// Set press up for an agent, and index the project
@@ -11,7 +11,7 @@ use crate::index;
 #[command(after_help = "Examples:\n  press init\n  press init --skeleton --user\n  press init --host codex")]
 pub struct Init {
     #[command(flatten)]
-    agent: Agent,
+    agent_flag: AgentFlag,
     /// Also show a large source file as its outline at first. Claude Code only
     #[arg(long)]
     skeleton: bool,
@@ -44,12 +44,12 @@ impl SettingsFile {
 
 impl Init {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let (place, host) = (place()?, self.agent.host());
-        if let Some(reason) = host.profile().no_skeletons.filter(|_| self.skeleton) {
-            bail!("--skeleton is not offered in {}: {reason}", host.profile().name);
+        let (place, agent) = (place()?, self.agent_flag.agent());
+        if let Some(reason) = agent.profile().no_skeletons.filter(|_| self.skeleton) {
+            bail!("--skeleton is not offered in {}: {reason}", agent.profile().name);
         }
         let (workspace, scope) =
-            (Workspace::of_session(host, &place)?, self.file.scope().unwrap_or(Scope::Local));
+            (Workspace::of_session(agent, &place)?, self.file.scope().unwrap_or(Scope::Local));
         let root = &workspace.project.root;
         let is_project = index::check_root(root);
         // `--user` may be run from anywhere, and should not index wherever that is.
@@ -73,14 +73,18 @@ impl Init {
             guide: !self.no_guide,
             failures: self.failures,
         };
-        let report = host.install(&place, &workspace.store, &choices)?;
-        report.done.iter().chain(&self.agent.offers(&place)).try_for_each(|line| writeln!(out, "{line}"))?;
+        let report = agent.install(&place, &workspace.store, &choices)?;
+        report
+            .done
+            .iter()
+            .chain(&self.agent_flag.offers(&place))
+            .try_for_each(|line| writeln!(out, "{line}"))?;
         report.problems.iter().for_each(warn);
-        if let Some(Err(fault)) = host.inspect(&place)?.hooks() {
+        if let Some(Err(fault)) = agent.inspect(&place)?.hooks() {
             warn(format_args!("{fault:#}"));
         }
         let session = workspace.session(Role::Terminal);
-        if let Some(Err(fault)) = host.check_views(&session) {
+        if let Some(Err(fault)) = agent.check_views(&session) {
             warn(format_args!("{fault:#}"));
         }
         if let Ok(Some(hooks)) = doctor::hooks_in_the_way(&session) {

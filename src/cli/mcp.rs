@@ -2,12 +2,12 @@ use anyhow::Result;
 
 use super::workspace::Workspace;
 use super::{Output, write_json};
-use crate::host::Role;
-use crate::host::editors::Editor;
+use crate::agents::Role;
+use crate::agents::editors::Editor;
 use crate::mcp::{self, Answered, Request};
 use crate::query::{self, Audience};
 use crate::store::log::{Entry, Outcome};
-use crate::tokens::Size;
+use crate::util::tokens::Size;
 
 #[derive(clap::Args)]
 pub struct Mcp {

@@ -1,6 +1,6 @@
 //! Arguments in, text out: one file for each command.
 
-mod agent;
+mod agent_flag;
 mod ask;
 mod build;
 mod calls;
@@ -12,7 +12,6 @@ mod find;
 mod hook;
 mod init;
 mod last;
-mod ledger;
 mod log;
 mod map;
 mod mcp;
@@ -91,7 +90,7 @@ enum Command {
     Log(log::Log),
     Replay(replay::Replay),
     /// Answer one hook event on stdin. Always exits 0
-    Hook(agent::Agent),
+    Hook(agent_flag::AgentFlag),
     #[command(hide = true)]
     Shell(shell::Shell),
     /// Print a shell's completion script

@@ -6,10 +6,10 @@ use anyhow::{Context as _, Result, anyhow};
 use super::workspace::Workspace;
 use super::{Output, write_json};
 use crate::query::definition_row;
+use crate::shorten::skeleton;
 use crate::store::canonical;
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::text;
-use crate::view::skeleton;
+use crate::util::text;
 
 const PARSING_TIME: Duration = Duration::from_secs(120);
 

@@ -5,17 +5,17 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::ledger::Ledger;
 use super::workspace::Workspace;
 use super::{Output, warn, write_json};
-use crate::host::{Step, claude};
+use crate::agents::{Step, claude};
+use crate::hook::Effect;
 use crate::model::{Event, Limits, Refusal};
-use crate::pipeline::Effect;
+use crate::savings::ledger::Ledger;
 use crate::shell::{self, Role};
 use crate::store::Store;
 use crate::store::log::{Entry, Outcome};
-use crate::text::{counted, numbered};
-use crate::tokens::estimate;
+use crate::util::text::{counted, numbered};
+use crate::util::tokens::estimate;
 
 const LARGEST_LISTED: usize = 5;
 

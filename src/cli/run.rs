@@ -7,12 +7,12 @@ use anyhow::{Context as _, Result};
 use super::capture::{self, End};
 use super::workspace::Workspace;
 use super::{signals, warn};
-use crate::model::{Call, Context, Limits, MAX_TEXT_BYTES, Refusal, Status, Variables};
+use crate::model::{Call, Context, Limits, MAX_TEXT_BYTES, Refusal, Status};
 use crate::shell::quoted;
-use crate::trace::trace;
+use crate::store::log::RUN_TOOL;
+use crate::util::trace::trace;
+use crate::util::variables::Variables;
 
-/// Its name in the log.
-pub const TOOL: &str = "run";
 /// As a shell reports them.
 const NOT_FOUND: u8 = 127;
 const NOT_RUNNABLE: u8 = 126;
@@ -86,9 +86,9 @@ impl Run {
     ) -> Option<String> {
         let words: Vec<_> = self.command.iter().map(|word| quoted(&word.to_string_lossy())).collect();
         let workspace = workspace.as_ref().inspect_err(|error| trace(format_args!("{error:#}"))).ok()?;
-        // A host that runs this command cuts what it prints, as it would have cut the output itself.
-        let host = workspace.host.is_parent().then(|| workspace.host.profile());
-        let call = Call::of_output(TOOL, words.join(" "), output, status, host);
+        // An agent that runs this command cuts what it prints, as it would have cut the output itself.
+        let agent = workspace.agent.is_parent().then(|| workspace.agent.profile());
+        let call = Call::of_output(RUN_TOOL, words.join(" "), output, status, agent);
         workspace.view(Call { fixed: fixed.or(call.fixed), ..call }, limits, Context::default())
     }
 }

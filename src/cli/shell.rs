@@ -1,7 +1,7 @@
-//! `press shell`, which a trap in the host's shell runs when a command has failed.
+//! `press shell`, which a trap in the agent's shell runs when a command has failed.
 //!
-//! The command writes straight to the host's file, so nothing is held back while it runs. That file is rewritten
-//! before the host reads it.
+//! The command writes straight to the agent's file, so nothing is held back while it runs. That file is rewritten
+//! before the agent reads it.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -10,12 +10,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::workspace::Workspace;
-use crate::host::claude::{self, Failure};
+use crate::agents::claude::{self, Failure};
 use crate::model::{Call, MAX_TEXT_BYTES, Status};
 use crate::store::context::Fact;
-
-/// Its name in the log.
-pub const TOOL: &str = "shell";
+use crate::store::log::SHELL_TOOL;
 
 /// Trim what a failed command has written to stdout. `press init --failures` sets this up
 #[derive(clap::Args)]
@@ -37,23 +35,23 @@ impl Shell {
 
 fn trim_or_log(workspace: &Workspace, failure: Failure, output: &Path) {
     if let Err(error) = trim(workspace, failure, output) {
-        workspace.log_fault(TOOL, &format!("cannot trim a failure: {error:#}"));
+        workspace.log_fault(SHELL_TOOL, &format!("cannot trim a failure: {error:#}"));
     }
 }
 
 fn trim(workspace: &Workspace, failure: Failure, output: &Path) -> Result<()> {
-    let (limits, host) = (workspace.limits()?, workspace.host.profile());
+    let (limits, agent) = (workspace.limits()?, workspace.agent.profile());
     let name = Path::new(output.file_name().unwrap_or_default());
     let is_followed = || workspace.store.memory(&failure.context).facts().has(Fact::Follows(name));
     let size = output.metadata()?.len() as usize;
     if !(limits.min_bytes..=MAX_TEXT_BYTES).contains(&size)
-        || limits.exempts(failure.tool, host)
+        || limits.exempts(failure.tool, agent)
         || is_followed()
     {
         return Ok(());
     }
     let bytes = fs::read(output)?;
-    let call = Call::of_output(TOOL, failure.command, &bytes, Status::Failed, Some(host));
+    let call = Call::of_output(SHELL_TOOL, failure.command, &bytes, Status::Failed, Some(agent));
     let Some(view) = workspace.view(call, limits, failure.context) else { return Ok(()) };
     let mut file = File::options().append(true).open(output)?;
     anyhow::ensure!(

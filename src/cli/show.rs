@@ -6,11 +6,12 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::Output;
 use super::workspace::Workspace;
-use crate::files;
+use crate::lang::dialect::Dialect;
+use crate::lang::files;
 use crate::project::Project;
 use crate::store::log::Entry;
 use crate::store::{canonical, stash};
-use crate::syntax::{self, dialect::Dialect};
+use crate::syntax;
 
 const PARSING_TIME: Duration = Duration::from_secs(30);
 

@@ -1,11 +1,11 @@
 use anyhow::{Result, ensure};
 
 use super::Output;
-use super::agent::Agent;
+use super::agent_flag::AgentFlag;
 use super::init::SettingsFile;
 use super::workspace::{place, variables_near};
-use crate::model::Variables;
 use crate::store::Store;
+use crate::util::variables::Variables;
 
 /// Remove what `press init` added: from each of an agent's settings files, unless one is chosen
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ use crate::store::Store;
 )]
 pub struct Uninstall {
     #[command(flatten)]
-    agent: Agent,
+    agent_flag: AgentFlag,
     /// Also delete the store: every project's index and log, and the saved results
     #[arg(long)]
     purge: bool,
@@ -24,20 +24,20 @@ pub struct Uninstall {
 
 impl Uninstall {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let (place, host) = (place()?, self.agent.host());
+        let (place, agent) = (place()?, self.agent_flag.agent());
         let shells = Store::of(&Variables::default());
         // A bad variable in the settings is no reason to leave the hooks in them.
-        let store = Store::of(&variables_near(host, &place)?).or_else(|error| {
+        let store = Store::of(&variables_near(agent, &place)?).or_else(|error| {
             ensure!(!self.purge, error);
             Store::of(&Variables::default())
         })?;
         // Release 1 kept its receipts in the shell's store, whatever the settings said.
         let stores: Vec<Store> = [store.clone()].into_iter().chain(shells).collect();
-        let report = host.uninstall(&place, &stores, self.file.scope())?;
+        let report = agent.uninstall(&place, &stores, self.file.scope())?;
         report.done.iter().try_for_each(|line| writeln!(out, "{line}"))?;
         // The store is kept, as it has the receipt for a file that could not be changed.
         ensure!(report.problems.is_empty(), "{}", report.problems.join("\n"));
-        let reminders = self.agent.reminders(&place, host, "uninstall");
+        let reminders = self.agent_flag.reminders(&place, agent, "uninstall");
         if report.done.is_empty() && reminders.is_empty() {
             writeln!(out, "press is not registered here.")?;
         }

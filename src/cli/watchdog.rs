@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The host is told to wait ten.
+/// The agent is told to wait ten.
 const DEADLINE_SECONDS: u32 = 4;
 const OVERRAN: &str = "--overran";
 const ABORTED: &str = "--aborted";
@@ -49,7 +49,7 @@ pub fn cause_of_restart(arguments: &[String]) -> Option<String> {
     Some(cause)
 }
 
-/// If a handler cannot be set, the host's own timeout still holds.
+/// If a handler cannot be set, the agent's own timeout still holds.
 #[cfg(unix)]
 fn arm(is_armed: &Arc<AtomicBool>) {
     use std::ffi::CString;

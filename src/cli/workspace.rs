@@ -7,14 +7,15 @@ use anyhow::{Context as _, Result};
 use jiff::{SignedDuration, Timestamp};
 
 use super::hook;
-use crate::host::{self, Host, Place, Role, Session};
-use crate::model::{Call, Context, Event, Limits, Variables};
-use crate::pipeline::Pipeline;
-use crate::pipeline::classify::rules;
-use crate::project::{Agent, Owner, Project};
+use crate::agents::{self, Agent, Place, Role, Session};
+use crate::hook::Pipeline;
+use crate::hook::classify::rules;
+use crate::model::{Call, Context, Event, Limits};
+use crate::project::{Owner, Project, Viewer};
 use crate::query::{self, Audience, Code};
 use crate::store::log::Entry;
 use crate::store::{ProjectStore, Store, canonical};
+use crate::util::variables::Variables;
 
 /// How long one call may spend on parsing files that the index lacks.
 const PARSING_TIME: Duration = Duration::from_millis(1500);
@@ -22,7 +23,7 @@ const PARSING_TIME: Duration = Duration::from_millis(1500);
 const RECENT: SignedDuration = SignedDuration::from_hours(4);
 
 pub struct Workspace {
-    pub host: &'static dyn Host,
+    pub agent: &'static dyn Agent,
     pub store: Store,
     pub project: ProjectStore,
     pub folder: PathBuf,
@@ -37,24 +38,24 @@ fn working_folder() -> Result<PathBuf> {
 
 /// For a session that starts in the working directory, or the one that this process is part of.
 pub fn place() -> Result<Place> {
-    let (folder, started_in) = (working_folder()?, host::DEFAULT.project_folder());
+    let (folder, started_in) = (working_folder()?, agents::DEFAULT.project_folder());
     let root = ProjectStore::root_of(&folder, started_in.clone());
     let start = started_in.map(|it| canonical(&it)).filter(|it| it.starts_with(&root));
     Ok(Place { start: start.unwrap_or_else(|| canonical(&folder)), root })
 }
 
 /// Those of a session in this place, and where it has none, those of one at the project's root.
-pub fn variables_near(host: &dyn Host, place: &Place) -> Result<Variables> {
-    let mut variables = host.variables(place)?;
+pub fn variables_near(agent: &dyn Agent, place: &Place) -> Result<Variables> {
+    let mut variables = agent.variables(place)?;
     if place.start != place.root {
-        let at_root = host.variables(&Place { start: place.root.clone(), root: place.root.clone() })?;
+        let at_root = agent.variables(&Place { start: place.root.clone(), root: place.root.clone() })?;
         variables.overrides = at_root.overrides.into_iter().chain(variables.overrides).collect();
     }
     Ok(variables)
 }
 
 impl Workspace {
-    /// In a terminal, the host's settings give the variables that the shell does not, so that the store is the hook's.
+    /// In a terminal, the agent's settings give the variables that the shell does not, so that the store is the hook's.
     pub fn here() -> Result<Self> {
         Self::in_place(place()?, working_folder()?)
     }
@@ -68,30 +69,34 @@ impl Workspace {
     }
 
     fn in_place(place: Place, folder: PathBuf) -> Result<Self> {
-        let (host, mut variables) = match host::parent() {
-            Some(host) => (host, Variables::default()),
-            None => (host::DEFAULT, variables_near(host::DEFAULT, &place)?),
+        let (agent, mut variables) = match agents::parent() {
+            Some(agent) => (agent, Variables::default()),
+            None => (agents::DEFAULT, variables_near(agents::DEFAULT, &place)?),
         };
         variables.overrides.retain(|name, _| std::env::var_os(name).is_none());
-        Self::with(host, variables, place.root, folder)
+        Self::with(agent, variables, place.root, folder)
     }
 
     /// As the hook of a session in this place has it: there, the settings win over the shell.
-    pub fn of_session(host: &'static dyn Host, place: &Place) -> Result<Self> {
-        Self::with(host, host.variables(place)?, place.root.clone(), working_folder()?)
+    pub fn of_session(agent: &'static dyn Agent, place: &Place) -> Result<Self> {
+        Self::with(agent, agent.variables(place)?, place.root.clone(), working_folder()?)
     }
 
-    /// The host has applied its settings already.
-    pub fn for_hook(host: &'static dyn Host, folder: Option<PathBuf>, variables: Variables) -> Result<Self> {
+    /// The agent has applied its settings already.
+    pub fn for_hook(
+        agent: &'static dyn Agent,
+        folder: Option<PathBuf>,
+        variables: Variables,
+    ) -> Result<Self> {
         let folder = folder.map_or_else(working_folder, Ok)?;
-        Self::with(host, variables, ProjectStore::root_of(&folder, host.project_folder()), folder)
+        Self::with(agent, variables, ProjectStore::root_of(&folder, agent.project_folder()), folder)
     }
 
     /// For commands that read the log. Outside git the hook logs under the folder that the session started in, which
     /// a command is not told. So this is the nearest folder with a recent row, or else the one with the latest.
     pub fn logged() -> Result<Self> {
         let here = Self::here()?;
-        if here.project.root.join(".git").exists() || here.host.project_folder().is_some() {
+        if here.project.root.join(".git").exists() || here.agent.project_folder().is_some() {
             return Ok(here);
         }
         let projects = here.project.root.ancestors().map(|folder| here.store.project(folder.into()));
@@ -101,15 +106,15 @@ impl Workspace {
         Ok(Self { project: latest.map_or(here.project.clone(), |(_, project)| project), ..here })
     }
 
-    fn with(host: &'static dyn Host, variables: Variables, root: PathBuf, folder: PathBuf) -> Result<Self> {
+    fn with(agent: &'static dyn Agent, variables: Variables, root: PathBuf, folder: PathBuf) -> Result<Self> {
         let store = Store::of(&variables)?;
-        let role = if host::parent().is_some() { Role::Command } else { Role::Terminal };
-        Ok(Self { host, variables, role: Some(role), ..Self::new(store, root, folder) })
+        let role = if agents::parent().is_some() { Role::Command } else { Role::Terminal };
+        Ok(Self { agent, variables, role: Some(role), ..Self::new(store, root, folder) })
     }
 
     pub fn new(store: Store, root: PathBuf, folder: PathBuf) -> Self {
         Self {
-            host: host::DEFAULT,
+            agent: agents::DEFAULT,
             project: store.project(root),
             store,
             folder,
@@ -124,7 +129,7 @@ impl Workspace {
 
     pub fn pipeline(&self, limits: Limits, context: Context) -> Pipeline {
         Pipeline {
-            host: self.host.profile(),
+            agent: self.agent.profile(),
             store: self.store.clone(),
             project: self.open(),
             limits,
@@ -160,7 +165,7 @@ impl Workspace {
 
     pub fn session(&self, role: Role) -> Session {
         Session {
-            host: self.host,
+            agent: self.agent,
             role,
             store: self.store.clone(),
             variables: self.variables.clone(),
@@ -172,11 +177,11 @@ impl Workspace {
 
     /// The project as whoever ran this process may see it.
     pub fn open(&self) -> Project {
-        let agent: Box<dyn Agent> = match self.role.clone() {
+        let viewer: Box<dyn Viewer> = match self.role.clone() {
             Some(role) => Box::new(self.session(role)),
             None => Box::new(Owner),
         };
-        Project::new(self.store.clone(), self.project.clone(), self.folder.clone(), agent)
+        Project::new(self.store.clone(), self.project.clone(), self.folder.clone(), viewer)
     }
 
     /// For commands that no agent is allowed to run unasked. In a terminal, they ignore the rules.

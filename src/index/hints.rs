@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::resolve::{FileId, Resolved, Target, World};
-use crate::files::is_test;
-use crate::syntax::outline::Outline;
-use crate::syntax::references::{Mention, Role};
-use crate::text::Word;
+use crate::lang::files::is_test;
+use crate::resolve::{FileId, Resolved, Target, World};
+use crate::syntax::model::outline::Outline;
+use crate::syntax::model::references::{Mention, Role};
+use crate::util::hash::NameHash;
 
 const NAMES_IN_HINT: usize = 3;
 
@@ -50,7 +50,7 @@ pub(super) struct Adjacent {
     callees: Vec<Neighbour>,
     callers: Vec<Neighbour>,
     /// For each file that this one calls into, a hash of the callers that it gave it.
-    given: Vec<(Word, Word)>,
+    given: Vec<(NameHash, NameHash)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,7 +58,7 @@ struct Neighbour {
     /// The definition that has this neighbour.
     of: u32,
     /// The key of the neighbour's file.
-    file: Word,
+    file: NameHash,
     name: Box<str>,
 }
 
@@ -134,12 +134,12 @@ impl<'a> Update<'a> {
         if call.are_siblings { label.own_name() } else { &label.name }
     }
 
-    fn given(&self, calls: &Calls) -> Vec<(Word, Word)> {
+    fn given(&self, calls: &Calls) -> Vec<(NameHash, NameHash)> {
         let mut given = BTreeMap::new();
         for call in &calls.0 {
             let key = self.world.source(call.callee.file).key;
             let hash = given.entry(key).or_insert(key);
-            *hash = hash.numbered(call.callee.definition.into()).with(Word::of(self.name(call, call.caller)));
+            *hash = hash.with(call.callee.definition).with(NameHash::of(self.name(call, call.caller)));
         }
         given.into_iter().collect()
     }

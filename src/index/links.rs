@@ -5,11 +5,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::resolve::{FileId, Referent, Resolved, Target, World};
 use super::schema::shortened;
-use crate::syntax::outline::Outline;
-use crate::syntax::references::{Mentions, Role};
-use crate::text::Word;
+use crate::resolve::{FileId, Referent, Resolved, Target, World};
+use crate::syntax::model::outline::Outline;
+use crate::syntax::model::references::{Mentions, Role};
+use crate::util::hash::NameHash;
 
 #[derive(Serialize, Deserialize)]
 pub struct Links {
@@ -58,9 +58,9 @@ pub enum Key<'a> {
 impl Key<'_> {
     pub fn number(self) -> u64 {
         shortened(match self {
-            Self::Definition(path, index) => Word::of(path).numbered(index.into()),
-            Self::Mixin(path, index) => Word::of(path).numbered(index.into()).numbered(0),
-            Self::Name(name) => Word::of(name),
+            Self::Definition(path, index) => NameHash::of(path).with(index),
+            Self::Mixin(path, index) => NameHash::of(path).with(index).with(0_u64),
+            Self::Name(name) => NameHash::of(name),
         })
     }
 }

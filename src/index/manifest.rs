@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::resolve::{Offer, Stage};
 use super::walk::Stamp;
+use crate::lang::dialect::Dialect;
+use crate::resolve::{Offer, Stage};
 use crate::store;
-use crate::syntax::dialect::Dialect;
-use crate::text::Word;
+use crate::util::hash::ContentHash;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -21,7 +21,7 @@ pub struct Manifest {
 pub struct Seen {
     pub stamp: Option<Stamp>,
     /// `None` for a file that could not be read.
-    pub text: Option<Word>,
+    pub text: Option<ContentHash>,
     /// `None` for a file that is not in the index.
     pub dialect: Option<Dialect>,
     /// It is in one of the languages, but could not be parsed.
@@ -35,15 +35,15 @@ pub struct Seen {
 /// Of the records that depend on other files. Each is rewritten only when its digest changes.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Digests {
-    pub links: Option<Word>,
-    pub questions: Option<Word>,
-    pub neighbours: Option<Word>,
-    pub hints: Option<Word>,
+    pub links: Option<ContentHash>,
+    pub questions: Option<ContentHash>,
+    pub neighbours: Option<ContentHash>,
+    pub hints: Option<ContentHash>,
 }
 
 /// Each commit has its own, written before the commit is, so a reader never finds one without the other.
 fn path(folder: &Path, commit: &str) -> PathBuf {
-    folder.join("manifests").join(format!("{:x}", Word::of(commit).number()))
+    folder.join("manifests").join(format!("{:x}", ContentHash::of(commit)))
 }
 
 impl Manifest {

@@ -8,7 +8,6 @@ pub mod hints;
 pub mod links;
 mod manifest;
 mod relink;
-mod resolve;
 mod schema;
 pub mod scoring;
 pub mod search;

@@ -10,16 +10,17 @@ use tantivy::IndexWriter;
 use super::hints::{self, Calls};
 use super::links::Links;
 use super::manifest::{Digests, Manifest, Seen};
-use super::resolve::{self, FileId, Manifests, Offer, Source, Stage, World};
 use super::schema::{MENTIONS, QUESTIONS, Record, shortened};
 use super::snapshot::{DAMAGED, Snapshot};
+use crate::lang::dialect::Dialect;
+use crate::resolve::{self, FileId, Manifests, Offer, SourceFile, Stage, World};
 use crate::store::ProjectStore;
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::syntax::dialect::Dialect;
-use crate::syntax::outline::Outline;
-use crate::syntax::references::{Mentions, References};
-use crate::text::{self, Word};
-use crate::trace::trace;
+use crate::syntax::model::outline::Outline;
+use crate::syntax::model::references::{Mentions, References};
+use crate::util::hash::{ContentHash, NameHash};
+use crate::util::text;
+use crate::util::trace::trace;
 
 /// What a new parse gave. The two that only the file itself needs stay packed, as a cold build holds every file's.
 pub struct Parsed {
@@ -52,7 +53,7 @@ impl Linker<'_> {
         let sources = paths
             .iter()
             .zip(&seen)
-            .filter_map(|(path, it)| Some(Source::new(path, it.dialect?, fresh(path))))
+            .filter_map(|(path, it)| Some(SourceFile::new(path, it.dialect?, fresh(path))))
             .collect();
         let load = |path: &str| {
             self.stored(Record::References, path).expect("a checked index has each file's records")
@@ -76,7 +77,7 @@ impl Linker<'_> {
             calls.insert(file, made);
         }
         let gone: Vec<&str> =
-            self.changed.iter().copied().filter(|it| world.file_with(Word::of(it)).is_none()).collect();
+            self.changed.iter().copied().filter(|it| world.file_with(NameHash::of(it)).is_none()).collect();
         let update = hints::Update::of(&world, &calls, &gone, &|path| self.stored(Record::Neighbours, path));
         let rewrite = |&file: &FileId| {
             let (path, mut digests) = (paths[file as usize], seen[file as usize].digests);
@@ -110,7 +111,7 @@ impl Linker<'_> {
 
     /// The changed files, those that asked them something, and those of a language whose manifests changed.
     fn first_stale(&self, world: &World<'_>) -> Result<BTreeSet<FileId>> {
-        let now = |path: &str| world.file_with(Word::of(path));
+        let now = |path: &str| world.file_with(NameHash::of(path));
         let mut stale: BTreeSet<FileId> = self.changed.iter().filter_map(|path| now(path)).collect();
         let languages: BTreeSet<&str> =
             self.changed.iter().filter_map(|it| Some(Dialect::of_manifest(it)?.language_name())).collect();
@@ -130,12 +131,12 @@ impl Linker<'_> {
                 now(path).map(|file| world.references(file)),
             ))
         };
-        let keys: Vec<Vec<Word>> = self.changed.par_iter().map(changed_answers).collect::<Result<_>>()?;
+        let keys: Vec<Vec<NameHash>> = self.changed.par_iter().map(changed_answers).collect::<Result<_>>()?;
         stale.extend(self.askers(world, keys.concat()));
         Ok(stale)
     }
 
-    fn askers(&self, world: &World<'_>, mut questions: Vec<Word>) -> Vec<FileId> {
+    fn askers(&self, world: &World<'_>, mut questions: Vec<NameHash>) -> Vec<FileId> {
         questions.sort_unstable();
         questions.dedup();
         let askers = self.snapshot.map(|snapshot| snapshot.askers(&questions)).unwrap_or_default();
@@ -149,7 +150,7 @@ impl Linker<'_> {
         stage: Stage,
         stale: &BTreeSet<FileId>,
         seen: &mut [&mut Seen],
-    ) -> Vec<Word> {
+    ) -> Vec<NameHash> {
         let fresh: Vec<Vec<Offer>> = stale.par_iter().map(|&file| world.offers(stage, file)).collect();
         for (&file, offers) in stale.iter().zip(fresh) {
             seen[file as usize].offers[stage as usize] = offers;
@@ -167,7 +168,7 @@ impl Linker<'_> {
         for path in BTreeSet::from_iter(
             stale.iter().map(|&file| world.source(file).path).chain(self.changed.iter().copied()),
         ) {
-            let now = world.file_with(Word::of(path)).map(|file| &*seen[file as usize]);
+            let now = world.file_with(NameHash::of(path)).map(|file| &*seen[file as usize]);
             differing.extend(
                 all_offers(path, self.old.files.get(path)).symmetric_difference(&all_offers(path, now)),
             );
@@ -184,7 +185,7 @@ impl Linker<'_> {
         parsed: Option<&Parsed>,
     ) -> Result<(Digests, usize, Calls)> {
         let source = world.source(file);
-        let ((_, outline), mentions): ((Word, Outline), Mentions) = match parsed {
+        let ((_, outline), mentions): ((ContentHash, Outline), Mentions) = match parsed {
             Some(parsed) => (postcard::from_bytes(&parsed.outline)?, postcard::from_bytes(&parsed.mentions)?),
             None => self
                 .stored(Record::Outline, source.path)
@@ -209,12 +210,12 @@ impl Linker<'_> {
         &self,
         record: Record,
         path: &str,
-        digest: &mut Option<Word>,
+        digest: &mut Option<ContentHash>,
         data: &impl serde::Serialize,
         index: impl FnOnce(&mut tantivy::TantivyDocument),
     ) -> Result<()> {
         let bytes = postcard::to_stdvec(data)?;
-        let before = digest.replace(Word::of_bytes(&bytes));
+        let before = digest.replace(ContentHash::of_bytes(&bytes));
         if before != *digest {
             if before.is_some() {
                 self.writer.delete_term(record.term(path));

@@ -8,9 +8,9 @@ use tantivy::schema::{Field, INDEXED, IndexRecordOption, STORED, Schema, TextFie
 use tantivy::{TantivyDocument, Term, doc};
 
 use super::words;
-use crate::files::is_test;
-use crate::syntax::outline::{Kind, Outline, Region};
-use crate::text::Word;
+use crate::lang::files::is_test;
+use crate::syntax::model::outline::{Kind, Outline, Region};
+use crate::util::hash::NameHash;
 
 /// Raise this with any change to what is extracted or stored.
 const FORMAT: u32 = 7;
@@ -72,8 +72,8 @@ pub fn schema() -> Schema {
 
 /// A key as a term of [`MENTIONS`] or [`QUESTIONS`]. Half of the hash makes a dictionary that is smaller, and quicker to
 /// write. Where two keys share a term, a file is only read or resolved without need.
-pub fn shortened(key: Word) -> u64 {
-    key.number() >> 32
+pub fn shortened(key: NameHash) -> u64 {
+    u64::from(key) >> 32
 }
 
 /// An index made under any other is rebuilt.

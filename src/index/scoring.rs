@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::words;
-use crate::syntax::outline::{Outline, Region};
-use crate::text::{self, Word};
+use crate::syntax::model::outline::{Outline, Region};
+use crate::util::hash::TermHash;
+use crate::util::text;
 
 const MAX_QUERY_WORDS: usize = 96;
 /// BM25's k1: how soon more of one word stops counting.
@@ -76,14 +77,14 @@ pub fn query_words(query: &str) -> Vec<(String, f32)> {
 }
 
 /// The functions of one file with their scores, best first. It needs no index, and only the hashes of a query's words.
-pub fn rank_functions(outline: &Outline, text: &str, query: &[(Word, f32)]) -> Vec<(u32, f32)> {
+pub fn rank_functions(outline: &Outline, text: &str, query: &[(TermHash, f32)]) -> Vec<(u32, f32)> {
     let mut bodies: FxHashMap<Region, String> = FxHashMap::default();
     for (region, bytes) in outline.regions(text) {
         words::append(bodies.entry(region).or_default(), &text[bytes]);
     }
     let functions: Vec<u32> =
         outline.symbols().filter(|(_, it)| it.kind.is_function()).map(|it| it.0).collect();
-    let mut frequencies: FxHashMap<Word, FxHashMap<u32, f32>> =
+    let mut frequencies: FxHashMap<TermHash, FxHashMap<u32, f32>> =
         query.iter().map(|(word, _)| (*word, FxHashMap::default())).collect();
     for &index in &functions {
         let it = outline.definition(index);
@@ -95,14 +96,14 @@ pub fn rank_functions(outline: &Outline, text: &str, query: &[(Word, f32)]) -> V
         {
             let each = field.frequency(1, own.split_whitespace().count());
             for word in own.split_whitespace() {
-                if let Some(holders) = frequencies.get_mut(&Word::of(word)) {
+                if let Some(holders) = frequencies.get_mut(&TermHash::of(word)) {
                     *holders.entry(index).or_default() += each;
                 }
             }
         }
     }
     let score = |index: u32| {
-        let part = |(word, count): &(Word, f32)| {
+        let part = |(word, count): &(TermHash, f32)| {
             let holders = &frequencies[word];
             Some(count * rarity(holders.len(), functions.len()) * saturated(*holders.get(&index)?))
         };

@@ -13,7 +13,7 @@ use super::schema::{self, ABOUT, BARE_NAME, BODY, CODE_KEY, KEY, NAME, OWNER, PA
 use super::scoring::{Weights, query_words, rarity, saturated};
 use super::snapshot::{Address, Snapshot};
 use super::words;
-use crate::syntax::outline::Region;
+use crate::syntax::model::outline::Region;
 
 const MIN_TYPO_LETTERS: usize = 4;
 

@@ -14,8 +14,8 @@ use super::hints::Hint;
 use super::links::{Key, Links};
 use super::schema::{self, MENTIONS, QUESTIONS, Record};
 use crate::store::ProjectStore;
-use crate::syntax::outline::Outline;
-use crate::text::Word;
+use crate::syntax::model::outline::Outline;
+use crate::util::hash::{ContentHash, NameHash};
 
 const CACHED_BLOCKS: usize = 4;
 pub(super) const DAMAGED: &str = "the index is damaged. Run `press build --force`";
@@ -105,19 +105,22 @@ impl Snapshot {
     }
 
     /// The keys of the files whose resolving asked any of these questions.
-    pub(super) fn askers(&self, questions: &[Word]) -> Vec<Word> {
-        let term = |question: &Word| Term::from_field_u64(QUESTIONS, schema::shortened(*question));
+    pub(super) fn askers(&self, questions: &[NameHash]) -> Vec<NameHash> {
+        let term = |question: &NameHash| Term::from_field_u64(QUESTIONS, schema::shortened(*question));
         let addresses: BTreeSet<Address> = questions.iter().flat_map(|it| self.holding(&term(it))).collect();
-        addresses.into_iter().filter_map(|address| Some(self.data::<(Word, Word)>(address).ok()?.0)).collect()
+        addresses
+            .into_iter()
+            .filter_map(|address| Some(self.data::<(NameHash, NameHash)>(address).ok()?.0))
+            .collect()
     }
 
     /// With the hash of the text that it describes.
-    pub fn outline(&self, path: &str) -> Result<(Word, Outline)> {
+    pub fn outline(&self, path: &str) -> Result<(ContentHash, Outline)> {
         self.record(Record::Outline, path).context(DAMAGED)
     }
 
     /// Only if the indexed text has this hash.
-    pub fn outline_of(&self, path: &str, text: Word) -> Option<Outline> {
+    pub fn outline_of(&self, path: &str, text: ContentHash) -> Option<Outline> {
         self.outline(path).ok().filter(|(hash, _)| *hash == text).map(|(_, outline)| outline)
     }
 

@@ -17,11 +17,12 @@ use super::relink::{Linker, Parsed};
 use super::schema::{self, Record};
 use super::snapshot::Snapshot;
 use super::walk::{Found, Listing};
+use crate::lang::dialect::Dialect;
 use crate::store::ProjectStore;
 use crate::store::redact::mask;
-use crate::syntax::dialect::Dialect;
 use crate::syntax::{self, Facts, MAX_SOURCE_BYTES};
-use crate::text::{self, Word};
+use crate::util::hash::ContentHash;
+use crate::util::text;
 
 const WRITER_MEMORY_BYTES: usize = 40 << 20;
 pub const PARSE_TIME: Duration = Duration::from_secs(20);
@@ -42,7 +43,7 @@ impl<'a> Changes<'a> {
         let has_changed = |file: &&Found| {
             old.files.get(&file.path).is_none_or(|seen| {
                 (file.stamp.is_none() || seen.stamp != file.stamp)
-                    && read(project, &file.path).ok().map(|text| Word::of(&text)) != seen.text
+                    && read(project, &file.path).ok().map(|text| ContentHash::of(&text)) != seen.text
             })
         };
         let carry = |file: &Found| {
@@ -158,7 +159,7 @@ fn add_all(
 fn add(project: &ProjectStore, file: &Found, writer: &IndexWriter) -> Result<Added> {
     let path = &file.path;
     let text = read(project, path);
-    let seen = Seen { stamp: file.stamp, text: text.as_deref().ok().map(Word::of), ..Seen::default() };
+    let seen = Seen { stamp: file.stamp, text: text.as_deref().ok().map(ContentHash::of), ..Seen::default() };
     let mut added = Added { seen, parsed: None, warning: None };
     let Some(dialect) = Dialect::of(path, text.as_deref().unwrap_or_default()) else { return Ok(added) };
     let left_out = |mut added: Added, why: &dyn std::fmt::Display| {
@@ -183,7 +184,8 @@ fn add(project: &ProjectStore, file: &Found, writer: &IndexWriter) -> Result<Add
         bytes
     };
     let [outline_bytes, mentions] =
-        [postcard::to_stdvec(&(Word::of(&text), &outline))?, postcard::to_stdvec(&mentions)?].map(packed);
+        [postcard::to_stdvec(&(ContentHash::of(&text), &outline))?, postcard::to_stdvec(&mentions)?]
+            .map(packed);
     let records = [
         Record::Outline.holding(path, outline_bytes.clone()),
         Record::Mentions.holding(path, mentions.clone()),

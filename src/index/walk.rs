@@ -8,9 +8,9 @@ use std::time::SystemTime;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::files;
+use crate::lang::dialect::{Dialect, may_be_script};
+use crate::lang::files;
 use crate::store::{ProjectStore, canonical};
-use crate::syntax::dialect::{Dialect, may_be_script};
 
 const FIRST_LINE_BYTES: u64 = 256;
 /// Other people's code, in a project whose ignore files do not say so.

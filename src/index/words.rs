@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use frostem::{Algorithm, Stemmer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::text;
+use crate::util::text;
 
 /// A longer one is a hash or encoded data.
 const MAX_WORD_BYTES: usize = 40;

@@ -12,9 +12,9 @@ use rmcp::model::{CallToolRequestParams, InputRequest, InputRequiredResult, List
 use rmcp::service::RequestContext;
 use rmcp::{RoleServer, ServiceError};
 
-use crate::host::editors;
+use crate::agents::editors;
 use crate::store::{ProjectStore, canonical};
-use crate::text::echo;
+use crate::util::text::echo;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const REQUEST: &str = "roots";

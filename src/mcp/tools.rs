@@ -7,7 +7,7 @@ use rmcp::model::{JsonObject, MetaObject, Tool, ToolAnnotations};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::host;
+use crate::agents;
 use crate::query::{self, Answer, Code};
 
 /// Without it, Claude Code offers a tool only after a search for it.
@@ -63,7 +63,7 @@ impl Question {
 pub fn parse(tool: &str, mut arguments: JsonObject) -> Result<(Question, Option<String>)> {
     // Some models fill in every optional parameter.
     arguments.retain(|_, value| !value.is_null() && *value != "");
-    arguments.retain(|name, _| host::ALL.iter().all(|host| host.profile().added_argument != Some(name)));
+    arguments.retain(|name, _| agents::ALL.iter().all(|agent| agent.profile().added_argument != Some(name)));
     let root = arguments.remove("root").map(serde_json::from_value).transpose().context("bad `root`")?;
     let question = serde_json::from_value(json!({tool: arguments}));
     Ok((question.with_context(|| format!("bad call of `{tool}`"))?, root))

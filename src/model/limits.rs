@@ -1,8 +1,9 @@
 use anyhow::Result;
 
-use super::{Profile, Variables};
+use super::Profile;
+use crate::util::variables::Variables;
 
-/// For output that no host is known to limit, and for generated files.
+/// For output that no agent is known to limit, and for generated files.
 const DEFAULT_BUDGET_BYTES: usize = 32_768;
 
 /// The user's settings.
@@ -13,9 +14,9 @@ pub struct Limits {
     pub skeletons: bool,
     pub skeleton_min_bytes: usize,
     pub min_bytes: usize,
-    /// `None` leaves the cutting to the host.
+    /// `None` leaves the cutting to the agent.
     pub budget_bytes: Option<usize>,
-    /// `None` leaves it to the host's profile.
+    /// `None` leaves it to the agent's profile.
     pub exempt_tools: Option<String>,
 }
 
@@ -57,8 +58,8 @@ impl Limits {
         self.budget_bytes.unwrap_or(DEFAULT_BUDGET_BYTES)
     }
 
-    pub fn exempts(&self, tool: &str, host: &Profile) -> bool {
-        let globs = self.exempt_tools.as_deref().unwrap_or(host.exempt_tools);
-        crate::text::fits_any(globs.split(',').map(str::trim), tool)
+    pub fn exempts(&self, tool: &str, agent: &Profile) -> bool {
+        let globs = self.exempt_tools.as_deref().unwrap_or(agent.exempt_tools);
+        crate::util::text::fits_any(globs.split(',').map(str::trim), tool)
     }
 }

@@ -1,16 +1,14 @@
-//! The words that every layer shares. None of them belongs to one host.
+//! The words that every layer shares. None of them belongs to one agent.
 
 mod limits;
 mod profile;
 mod refusal;
-mod variables;
 
 use std::path::PathBuf;
 
 pub use limits::Limits;
 pub use profile::Profile;
 pub use refusal::Refusal;
-pub use variables::{Variables, is_off};
 
 /// The most that is read of a hook's payload, a saved result or a command under `press run`.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
@@ -19,7 +17,7 @@ pub const MAX_TEXT_BYTES: usize = 32 << 20;
 #[derive(Clone, Debug, Default)]
 pub struct Context {
     pub session: String,
-    pub agent: String,
+    pub subagent: String,
 }
 
 pub enum Event {
@@ -39,30 +37,30 @@ pub enum Event {
 pub struct Call {
     pub id: String,
     pub tool: String,
-    pub source: Source,
-    /// All of it that is to be had, even where the host would cut it.
+    pub action: Action,
+    /// All of it that is to be had, even where the agent would cut it.
     pub text: String,
     pub status: Status,
-    /// What the host would send instead, when it has saved an oversized text to a file.
+    /// What the agent would send instead, when it has saved an oversized text to a file.
     pub preview: Option<String>,
     /// The file that has all of it, or that an unfinished command goes on writing to.
     pub saved_to: Option<PathBuf>,
-    /// The host has dropped a part of it for good, and `text` is the rest.
+    /// The agent has dropped a part of it for good, and `text` is the rest.
     pub is_truncated: bool,
-    /// No host is known to limit this result, so press keeps it to a budget of its own.
+    /// No agent is known to limit this result, so press keeps it to a budget of its own.
     pub is_unlimited: bool,
-    /// Why the host rules out a replacement.
+    /// Why the agent rules out a replacement.
     pub fixed: Option<Refusal>,
 }
 
 impl Call {
-    /// A success that the host would send whole.
-    pub fn new(tool: &str, source: Source, text: String) -> Self {
+    /// A success that the agent would send whole.
+    pub fn new(tool: &str, action: Action, text: String) -> Self {
         let (id, tool, status) = (String::new(), tool.into(), Status::Succeeded);
         Self {
             id,
             tool,
-            source,
+            action,
             text,
             status,
             preview: None,
@@ -73,21 +71,21 @@ impl Call {
         }
     }
 
-    /// What a command that press ran has printed. `host` is the one that will read it, if any will.
+    /// What a command that press ran has printed. `agent` is the one that will read it, if any will.
     pub fn of_output(
         tool: &str,
         command: String,
         output: &[u8],
         status: Status,
-        host: Option<&Profile>,
+        agent: Option<&Profile>,
     ) -> Self {
         let text = String::from_utf8_lossy(output).into_owned();
         Self {
             status,
-            preview: host.and_then(|host| host.cut(&text, status)).map(str::to_owned),
-            is_unlimited: host.is_none(),
+            preview: agent.and_then(|agent| agent.cut(&text, status)).map(str::to_owned),
+            is_unlimited: agent.is_none(),
             fixed: str::from_utf8(output).is_err().then_some(Refusal::NotText),
-            ..Self::new(tool, Source::Command(command), text)
+            ..Self::new(tool, Action::Command(command), text)
         }
     }
 }
@@ -101,7 +99,7 @@ pub enum Status {
 }
 
 /// What made a result.
-pub enum Source {
+pub enum Action {
     File {
         path: PathBuf,
         extent: Extent,
@@ -125,7 +123,7 @@ pub enum Extent {
     Whole,
     FirstPage,
     Range,
-    /// No text: the host says that the model has it already.
+    /// No text: the agent says that the model has it already.
     Unchanged,
 }
 

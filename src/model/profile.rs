@@ -1,6 +1,6 @@
 use super::Status;
 
-/// What press must know of a host to choose and word a reply. `host/` has one for each.
+/// What press must know of an agent to choose and word a reply. `agents/` has one for each.
 pub struct Profile {
     /// As `--host` takes it, which is also the name of its program.
     pub id: &'static str,
@@ -49,7 +49,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// For a host that sends this much of any command's output, and has no other limit.
+    /// For an agent that sends this much of any command's output, and has no other limit.
     pub const fn cutting_at(bytes: usize) -> Self {
         Self {
             id: "",
@@ -86,13 +86,13 @@ impl Profile {
             && !self.altered_texts.iter().any(|text| view.contains(text))
     }
 
-    /// The start of a text that the host would give as its preview.
+    /// The start of a text that the agent would give as its preview.
     pub fn preview<'a>(&self, text: &'a str) -> &'a str {
         let start = first_characters(text, self.preview_length);
         start.rfind('\n').filter(|end| *end > start.len() / 2).map_or(start, |end| &start[..end])
     }
 
-    /// As much of a command's output as the host would send, if that is not all of it.
+    /// As much of a command's output as the agent would send, if that is not all of it.
     pub fn cut<'a>(&self, output: &'a str, status: Status) -> Option<&'a str> {
         if status == Status::Succeeded && !self.keeps_end {
             return (output.len() > self.max_output_bytes).then(|| self.preview(output));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-/// Whom press is working for. `host/` knows each agent's settings.
-pub trait Agent {
+/// Whom press is working for. `agents/` knows each agent's settings.
+pub trait Viewer {
     /// Tells the results that this session has had from those of others.
     fn session(&self) -> Option<String>;
     /// An error where it has rules that cannot be read.
@@ -18,7 +18,7 @@ pub trait Agent {
 /// The user, whom no rule binds.
 pub struct Owner;
 
-impl Agent for Owner {
+impl Viewer for Owner {
     fn session(&self) -> Option<String> {
         None
     }

@@ -1,7 +1,8 @@
 //! An indexed file that may be read, and its text.
 
-use crate::syntax::outline::Outline;
-use crate::text::{self, Word};
+use crate::syntax::model::outline::Outline;
+use crate::util::hash::ContentHash;
+use crate::util::text;
 
 /// Only [`super::Index`] can make one, so to hold one is to have passed the rules.
 pub struct File {
@@ -9,7 +10,7 @@ pub struct File {
     pub outline: Outline,
     pub is_test: bool,
     /// Of the text that the outline describes.
-    pub(super) hash: Word,
+    pub(super) hash: ContentHash,
 }
 
 /// A file's text, by line.

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use super::Index;
 use crate::index::is_source_path;
-use crate::text::{self, echo};
+use crate::util::text::{self, echo};
 
 /// The files that differ from a commit.
 pub struct Changed {

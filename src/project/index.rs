@@ -10,15 +10,16 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Access, Barrier, File, Text};
-use crate::files;
 use crate::index::hints::Hint;
 use crate::index::links::{Key, Link, Links};
 use crate::index::scoring::Weights;
 use crate::index::search::Ranking;
 use crate::index::{Address, Current};
+use crate::lang::files;
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::syntax::outline::Region;
-use crate::text::{self, Word, whole_words};
+use crate::syntax::model::outline::Region;
+use crate::util::hash::ContentHash;
+use crate::util::text::{self, whole_words};
 
 const FILES_WORTH_THREADS: usize = 16;
 
@@ -173,7 +174,8 @@ impl Index {
             return Ok(text.clone());
         }
         let now = text::read(&self.root.join(&file.path), MAX_SOURCE_BYTES).ok();
-        let text = now.filter(|text| Word::of(text) == file.hash).ok_or(FileChanged(file.path.clone()))?;
+        let text =
+            now.filter(|text| ContentHash::of(text) == file.hash).ok_or(FileChanged(file.path.clone()))?;
         Ok(self.texts.borrow_mut().entry(file.path.clone()).or_insert(Rc::new(Text::new(text))).clone())
     }
 

@@ -18,8 +18,8 @@ use anyhow::{Result, anyhow};
 
 use crate::store::log::Entry;
 use crate::store::{ProjectStore, Store};
-use crate::text;
-pub use access::{Access, Agent, Barrier, Folders, Owner, Rule};
+use crate::util::text;
+pub use access::{Access, Barrier, Folders, Owner, Rule, Viewer};
 pub use file::{File, Text};
 pub use git::Changed;
 pub use index::{FileChanged, Index};
@@ -31,14 +31,14 @@ pub struct Project {
     stored: ProjectStore,
     /// Where relative paths start.
     folder: PathBuf,
-    agent: Box<dyn Agent>,
+    viewer: Box<dyn Viewer>,
     /// Loaded when first needed, which in most calls of the hook is never.
     access: OnceCell<Result<Rc<Access>, String>>,
 }
 
 impl Project {
-    pub fn new(store: Store, stored: ProjectStore, folder: PathBuf, agent: Box<dyn Agent>) -> Self {
-        Self { store, stored, folder, agent, access: OnceCell::new() }
+    pub fn new(store: Store, stored: ProjectStore, folder: PathBuf, viewer: Box<dyn Viewer>) -> Self {
+        Self { store, stored, folder, viewer, access: OnceCell::new() }
     }
 
     pub fn root(&self) -> &Path {
@@ -64,7 +64,7 @@ impl Project {
 
     /// An error where the agent has rules that cannot be read.
     fn access(&self) -> Result<Rc<Access>> {
-        let load = || self.agent.access().map(Rc::new).map_err(|error| format!("{error:#}"));
+        let load = || self.viewer.access().map(Rc::new).map_err(|error| format!("{error:#}"));
         self.access.get_or_init(load).clone().map_err(|error| anyhow!(error))
     }
 
@@ -73,14 +73,14 @@ impl Project {
         self.access().is_ok_and(|access| access.barrier(file).is_none())
     }
 
-    /// For a file that the host has let this session read, wherever it lies.
+    /// For a file that the agent has let this session read, wherever it lies.
     pub fn may_read_again(&self, file: &Path) -> bool {
         self.access().is_ok_and(|access| access.barrier(file).is_none_or(|it| it == Barrier::Outside))
     }
 
     /// The name of a hook that may take something out of this tool's results.
     pub fn other_hook(&self, tool: &str, command: Option<&str>) -> Result<Option<String>> {
-        self.agent.other_hook(tool, command)
+        self.viewer.other_hook(tool, command)
     }
 
     /// The index of the files as they are now.
@@ -97,7 +97,7 @@ impl Project {
         }
     }
 
-    /// All of a file that the host has let this session read.
+    /// All of a file that the agent has let this session read.
     pub fn read_again(&self, file: &Path, most_bytes: usize) -> Result<String> {
         if self.may_read_again(file) {
             Ok(text::read(file, most_bytes)?)

@@ -7,7 +7,7 @@ use crate::index::DEPENDENCY_FOLDERS;
 use crate::shell::{self, Paths, Program, Role};
 use crate::store::{self, canonical};
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::text::{self, fits_any, leading_number};
+use crate::util::text::{self, fits_any, leading_number};
 
 /// A shorter line may be in two files by chance.
 const MIN_TELLING_LINE_BYTES: usize = 12;
@@ -31,7 +31,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// `folder` is where the line started or where it ended: hosts differ in which they report.
+    /// `folder` is where the line started or where it ended: agents differ in which they report.
     pub fn of_command(line: &str, folder: &Path, root: &Path) -> Self {
         let mut origin = Self { folders: [folder.to_owned()].into(), ..Self::default() };
         let Some(programs) = shell::programs(line) else {

@@ -7,11 +7,11 @@ use std::time::Instant;
 use super::Project;
 use crate::index::Snapshot;
 use crate::index::hints::Hint;
+use crate::lang::dialect::Dialect;
 use crate::model::Refusal;
 use crate::syntax;
-use crate::syntax::dialect::Dialect;
-use crate::syntax::outline::Outline;
-use crate::text::Word;
+use crate::syntax::model::outline::Outline;
+use crate::util::hash::ContentHash;
 
 /// An outline tells nothing that its text does not. Hints tell of other files, so the rules apply to them.
 pub struct Outlines<'p> {
@@ -53,7 +53,7 @@ impl Outlines<'_> {
         let lookup = std::panic::AssertUnwindSafe(|| {
             let index = self.index.get_or_init(|| Snapshot::open(&self.project.stored).ok()).as_ref()?;
             let path = self.project.relative(file);
-            let outline = index.outline_of(&path, Word::of(text))?;
+            let outline = index.outline_of(&path, ContentHash::of(text))?;
             Some(SourceFacts {
                 outline,
                 hints: with_hints.then(|| index.hints(&path)).flatten().unwrap_or_default(),

@@ -10,7 +10,7 @@ use super::origin::{Lines, Origin, files_below};
 use super::{Access, Barrier, Project};
 use crate::store::log::{Entry, Outcome};
 use crate::store::{ProjectStore, canonical};
-use crate::text::Word;
+use crate::util::hash::IdHash;
 
 /// How far back a `press last` is taken to reach.
 const LATEST_ROWS: usize = 10;
@@ -24,7 +24,7 @@ impl Project {
 
     /// Adds to a result's row what a later recall must know of where it came from.
     pub fn sign(&self, row: &mut Entry) {
-        row.session = self.agent.session().as_deref().map(session_key);
+        row.session = self.viewer.session().as_deref().map(session_key);
         let folder = canonical(&self.folder);
         row.folder = (folder != self.stored.root).then(|| self.relative(&folder));
         if let Some(line) = row.command.as_deref().filter(|line| Entry::is_too_long(line)) {
@@ -62,7 +62,7 @@ impl Project {
     }
 
     fn recall_barrier(&self, root: &Path, row: &Entry, text: &str) -> Result<Option<Barrier>> {
-        let (access, session) = (self.access()?, self.agent.session().as_deref().map(session_key));
+        let (access, session) = (self.access()?, self.viewer.session().as_deref().map(session_key));
         let of_row = |row: &Entry, text: &str| {
             barrier(&access, root, row, text, row.session.is_some() && row.session == session)
         };
@@ -101,10 +101,10 @@ impl Project {
 
 /// The log holds no session's own id.
 fn session_key(session: &str) -> String {
-    format!("{:x}", Word::of(session).number())
+    format!("{:x}", IdHash::of(session))
 }
 
-/// `root` is that of the project whose log has the row. `is_own` says that the host has let this very session have
+/// `root` is that of the project whose log has the row. `is_own` says that the agent has let this very session have
 /// the result, so that only a rule can take it back.
 fn barrier(access: &Access, root: &Path, row: &Entry, text: &str, is_own: bool) -> Option<Barrier> {
     let applying = |barrier: Option<Barrier>| barrier.filter(|it| !(is_own && *it == Barrier::Outside));

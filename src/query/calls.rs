@@ -9,9 +9,9 @@ use super::code::Code;
 use super::grouped;
 use super::symbol::Symbol;
 use super::usage::Use;
-use crate::syntax::outline::{Kind, Region};
-use crate::syntax::references::Role;
-use crate::text::counted;
+use crate::syntax::model::outline::{Kind, Region};
+use crate::syntax::model::references::Role;
+use crate::util::text::counted;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {

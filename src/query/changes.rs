@@ -10,12 +10,13 @@ use rustc_hash::FxHashMap;
 use super::code::Code;
 use super::symbol::Symbol;
 use crate::index::PARSE_TIME;
+use crate::lang::dialect::Dialect;
 use crate::project::Changed;
 use crate::store::redact::mask;
 use crate::syntax;
-use crate::syntax::dialect::Dialect;
-use crate::syntax::outline::{Kind, Outline, Region};
-use crate::text::{self, Word};
+use crate::syntax::model::outline::{Kind, Outline, Region};
+use crate::util::hash::ContentHash;
+use crate::util::text;
 
 #[derive(Default)]
 pub struct Changes {
@@ -48,7 +49,7 @@ pub enum Standing {
 struct Version {
     region: Region,
     name: String,
-    text: Word,
+    text: ContentHash,
 }
 
 /// A line belongs to each innermost region on it. Blank lines between members count for nothing.
@@ -84,7 +85,7 @@ fn versions(outline: &Outline, text: &str) -> Vec<Version> {
         let own = own.map(|line| line.trim_end()).filter(|line| !line.is_empty() || !has_neighbours);
         // A function that loses a nested one has changed, though none of its own lines has.
         let nested = nested_names.get(&region).into_iter().flatten().copied();
-        let text = own.chain(nested).map(Word::of).fold(Word::of(""), Word::with);
+        let text = own.chain(nested).map(ContentHash::of).fold(ContentHash::of(""), ContentHash::with);
         let name = match region {
             Region::Definition(index) if outline.definition(index).kind == Kind::Impl => {
                 outline.definition(index).signature.clone()
@@ -98,8 +99,8 @@ fn versions(outline: &Outline, text: &str) -> Vec<Version> {
     spans.into_iter().map(version).collect()
 }
 
-fn by_name(versions: &[Version]) -> FxHashMap<&str, Vec<Word>> {
-    let mut texts: FxHashMap<&str, Vec<Word>> = FxHashMap::default();
+fn by_name(versions: &[Version]) -> FxHashMap<&str, Vec<ContentHash>> {
+    let mut texts: FxHashMap<&str, Vec<ContentHash>> = FxHashMap::default();
     versions.iter().for_each(|it| texts.entry(&it.name).or_default().push(it.text));
     texts
 }

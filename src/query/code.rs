@@ -10,8 +10,8 @@ use super::{Audience, some_of, tally};
 use crate::index::Address;
 use crate::index::links::Links;
 use crate::project::{File, FileChanged, Index, Project, Text};
-use crate::syntax::outline::Region;
-use crate::text::counted;
+use crate::syntax::model::outline::Region;
+use crate::util::text::counted;
 
 const LANGUAGES_NAMED: usize = 4;
 /// A file may change between the update of the index and the reading of its text.

@@ -10,8 +10,8 @@ use super::lookup::Named;
 use super::relevance::{self, Relevance, Relevant};
 use super::symbol::Symbol;
 use super::{Answer, Audience, grouped, note_lines, note_rows, some_of, window};
-use crate::syntax::outline::Region;
-use crate::tokens::estimate;
+use crate::syntax::model::outline::Region;
+use crate::util::tokens::estimate;
 
 pub const DEFAULT_TOKENS: usize = 3000;
 /// The rest of the budget is for names.
@@ -129,7 +129,7 @@ pub fn explore(code: &Code, query: &str, tokens: usize, numbered: bool) -> Resul
 }
 
 impl Exploration {
-    /// A text's share of the tokens, or of the host's limit if that is larger.
+    /// A text's share of the tokens, or of the agent's limit if that is larger.
     fn cost(&self, text: &str) -> usize {
         estimate(text).max((text.len() * self.tokens).div_ceil(self.audience.max_bytes()))
     }

@@ -8,7 +8,7 @@ use super::symbol::Symbol;
 use crate::index::Address;
 use crate::index::scoring::Weights;
 use crate::index::words::bare_name;
-use crate::syntax::outline::Kind;
+use crate::syntax::model::outline::Kind;
 
 /// A name says most here, as it is a name that is wanted.
 const WEIGHTS: Weights = Weights { name: 6.0, owner: 1.0, path: 0.5, about: 1.5, body: 0.2 };

@@ -13,10 +13,10 @@ use super::reach::Impact;
 use super::some_of;
 use super::symbol::Symbol;
 use super::usage::Use;
-use crate::files;
-use crate::syntax::outline::{Kind, Region};
-use crate::syntax::references::Role;
-use crate::text::counted;
+use crate::lang::files;
+use crate::syntax::model::outline::{Kind, Region};
+use crate::syntax::model::references::Role;
+use crate::util::text::counted;
 
 const UNRESOLVED_NAMED: usize = 6;
 

@@ -12,12 +12,12 @@ use rustc_hash::FxHashSet;
 use super::code::Code;
 use super::symbol::Symbol;
 use super::{Audience, MAX_BASES, find, grouped, some_of};
+use crate::lang::dialect::Dialect;
 use crate::project::File;
 use crate::store::canonical;
-use crate::syntax::dialect::Dialect;
-use crate::syntax::outline::{Definition, Kind, Region};
-use crate::syntax::references::Role;
-use crate::text::{counted, echo, is_word_part, terms};
+use crate::syntax::model::outline::{Definition, Kind, Region};
+use crate::syntax::model::references::Role;
+use crate::util::text::{counted, echo, is_word_part, terms};
 
 const CANDIDATES_LISTED: usize = 10;
 const NEAREST_LISTED: usize = 5;

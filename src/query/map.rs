@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::code::Code;
 use super::symbol::Symbol;
-use crate::files;
-use crate::syntax::outline::Region;
-use crate::syntax::references::Role;
-use crate::text::counted;
-use crate::tokens::estimate;
+use crate::lang::files;
+use crate::syntax::model::outline::Region;
+use crate::syntax::model::references::Role;
+use crate::util::text::counted;
+use crate::util::tokens::estimate;
 
 /// Leaves room for the estimate's error.
 const BUDGET_PERCENT: usize = 88;

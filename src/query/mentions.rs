@@ -9,10 +9,10 @@ use super::lookup::as_used;
 use super::symbol::Symbol;
 use super::usage::Use;
 use super::{some_of, tally};
-use crate::files;
 use crate::index::links::Dispatch;
-use crate::syntax::references::Role;
-use crate::text::{counted, echo, whole_words};
+use crate::lang::files;
+use crate::syntax::model::references::Role;
+use crate::util::text::{counted, echo, whole_words};
 
 const EXTENSIONS_NAMED: usize = 6;
 

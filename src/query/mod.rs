@@ -24,8 +24,8 @@ mod window;
 
 use serde_json::{Value, json};
 
-use crate::groups::grouped;
-use crate::text::counted;
+use crate::util::groups::grouped;
+use crate::util::text::counted;
 pub use audience::Audience;
 pub use code::{Code, ask, unindexed_languages};
 pub use symbol::{Symbol, definition_row};

@@ -1,4 +1,4 @@
-//! The answer of `press uses`: lists of places, as text within the host's limit and as rows.
+//! The answer of `press uses`: lists of places, as text within the agent's limit and as rows.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use super::symbol::Symbol;
 use super::usage::Use;
 use super::{Answer, Audience, grouped, note_lines, note_rows, within};
 use crate::project::Text;
-use crate::text::counted;
+use crate::util::text::counted;
 
 const MAX_LINE_BYTES: usize = 400;
 /// Of the limit, for the files that get only line numbers or a count.

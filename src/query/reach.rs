@@ -7,11 +7,11 @@ use super::changes::Changes;
 use super::symbol::Symbol;
 use super::usage::Use;
 use super::{Answer, Audience, grouped, note_lines, note_rows, some_of};
-use crate::files;
-use crate::syntax::outline::{Kind, Region};
-use crate::text::{counted, file_name};
+use crate::lang::files;
+use crate::syntax::model::outline::{Kind, Region};
+use crate::util::text::{counted, file_name};
 
-/// A list's share of the text, in bytes. Far less than the host allows, as a wide reach is not read.
+/// A list's share of the text, in bytes. Far less than the agent allows, as a wide reach is not read.
 #[derive(Clone, Copy)]
 struct Share {
     total: usize,

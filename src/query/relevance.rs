@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::Code;
 use super::symbol::Symbol;
-use crate::files;
 use crate::index::scoring::BY_DESCRIPTION;
 use crate::index::search::QueryWord;
-use crate::syntax::outline::{Kind, Region};
-use crate::syntax::references::Role;
-use crate::text;
+use crate::lang::files;
+use crate::syntax::model::outline::{Kind, Region};
+use crate::syntax::model::references::Role;
+use crate::util::text;
 
 /// Only so many are weighed again with what the graph knows.
 const CANDIDATES: usize = 120;

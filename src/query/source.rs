@@ -12,9 +12,9 @@ use super::symbol::Symbol;
 use super::usage::Use;
 use super::{Answer, Audience, note_lines, note_rows, some_of, within};
 use crate::project::File;
-use crate::syntax::outline::{Kind, Region};
-use crate::text::{self, counted, echo, whole_words};
-use crate::view::skeleton;
+use crate::shorten::skeleton;
+use crate::syntax::model::outline::{Kind, Region};
+use crate::util::text::{self, counted, echo, whole_words};
 
 /// More definitions of one name than this are listed, and not printed.
 const MATCHES_PRINTED: usize = 4;

@@ -7,12 +7,12 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use crate::files;
 use crate::index::links::{Link, Links};
+use crate::lang::dialect::Dialect;
+use crate::lang::files;
+use crate::lang::language::Language;
 use crate::project::File;
-use crate::syntax::dialect::Dialect;
-use crate::syntax::language::Language;
-use crate::syntax::outline::{Definition, Kind, Outline, Region};
+use crate::syntax::model::outline::{Definition, Kind, Outline, Region};
 
 /// A definition, a titled block or the code at the top of a file.
 #[derive(Clone)]

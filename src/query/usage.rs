@@ -12,9 +12,9 @@ use super::symbol::Symbol;
 use super::{Audience, MAX_BASES, grouped, some_of};
 use crate::index::links::{Dispatch, Key, Link, Links};
 use crate::project::File;
-use crate::syntax::outline::Kind;
-use crate::syntax::references::Role;
-use crate::text::counted;
+use crate::syntax::model::outline::Kind;
+use crate::syntax::model::references::Role;
+use crate::util::text::counted;
 
 const USERS_NAMED: usize = 5;
 const LINES_NAMED: usize = 4;

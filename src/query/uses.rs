@@ -13,9 +13,9 @@ use super::places::{Section, Status, Uses};
 use super::symbol::Symbol;
 use super::usage::Use;
 use super::{Answer, grouped, some_of};
-use crate::syntax::outline::Kind;
-use crate::syntax::references::Role;
-use crate::text::{counted, echo, is_word_part};
+use crate::syntax::model::outline::Kind;
+use crate::syntax::model::references::Role;
+use crate::util::text::{counted, echo, is_word_part};
 
 /// With more definitions of the name than this, the asker has to choose.
 const MAX_DEFINITIONS: usize = 3;

@@ -8,7 +8,7 @@ use super::symbol::Symbol;
 use crate::index::search::QueryWord;
 use crate::index::words;
 use crate::project::Text;
-use crate::syntax::outline::{Kind, Region};
+use crate::syntax::model::outline::{Kind, Region};
 
 /// Sizes count only the lines of substance.
 const FUNCTION_LINES: usize = 32;

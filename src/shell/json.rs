@@ -2,7 +2,7 @@
 
 use super::Program;
 use super::known::PROGRAMS;
-use crate::text::{fits_any, terms};
+use crate::util::text::{fits_any, terms};
 
 /// Whether some source turns values into JSON.
 pub fn writes_json(source: &str) -> bool {

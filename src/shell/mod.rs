@@ -9,7 +9,7 @@ mod search;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::text::{self, file_name};
+use crate::util::text::{self, file_name};
 use arguments::is_flag;
 pub use json::writes_json;
 use known::PROGRAMS;

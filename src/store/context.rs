@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::cap::on_disk;
 use super::{Store, append_record, records};
 use crate::model::Context;
-use crate::text::Word;
+use crate::util::hash::{IdHash, PathHash, TermHash, hash_type};
 
 const FACTS: &str = "facts";
 const SEEN: &str = "seen";
@@ -39,7 +39,7 @@ pub enum Fact<'a> {
     GivenAnyOutline,
     /// It has had a skeleton or an outline of a file with this line, which the file keeps when it is moved.
     GivenPartOf(&'a str),
-    /// The host saved a recall or a re-read to this file, and sent only its start.
+    /// The agent saved a recall or a re-read to this file, and sent only its start.
     HoldsRecall(&'a Path),
     SearchedFor(&'a str),
     /// The call with this id.
@@ -55,26 +55,35 @@ pub enum Fact<'a> {
     Follows(&'a Path),
 }
 
+hash_type! {
+    struct FactHash;
+}
+
+hash_type! {
+    /// Something that a context has seen, such as a line between its neighbours. `hook/guard/marks.rs` makes them.
+    pub struct Mark;
+}
+
 /// Each with its latest place in the record.
-pub struct Facts(FxHashMap<Word, usize>);
+pub struct Facts(FxHashMap<FactHash, usize>);
 
 /// Lines that the model has received.
 #[derive(Serialize, Deserialize)]
 pub struct Sighting {
     /// The file that they are from, if that is known.
-    pub file: Option<Word>,
-    pub marks: Vec<Word>,
+    pub file: Option<PathHash>,
+    pub marks: Vec<Mark>,
     /// The id of the call that brought them.
     #[serde(deserialize_with = "super::added_field")]
-    pub call: Option<Word>,
+    pub call: Option<IdHash>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Prompt {
-    pub identifiers: Vec<Word>,
-    pub terms: Vec<Word>,
+    pub identifiers: Vec<TermHash>,
+    pub terms: Vec<TermHash>,
     /// The words that code is ranked by, each with how much it counts.
-    pub query: Vec<(Word, f32)>,
+    pub query: Vec<(TermHash, f32)>,
     pub review: Review,
 }
 
@@ -88,11 +97,11 @@ pub enum Review {
 
 impl Store {
     pub fn memory(&self, context: &Context) -> Memory {
-        let file = |agent: &str| {
-            let name = blake3::hash(format!("{}\n{agent}", context.session).as_bytes()).to_hex();
+        let file = |subagent: &str| {
+            let name = blake3::hash(format!("{}\n{subagent}", context.session).as_bytes()).to_hex();
             self.folder.join("contexts").join(&name[..24])
         };
-        Memory { store: self.clone(), own: file(&context.agent), session: file("") }
+        Memory { store: self.clone(), own: file(&context.subagent), session: file("") }
     }
 
     /// What the hook has recorded of the client with this process id.
@@ -132,7 +141,7 @@ enum Tag {
 }
 
 impl Fact<'_> {
-    fn word(&self) -> Word {
+    fn hash(&self) -> FactHash {
         let (tag, subject) = match *self {
             Self::Touched(path) => (Tag::Touched, path.to_string_lossy()),
             Self::GivenSkeleton(path) => (Tag::GivenSkeleton, path.to_string_lossy()),
@@ -151,7 +160,7 @@ impl Fact<'_> {
             Self::ReadBackOnce => (Tag::ReadBackOnce, "".into()),
             Self::ReadBackTwice => (Tag::ReadBackTwice, "".into()),
         };
-        Word::of(&subject).numbered(tag as u64)
+        FactHash::of(&subject).with(tag as u64)
     }
 }
 
@@ -159,7 +168,7 @@ impl Facts {
     pub fn has(&self, fact: Fact<'_>) -> bool {
         // A compaction takes the text of every file out of the context.
         let is_about_text = matches!(fact, Fact::Touched(_) | Fact::GivenWhole(_));
-        self.0.get(&fact.word()) > self.0.get(&Fact::Compacted.word()).filter(|_| is_about_text)
+        self.0.get(&fact.hash()) > self.0.get(&Fact::Compacted.hash()).filter(|_| is_about_text)
     }
 
     pub fn has_only_skeleton(&self, file: &Path) -> bool {
@@ -171,8 +180,8 @@ impl Facts {
 
 impl Memory {
     pub fn note<'a>(&self, facts: impl IntoIterator<Item = Fact<'a>>) -> io::Result<()> {
-        let words: Vec<Word> = facts.into_iter().map(|fact| fact.word()).collect();
-        append_record(&self.own.with_extension(FACTS), &words)
+        let hashes: Vec<FactHash> = facts.into_iter().map(|fact| fact.hash()).collect();
+        append_record(&self.own.with_extension(FACTS), &hashes)
     }
 
     /// Other facts come with a stashed text, which keeps the cap in check. This one may be all that a context leaves.
@@ -182,12 +191,18 @@ impl Memory {
     }
 
     pub fn facts(&self) -> Facts {
-        Facts(records::<Vec<Word>>(&self.own.with_extension(FACTS)).into_iter().flatten().zip(0..).collect())
+        Facts(
+            records::<Vec<FactHash>>(&self.own.with_extension(FACTS))
+                .into_iter()
+                .flatten()
+                .zip(0..)
+                .collect(),
+        )
     }
 
     pub fn note_sighting(&self, sighting: &Sighting) -> io::Result<()> {
         let path = self.own.with_extension(SEEN);
-        self.store.reserve((sighting.marks.len() as u64 + 4) * size_of::<Word>() as u64)?;
+        self.store.reserve((sighting.marks.len() as u64 + 4) * size_of::<Mark>() as u64)?;
         append_record(&path, sighting)?;
         // A file in use is never the oldest, so the cap alone would not stop one long context from filling the store.
         if path.metadata()?.len() > self.store.cap_bytes / SIGHTINGS_SHARE {

@@ -10,9 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use super::redact::redact_command;
 use super::{DAY, ProjectStore, Store, appender, entries};
-use crate::text::abbreviate;
-use crate::trace::trace;
+use crate::util::text::abbreviate;
+use crate::util::trace::trace;
 
+/// The `tool` of a row that `press run` wrote.
+pub const RUN_TOOL: &str = "run";
+/// The `tool` of a row that `press shell` wrote.
+pub const SHELL_TOOL: &str = "shell";
 pub const KEPT_FOR: Duration = DAY.saturating_mul(90);
 const MAX_SUBJECT_BYTES: usize = 1000;
 
@@ -48,7 +52,7 @@ pub struct Entry {
     /// How many of the rows before it are those of a `press run` in this same call.
     #[serde(skip_serializing_if = "is_zero")]
     pub runs: usize,
-    /// What the host would have sent with no hook.
+    /// What the agent would have sent with no hook.
     pub bytes_before: usize,
     pub bytes_after: usize,
     pub tokens_before: usize,

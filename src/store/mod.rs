@@ -17,7 +17,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use anyhow::{Context as _, Result, bail};
 use etcetera::BaseStrategy;
 
-use crate::model::Variables;
+use crate::util::variables::Variables;
 
 const FORMAT: u32 = 1;
 const DEFAULT_CAP_MB: u64 = 256;
@@ -173,8 +173,8 @@ impl Store {
 }
 
 impl ProjectStore {
-    /// The nearest ancestor that holds `.git`, else the host's project folder, else `folder`.
-    pub fn root_of(folder: &Path, host_project: Option<PathBuf>) -> PathBuf {
+    /// The nearest ancestor that holds `.git`, else the agent's project folder, else `folder`.
+    pub fn root_of(folder: &Path, agent_project: Option<PathBuf>) -> PathBuf {
         let folder = canonical(folder);
         // A repository of dotfiles does not make everything in the home folder one project.
         let is_home = |folder: &&Path| etcetera::home_dir().is_ok_and(|home| canonical(&home) == *folder);
@@ -184,7 +184,7 @@ impl ProjectStore {
             |folder: &&Path| !fs::read_dir(folder.join(".git")).is_ok_and(|mut it| it.next().is_none());
         let real = holders.clone().find(is_real).filter(|it| !is_home(it));
         let repository = real.or_else(|| holders.next().filter(|it| !is_home(it)));
-        repository.map(Path::to_owned).or(host_project.as_deref().map(canonical)).unwrap_or(folder)
+        repository.map(Path::to_owned).or(agent_project.as_deref().map(canonical)).unwrap_or(folder)
     }
 
     pub fn index_folder(&self) -> PathBuf {

@@ -2,11 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::forms::{CallForm, ExpressionForm};
 use super::lowering::Lowering;
+use super::model::references::{Expr, ExprId, Role, Space};
 use super::nodes::{children, part};
 use super::parse::Match;
-use super::references::{Expr, ExprId, Role, Space};
+use crate::lang::forms::{CallForm, ExpressionForm};
 
 impl<'a> Lowering<'a> {
     pub fn call_site(&mut self, callee: Node<'a>, found: &Match<'a>) {

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
 use super::declarator::Declarator;
+use super::model::outline::Kind;
 use super::nodes::{child, children, part};
-use super::outline::Kind;
 use super::parse::{Match, Parsed, parse_word};
-use crate::text::{is_word_part, whole_words};
+use crate::util::text::{is_word_part, whole_words};
 
 const MAX_WRAPPERS: usize = 12;
 

@@ -3,11 +3,11 @@
 use tree_sitter::Node;
 
 use super::lowering::Lowering;
-use super::outline::Outline;
+use super::model::outline::Outline;
+use super::model::references::{Expr, Role, Scope, Space, UNKNOWN};
 use super::parse::{Match, Parsed, parse_word};
-use super::references::{Expr, Role, Scope, Space, UNKNOWN};
 use super::span::Span;
-use crate::text::Word;
+use crate::util::hash::NameHash;
 
 pub fn lowered<'a>(parsed: &'a Parsed<'a>, outline: &'a Outline, spans: &[Span]) -> Lowering<'a> {
     let mut lowering = Lowering::new(parsed, outline, spans.iter().map(|span| span.name_byte));
@@ -80,7 +80,7 @@ impl<'a> Lowering<'a> {
             }
             "setter" => {
                 let of = found.get("setter.owner").map_or(UNKNOWN, |owner| self.value(owner));
-                let name = Word::of(&format!("{}=", self.parsed.source(node)));
+                let name = NameHash::of(&format!("{}=", self.parsed.source(node)));
                 let setter = self.add(Expr::Member { of, name, space: Space::Value });
                 self.roles.insert(node.start_byte(), (Role::Call, setter));
             }
@@ -93,7 +93,9 @@ impl<'a> Lowering<'a> {
             "structural" => self.scope(self.scope_at(node)).structural = true,
             "rebinds" => self.scope(self.scope_at(node)).rebinds = true,
             "injected" => _ = self.injected.insert(self.owner(node)),
-            "outer" => _ = self.outer_names.insert((self.scope_at(node), Word::of(self.parsed.source(node)))),
+            "outer" => {
+                _ = self.outer_names.insert((self.scope_at(node), NameHash::of(self.parsed.source(node))))
+            }
             _ => {}
         }
     }

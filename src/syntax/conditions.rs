@@ -8,11 +8,11 @@ use tree_sitter::Node;
 
 use super::directives::groups;
 use super::formula::holds;
+use super::model::references::Condition;
 use super::nesting::Nesting;
 use super::nodes::part;
 use super::parse::{Match, Parsed};
-use super::references::Condition;
-use crate::text::fits_any;
+use crate::util::text::fits_any;
 
 #[derive(Default)]
 pub struct Conditions {

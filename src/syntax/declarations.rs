@@ -5,9 +5,9 @@ use tree_sitter::Node;
 use super::declarator::Declarator;
 use super::destructure::Site;
 use super::lowering::Lowering;
+use super::model::references::{Expr, ExprId, Origin, Role, ScopeId, ScopeKind, Space, UNKNOWN};
 use super::nodes::{children, part};
 use super::parse::Match;
-use super::references::{Expr, ExprId, Origin, Role, ScopeId, ScopeKind, Space, UNKNOWN};
 use super::scopes::Opening;
 
 impl<'a> Lowering<'a> {

@@ -2,9 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::forms::DeclaratorForm as Form;
-use super::language::Language;
 use super::nodes::{child, part};
+use crate::lang::forms::DeclaratorForm as Form;
+use crate::lang::language::Language;
 
 pub struct Declarator<'a> {
     /// For a parameter without a name, what is left of its declarator.

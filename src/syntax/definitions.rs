@@ -5,13 +5,13 @@ use tree_sitter::Node;
 
 use super::candidates::{Candidate, candidates, is_local_function};
 use super::folds;
+use super::model::outline::{Block, Definition, Import, Kind, Outline};
 use super::nesting::Nesting;
 use super::nodes::{child, rows};
-use super::outline::{Block, Definition, Import, Kind, Outline};
 use super::parse::Parsed;
 use super::preamble::{Above, Preamble, doc_words, has_words, preambles, read_upwards};
 use super::span::Span;
-use crate::text::{self, abbreviate, fits_any};
+use crate::util::text::{self, abbreviate, fits_any};
 
 const MAX_SIGNATURE_BYTES: usize = 240;
 const MAX_DOC_BYTES: usize = 160;

@@ -2,14 +2,14 @@
 
 use tree_sitter::Node;
 
-use super::forms::PatternForm as Form;
 use super::lowering::Lowering;
-use super::nodes::{child, children, part};
-use super::outline::Kind;
-use super::references::{
+use super::model::outline::Kind;
+use super::model::references::{
     Binding, Condition, Expr, ExprId, Meaning, Name, Origin, Reach, ScopeId, Space, UNKNOWN,
 };
-use crate::text::Word;
+use super::nodes::{child, children, part};
+use crate::lang::forms::PatternForm as Form;
+use crate::util::hash::NameHash;
 
 const MAX_PATTERN_DEPTH: usize = 32;
 
@@ -48,7 +48,7 @@ impl Site {
 
 impl<'a> Lowering<'a> {
     /// Binds a name that the code does not write.
-    pub fn add_binding(&mut self, name: Word, value: ExprId, site: Site) -> &mut Binding {
+    pub fn add_binding(&mut self, name: NameHash, value: ExprId, site: Site) -> &mut Binding {
         let scope = self.scopes.bytes(site.scope as usize);
         let block =
             site.within.and_then(|byte| self.blocks.around(byte)).map(|block| self.blocks.bytes(block));
@@ -83,7 +83,7 @@ impl<'a> Lowering<'a> {
     pub fn bind_name(&mut self, name: &str, node: Node<'_>, value: ExprId, site: Site) {
         let is_unlisted =
             self.parsed.language.modules.unlisted_prefix.as_ref().is_some_and(|it| name.starts_with(it));
-        let (name, byte) = (Word::of(name.trim_matches(['"', '\'', '`', ':'])), node.start_byte());
+        let (name, byte) = (NameHash::of(name.trim_matches(['"', '\'', '`', ':'])), node.start_byte());
         let is_outer = self.outer_names.contains(&(site.scope, name));
         let same_as = if is_outer { self.name_outside(name, site.scope) } else { site.same_as };
         let is_local = self.scope(site.scope).kind.is_function() || site.origin == Origin::TypeParameter;
@@ -115,7 +115,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// What a name stands for in the code around a function, once all of that has run.
-    pub fn name_outside(&mut self, name: Word, function: ScopeId) -> Option<ExprId> {
+    pub fn name_outside(&mut self, name: NameHash, function: ScopeId) -> Option<ExprId> {
         let scope = self.scope(function).parent?;
         let at = self.scopes.bytes(scope as usize).end as u32 - 1;
         let name = Name {
@@ -166,7 +166,8 @@ impl<'a> Lowering<'a> {
             Form::Field { key, pattern } => {
                 let key = key.as_ref().map_or(Some(node), |field| node.child_by_field_name(field))?;
                 let name = self.parsed.source(key);
-                let member = self.add(Expr::Member { of: value, name: Word::of(name), space: Space::Field });
+                let member =
+                    self.add(Expr::Member { of: value, name: NameHash::of(name), space: Space::Field });
                 match pattern.as_ref().and_then(|field| node.child_by_field_name(field)) {
                     Some(pattern) => {
                         self.binders.insert(key.start_byte(), Meaning::Expression(member));

@@ -8,9 +8,9 @@ use regex::bytes::Regex;
 use rustc_hash::FxHashSet;
 
 use super::formula::holds;
-use super::pattern::regex;
-use super::rules::Conditions;
-use crate::text::{fits_any, identifiers, is_word_part};
+use crate::lang::pattern::regex;
+use crate::lang::rules::Conditions;
+use crate::util::text::{fits_any, identifiers, is_word_part};
 
 /// A longer branch is taken to hold whole statements, however it ends.
 const MAX_FRAGMENT_LINES: usize = 12;

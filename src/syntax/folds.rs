@@ -5,9 +5,9 @@ use std::ops::{Range, RangeInclusive};
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
+use super::model::outline::{Definition, Fold, Folded, Kind};
 use super::nesting::Nesting;
 use super::nodes::{rows, unparsed_regions};
-use super::outline::{Definition, Fold, Folded, Kind};
 use super::parse::Parsed;
 use super::span::Span;
 
@@ -115,13 +115,13 @@ pub fn find(
     let in_macros = definitions.iter().zip(spans).filter(|(_, span)| macros.around(span.name_byte).is_some());
     let single = landmarks.chain(in_macros.map(|(it, _)| it.line as usize - 1)).map(|row| row..row + 1);
     // A macro with a syntax of its own, such as `bitflags!`, may define more than could be parsed.
-    let holds_items = |host: &Node<'_>| {
-        let first = spans.partition_point(|span| span.bytes.start < host.start_byte());
-        spans.get(first).is_some_and(|span| span.bytes.start < host.end_byte())
+    let holds_items = |agent: &Node<'_>| {
+        let first = spans.partition_point(|span| span.bytes.start < agent.start_byte());
+        spans.get(first).is_some_and(|span| span.bytes.start < agent.end_byte())
     };
     let embedded = outside_functions("embedded.inner")
         .filter(holds_items)
-        .filter_map(|host| parsed.embedded.get(&host.id()).copied());
+        .filter_map(|agent| parsed.embedded.get(&agent.id()).copied());
     let mut pinned = Vec::new();
     for rows in single.chain(embedded.chain([parsed.root]).flat_map(unparsed_regions)) {
         pinned.push(rows.start as u32 + 1..=rows.end as u32);

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use crate::text::is_word_part;
+use crate::util::text::is_word_part;
 
 const MAX_TOKENS: usize = 200;
 

@@ -3,12 +3,13 @@
 use tree_sitter::Node;
 
 use super::destructure::Site;
-use super::forms::ImportForm as Form;
 use super::lowering::Lowering;
+use super::model::references::{Condition, Expr, ExprId, Glob, Origin, Reach, Role, Space};
 use super::nodes::{child, children, part};
 use super::parse::Match;
-use super::references::{Condition, Expr, ExprId, Glob, Origin, Reach, Role, Space};
-use crate::text::{Word, offset_in};
+use crate::lang::forms::ImportForm as Form;
+use crate::util::hash::NameHash;
+use crate::util::text::offset_in;
 
 const MAX_PATH_PARTS: usize = 32;
 
@@ -44,7 +45,7 @@ impl<'a> Lowering<'a> {
             }
             (None, None) => {
                 let module = found.setting("member").zip(from).map(|(name, of)| {
-                    self.add(Expr::Member { of, name: Word::of(name), space: Space::Value })
+                    self.add(Expr::Member { of, name: NameHash::of(name), space: Space::Value })
                 });
                 self.add_glob(node, module.or(from), found.setting("export_only").map(|_| Reach::ExportOnly));
             }
@@ -155,7 +156,7 @@ impl<'a> Lowering<'a> {
         for (index, word) in path.iter().enumerate().take(MAX_PATH_PARTS) {
             let space = if index + 1 == path.len() { last_space } else { self.type_space() };
             value = Some(match value {
-                Some(of) => self.add(Expr::Member { of, name: Word::of(word), space }),
+                Some(of) => self.add(Expr::Member { of, name: NameHash::of(word), space }),
                 None => self.name(word, statement.node, space),
             });
             self.note_imported(word, value);

@@ -4,10 +4,11 @@ use tree_sitter::Node;
 
 use super::destructure::Site;
 use super::lowering::Lowering;
+use super::model::references::{Expr, ExprId, Origin, ScopeId, ScopeKind, Space, UNKNOWN};
 use super::nodes::{child, children};
 use super::parse::{Match, parse_word};
-use super::references::{Expr, ExprId, Origin, ScopeId, ScopeKind, Space, UNKNOWN};
-use crate::text::{Word, identifiers, whole_words};
+use crate::util::hash::NameHash;
+use crate::util::text::{identifiers, whole_words};
 
 impl<'a> Lowering<'a> {
     /// A function, type or module, named by `node` or by the `name` setting.
@@ -53,7 +54,7 @@ impl<'a> Lowering<'a> {
             match (scope.kind, index) {
                 (ScopeKind::Alias, Some(index)) => self.output.aliases.push((index, own)),
                 (ScopeKind::Type, _) => {
-                    scope.name = Some(Word::of(name));
+                    scope.name = Some(NameHash::of(name));
                     index.into_iter().for_each(|index| self.derive(own, index, node));
                 }
                 _ => {}
@@ -68,7 +69,11 @@ impl<'a> Lowering<'a> {
         let heading = self.parsed.text.get(start..name.start_byte()).unwrap_or_default();
         let derives = &self.parsed.language.derives;
         for member in identifiers(heading).filter_map(|word| derives.get(word)).flatten() {
-            self.add_binding(Word::of(member), UNKNOWN, Site::whole(scope, Space::Derived, Origin::Declared));
+            self.add_binding(
+                NameHash::of(member),
+                UNKNOWN,
+                Site::whole(scope, Space::Derived, Origin::Declared),
+            );
         }
     }
 
@@ -84,7 +89,11 @@ impl<'a> Lowering<'a> {
         let is_whole = is_plain && whole_words(self.parsed.text, variable).count() == 1;
         self.scope(scope).has_list = is_whole;
         for name in names.into_iter().flat_map(|it| identifiers(self.parsed.source(it))) {
-            self.add_binding(Word::of(name), UNKNOWN, Site::whole(scope, Space::Listed, Origin::Declared));
+            self.add_binding(
+                NameHash::of(name),
+                UNKNOWN,
+                Site::whole(scope, Space::Listed, Origin::Declared),
+            );
         }
     }
 

@@ -2,11 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::forms::ExpressionForm as Form;
 use super::lowering::Lowering;
+use super::model::references::{Expr, ExprId, Space, UNKNOWN};
 use super::nodes::{child, children, part};
-use super::references::{Expr, ExprId, Space, UNKNOWN};
-use crate::text::Word;
+use crate::lang::forms::ExpressionForm as Form;
+use crate::util::hash::NameHash;
 
 const MAX_EXPRESSION_DEPTH: usize = 120;
 
@@ -86,10 +86,10 @@ impl<'a> Lowering<'a> {
                 if self.operator(node) != operator {
                     return Some(of);
                 }
-                Expr::Through { of, name: Word::of(self.names.deref.as_ref()?) }
+                Expr::Through { of, name: NameHash::of(self.names.deref.as_ref()?) }
             }
             Form::Element { name } => {
-                Expr::Through { of: self.value(child(node, None)?), name: Word::of(name) }
+                Expr::Through { of: self.value(child(node, None)?), name: NameHash::of(name) }
             }
             Form::Arguments | Form::Skipped | Form::Range => return None,
             Form::Deref => {
@@ -167,7 +167,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn standard(&mut self, name: &str) -> ExprId {
-        let named = self.add(Expr::Library(Word::of(name)));
+        let named = self.add(Expr::Library(NameHash::of(name)));
         self.add(Expr::Instance(named))
     }
 

@@ -4,14 +4,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
 use super::conditions::Conditions;
-use super::nesting::Nesting;
-use super::outline::{Definition, Outline};
-use super::parse::Parsed;
-use super::references::{
+use super::model::outline::{Definition, Outline};
+use super::model::references::{
     Expr, ExprId, Glob, Label, Meaning, Name, References, Role, Scope, ScopeId, ScopeKind, Space, UNKNOWN,
 };
-use super::rules::{Keyword, Names};
-use crate::text::Word;
+use super::nesting::Nesting;
+use super::parse::Parsed;
+use crate::lang::rules::{Keyword, Names};
+use crate::util::hash::NameHash;
 
 pub struct Lowering<'a> {
     pub parsed: &'a Parsed<'a>,
@@ -49,7 +49,7 @@ pub struct Lowering<'a> {
     /// The names in a literal that are fields of its type, by their first byte. One may be a variable too.
     pub fields: FxHashMap<usize, ExprId>,
     /// Names that a function assigns to, but that belong to a scope around it.
-    pub outer_names: FxHashSet<(ScopeId, Word)>,
+    pub outer_names: FxHashSet<(ScopeId, NameHash)>,
     /// Functions whose parameters name the functions that supply them, as pytest's do.
     pub injected: FxHashSet<ScopeId>,
     pub depth: usize,
@@ -113,8 +113,8 @@ impl<'a> Lowering<'a> {
         output
     }
 
-    pub fn word(&self, node: Node<'_>) -> Word {
-        Word::of(self.parsed.source(node))
+    pub fn word(&self, node: Node<'_>) -> NameHash {
+        NameHash::of(self.parsed.source(node))
     }
 
     /// Lowers a base or an import.
@@ -127,7 +127,7 @@ impl<'a> Lowering<'a> {
 
     /// The library type `name`, with these values as its type arguments.
     pub fn container(&mut self, name: &str, arguments: Vec<ExprId>) -> ExprId {
-        let of = self.add(Expr::Library(Word::of(name)));
+        let of = self.add(Expr::Library(NameHash::of(name)));
         let applied = self.add(Expr::Apply { of, arguments });
         self.add(Expr::Instance(applied))
     }
@@ -168,7 +168,7 @@ impl<'a> Lowering<'a> {
     /// The result of an operation, such as iteration, that the language performs by calling methods.
     pub fn step(&mut self, subject: ExprId, step: &str) -> ExprId {
         self.parsed.language.steps[step].iter().fold(subject, |of, method| {
-            let callee = self.add(Expr::Member { of, name: Word::of(method), space: Space::Value });
+            let callee = self.add(Expr::Member { of, name: NameHash::of(method), space: Space::Value });
             self.add(Expr::Call { callee, arguments: Vec::new() })
         })
     }
@@ -184,7 +184,7 @@ impl<'a> Lowering<'a> {
             }
             Some(&keyword) => return self.keyword(keyword, name, scope),
             None => Expr::Name(Name {
-                word: Word::of(name),
+                word: NameHash::of(name),
                 space: if space == Space::Field { self.names.variable_space() } else { space },
                 scope,
                 at: node.start_byte() as u32,

@@ -6,13 +6,15 @@
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::forms::{ExpressionForm, MentionForm as Form};
 use super::lowering::Lowering;
+use super::model::outline::Kind;
+use super::model::references::{
+    Binding, Expr, ExprId, Meaning, Mention, Mentions, Role, ScopeKind, Space, UNKNOWN,
+};
 use super::nodes::{child, part};
-use super::outline::Kind;
-use super::references::{Binding, Expr, ExprId, Meaning, Mention, Mentions, Role, ScopeKind, Space, UNKNOWN};
 use super::span::Span;
-use crate::text::{self, is_word_part, offset_in};
+use crate::lang::forms::{ExpressionForm, MentionForm as Form};
+use crate::util::text::{self, is_word_part, offset_in};
 
 /// A longer word in a string is data.
 const MAX_NAME_BYTES: usize = 100;

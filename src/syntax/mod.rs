@@ -11,39 +11,33 @@ mod declarations;
 mod declarator;
 mod definitions;
 mod destructure;
-pub mod dialect;
 mod directives;
 mod folds;
-mod forms;
 mod formula;
 mod imports;
 mod items;
-pub mod language;
 mod limits;
 mod lower;
 mod lowering;
 mod mentions;
+pub mod model;
 mod nesting;
 mod nodes;
-pub mod outline;
 mod parse;
-mod pattern;
 mod preamble;
 mod qualified;
 mod reader;
-pub mod references;
-pub mod rules;
 mod scopes;
 mod span;
 mod variables;
 
 use std::time::Instant;
 
-use dialect::{Depth, Dialect};
+use crate::lang::dialect::{Depth, Dialect};
 use limits::check;
 pub use limits::{MAX_SOURCE_BYTES, Unparsed};
-use outline::Outline;
-use references::{Mentions, References};
+use model::outline::Outline;
+use model::references::{Mentions, References};
 
 /// Everything that the index keeps for a file.
 pub struct Facts {

@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
 use tree_sitter::{Node, Query, QueryCapture, QueryCursor, StreamingIterator, Tree};
 
-use super::dialect::{Depth, Dialect};
-use super::language::Language;
 use super::limits::Unparsed;
 use super::reader::Reader;
+use crate::lang::dialect::{Depth, Dialect};
+use crate::lang::language::Language;
 
 /// Macros inside macros.
 const MAX_EMBEDDING: usize = 6;
@@ -100,8 +100,8 @@ pub fn with_matches<T>(
     for level in &levels {
         let trees = parse_embedded(&mut reader, &parsed.matches[searched..], &source)?;
         searched = parsed.matches.len();
-        for (host, tree) in level.get_or_init(|| trees) {
-            parsed.embedded.insert(*host, tree.root_node());
+        for (agent, tree) in level.get_or_init(|| trees) {
+            parsed.embedded.insert(*agent, tree.root_node());
             parsed.matches.extend(run(query, tree.root_node(), &source));
         }
     }

@@ -2,12 +2,12 @@
 
 use tree_sitter::Node;
 
-use super::forms::ExpressionForm as Form;
 use super::lowering::Lowering;
+use super::model::references::{Expr, ExprId, Space};
 use super::nodes::{child, children, part};
-use super::references::{Expr, ExprId, Space};
-use super::rules::Keyword;
-use crate::text::Word;
+use crate::lang::forms::ExpressionForm as Form;
+use crate::lang::rules::Keyword;
+use crate::util::hash::NameHash;
 
 const MAX_PARTS: usize = 200;
 
@@ -37,7 +37,7 @@ impl<'a> Lowering<'a> {
             (None, _) => self.top_namespace(node),
         };
         if arrow.is_some() && arrow == part(node, "operator").map(|it| self.parsed.source(it)) {
-            of = self.add(Expr::Through { of, name: Word::of(self.names.deref.as_ref()?) });
+            of = self.add(Expr::Through { of, name: NameHash::of(self.names.deref.as_ref()?) });
         }
         match text.parse() {
             Ok(index) => Some(self.add(Expr::Part { of, variant: None, index })),

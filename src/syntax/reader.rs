@@ -9,13 +9,13 @@ use std::time::Instant;
 use regex::bytes::Regex;
 use tree_sitter::{ParseOptions, ParseState, Parser, Point, Tree};
 
-use super::dialect::Dialect;
 use super::directives::interruptions;
-use super::language::{Language, Occasion, Repair};
 use super::limits::Unparsed;
 use super::nodes::unparsed_regions;
-use super::pattern::regex;
-use crate::text::line_starts;
+use crate::lang::dialect::Dialect;
+use crate::lang::language::{Language, Occasion, Repair};
+use crate::lang::pattern::regex;
+use crate::util::text::line_starts;
 
 /// A longer run of comments is read as one.
 const MAX_COMMENT_LINES: usize = 50;
@@ -159,7 +159,7 @@ fn long_comments(text: &str, opening: &str) -> Vec<Range<usize>> {
     let is_comment = |line: &str| {
         line.trim_start().starts_with(opening) && !line.contains("\"\"\"") && !line.contains("'''")
     };
-    let (lines, starts) = (crate::text::lines(text), line_starts(text));
+    let (lines, starts) = (crate::util::text::lines(text), line_starts(text));
     let (mut middles, mut row) = (Vec::new(), 0);
     for run in lines.chunk_by(|a, b| is_comment(a) && is_comment(b)) {
         if run.len() > MAX_COMMENT_LINES {

@@ -6,9 +6,10 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::lowering::Lowering;
+use super::model::references::{Expr, Scope, ScopeId, ScopeKind};
 use super::parse::{Match, parse_word};
-use super::references::{Expr, Scope, ScopeId, ScopeKind};
-use crate::text::{Word, identifiers};
+use crate::util::hash::NameHash;
+use crate::util::text::identifiers;
 
 pub struct Opening<'a> {
     pub kind: ScopeKind,
@@ -65,12 +66,14 @@ impl<'a> Lowering<'a> {
             .flat_map(|it| identifiers(parsed.source(*it).split('<').next().unwrap_or_default()));
         let mut block = None;
         if kind == ScopeKind::Namespace {
-            words.for_each(|word| _ = self.open(bytes.clone(), kind, Some(Word::of(word))));
+            words.for_each(|word| _ = self.open(bytes.clone(), kind, Some(NameHash::of(word))));
             return None;
         } else if kind == ScopeKind::Type {
-            words.for_each(|word| _ = self.open(bytes.clone(), ScopeKind::Qualifier, Some(Word::of(word))));
+            words.for_each(|word| {
+                _ = self.open(bytes.clone(), ScopeKind::Qualifier, Some(NameHash::of(word)))
+            });
         } else if let Some(last) = words.last() {
-            block = Some(self.open(bytes.clone(), ScopeKind::Impl, Some(Word::of(last))));
+            block = Some(self.open(bytes.clone(), ScopeKind::Impl, Some(NameHash::of(last))));
         }
         let scope = self.open(bytes, kind, None);
         let name = node.child_by_field_name("name").filter(|_| kind == ScopeKind::Module);
@@ -81,7 +84,7 @@ impl<'a> Lowering<'a> {
         block.map(|block| (block, qualifiers))
     }
 
-    fn open(&mut self, bytes: Range<usize>, kind: ScopeKind, name: Option<Word>) -> ScopeId {
+    fn open(&mut self, bytes: Range<usize>, kind: ScopeKind, name: Option<NameHash>) -> ScopeId {
         let parent = self.scopes.push(bytes).map(|parent| parent as ScopeId);
         self.output.scopes.push(Scope { kind, parent, name, ..Scope::default() });
         self.output.bindings.push(Vec::new());

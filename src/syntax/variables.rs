@@ -3,13 +3,14 @@
 use tree_sitter::Node;
 
 use super::destructure::Site;
-use super::forms::PatternForm;
 use super::lowering::Lowering;
+use super::model::references::{Expr, ExprId, Origin, ScopeId, Space, UNKNOWN};
 use super::nodes::{child, part};
 use super::parse::{Match, parse_word};
-use super::references::{Expr, ExprId, Origin, ScopeId, Space, UNKNOWN};
-use super::rules::Keyword;
-use crate::text::{Word, whole_words};
+use crate::lang::forms::PatternForm;
+use crate::lang::rules::Keyword;
+use crate::util::hash::NameHash;
+use crate::util::text::whole_words;
 
 impl<'a> Lowering<'a> {
     /// Whether a type is written, and not left to be inferred.
@@ -112,7 +113,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Of the innermost variable with this name, at a byte if one is given.
-    fn reassign(&mut self, name: Word, from: ScopeId, byte: Option<u32>, later: ExprId) {
+    fn reassign(&mut self, name: NameHash, from: ScopeId, byte: Option<u32>, later: ExprId) {
         let innermost = self
             .outwards(from)
             .filter(|(_, kind)| byte.is_some() || !kind.has_members())
@@ -159,7 +160,7 @@ impl<'a> Lowering<'a> {
             }
         }
         if self.injected.contains(&scope) {
-            site.same_as = self.name_outside(Word::of(self.parsed.source(name)), scope);
+            site.same_as = self.name_outside(NameHash::of(self.parsed.source(name)), scope);
         }
         if let Some(named) = found.get("parameter.declared") {
             let mut declared = self.instance(named);

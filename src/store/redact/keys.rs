@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::looks::is_name;
-use crate::text::{offset_in, range_in};
+use crate::util::text::{offset_in, range_in};
 
 const LINE_WIDTHS: [usize; 2] = [64, 70];
 const MIN_LINE_BYTES: usize = 32;

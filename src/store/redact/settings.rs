@@ -6,7 +6,7 @@ use memchr::{memchr_iter, memmem};
 
 use super::looks::is_placeholder;
 use super::names::{Holds, last_name};
-use crate::text::{file_name, leading_number, range_in};
+use crate::util::text::{file_name, leading_number, range_in};
 
 const MAX_VALUE_BYTES: usize = 4096;
 /// How far before a flag its program may stand.

@@ -1,0 +1,79 @@
+//! Codex CLI. `docs/agents/codex.md` has the behaviour that this rests on.
+
+mod permissions;
+mod setup;
+mod wire;
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::other_hooks::OtherHook;
+use super::{Agent, Choices, Inspection, Place, Report, Scope, Session};
+use crate::hook::Reply;
+use crate::model::{Event, Profile};
+use crate::project::Access;
+use crate::store::Store;
+
+const PROFILE: Profile = Profile {
+    id: "codex",
+    name: "Codex",
+    no_skeletons: Some(
+        "it reads files through the shell, and press never hides a line that a command prints",
+    ),
+    read_tool: wire::SHELL,
+    read: "Print",
+    in_ranges: "with sed -n",
+    // Of 10,000, less the lines around a view.
+    max_view_bytes: 9_880,
+    ..Profile::cutting_at(40_000)
+};
+
+pub struct Codex;
+
+impl Agent for Codex {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn decode(&self, payload: &Value, _: &Session) -> Result<Option<Event>> {
+        wire::decode(payload)
+    }
+
+    fn encode(&self, payload: &Value, reply: &Reply) -> Result<Value> {
+        wire::encode(payload, reply)
+    }
+
+    fn command_payload(&self, command: &str, output: &str, scratch: &Path) -> Result<Value> {
+        wire::command_payload(command, output, scratch)
+    }
+
+    fn replaced_command_output(&self, reply: &Value) -> Option<String> {
+        super::payload::string(&reply["stopReason"])
+    }
+
+    fn is_parent(&self) -> bool {
+        std::env::var_os("CODEX_THREAD_ID").is_some()
+    }
+
+    fn restrict(&self, session: &Session, access: &mut Access) -> Result<()> {
+        permissions::restrict(session, access)
+    }
+
+    fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
+        permissions::other_hooks(session)
+    }
+
+    fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
+        setup::install(place, store, choices)
+    }
+
+    fn uninstall(&self, place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
+        setup::uninstall(place, stores, scope)
+    }
+
+    fn inspect(&self, place: &Place) -> Result<Inspection> {
+        setup::inspect(place)
+    }
+}

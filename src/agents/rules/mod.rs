@@ -1,0 +1,5 @@
+//! What the agents' read rules have in common.
+
+pub mod by_folder;
+pub mod ignore_files;
+pub mod patterns;

@@ -1,5 +1,0 @@
-//! What the hosts' read rules have in common.
-
-pub mod by_folder;
-pub mod ignore_files;
-pub mod patterns;

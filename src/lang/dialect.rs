@@ -1,0 +1,244 @@
+//! Which language a file is in, as `grammars/dialects.toml` says, and the grammar and queries that read it.
+
+use std::sync::{LazyLock, OnceLock};
+
+use include_dir::{Dir, include_dir};
+use serde::{Deserialize, Serialize};
+use tree_sitter::Query;
+
+use super::forms::{ExpressionForm, MentionForm};
+use super::language::{self, Language};
+use super::pattern::Pattern;
+use crate::lang::files::extension;
+use crate::util::text::{file_name, fits_any};
+
+static QUERIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/queries");
+
+static DIALECTS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let catalogue: Catalogue =
+        toml::from_str(include_str!("../../grammars/dialects.toml")).expect("built-in dialects");
+    catalogue.dialects
+});
+
+#[derive(Deserialize)]
+struct Catalogue {
+    dialects: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    /// Its file in `grammars/code/`, and its folder in `queries/`.
+    language: String,
+    grammar: Grammar,
+    extensions: Vec<String>,
+    /// What the text must hold, where another entry has the same extension.
+    looks: Option<Pattern>,
+    /// Patterns for the programs that the `#!` line of a file without an extension may name.
+    #[serde(default)]
+    interpreters: Vec<String>,
+    /// Patterns for the names of the files that say where the language's packages are.
+    #[serde(default)]
+    manifests: Vec<String>,
+    /// Further folders in `queries/`, for the nodes that only this grammar has.
+    #[serde(default)]
+    queries: Vec<String>,
+    /// The file is markup, and only its `<script>` blocks are code.
+    #[serde(default)]
+    scripts: bool,
+    #[serde(skip)]
+    compiled: [OnceLock<Query>; 2],
+    #[serde(skip)]
+    mention_forms: OnceLock<Vec<Option<MentionForm>>>,
+    #[serde(skip)]
+    expression_forms: OnceLock<Vec<Option<&'static ExpressionForm>>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Grammar {
+    C,
+    Cpp,
+    CSharp,
+    Go,
+    Java,
+    Kotlin,
+    Php,
+    Python,
+    Ruby,
+    Rust,
+    Tsx,
+    TypeScript,
+}
+
+/// How much of a file to extract.
+#[derive(Clone, Copy)]
+pub enum Depth {
+    Outline,
+    References,
+}
+
+/// A language, with the one of its grammars that a file needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dialect(u8);
+
+/// The program that a script's first line names: `python3` in `#!/usr/bin/env -S python3 -u`.
+fn interpreter(text: &str) -> Option<&str> {
+    let words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
+    words
+        .filter(|word| !word.starts_with('-') && !word.contains('='))
+        .map(file_name)
+        .find(|word| *word != "env")
+}
+
+/// Whether only its first line can tell what a file is.
+pub fn may_be_script(path: &str) -> bool {
+    !file_name(path).contains('.')
+}
+
+impl Dialect {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..DIALECTS.len() as u8).map(Self)
+    }
+
+    pub fn of(path: &str, text: &str) -> Option<Self> {
+        if may_be_script(path) {
+            let program = interpreter(text)?;
+            return Self::all().find(|it| fits_any(&it.entry().interpreters, program));
+        }
+        Self::with_extension(path).find(|it| it.entry().looks.as_ref().is_none_or(|looks| looks.is_in(text)))
+    }
+
+    /// Whether a file's name says that it is in one of the languages.
+    pub fn knows(path: &str) -> bool {
+        Self::with_extension(path).next().is_some()
+    }
+
+    fn with_extension(path: &str) -> impl Iterator<Item = Self> {
+        let extension = extension(path);
+        Self::all().filter(move |it| it.entry().extensions.iter().any(|known| known == extension))
+    }
+
+    /// One of the language whose packages this file describes.
+    pub fn of_manifest(path: &str) -> Option<Self> {
+        let name = file_name(path);
+        let fits = |pattern: &String| match pattern.split_once('*') {
+            Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+            None => name == pattern,
+        };
+        Self::all().find(|it| it.entry().manifests.iter().any(fits))
+    }
+
+    fn entry(self) -> &'static Entry {
+        &DIALECTS[usize::from(self.0)]
+    }
+
+    pub fn language_name(self) -> &'static str {
+        &self.entry().language
+    }
+
+    pub fn language(self) -> &'static Language {
+        language::named(self.language_name())
+    }
+
+    /// Those of the files that an import without one may name.
+    pub fn import_extensions(self) -> impl Iterator<Item = &'static String> {
+        DIALECTS
+            .iter()
+            .filter(move |it| it.language == self.language_name() && !it.scripts)
+            .flat_map(|it| &it.extensions)
+    }
+
+    pub fn is_in_scripts(self) -> bool {
+        self.entry().scripts
+    }
+
+    pub fn tree_sitter(self) -> tree_sitter::Language {
+        match self.entry().grammar {
+            Grammar::C => tree_sitter_c::LANGUAGE,
+            Grammar::Cpp => tree_sitter_cpp::LANGUAGE,
+            Grammar::CSharp => tree_sitter_c_sharp::LANGUAGE,
+            Grammar::Go => tree_sitter_go::LANGUAGE,
+            Grammar::Java => tree_sitter_java::LANGUAGE,
+            Grammar::Kotlin => tree_sitter_kotlin_ng::LANGUAGE,
+            Grammar::Php => tree_sitter_php::LANGUAGE_PHP,
+            Grammar::Python => tree_sitter_python::LANGUAGE,
+            Grammar::Ruby => tree_sitter_ruby::LANGUAGE,
+            Grammar::Rust => tree_sitter_rust::LANGUAGE,
+            Grammar::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+            Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        }
+        .into()
+    }
+
+    /// The language's `mentions` by the grammar's ids, as they are asked for at every node.
+    pub fn mention_forms(self) -> &'static [Option<MentionForm>] {
+        self.entry().mention_forms.get_or_init(|| {
+            let (grammar, forms) = (self.tree_sitter(), &self.language().mentions);
+            let form = |id: u16| {
+                let kind = grammar.node_kind_for_id(id).filter(|_| grammar.node_kind_is_named(id))?;
+                forms.get(kind).copied()
+            };
+            (0..grammar.node_kind_count() as u16).map(form).collect()
+        })
+    }
+
+    /// The language's `expressions`, in the same way.
+    pub fn expression_forms(self) -> &'static [Option<&'static ExpressionForm>] {
+        self.entry().expression_forms.get_or_init(|| {
+            let (grammar, forms) = (self.tree_sitter(), &self.language().expressions);
+            (0..grammar.node_kind_count() as u16).map(|id| forms.get(grammar.node_kind_for_id(id)?)).collect()
+        })
+    }
+
+    pub fn has_query(self, depth: Depth) -> bool {
+        self.entry().compiled[depth as usize].get().is_some()
+    }
+
+    /// A file that a folder lacks adds nothing, so a language may stop at definitions.
+    pub fn query(self, depth: Depth) -> &'static Query {
+        let entry = self.entry();
+        entry.compiled[depth as usize].get_or_init(|| {
+            let names: &[&str] = match depth {
+                Depth::Outline => &["definitions"],
+                Depth::References => &["definitions", "references"],
+            };
+            let folders = std::iter::once(&entry.language).chain(&entry.queries);
+            let paths =
+                folders.flat_map(|folder| names.iter().map(move |name| format!("{folder}/{name}.scm")));
+            let source: String = paths.filter_map(|path| QUERIES.get_file(path)?.contents_utf8()).collect();
+            Query::new(&self.tree_sitter(), &source).expect("built-in query")
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_node_in_a_language_file_is_one_that_a_grammar_has() {
+        for dialect in Dialect::all() {
+            let language = dialect.language();
+            let grammars: Vec<_> = Dialect::all()
+                .filter(|it| it.language_name() == dialect.language_name())
+                .map(Dialect::tree_sitter)
+                .collect();
+            let kinds =
+                language.expressions.keys().chain(language.patterns.keys()).chain(language.mentions.keys());
+            for kind in kinds.chain(language.declarators.keys()).chain(language.imports.keys()) {
+                assert!(
+                    grammars
+                        .iter()
+                        .any(|it| it.id_for_node_kind(kind, true) + it.id_for_node_kind(kind, false) != 0),
+                    "{kind}"
+                );
+            }
+            language.repairs.iter().for_each(|it| assert!(it.pattern.regex().captures_len() > 1));
+            assert!(
+                dialect.query(Depth::References).pattern_count()
+                    > dialect.query(Depth::Outline).pattern_count()
+            );
+        }
+    }
+}

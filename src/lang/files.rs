@@ -1,0 +1,137 @@
+//! Kinds of file, as `grammars/files.toml` names them.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use wildmatch::WildMatch;
+
+use crate::util::text::{file_name, fits_any, is_word_part};
+
+const HEADER_LINES: usize = 5;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Kinds {
+    generated: Vec<String>,
+    generated_comments: Vec<String>,
+    warnings: Vec<String>,
+    json: Vec<String>,
+    text: Vec<String>,
+    compressed: Vec<String>,
+    code_starts: Vec<String>,
+    tests: Vec<String>,
+    test_names: Vec<String>,
+    test_callees: Vec<String>,
+    shared_fixtures: Vec<String>,
+    peripheral: Vec<String>,
+    naming_code: Vec<String>,
+    other_languages: BTreeMap<String, Vec<String>>,
+}
+
+static KINDS: LazyLock<Kinds> =
+    LazyLock::new(|| toml::from_str(include_str!("../../grammars/files.toml")).expect("built-in file kinds"));
+
+pub fn is_generated(path: &str, text: &str) -> bool {
+    let mut comments =
+        text.lines().take(HEADER_LINES).filter(|line| line.starts_with(['#', '/', '<', '-', ' ']));
+    let says_so = |comment: &str| {
+        let words = comment.trim_matches(|it: char| !it.is_alphanumeric() && it != '@');
+        fits_any(&KINDS.generated_comments, &words.to_lowercase())
+    };
+    fits_any(&KINDS.generated, file_name(path)) || comments.any(says_so)
+}
+
+/// Whether a line of a comment is meant for whoever edits the file.
+pub fn warns_editor(comment: &str) -> bool {
+    let comment = comment.to_lowercase();
+    KINDS.warnings.iter().any(|words| comment.contains(words))
+}
+
+/// Compressed or not.
+pub fn is_json(path: &str) -> bool {
+    file_name(path).split('.').skip(1).any(|part| KINDS.json.iter().any(|it| it == part))
+}
+
+pub fn is_compressed(path: &str) -> bool {
+    KINDS.compressed.iter().any(|it| it == extension(path)) && !path.contains(".tar.")
+}
+
+/// Whether a name is that of a file of text: `a.yml` or `LICENSE`, and not `users` or `john.doe`.
+pub fn is_text(path: &str) -> bool {
+    let name = file_name(path);
+    let is_plain =
+        (name.len() > 4 && name.bytes().all(|it| it.is_ascii_uppercase())) || name.ends_with("file");
+    is_plain || is_json(name) || may_name_code(name) || KINDS.text.iter().any(|it| it == extension(name))
+}
+
+/// `line` has no indentation.
+pub fn starts_like_code(line: &str) -> bool {
+    KINDS.code_starts.iter().any(|start| {
+        line.strip_prefix(start)
+            .is_some_and(|rest| !(start.ends_with(is_word_part) && rest.starts_with(is_word_part)))
+    })
+}
+
+/// Whether a file exists to hold secrets.
+pub fn holds_secrets(path: &str) -> bool {
+    static PATTERNS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let lines = include_str!("../../grammars/secret-files.txt").lines();
+        lines.filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).collect()
+    });
+    let path = format!("/{}", path.replace('\\', "/").to_lowercase());
+    let name = file_name(&path);
+    let fits = |pattern: &str| match pattern.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => path.strip_suffix(pattern).is_some_and(|folder| folder.ends_with('/')),
+    };
+    let is_template = || {
+        PATTERNS.iter().filter_map(|it| it.strip_prefix('!')).any(|word| name.split('.').any(|it| it == word))
+    };
+    PATTERNS.iter().any(|pattern| fits(pattern)) && !is_template()
+}
+
+pub fn is_test(path: &str) -> bool {
+    static TESTS: LazyLock<Vec<WildMatch>> =
+        LazyLock::new(|| KINDS.tests.iter().map(|it| WildMatch::new(it)).collect());
+    path.split('/').any(|part| TESTS.iter().any(|pattern| pattern.matches(part)))
+}
+
+/// Whether a function in a test file is a test, and not a helper.
+pub fn is_test_name(name: &str) -> bool {
+    fits_any(&KINDS.test_names, name)
+}
+
+pub fn is_test_callee(callee: &str) -> bool {
+    fits_any(&KINDS.test_callees, callee)
+}
+
+pub fn shares_fixtures(path: &str) -> bool {
+    fits_any(&KINDS.shared_fixtures, file_name(path))
+}
+
+/// Whether a file is beside the product, as an example or a benchmark is.
+pub fn is_peripheral(path: &str) -> bool {
+    path.split('/').any(|part| KINDS.peripheral.iter().any(|folder| folder == part))
+}
+
+pub fn extension(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// The language of a source file that press cannot index.
+pub fn other_language(path: &str) -> Option<&'static str> {
+    let extension = extension(path);
+    let mut languages = KINDS.other_languages.iter();
+    languages.find(|(_, known)| known.iter().any(|it| it == extension)).map(|(name, _)| name.as_str())
+}
+
+/// That of each of these files that has one.
+pub fn other_languages(paths: &[String]) -> Vec<&'static str> {
+    paths.iter().filter_map(|path| other_language(path)).collect()
+}
+
+/// Whether a file that press cannot index may hold the name of a definition.
+pub fn may_name_code(path: &str) -> bool {
+    KINDS.naming_code.iter().any(|it| it == extension(path)) || other_language(path).is_some()
+}

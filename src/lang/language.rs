@@ -1,0 +1,108 @@
+//! A language as data: its file in `grammars/code/`.
+
+use std::sync::{LazyLock, OnceLock};
+
+use include_dir::{Dir, include_dir};
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::Kind;
+use super::forms::{DeclaratorForm, ExpressionForm, ImportForm, MentionForm, PatternForm};
+use super::pattern::Pattern;
+use super::rules::{Conditions, Modules, Names, Overloads};
+
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars/code");
+
+/// Every field may be left out.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    /// Openings that make a comment the documentation of the definition below it.
+    pub doc_comments: Vec<String>,
+    /// The opening of a comment that runs to the end of its line, if a long run of those is slow to parse.
+    pub line_comment: Option<String>,
+    /// A variable whose value is a node of one of these kinds is a definition of the kind given.
+    pub values: FxHashMap<String, Kind>,
+    /// Nodes that may stand between a variable and a function, as in `memo(function View() {…})`.
+    pub wrappers: Vec<String>,
+    /// Functions that run the function given to them, and do not return one like it.
+    pub callback_runners: Vec<String>,
+    /// Parts of the attributes that make a definition a test, or a module of tests.
+    pub test_marks: Vec<String>,
+    /// Under one of these names, a function or class that has a name of its own goes by that.
+    pub placeholder_names: Vec<String>,
+    /// Tried in turn on a file that does not parse.
+    pub repairs: Vec<Repair>,
+    /// The file that declares the standard library's containers, in the language itself.
+    pub library: Option<String>,
+    pub modules: Modules,
+    pub names: Names,
+    /// Present if a call chooses among functions of one name by its arguments.
+    pub overloads: Option<Overloads>,
+    pub conditions: Conditions,
+    /// The members that a word in a type's attributes gives it.
+    pub derives: FxHashMap<String, Vec<String>>,
+    /// By node kind. A kind that is absent has an unknown value.
+    pub expressions: FxHashMap<String, ExpressionForm>,
+    /// By node kind. A kind that is absent binds nothing.
+    pub patterns: FxHashMap<String, PatternForm>,
+    /// By node kind. A kind that is absent is the declared name.
+    pub declarators: FxHashMap<String, DeclaratorForm>,
+    /// By node kind. A kind that is absent is a plain path.
+    pub imports: FxHashMap<String, ImportForm>,
+    /// By node kind. A kind that is absent is no name, and leaves the names inside it as they are.
+    pub mentions: FxHashMap<String, MentionForm>,
+    /// The methods that an operation such as iteration calls, in order.
+    pub steps: FxHashMap<String, Vec<String>>,
+}
+
+/// Valid code that the grammar rejects. Each group of `pattern` is overwritten at equal length.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Repair {
+    pub pattern: Pattern,
+    /// Padded with spaces.
+    #[serde(default)]
+    pub with: String,
+    #[serde(default)]
+    pub when: Occasion,
+    /// Line breaks are overwritten too.
+    #[serde(default)]
+    pub joins_lines: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Occasion {
+    /// Before the first parse, as the grammar would take the code for something else.
+    Always,
+    /// Throughout a file that has an error.
+    #[default]
+    Error,
+    /// Only next to an error, as it may take out code that was understood.
+    NearError,
+}
+
+/// Reads that language's file alone, the first time that it is asked for.
+pub fn named(name: &str) -> &'static Language {
+    type Loaded = FxHashMap<&'static str, (&'static [u8], OnceLock<Language>)>;
+    static LOADED: LazyLock<Loaded> = LazyLock::new(|| {
+        let entry = |file: &'static include_dir::File<'_>| {
+            Some((file.path().to_str()?.strip_suffix(".toml")?, (file.contents(), OnceLock::new())))
+        };
+        FILES.files().filter_map(entry).collect()
+    });
+    let (source, language) = &LOADED[name];
+    language.get_or_init(|| toml::from_slice(source).expect("built-in language file"))
+}
+
+impl Language {
+    pub fn library_text(&self) -> Option<&'static str> {
+        Some(
+            FILES
+                .get_file(self.library.as_ref()?)
+                .and_then(|file| file.contents_utf8())
+                .expect("built-in library"),
+        )
+    }
+}

@@ -1,0 +1,13 @@
+//! Languages and kinds of file, as the data in `grammars/` and `queries/` describes them.
+
+pub mod dialect;
+pub mod files;
+pub mod forms;
+mod kind;
+pub mod language;
+pub mod pattern;
+pub mod rules;
+mod space;
+
+pub use kind::Kind;
+pub use space::Space;

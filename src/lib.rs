@@ -1,0 +1,21 @@
+//! press gives a coding agent the code that it needs in fewer tokens, and never takes away what it needs.
+//!
+//! `docs/architecture.md` is the map. This library exists so that tests and fuzzers can run in process:
+//! its items are not a public API.
+
+mod agents;
+pub mod cli;
+mod hook;
+mod index;
+mod lang;
+mod mcp;
+mod model;
+mod project;
+mod query;
+mod resolve;
+mod savings;
+mod shell;
+mod shorten;
+mod store;
+mod syntax;
+mod util;

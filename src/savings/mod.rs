@@ -1,0 +1,3 @@
+//! What press has saved, or would have saved.
+
+pub mod ledger;

@@ -1,0 +1,4 @@
+//! What is extracted from one file, as plain data.
+
+pub mod outline;
+pub mod references;

@@ -1,0 +1,8 @@
+//! Small helpers that know nothing of agents, languages or the store.
+
+pub mod groups;
+pub mod hash;
+pub mod text;
+pub mod tokens;
+pub mod trace;
+pub mod variables;

@@ -1,0 +1,3 @@
+pub mod claude;
+mod claude_rules;
+mod others;

@@ -1,0 +1,5 @@
+pub mod claude;
+pub mod live;
+mod other_hooks;
+mod read_rules;
+pub mod wire;

@@ -1,0 +1,5 @@
+mod calls_find_map;
+mod explore;
+mod impact;
+mod source;
+pub mod uses;

@@ -1,0 +1,3 @@
+mod claude;
+mod locations;
+pub mod other_agents;
