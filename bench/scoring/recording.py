@@ -54,6 +54,10 @@ class Recorder(Host):
                           + json.dumps(reply, ensure_ascii=False).replace("\\n", "\n"))
         return reply
 
+    def persist(self, text: str) -> str:
+        # The path counts towards a view's room, so it must not hold the temporary folder's random name.
+        return os.path.relpath(super().persist(text), self.project)
+
     def count(self, text: str) -> int:
         return len(text)
 
