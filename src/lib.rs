@@ -19,3 +19,4 @@ mod shorten;
 mod store;
 mod syntax;
 mod util;
+mod workspace;

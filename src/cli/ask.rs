@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::workspace::Workspace;
 use super::{Output, write_json};
 use crate::query::{self, Answer, Code};
+use crate::workspace::Workspace;
 
 /// Print the present text of definitions, and who uses them
 #[derive(clap::Args)]

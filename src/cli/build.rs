@@ -5,12 +5,12 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::workspace::Workspace;
 use super::{Output, warn};
 use crate::index;
 use crate::lang::files;
 use crate::query::unindexed_languages;
 use crate::util::text::counted;
+use crate::workspace::Workspace;
 
 /// Index the project. Only changed files are parsed
 #[derive(clap::Args)]

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::workspace::Workspace;
 use super::{Output, write_json, write_notes};
 use crate::query::Symbol;
 use crate::query::calls::{self, Branch, Direction, Tree};
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Calls {

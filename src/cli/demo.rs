@@ -5,7 +5,6 @@ use std::fs;
 use anyhow::{Result, bail, ensure};
 
 use super::Output;
-use super::workspace::Workspace;
 use crate::hook::Pipeline;
 use crate::index;
 use crate::model::{Action, Call, Change, Context, Event, Extent, Hunk, Limits, Status};
@@ -14,6 +13,7 @@ use crate::shorten::id_in;
 use crate::store::{Store, canonical};
 use crate::util::text;
 use crate::util::tokens::estimate;
+use crate::workspace::Workspace;
 
 pub const INSTALL_LOG: (&str, &str) =
     ("pip install flask requests", include_str!("../../samples/pip-install.txt"));

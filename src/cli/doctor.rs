@@ -7,7 +7,6 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
 use super::agent_flag::AgentFlag;
-use super::workspace::{Workspace, place};
 use super::{Output, demo, write_json};
 use crate::agents::{Agent, Finding, Inspection, Role, Session, other_hooks};
 use crate::hook::classify::rules;
@@ -22,6 +21,7 @@ use crate::shorten::log::rules::Rule;
 use crate::store::Store;
 use crate::store::log::Outcome;
 use crate::util::text::counted;
+use crate::workspace::{Workspace, place};
 
 /// Besides the shell, in any agent.
 const SHORTENED_TOOLS: [&str; 6] = ["Read", "Grep", "Glob", "glob", "Agent", "WebFetch"];

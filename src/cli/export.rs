@@ -1,10 +1,10 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::workspace::Workspace;
 use super::{Output, write_json};
 use crate::project::File;
 use crate::query::{Audience, Code, definition_row};
+use crate::workspace::Workspace;
 
 /// Print every symbol, or every resolved call, as JSON Lines
 #[derive(clap::Args)]

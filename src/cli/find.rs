@@ -1,10 +1,10 @@
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::workspace::Workspace;
 use super::{Output, write_json, write_notes};
 use crate::query::find::find;
 use crate::syntax::model::outline::Kind;
+use crate::workspace::Workspace;
 
 /// Search symbols by name, or else by the words in them. Tolerates one typo
 #[derive(clap::Args)]

@@ -1,27 +1,23 @@
 //! `press hook`. Whatever goes wrong, it prints a whole reply or nothing, exits 0, and logs why.
 
 use std::io::{self, Read, Write};
-use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::{Context as _, Result};
 use serde_json::Value;
 
+use super::build;
 use super::watchdog::{self, Watchdog};
-use super::workspace::Workspace;
-use super::{build, warn};
 use crate::agents::{self, Agent, Role};
 use crate::hook::Pipeline;
 use crate::model::{Event, Limits, MAX_TEXT_BYTES, Refusal};
 use crate::store::log::Entry;
 use crate::util::trace::trace;
 use crate::util::variables::Variables;
-
-/// Every panic of this call, including those that were survived.
-static PANICS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+use crate::workspace::Workspace;
+use crate::workspace::faults::{self, Caught};
 
 /// `arguments` are those after `hook`.
 pub fn run(arguments: &[String]) -> ExitCode {
@@ -53,19 +49,26 @@ pub fn run_bare() -> Option<ExitCode> {
 fn answer_input(agent: &'static dyn Agent, may_be_empty: bool) -> bool {
     let (started, watchdog) = (Instant::now(), Watchdog::start());
     let (mut folder, mut is_payload) = (None, true);
-    let (reply, faults) = surviving(|| match read_input().context("cannot read the payload")? {
-        Some(bytes) if bytes.is_empty() && may_be_empty => {
-            is_payload = false;
-            Ok(None)
-        }
-        Some(bytes) => {
-            answer(agent, &serde_json::from_slice(&bytes).context("the payload is not JSON")?, &mut folder)
-        }
-        None => {
-            log(agent, None, Entry { reason: Some(Refusal::TooLarge.reason().into()), ..Entry::default() });
-            Ok(None)
-        }
-    });
+    let Caught { value: reply, faults } =
+        faults::catch(|| match read_input().context("cannot read the payload")? {
+            Some(bytes) if bytes.is_empty() && may_be_empty => {
+                is_payload = false;
+                Ok(None)
+            }
+            Some(bytes) => answer(
+                agent,
+                &serde_json::from_slice(&bytes).context("the payload is not JSON")?,
+                &mut folder,
+            ),
+            None => {
+                log(
+                    agent,
+                    None,
+                    Entry { reason: Some(Refusal::TooLarge.reason().into()), ..Entry::default() },
+                );
+                Ok(None)
+            }
+        });
     faults.iter().for_each(|fault| log(agent, folder.clone(), Entry::fault(fault)));
     watchdog.stop();
     let mut stdout = io::stdout().lock();
@@ -76,21 +79,6 @@ fn answer_input(agent: &'static dyn Agent, may_be_empty: bool) -> bool {
     }
     trace(format_args!("done in {:?}", started.elapsed()));
     is_payload
-}
-
-/// The work's result if it has one, and all that went wrong in it.
-pub fn surviving<T>(work: impl FnOnce() -> Result<T>) -> (Option<T>, Vec<String>) {
-    panic::set_hook(Box::new(|panic| {
-        // Only the place, as a message may quote a result.
-        let fault = format!("panic at {}", panic.location().map(ToString::to_string).unwrap_or_default());
-        warn(&fault);
-        PANICS.lock().unwrap_or_else(|it| it.into_inner()).push(fault);
-    }));
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    drop(panic::take_hook());
-    let mut faults = std::mem::take(&mut *PANICS.lock().unwrap_or_else(|it| it.into_inner()));
-    let value = result.ok().and_then(|result| result.map_err(|error| faults.push(format!("{error:#}"))).ok());
-    (value, faults)
 }
 
 /// `None` for one that is over the size limit.
@@ -149,19 +137,5 @@ fn log(agent: &'static dyn Agent, folder: Option<PathBuf>, entry: Entry) {
     match Workspace::for_hook(agent, folder, without_cap).and_then(|it| it.store.create().map(|()| it)) {
         Ok(workspace) => workspace.project.log(&workspace.store, entry),
         Err(error) => trace(format_args!("cannot log \"{}\": {error:#}", entry.reason.unwrap_or_default())),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_is_a_fault_even_where_it_is_survived() {
-        let (value, faults) = surviving(|| Ok(panic::catch_unwind(|| panic!("inner")).is_err()));
-        assert!(value == Some(true) && faults[0].starts_with("panic at src/cli/hook.rs:"), "{faults:?}");
-
-        let (value, faults) = surviving(|| -> Result<()> { panic!("quotes a result") });
-        assert!(value.is_none() && faults.len() == 1 && !faults[0].contains("quotes"), "{faults:?}");
     }
 }

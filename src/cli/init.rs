@@ -1,10 +1,10 @@
 use anyhow::{Result, bail};
 
 use super::agent_flag::AgentFlag;
-use super::workspace::{Workspace, place};
 use super::{Output, build, doctor, warn};
 use crate::agents::{Choices, Role, Scope};
 use crate::index;
+use crate::workspace::{Workspace, place};
 
 /// Set press up for an agent, and index the project
 #[derive(clap::Args)]

@@ -1,10 +1,10 @@
 use anyhow::{Result, bail};
 
 use super::Output;
-use super::workspace::Workspace;
 use crate::savings::ledger::{latest, settled};
 use crate::store::log::{Entry, Outcome};
 use crate::util::text::counted;
+use crate::workspace::Workspace;
 
 /// Print this project's latest command output in full
 #[derive(clap::Args)]

@@ -1,11 +1,11 @@
 use anyhow::Result;
 use jiff::tz::TimeZone;
 
-use super::workspace::Workspace;
 use super::{Output, warn, write_json};
 use crate::savings::ledger::latest;
 use crate::store::log::{Entry, Outcome};
 use crate::util::text::abbreviate;
+use crate::workspace::Workspace;
 
 const SUBJECT_BYTES: usize = 60;
 

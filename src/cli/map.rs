@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::workspace::Workspace;
 use super::{Output, write_json, write_notes};
 use crate::query::map;
+use crate::workspace::Workspace;
 
 /// Print the definitions to read first, as many as fit a budget
 #[derive(clap::Args)]

@@ -1,6 +1,5 @@
 use anyhow::Result;
 
-use super::workspace::Workspace;
 use super::{Output, write_json};
 use crate::agents::Role;
 use crate::agents::editors::Editor;
@@ -8,6 +7,7 @@ use crate::mcp::{self, Answered, Request};
 use crate::query::{self, Audience};
 use crate::store::log::{Entry, Outcome};
 use crate::util::tokens::Size;
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Mcp {

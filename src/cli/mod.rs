@@ -24,7 +24,6 @@ mod signals;
 mod stats;
 mod uninstall;
 mod watchdog;
-mod workspace;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;

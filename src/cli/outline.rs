@@ -3,13 +3,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow};
 
-use super::workspace::Workspace;
 use super::{Output, write_json};
 use crate::query::definition_row;
 use crate::shorten::skeleton;
 use crate::store::canonical;
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::util::text;
+use crate::workspace::Workspace;
 
 const PARSING_TIME: Duration = Duration::from_secs(120);
 

@@ -5,7 +5,6 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::workspace::Workspace;
 use super::{Output, warn, write_json};
 use crate::agents::{Step, claude};
 use crate::hook::Effect;
@@ -16,6 +15,7 @@ use crate::store::Store;
 use crate::store::log::{Entry, Outcome};
 use crate::util::text::{counted, numbered};
 use crate::util::tokens::estimate;
+use crate::workspace::Workspace;
 
 const LARGEST_LISTED: usize = 5;
 

@@ -5,13 +5,13 @@ use std::process::{Command, ExitCode, ExitStatus};
 use anyhow::{Context as _, Result};
 
 use super::capture::{self, End};
-use super::workspace::Workspace;
 use super::{signals, warn};
 use crate::model::{Call, Context, Limits, MAX_TEXT_BYTES, Refusal, Status};
 use crate::shell::quoted;
 use crate::store::log::RUN_TOOL;
 use crate::util::trace::trace;
 use crate::util::variables::Variables;
+use crate::workspace::Workspace;
 
 /// As a shell reports them.
 const NOT_FOUND: u8 = 127;

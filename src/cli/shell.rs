@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::workspace::Workspace;
 use crate::agents::claude::{self, Failure};
 use crate::model::{Call, MAX_TEXT_BYTES, Status};
 use crate::store::context::Fact;
 use crate::store::log::SHELL_TOOL;
+use crate::workspace::Workspace;
 
 /// Trim what a failed command has written to stdout. `press init --failures` sets this up
 #[derive(clap::Args)]

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::Output;
-use super::workspace::Workspace;
 use crate::lang::dialect::Dialect;
 use crate::lang::files;
 use crate::project::Project;
 use crate::store::log::Entry;
 use crate::store::{canonical, stash};
 use crate::syntax;
+use crate::workspace::Workspace;
 
 const PARSING_TIME: Duration = Duration::from_secs(30);
 

@@ -4,12 +4,12 @@ use anyhow::Result;
 use jiff::tz::TimeZone;
 use serde_json::json;
 
-use super::workspace::Workspace;
 use super::{Output, write_json};
 use crate::savings::ledger::{Ledger, settled};
 use crate::store::ProjectStore;
 use crate::store::log::Entry;
 use crate::util::text::counted;
+use crate::workspace::Workspace;
 
 const BAR_WIDTH: u64 = 30;
 

@@ -3,9 +3,9 @@ use anyhow::{Result, ensure};
 use super::Output;
 use super::agent_flag::AgentFlag;
 use super::init::SettingsFile;
-use super::workspace::{place, variables_near};
 use crate::store::Store;
 use crate::util::variables::Variables;
+use crate::workspace::{place, variables_near};
 
 /// Remove what `press init` added: from each of an agent's settings files, unless one is chosen
 #[derive(clap::Args)]

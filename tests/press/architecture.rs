@@ -10,9 +10,26 @@ use regex::Regex;
 use crate::sandbox::{files_in, fixture};
 
 /// From the top down. A module may import only those after it.
-const LAYERS: [&str; 18] = [
-    "cli", "mcp", "setup", "savings", "agents", "hook", "render", "query", "shorten", "project", "index",
-    "resolve", "syntax", "lang", "shell", "store", "model", "util",
+const LAYERS: [&str; 19] = [
+    "cli",
+    "mcp",
+    "setup",
+    "savings",
+    "workspace",
+    "agents",
+    "hook",
+    "render",
+    "query",
+    "shorten",
+    "project",
+    "index",
+    "resolve",
+    "syntax",
+    "lang",
+    "shell",
+    "store",
+    "model",
+    "util",
 ];
 
 /// Each file's code without its unit tests, by a module path such as `query::uses`.

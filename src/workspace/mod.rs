@@ -1,12 +1,13 @@
 //! What most commands start from: the store, the project, and its index or pipeline.
 
+pub mod faults;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use jiff::{SignedDuration, Timestamp};
 
-use super::hook;
 use crate::agents::{self, Agent, Place, Role, Session};
 use crate::hook::Pipeline;
 use crate::hook::classify::rules;
@@ -149,9 +150,11 @@ impl Workspace {
 
     /// The work's result if it has one. Each error and panic becomes a row of this tool's in the log.
     pub fn surviving<T>(&self, tool: &str, work: impl FnOnce() -> Result<T>) -> Option<T> {
-        let (value, faults) = hook::surviving(work);
-        faults.iter().for_each(|fault| self.log_fault(tool, fault));
-        value
+        let caught = faults::catch(work);
+        for fault in &caught.faults {
+            self.log_fault(tool, fault);
+        }
+        caught.value
     }
 
     pub fn log_fault(&self, tool: &str, fault: &str) {
