@@ -3,11 +3,11 @@
 use super::Pipeline;
 use super::classify::{Classified, Kind};
 use super::gate::{Admitted, Cut, Room};
-use super::held::Subject;
+use super::preview::Subject;
 use crate::model::Refusal;
 use crate::shorten::hits::Search;
 use crate::shorten::log::{Line, Log};
-use crate::shorten::{View, contents, diagnostics, digest, json, listing};
+use crate::shorten::{View, diagnostics, diff, digest, json, listing};
 use crate::util::hash::TermHash;
 use crate::util::tokens::Size;
 
@@ -20,7 +20,7 @@ pub(super) fn for_digest(room: Room) -> Size {
     room.most.minus(DIGEST_FOOTER).unwrap_or_default()
 }
 
-/// With a marker after each run.
+/// The size of some rows in a view, with a marker after each run of them.
 fn size_of_rows(lines: &[&str], rows: &[usize]) -> Size {
     let runs = rows.chunk_by(|a, b| a + 1 == *b).count();
     let markers = std::iter::repeat_n(Size::of_line("… 10000-10000"), runs);
@@ -49,8 +49,14 @@ impl Pipeline {
             listing::tree::view(lines, result.rows(Kind::Tree)),
             diagnostics::view(lines, &result.reports()),
         ];
-        views.extend(has(Kind::Log).then(|| log.view(&classes)));
-        views.extend(has(Kind::Json).then(|| json::view(lines)).flatten());
+        if has(Kind::Log) {
+            views.push(log.view(&classes));
+        }
+        if has(Kind::Json)
+            && let Some(view) = json::view(lines)
+        {
+            views.push(view);
+        }
         let mut search = Search::of(lines, result.hits.clone());
         let admit = |search: &Search<'_>| {
             let merged = View::merged(views.iter().chain([&search.view()]));
@@ -68,7 +74,7 @@ impl Pipeline {
         }
     }
 
-    /// For a result that cannot all be sent, by what most of it is.
+    /// The view of a result that cannot all be sent, which depends on what most of the result is.
     fn for_cut<'a>(
         &self,
         result: &'a Classified<'a>,
@@ -76,15 +82,16 @@ impl Pipeline {
         classes: Vec<Line<'a>>,
         room: Room,
     ) -> Result<Admitted, Refusal> {
-        let (lines, subject) = (result.lines, Subject::of(result));
+        let lines = result.lines;
+        let subject = Subject::of(result);
         if subject != Subject::Diff && result.bytes(Kind::is_content) > for_digest(room).length / 2 {
             return Err(Refusal::PrintsFile);
         }
-        let kept = room.held.rows(result, subject, &classes);
+        let kept = room.preview.rows(result, subject, &classes);
         let size = for_digest(room).minus(size_of_rows(lines, &kept)).ok_or(Refusal::DropsHeldLines)?;
         let admit = |view: &View<'_>| self.admit_keeping(view, &kept, room);
         if subject == Subject::Diff {
-            return admit(&self.contents(result, room.cut, size)?);
+            return admit(&self.diff(result, room.cut, size)?);
         }
         if subject == Subject::Hits {
             if let Some(Ok(view)) = search.without_long_lines().map(|view| admit(&view)) {
@@ -97,8 +104,10 @@ impl Pipeline {
         if result.bytes(|kind| matches!(kind, Kind::Diagnostics(_))) * 2 > result.bytes(|_| true) {
             return admit(&diagnostics::summary::view(lines, &result.reports(), classes, &prompt, size));
         }
-        let summary = (subject == Subject::Listing).then(|| listing::summary(lines, &prompt, size.length));
-        if let Some(Ok(view)) = summary.flatten().map(|view| admit(&view)) {
+        if subject == Subject::Listing
+            && let Some(summary) = listing::summary(lines, &prompt, size.length)
+            && let Ok(view) = admit(&summary)
+        {
             return Ok(view);
         }
         if room.cut != Cut::Failure && result.rows(Kind::FilteredLog).next().is_some() {
@@ -112,19 +121,19 @@ impl Pipeline {
         admit(&view)
     }
 
-    fn contents<'a>(&self, result: &Classified<'a>, cut: Cut, size: Size) -> Result<View<'a>, Refusal> {
+    fn diff<'a>(&self, result: &Classified<'a>, cut: Cut, size: Size) -> Result<View<'a>, Refusal> {
         let files = result.bytes(|kind| matches!(kind, Kind::File(_)));
         if cut == Cut::Budget || files * FILES_IN_DIFF_SHARE > result.bytes(|_| true) {
             return Err(Refusal::PrintsFile);
         }
-        let (mut changed, outlines) =
-            (contents::changed(result.lines, result.rows(Kind::Diff)), self.outlines());
-        for file in changed.iter_mut().take(contents::MAX_FILES_WITH_DEFINITIONS) {
+        let mut changed = diff::changed(result.lines, result.rows(Kind::Diff));
+        let outlines = self.outlines();
+        for file in changed.iter_mut().take(diff::MAX_FILES_WITH_DEFINITIONS) {
             if let Some(outline) = result.disk.outline(&outlines, file.path, &file.quoted) {
                 file.name_definitions(&outline);
             }
         }
-        contents::view(result.lines, &changed, size).ok_or(Refusal::PrintsFile)
+        diff::view(result.lines, &changed, size).ok_or(Refusal::PrintsFile)
     }
 
     fn prompt_terms(&self) -> Vec<TermHash> {

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::Pipeline;
 use super::classify::{Classified, Kind};
-use super::held::Held;
+use super::preview::Preview;
 use crate::hook::guard::record::record_hidden;
-use crate::hook::guard::seen::telling_lines;
+use crate::hook::guard::seen::distinctive_lines;
 use crate::model::{Call, Profile, Refusal};
 use crate::shorten::{self, Fold, Verified, View};
 use crate::store::context::Fact;
@@ -21,7 +21,7 @@ const MIN_SAVED_BYTES: usize = 150;
 const MIN_SAVED_PERCENT: usize = 10;
 /// At most 120 tokens, as it is paid for on every turn.
 const GUIDE: &str = include_str!("../../grammars/guide.txt");
-/// Of a success, the hook gets all.
+/// This helps because the hook is given all the output of a command that succeeds.
 const RERUN: &str =
     "[press: this failure was cut, perhaps at its end too. For all of it, run it again with `|| true` added]";
 
@@ -63,15 +63,15 @@ impl Reply {
     }
 }
 
-/// The sizes that a replacement must keep to.
+/// The limits that a replacement must keep to.
 #[derive(Clone, Copy)]
 pub struct Room {
     pub most: Size,
     pub cut: Cut,
-    pub held: Held,
+    pub preview: Preview,
 }
 
-/// What is cut whatever press does, so that a digest may stand in for a view.
+/// How a result would be cut in any case. Only a result that is cut may be replaced by a digest, which drops lines.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cut {
     Nothing,
@@ -94,7 +94,7 @@ pub struct Admitted {
     /// With the line that names the stash.
     pub size: Size,
     /// It stands for a text that the agent would not have sent whole either, and may hide a file's lines.
-    is_excused: bool,
+    may_hide_content: bool,
 }
 
 pub struct Replacement {
@@ -104,6 +104,7 @@ pub struct Replacement {
 }
 
 impl Pipeline {
+    /// Checks that a view accounts for every line, fits its room, and would reach the model whole.
     pub(super) fn admit(&self, view: &View<'_>, room: Room) -> Result<Admitted, Refusal> {
         let view = view.verified()?;
         let text = view.text(SAMPLE_ID, self.agent, self.limits.guide);
@@ -111,16 +112,18 @@ impl Pipeline {
         // What stands in for a preview is held to the agent's own unit, and not to an estimate.
         let most = if view.kind.is_for_cut() { Size { tokens: size.tokens, ..room.most } } else { room.most };
         trace(format_args!("{} view: {size:?}, room {most:?}", view.kind.name()));
-        most.minus(size).ok_or(Refusal::SavesTooLittle)?;
+        if most.minus(size).is_none() {
+            return Err(Refusal::SavesTooLittle);
+        }
         if !self.agent.can_send(&text) {
             return Err(Refusal::Unsendable);
         }
-        let is_excused = match room.cut {
+        let may_hide_content = match room.cut {
             Cut::Nothing | Cut::Budget => false,
             Cut::Preview => view.kind == shorten::Kind::Contents,
             Cut::Failure => view.kind.is_for_cut(),
         };
-        Ok(Admitted { view, size, is_excused })
+        Ok(Admitted { view, size, may_hide_content })
     }
 
     /// As [`Self::admit`], for a view of a result that the agent would cut. `kept` has the rows that it may not drop.
@@ -143,7 +146,7 @@ impl Pipeline {
         result: &Classified<'_>,
         text: &Redacted<'_>,
         stashed: Option<&str>,
-        Admitted { view, is_excused, .. }: Admitted,
+        Admitted { view, may_hide_content, .. }: Admitted,
     ) -> Result<Replacement, Refusal> {
         if text.is_changed() {
             return Err(Refusal::Credentials);
@@ -152,18 +155,21 @@ impl Pipeline {
         if !self.project.could_recall(&self.origin(call), text).map_err(|_| Refusal::RulesUnknown)? {
             return Err(Refusal::Withheld);
         }
-        let file = if is_excused { None } else { file_to_guard(result, &view, self.agent)? };
+        let file = if may_hide_content { None } else { file_to_guard(result, &view, self.agent)? };
         let id = match stashed {
             Some(id) => id.to_owned(),
             None => self.stash(text).ok_or(Refusal::StoreUnwritable)?,
         };
         let shown = view.text(&id, self.agent, self.limits.guide);
-        let mut facts = Vec::from_iter((!call.id.is_empty()).then_some(Fact::Replaced(&call.id)));
+        let mut facts = Vec::new();
+        if !call.id.is_empty() {
+            facts.push(Fact::Replaced(&call.id));
+        }
         if let Some(file) = file {
             let recorded = record_hidden(&self.store, file, text, &view.folds);
-            self.checked("record the hidden lines", recorded).ok_or(Refusal::StoreUnwritable)?;
+            self.or_log_error("record the hidden lines", recorded).ok_or(Refusal::StoreUnwritable)?;
             facts.extend([Fact::GivenSkeleton(file), Fact::GivenAnySkeleton]);
-            facts.extend(telling_lines(text));
+            facts.extend(distinctive_lines(text));
         }
         if !facts.is_empty() {
             self.note(facts);

@@ -1,10 +1,11 @@
 //! What becomes of a command's output, a search, a list of paths or another tool's result.
 
+use super::Pipeline;
 use super::choose::for_digest;
-use super::classify::{self, Classified, CommandLine, Surroundings, classify, secrets};
+use super::classify::{self, Classified, CommandLine, Environment, classify, secrets};
 use super::gate::{Cut, Replacement, Room, worthwhile};
-use super::held::Held;
-use super::{Decision, Pipeline, Relay};
+use super::preview::Preview;
+use super::result::{Decision, InnerRun};
 use crate::model::{Action, Call, MAX_TEXT_BYTES, Refusal, Status};
 use crate::shorten::{self, Kind, digest};
 use crate::store::context::Fact;
@@ -42,10 +43,10 @@ impl Pipeline {
         // Every output is stashed for `press last`, unless the stash has it already.
         let text = redact(&call.text);
         let is_kept = !command.only_recalls() && command.sole_run().is_none() && !text.is_empty();
-        let stashed = is_kept.then(|| self.stash(&text)).flatten();
+        let stashed = if is_kept { self.stash(&text) } else { None };
         if command.runs() > 0 {
-            let relay = Relay { runs: command.runs(), unwrapped: self.without_run(call, command) };
-            return Decision { relay: Some(relay), stashed, ..Decision::left(Refusal::Recall) };
+            let inner_run = InnerRun { runs: command.runs(), unwrapped: self.without_run(call, command) };
+            return Decision { inner_run: Some(inner_run), stashed, ..Decision::left(Refusal::Recall) };
         }
         if command.recalls() {
             return Decision { outcome: Outcome::Recall, stashed, ..Decision::left(Refusal::Recall) };
@@ -56,8 +57,8 @@ impl Pipeline {
             return Decision { outcome: Outcome::Served, view, stashed, ..Decision::left(Refusal::Recall) };
         }
         if let Some(id) = self.id_of_inner_run(&text, command) {
-            let (relay, stashed) = (Some(Relay { runs: 1, unwrapped: None }), Some(id.to_owned()));
-            return Decision { relay, stashed, ..Decision::left(Refusal::Recall) };
+            let inner_run = Some(InnerRun { runs: 1, unwrapped: None });
+            return Decision { inner_run, stashed: Some(id.to_owned()), ..Decision::left(Refusal::Recall) };
         }
         let decision =
             Decision::of(self.shrink(call, Some(command), &text, plain, stashed.as_deref()), stashed);
@@ -86,14 +87,14 @@ impl Pipeline {
         }
         let lines = text::lines(text);
         let room = self.room(call, plain);
-        let around = Surroundings {
+        let environment = Environment {
             folder: self.project.folder().into(),
             root: self.project.root().into(),
             user_rules: self.user_rules.clone(),
             status: call.status,
             is_cut: room.cut != Cut::Nothing,
         };
-        let replaced = classify(&call.action, command, &lines, &around).and_then(|result| {
+        let replaced = classify(&call.action, command, &lines, &environment).and_then(|result| {
             trace(format_args!("classified as {:?}", result.parts));
             self.replace(call, &result, text, stashed, self.choose(&result, room)?)
         });
@@ -113,42 +114,46 @@ impl Pipeline {
 
     /// What the agent would have sent for the command that `press run` trimmed. Behind a pipe that is not known.
     fn without_run(&self, call: &Call, command: &CommandLine<'_>) -> Option<Size> {
-        command.sole_run().filter(|run| !run.is_piped)?;
+        if command.sole_run()?.is_piped {
+            return None;
+        }
         let whole = self.project.recall(shorten::id_in(&call.text)?).ok()?;
         Some(Size::of(self.agent.cut(&whole, call.status).unwrap_or(&whole)))
     }
 
+    /// The limits on a view of this result. `plain` is the size of what the model gets with no hook.
     fn room(&self, call: &Call, plain: Size) -> Room {
-        let budget =
-            if call.is_unlimited { Some(self.limits.budget_or_default()) } else { self.limits.budget_bytes };
-        let budget = budget.unwrap_or(MAX_TEXT_BYTES);
-        // A preview is so many characters, however many bytes they take.
-        let (bytes, length) = match call.preview {
-            Some(_) if !self.agent.keeps_end => {
-                (budget.min(self.agent.max_output_bytes), plain.length.min(budget))
-            }
-            _ => (worthwhile(plain.bytes).min(budget), plain.length.min(worthwhile(plain.bytes)).min(budget)),
+        let budget = if call.is_unlimited {
+            self.limits.budget_or_default()
+        } else {
+            self.limits.budget_bytes.unwrap_or(MAX_TEXT_BYTES)
         };
+        let tokens = plain.tokens * (100 - MIN_SAVED_TOKEN_PERCENT) / 100;
+        let most = if call.preview.is_some() && !self.agent.keeps_end {
+            // A preview is so many characters, however many bytes they take.
+            Size { bytes: budget.min(self.agent.max_output_bytes), length: plain.length.min(budget), tokens }
+        } else {
+            let bytes = worthwhile(plain.bytes).min(budget);
+            Size { bytes, length: plain.length.min(bytes), tokens }
+        };
+        let cut = self.cut(call, plain, budget);
+        let preview = match cut {
+            Cut::Nothing | Cut::Budget => Preview::default(),
+            Cut::Failure => Preview { start: plain.bytes / 2, end: plain.bytes / 2 },
+            // These agents differ in how they share it out between the start and the end.
+            Cut::Preview if self.agent.keeps_end => Preview { start: plain.bytes / 2, end: plain.bytes },
+            Cut::Preview => Preview { start: self.agent.preview(&call.text).len(), end: 0 },
+        };
+        Room { most, cut, preview }
+    }
+
+    fn cut(&self, call: &Call, plain: Size, budget: usize) -> Cut {
         // While most of the text and its end would arrive, nothing that drops lines is an improvement.
-        let is_cut = call.preview.is_some() && !(self.agent.keeps_end && plain.bytes * 2 >= call.text.len());
-        let cut = match is_cut {
-            true if call.status == Status::Failed && !self.agent.keeps_end => Cut::Failure,
-            true => Cut::Preview,
-            false if plain.bytes > budget => Cut::Budget,
-            false => Cut::Nothing,
-        };
-        let held = match cut {
-            Cut::Nothing | Cut::Budget => Held::default(),
-            Cut::Failure => Held { start: plain.bytes / 2, end: plain.bytes / 2 },
-            // These agents differ in how they share it out.
-            Cut::Preview if self.agent.keeps_end => Held { start: plain.bytes / 2, end: plain.bytes },
-            Cut::Preview => Held { start: self.agent.preview(&call.text).len(), end: 0 },
-        };
-        Room {
-            held,
-            most: Size { bytes, length, tokens: plain.tokens * (100 - MIN_SAVED_TOKEN_PERCENT) / 100 },
-            cut,
+        let mostly_arrives = self.agent.keeps_end && plain.bytes * 2 >= call.text.len();
+        if call.preview.is_none() || mostly_arrives {
+            return if plain.bytes > budget { Cut::Budget } else { Cut::Nothing };
         }
+        if call.status == Status::Failed && !self.agent.keeps_end { Cut::Failure } else { Cut::Preview }
     }
 
     /// Functions that were searched for are shown whole in a later skeleton.
@@ -157,11 +162,16 @@ impl Pipeline {
             return;
         }
         let patterns = patterns().join(" ");
-        // The `b` of `\b` is no part of a name.
-        let parts = patterns.split('\\').enumerate();
-        let unescaped: Vec<_> = parts.map(|(index, part)| part.get(index.min(1)..).unwrap_or(part)).collect();
-        if !patterns.is_empty() {
-            self.note(text::identifiers(&redact(&unescaped.join(" "))).map(Fact::SearchedFor));
+        if patterns.is_empty() {
+            return;
         }
+        // The `b` of `\b` is no part of a name.
+        let mut parts = patterns.split('\\');
+        let mut unescaped = parts.next().unwrap_or_default().to_owned();
+        for after_backslash in parts {
+            unescaped.push(' ');
+            unescaped.push_str(after_backslash.get(1..).unwrap_or(after_backslash));
+        }
+        self.note(text::identifiers(&redact(&unescaped)).map(Fact::SearchedFor));
     }
 }

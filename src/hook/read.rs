@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::classify::{self, Classified, CommandLine};
 use super::gate::{Admitted, Cut, Replacement, Room, worthwhile};
-use super::held::Held;
-use super::{Decision, Pipeline, Reply, wishes};
+use super::preview::Preview;
+use super::result::Decision;
+use super::{Pipeline, Reply, prompt};
 use crate::hook::guard::markers;
 use crate::hook::guard::record::Record;
 use crate::lang::files;
@@ -37,11 +38,11 @@ impl Pipeline {
         let decision = if extent == Extent::Unchanged {
             let reply = self.restore(file);
             let outcome = if reply.is_ok() { Outcome::Reread } else { Outcome::Left };
-            Decision { outcome, reply, view: None, stashed: None, relay: None }
+            Decision { outcome, reply, view: None, stashed: None, inner_run: None }
         } else {
             let text = redact(&call.text);
             let is_kept = extent == Extent::Whole && !text.is_empty();
-            let stashed = is_kept.then(|| self.stash(&text)).flatten();
+            let stashed = if is_kept { self.stash(&text) } else { None };
             let replaced = may_hide.and_then(|()| match extent {
                 Extent::FirstPage => {
                     self.hide(call, plain, &redact(&self.rest_of_page(call, file)?), file, &facts, None)
@@ -76,22 +77,31 @@ impl Pipeline {
         if facts.has(Fact::ReadBackTwice) {
             return Err(Refusal::ReadsBack);
         }
-        if wishes::is_under_review(&self.memory().prompts(), file) {
+        if prompt::is_under_review(&self.memory().prompts(), file) {
             return Err(Refusal::UnderReview);
         }
-        call.fixed.map_or(Ok(()), Err)
+        match call.fixed {
+            Some(refusal) => Err(refusal),
+            None => Ok(()),
+        }
     }
 
     /// Whether a command prints a file that this context has only had as a skeleton.
     pub(super) fn rereads(&self, command: &CommandLine<'_>) -> bool {
-        let Some(facts) = self.limits.skeletons.then(|| self.memory().facts()) else { return false };
+        if !self.limits.skeletons {
+            return false;
+        }
+        let facts = self.memory().facts();
         facts.has(Fact::GivenAnySkeleton)
             && command.printed_files().iter().any(|path| facts.has_only_skeleton(&self.file(path)))
     }
 
     /// Whether an answer from the index prints source of a file that this context has only had as a skeleton.
     pub(super) fn serves_hidden_file(&self, answer: &str) -> bool {
-        let Some(facts) = self.limits.skeletons.then(|| self.memory().facts()) else { return false };
+        if !self.limits.skeletons {
+            return false;
+        }
+        let facts = self.memory().facts();
         let mut paths = answer.lines().filter_map(markers::path_in_heading);
         paths.any(|path| facts.has_only_skeleton(&self.project.root().join(path)))
     }
@@ -106,7 +116,7 @@ impl Pipeline {
         Ok(reply)
     }
 
-    /// `text` is the whole file.
+    /// Replaces a read with the file's skeleton, or with the start of a generated file. `text` is the whole file.
     fn hide(
         &self,
         call: &Call,
@@ -116,9 +126,13 @@ impl Pipeline {
         facts: &Facts,
         stashed: Option<&str>,
     ) -> Result<Replacement, Refusal> {
-        let (lines, budget) = (text::lines(text), self.limits.budget_or_default());
+        let lines = text::lines(text);
+        let budget = self.limits.budget_or_default();
         let admit = |view: &View<'_>, bytes: usize| -> Result<Admitted, Refusal> {
-            self.admit(view, Room { most: Size::at_most(bytes), cut: Cut::Nothing, held: Held::default() })
+            self.admit(
+                view,
+                Room { most: Size::at_most(bytes), cut: Cut::Nothing, preview: Preview::default() },
+            )
         };
         let is_paged = lines.len() > call.text.matches('\n').count() + 1;
         let size = if is_paged { plain.bytes } else { text.len() };
@@ -148,7 +162,7 @@ impl Pipeline {
             return Err(Refusal::Small);
         }
         let found = self.outlines().of(file, text)?;
-        let wanted = wishes::wanted(&self.memory().prompts(), facts, &found.outline, text);
+        let wanted = prompt::wanted(&self.memory().prompts(), facts, &found.outline, text);
         Ok(skeleton::view(lines, &found.outline, &found.hints, &wanted))
     }
 

@@ -1,3 +1,5 @@
+//! The user's settings, from the `PRESS…` variables.
+
 use anyhow::Result;
 
 use super::Profile;

@@ -1,4 +1,4 @@
-//! The words that every layer shares. None of them belongs to one agent.
+//! The events that the hook answers, in a form that is the same for every agent.
 
 mod limits;
 mod profile;
@@ -34,6 +34,7 @@ pub enum Event {
     TurnEnd(Vec<Delivery>),
 }
 
+/// A tool call, with its result.
 pub struct Call {
     pub id: String,
     pub tool: String,
@@ -56,13 +57,12 @@ pub struct Call {
 impl Call {
     /// A success that the agent would send whole.
     pub fn new(tool: &str, action: Action, text: String) -> Self {
-        let (id, tool, status) = (String::new(), tool.into(), Status::Succeeded);
         Self {
-            id,
-            tool,
+            id: String::new(),
+            tool: tool.into(),
             action,
             text,
-            status,
+            status: Status::Succeeded,
             preview: None,
             saved_to: None,
             is_truncated: false,
@@ -98,7 +98,7 @@ pub enum Status {
     Unfinished,
 }
 
-/// What made a result.
+/// What a tool did to get its result.
 pub enum Action {
     File {
         path: PathBuf,

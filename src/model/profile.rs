@@ -1,3 +1,5 @@
+//! What differs between agents in the size and the wording of a reply.
+
 use super::Status;
 
 /// What press must know of an agent to choose and word a reply. `agents/` has one for each.

@@ -1,3 +1,5 @@
+//! The reasons to leave a result alone.
+
 /// Why a result was left alone. The log stores the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {

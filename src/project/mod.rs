@@ -7,6 +7,7 @@ mod git;
 mod index;
 mod origin;
 mod outlines;
+mod paths;
 mod recall;
 
 use std::cell::OnceCell;
@@ -23,8 +24,8 @@ pub use access::{Access, Barrier, Folders, Owner, Rule, Viewer};
 pub use file::{File, Text};
 pub use git::Changed;
 pub use index::{FileChanged, Index};
-pub use origin::files_below;
 pub use outlines::Outlines;
+pub use paths::{expand_glob, files_below};
 
 pub struct Project {
     store: Store,

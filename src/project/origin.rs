@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::index::DEPENDENCY_FOLDERS;
+use super::paths::expand_glob;
 use crate::shell::{self, Paths, Program, Role};
-use crate::store::{self, canonical};
+use crate::store::canonical;
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::util::text::{self, fits_any, leading_number};
+use crate::util::diff::without_side;
+use crate::util::text::{self, leading_number};
 
 /// A shorter line may be in two files by chance.
 const MIN_TELLING_LINE_BYTES: usize = 12;
 const MAX_PATH_BYTES: usize = 300;
 /// What stands before a file's name, above lines that `head`, a diff or a Python traceback prints.
 const HEADINGS: [&str; 5] = ["==> ", "+++ ", "--- ", "Diff in ", "  File \""];
-const DIFF_SIDES: [&str; 4] = ["a/", "b/", "i/", "w/"];
 
 #[derive(Default)]
 pub struct Origin {
@@ -51,9 +51,11 @@ impl Origin {
 
     fn add_files_of(&mut self, program: &Program, line: &str, root: &Path) {
         let inputs = program.inputs.iter().map(String::as_str);
-        let is_recall = program.role == Role::Recall;
-        let Some(operands) = program.read_files().or_else(|| is_recall.then(|| program.operands().collect()))
-        else {
+        let operands = match program.role {
+            Role::Recall => Some(program.operands().collect()),
+            _ => program.read_files(),
+        };
+        let Some(operands) = operands else {
             let given = program.arguments.iter().flat_map(|word| words(word)).chain(inputs);
             let mut files = self.existing(given);
             files.retain(|file| file.is_file());
@@ -65,7 +67,9 @@ impl Origin {
             // Also for a file that is gone by now.
             self.printed.extend(self.folders.iter().map(|folder| folder.join(operand)));
             // `git show REV:PATH`
-            if let Some((_, path)) = operand.split_once(':').filter(|_| program.name == "git") {
+            if program.name == "git"
+                && let Some((_, path)) = operand.split_once(':')
+            {
                 self.printed.insert(root.join(path));
             }
         }
@@ -73,27 +77,35 @@ impl Origin {
         // Its files then come from a variable, from `xargs` or from inline code.
         let is_open = existing.is_empty() || operands.iter().any(|word| word.contains(['$', '{']));
         if matches!(program.printed_paths(), Some(Paths::Never)) {
-            let given = existing.iter().filter(|path| path.is_dir());
-            self.swept.extend(given.chain(self.folders.iter().filter(|_| is_open)).cloned());
+            self.swept.extend(existing.iter().filter(|path| path.is_dir()).cloned());
+            if is_open {
+                self.swept.extend(self.folders.iter().cloned());
+            }
         }
         self.printed.extend(existing);
         if is_open && program.role == Role::Printer {
             self.printed.extend(self.existing(words(line)));
             // git heads what it prints with each file's name.
-            self.swept.extend(self.folders.iter().filter(|_| program.name != "git").cloned());
+            if program.name != "git" {
+                self.swept.extend(self.folders.iter().cloned());
+            }
         }
     }
 
     fn existing<'a>(&self, words: impl Iterator<Item = &'a str>) -> BTreeSet<PathBuf> {
-        words.flat_map(|word| self.folders.iter().flat_map(move |folder| expanded(folder, word))).collect()
+        words.flat_map(|word| self.folders.iter().flat_map(move |folder| expand_glob(folder, word))).collect()
     }
 
     /// The files that a text names as the source of its lines.
     pub fn quoted_in(&self, text: &str, root: &Path) -> BTreeSet<PathBuf> {
-        let (mut certain, mut possible) = (BTreeSet::new(), BTreeSet::new());
+        // A certain path counts even if its file is gone. A possible one counts only if there is such a file.
+        let mut certain = BTreeSet::new();
+        let mut possible = BTreeSet::new();
         let mut lines = text.lines().peekable();
         while let Some(line) = lines.next() {
-            certain.extend(path_in_heading(line));
+            if let Some(path) = path_in_heading(line) {
+                certain.insert(path);
+            }
             if self.has_answer {
                 possible.extend(words(line));
             }
@@ -136,39 +148,10 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// At most so many of a folder's files, and then as many again with those that git ignores, which may be vast.
-pub fn files_below(folder: &Path, most: usize) -> impl Iterator<Item = PathBuf> {
-    [true, false].into_iter().flat_map(move |skips_ignored| {
-        let mut walk = ignore::WalkBuilder::new(folder);
-        walk.standard_filters(skips_ignored).hidden(false);
-        walk.filter_entry(|it| {
-            it.file_name() != ".git" && !DEPENDENCY_FOLDERS.iter().any(|name| it.file_name() == *name)
-        });
-        let files = walk.build().flatten().filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
-        files.take(most).map(ignore::DirEntry::into_path)
-    })
-}
-
 /// The words of a command line, or of inline code, that could be paths.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|it: char| it.is_whitespace() || "\"'`<>|;&(){},=:@".contains(it));
     words.filter(|word| word.len() < MAX_PATH_BYTES && word.contains(char::is_alphanumeric))
-}
-
-/// The existing paths that a word stands for, which may have `*` and `?` in it.
-fn expanded(folder: &Path, word: &str) -> Vec<PathBuf> {
-    let mut paths = vec![folder.to_owned()];
-    for part in Path::new(word).components() {
-        let pattern = part.as_os_str().to_string_lossy();
-        if pattern.contains(['*', '?']) {
-            paths = paths.iter().flat_map(|folder| store::entries(folder)).collect();
-            paths.retain(|path| fits_any([&pattern], text::file_name(&path.to_string_lossy())));
-        } else {
-            paths.iter_mut().for_each(|path| path.push(part));
-        }
-    }
-    paths.retain(|path| path.exists());
-    paths
 }
 
 /// `12:text`, or `12-text` for a line of context.
@@ -179,6 +162,6 @@ fn is_numbered(line: &str) -> bool {
 fn path_in_heading(line: &str) -> Option<&str> {
     let rest = HEADINGS.iter().find_map(|heading| line.strip_prefix(heading))?;
     let path = rest.trim_start_matches('"').split(['\t', ':', '"']).next()?.trim_end_matches(" <==");
-    let path = DIFF_SIDES.iter().find_map(|side| path.strip_prefix(side)).unwrap_or(path);
+    let path = without_side(path);
     (path.len() < MAX_PATH_BYTES && path.contains(['.', '/'])).then_some(path)
 }

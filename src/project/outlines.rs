@@ -35,7 +35,10 @@ impl Project {
 impl Outlines<'_> {
     /// `text` is one that the agent has been given.
     pub fn of(&self, file: &Path, text: &str) -> Result<SourceFacts, Refusal> {
-        let mut facts = self.indexed(file, text, true).map_or_else(|| self.parsed(file, text), Ok)?;
+        let mut facts = match self.indexed(file, text, true) {
+            Some(facts) => facts,
+            None => self.parsed(file, text)?,
+        };
         Hint::keep_to(&mut facts.hints, |path| self.project.may_read(&self.project.root().join(path)));
         Ok(facts)
     }
@@ -54,10 +57,8 @@ impl Outlines<'_> {
             let index = self.index.get_or_init(|| Snapshot::open(&self.project.stored).ok()).as_ref()?;
             let path = self.project.relative(file);
             let outline = index.outline_of(&path, ContentHash::of(text))?;
-            Some(SourceFacts {
-                outline,
-                hints: with_hints.then(|| index.hints(&path)).flatten().unwrap_or_default(),
-            })
+            let hints = if with_hints { index.hints(&path).unwrap_or_default() } else { Vec::new() };
+            Some(SourceFacts { outline, hints })
         });
         std::panic::catch_unwind(lookup).ok()?
     }

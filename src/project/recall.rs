@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::origin::{Lines, Origin, files_below};
+use super::origin::{Lines, Origin};
+use super::paths::files_below;
 use super::{Access, Barrier, Project};
 use crate::store::log::{Entry, Outcome};
 use crate::store::{ProjectStore, canonical};
@@ -62,21 +63,22 @@ impl Project {
     }
 
     fn recall_barrier(&self, root: &Path, row: &Entry, text: &str) -> Result<Option<Barrier>> {
-        let (access, session) = (self.access()?, self.viewer.session().as_deref().map(session_key));
+        let access = self.access()?;
+        let session = self.viewer.session().as_deref().map(session_key);
         let of_row = |row: &Entry, text: &str| {
             barrier(&access, root, row, text, row.session.is_some() && row.session == session)
         };
-        let mut barriers = Vec::from_iter(of_row(row, text));
+        let mut barriers = vec![of_row(row, text)];
         for earlier in self.recalled_by(root, row) {
             let text = earlier.id.as_ref().and_then(|id| self.store.recall(id).ok()).unwrap_or_default();
-            barriers.extend(of_row(&earlier, &text));
+            barriers.push(of_row(&earlier, &text));
         }
-        Ok(barriers.into_iter().min())
+        Ok(barriers.into_iter().flatten().min())
     }
 
     /// The results that a command may have printed again, with `press show` or `press last` in a chain.
     fn recalled_by(&self, root: &Path, row: &Entry) -> Vec<Entry> {
-        let Some(line) = row.command.as_deref().filter(|_| row.outcome == Outcome::Recall) else {
+        let (Outcome::Recall, Some(line)) = (row.outcome, &row.command) else {
             return Vec::new();
         };
         let earlier =
@@ -104,6 +106,8 @@ fn session_key(session: &str) -> String {
     format!("{:x}", IdHash::of(session))
 }
 
+/// Why a saved result is withheld, if it is.
+///
 /// `root` is that of the project whose log has the row. `is_own` says that the agent has let this very session have
 /// the result, so that only a rule can take it back.
 fn barrier(access: &Access, root: &Path, row: &Entry, text: &str, is_own: bool) -> Option<Barrier> {
@@ -128,18 +132,30 @@ fn barrier(access: &Access, root: &Path, row: &Entry, text: &str, is_own: bool) 
     barriers.extend(origin.printed.iter().filter_map(|path| of_path(path)));
     let lines = LazyCell::new(|| Lines::of(text));
     for file in &origin.named {
-        barriers.extend(of_file(file).filter(|_| lines.has_one_of(file)));
+        if let Some(barrier) = of_file(file)
+            && lines.has_one_of(file)
+        {
+            barriers.push(barrier);
+        }
     }
     for folder in origin.swept.iter().filter(|folder| folder.starts_with(root)) {
-        let mut files = files_below(folder, MAX_FILES_SWEPT);
         // The walk follows no link, and a file that cannot be opened has no line to compare.
-        barriers.extend(
-            files.find_map(|file| applying(access.barrier(&file)).filter(|_| lines.has_one_of(&file))),
-        );
+        for file in files_below(folder, MAX_FILES_SWEPT) {
+            if let Some(barrier) = applying(access.barrier(&file))
+                && lines.has_one_of(&file)
+            {
+                barriers.push(barrier);
+                break;
+            }
+        }
     }
     for file in origin.quoted_in(text, root) {
-        // A log names the files of libraries, which no session starts among.
-        barriers.extend(of_file(&file).filter(|it| *it != Barrier::Outside || file.starts_with(root)));
+        match of_file(&file) {
+            // A log names the files of libraries, which lie outside every session's folders.
+            Some(Barrier::Outside) if !file.starts_with(root) => {}
+            Some(barrier) => barriers.push(barrier),
+            None => {}
+        }
     }
     barriers.into_iter().min()
 }

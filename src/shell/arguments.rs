@@ -49,7 +49,10 @@ impl Program {
     /// The files of which it prints whole lines and nothing else, as they are written. `None` if that is not sure.
     pub fn quoted_files(&self) -> Option<Vec<&str>> {
         let quotes = self.role == Role::Search || self.is_any(&PROGRAMS.quoters);
-        let mut files = self.read_files().filter(|_| quotes && !self.filtered)?;
+        if !quotes || self.filtered {
+            return None;
+        }
+        let mut files = self.read_files()?;
         // The count of `head -n 40`.
         files.retain(|word| word.parse::<usize>().is_err());
         files.extend(self.inputs.iter().map(String::as_str));

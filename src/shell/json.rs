@@ -31,7 +31,7 @@ impl Program {
     /// The file of source that it runs, as it is written.
     pub fn script_file(&self) -> Option<&str> {
         if self.is_any(&PROGRAMS.json.interpreters) {
-            return self.operands().next().filter(|_| !self.runs_inline_code());
+            return if self.runs_inline_code() { None } else { self.operands().next() };
         }
         self.is_script.then_some(&self.written)
     }

@@ -5,8 +5,6 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::arguments::is_flag;
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Programs {
@@ -78,19 +76,3 @@ pub struct Searcher {
 
 pub static PROGRAMS: LazyLock<Programs> =
     LazyLock::new(|| toml::from_str(include_str!("../../grammars/shell.toml")).expect("built-in programs"));
-
-impl Wrapper {
-    /// The command among a wrapper's arguments.
-    pub fn command<'a>(&self, mut words: &'a [String]) -> Option<&'a [String]> {
-        let mut skip = self.skip;
-        loop {
-            let word = words.first().filter(|word| !self.unless.iter().any(|flag| is_flag(word, flag)))?;
-            let is_setting = word.starts_with('-') || word.contains('=');
-            if !is_setting && skip == 0 {
-                return Some(words);
-            }
-            skip -= usize::from(!is_setting);
-            words = words.get(1 + usize::from(self.values.contains(word))..)?;
-        }
-    }
-}

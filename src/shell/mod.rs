@@ -4,12 +4,13 @@ mod arguments;
 mod json;
 mod known;
 mod parse;
+mod role;
 mod search;
+mod wrappers;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::util::text::{self, file_name};
+use crate::util::text;
 use arguments::is_flag;
 pub use json::writes_json;
 use known::PROGRAMS;
@@ -35,6 +36,8 @@ pub struct Program {
     pub tail: Option<usize>,
     /// The files that `<` gives it.
     pub inputs: Vec<String>,
+    /// A wrapper such as `xargs` turns its input into its arguments.
+    takes_operands: bool,
     /// `NAME=value`, set on the line for this program.
     variables: Vec<String>,
     /// Named by its path, or by a file name with an extension.
@@ -45,6 +48,7 @@ pub struct Program {
     is_reshaped: bool,
 }
 
+/// What sort of thing a program prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// Prints a file or a diff.
@@ -57,6 +61,7 @@ pub enum Role {
     Recall,
     /// press itself, printing anything else but a build's log.
     Own,
+    /// Prints nothing, or only what it is given, as `echo` does.
     Quiet,
     Other,
 }
@@ -69,7 +74,7 @@ pub fn programs(line: &str) -> Option<Vec<Program>> {
 /// The program whose exit status is the line's, if every part of the line runs.
 pub fn last_program(line: &str) -> Option<Program> {
     let pipelines = parse::pipelines(line, &PROGRAMS.changes_folder)?;
-    Some(Program::unwrapped(pipelines.last()?.stages.last()?).0)
+    Some(Program::unwrapped(pipelines.last()?.stages.last()?))
 }
 
 /// As a shell would take it for one word.
@@ -81,18 +86,20 @@ pub fn quoted(word: &str) -> String {
 
 fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
     let mut programs = Vec::new();
-    for pipeline in parse::pipelines(line, &PROGRAMS.changes_folder)?.into_iter().filter(|it| !it.redirected)
-    {
+    for pipeline in parse::pipelines(line, &PROGRAMS.changes_folder)? {
+        if pipeline.redirected {
+            continue;
+        }
         let stages: Vec<_> = pipeline.stages.iter().map(|words| Program::unwrapped(words)).collect();
-        let head = stages
-            .iter()
-            .rposition(|(stage, takes_operands)| *takes_operands || stage.reads_files_too())
-            .unwrap_or(0);
-        let filtered = stages[head + 1..].iter().any(|(stage, _)| !stage.is_any(&PROGRAMS.passes));
-        let tail = stages[head + 1..].iter().find_map(|(stage, _)| stage.lines_of_tail());
-        let is_reshaped = stages[head + 1..].iter().any(|(stage, _)| !stage.keeps_json());
-        let is_decoded = stages[head + 1..].iter().any(|(stage, _)| stage.is_any(&PROGRAMS.decoders));
-        let program = &stages[head].0;
+        // In `find . | xargs cat | head`, what is printed comes from `cat`.
+        let head =
+            stages.iter().rposition(|stage| stage.takes_operands || stage.reads_files_too()).unwrap_or(0);
+        let program = &stages[head];
+        let later = &stages[head + 1..];
+        let filtered = later.iter().any(|stage| !stage.is_any(&PROGRAMS.passes));
+        let tail = later.iter().find_map(Program::lines_of_tail);
+        let is_reshaped = later.iter().any(|stage| !stage.keeps_json());
+        let is_decoded = later.iter().any(|stage| stage.is_any(&PROGRAMS.decoders));
         let found = match program.script() {
             Some(script) if depth < MAX_NESTED_SHELLS => nested_programs(&script, depth + 1)?,
             Some(_) => return None,
@@ -105,7 +112,7 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
         };
         programs.extend(found.into_iter().map(|it| Program {
             folder: pipeline.folder.join(&it.folder),
-            is_piped: head + 1 < stages.len() || it.is_piped,
+            is_piped: !later.is_empty() || it.is_piped,
             role: if is_decoded && it.role == Role::Other { Role::Printer } else { it.role },
             filtered: filtered || it.filtered,
             is_reshaped: is_reshaped || it.is_reshaped,
@@ -118,137 +125,20 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
     Some(programs)
 }
 
-/// `.venv/bin/python3.12` is `python`, and `jest@29` is `jest`.
-fn program_name(word: &str) -> String {
-    let name = file_name(word).trim_end_matches(".exe");
-    let name = name.split('@').next().unwrap_or(name);
-    let unversioned = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-    // PowerShell ignores case, and so do the file systems of macOS and Windows.
-    if unversioned.is_empty() { name } else { unversioned }.to_lowercase()
-}
-
-/// Of the commands that `find` runs for each file, the one whose output needs the most care.
-fn command_for_each<'a>(arguments: &'a [String], flags: &[String]) -> Option<&'a [String]> {
-    let commands = arguments.split(|word| flags.contains(word)).skip(1);
-    commands.max_by_key(|words| match Program::unwrapped(words).0.role {
-        Role::Printer => 2,
-        Role::Quiet => 0,
-        _ => 1,
-    })
-}
-
 impl Program {
-    /// Also says whether its input becomes its arguments.
-    fn unwrapped(all: &[String]) -> (Self, bool) {
-        let (mut words, mut takes_operands, mut has_time_limit) = (all, false, false);
-        loop {
-            let name = program_name(words.first().map_or("", String::as_str));
-            let arguments = words.get(1..).unwrap_or_default();
-            let pair =
-                arguments.first().and_then(|second| PROGRAMS.wrappers.get(&format!("{name} {second}")));
-            let wrapper = pair
-                .map(|it| (it, &arguments[1..]))
-                .or(PROGRAMS.wrappers.get(&name).map(|it| (it, arguments)));
-            let each = PROGRAMS.runs_each.get(&name).and_then(|flags| command_for_each(arguments, flags));
-            if let Some((wrapper, inner)) =
-                wrapper.and_then(|(wrapper, rest)| Some((wrapper, wrapper.command(rest)?)))
-            {
-                takes_operands |= wrapper.operands;
-                has_time_limit |= wrapper.stops;
-                words = inner;
-            } else if let Some(inner) = each {
-                words = inner;
-            } else {
-                let is_script = name.trim_start_matches('.').contains('.')
-                    || words.first().is_some_and(|path| path.contains('/') && !path.contains("bin/"));
-                let mut program = Self {
-                    name,
-                    arguments: arguments.to_vec(),
-                    role: Role::Other,
-                    folder: PathBuf::new(),
-                    is_piped: false,
-                    has_time_limit,
-                    filtered: false,
-                    tail: None,
-                    inputs: Vec::new(),
-                    variables: all
-                        .iter()
-                        .take_while(|word| Some(*word) != words.first())
-                        .filter(|word| word.contains('=') && !word.starts_with('-'))
-                        .cloned()
-                        .collect(),
-                    is_script,
-                    written: words.first().cloned().unwrap_or_default(),
-                    is_reshaped: false,
-                };
-                program.skip_to_subcommand();
-                program.role = program.role();
-                return (program, takes_operands);
-            }
-        }
-    }
-
-    fn skip_to_subcommand(&mut self) {
-        let Some(with_values) = PROGRAMS.before_subcommand.get(&self.name) else { return };
-        let mut words = std::mem::take(&mut self.arguments).into_iter().peekable();
-        while let Some(flag) = words.next_if(|word| word.starts_with('-')) {
-            let value = words.next_if(|_| with_values.contains(&flag));
-            self.folder.extend(value.filter(|_| flag == "-C"));
-        }
-        self.arguments = words.collect();
-    }
-
     /// The command line that it is given to run.
     fn script(&self) -> Option<String> {
         if self.name == "eval" {
             return Some(self.arguments.join(" "));
         }
-        let after_flag = self.arguments.iter().skip_while(|word| !is_flag(word, "-c")).nth(1);
-        after_flag.filter(|_| self.is_any(&PROGRAMS.shells)).cloned()
+        if !self.is_any(&PROGRAMS.shells) {
+            return None;
+        }
+        self.arguments.iter().skip_while(|word| !is_flag(word, "-c")).nth(1).cloned()
     }
 
     fn runs_inline_code(&self) -> bool {
         PROGRAMS.inline_code.get(&self.name).is_some_and(|flags| self.has_flag(flags) || !self.has_operand())
-    }
-
-    fn role(&self) -> Role {
-        let known = &*PROGRAMS;
-        let prints_remotely = || {
-            self.arguments
-                .iter()
-                .flat_map(|it| it.split_whitespace())
-                .any(|word| known.printers.iter().any(|it| it == word))
-        };
-        // As in `vagrant ssh -c 'cat a.json'`, whatever the program.
-        let enters_to_print = || {
-            let words = self.arguments.iter().flat_map(|it| it.split_whitespace());
-            let mut inner = words.skip_while(|word| !known.remote_words.iter().any(|it| it == word));
-            inner.any(|word| known.remote_printers.iter().any(|it| it == file_name(word)))
-        };
-        let has_flag_in =
-            |table: &BTreeMap<String, Vec<String>>| table.get(&self.name).is_some_and(|it| self.has_flag(it));
-        if self.is("press show") || self.is("press last") {
-            return Role::Recall;
-        }
-        if self.name == "press" && !self.is("press build") {
-            return Role::Own;
-        }
-        if has_flag_in(&known.in_place) || (self.is_any(&known.quiet) && !self.is_script) {
-            return Role::Quiet;
-        }
-        if self.is_any(&known.printers)
-            || has_flag_in(&known.print_with)
-            || (self.is_any(&known.remotes) && prints_remotely())
-        {
-            return Role::Printer;
-        }
-        if let Some(role) = self.search_role() {
-            return role;
-        }
-        if self.is_any(&known.listings) {
-            return Role::Listing;
-        }
-        if enters_to_print() { Role::Printer } else { Role::Other }
     }
 
     /// After a pipe, as in `… | diff - expected.txt`.
@@ -257,15 +147,21 @@ impl Program {
             || (self.is_any(&PROGRAMS.print_operands) && self.has_operand())
     }
 
-    /// Whether this is a program followed by some words, in that order.
+    /// Whether this is a program followed by some words in that order, such as `"python -m pip"`.
     pub fn is(&self, command: &str) -> bool {
-        let (mut wanted, mut given) = (command.split(' '), self.arguments.iter());
+        let mut wanted = command.split(' ');
         if wanted.next() != Some(&self.name) {
             return false;
         }
-        let subcommand = PROGRAMS.before_subcommand.get(&self.name).and_then(|_| wanted.next());
-        subcommand.is_none_or(|word| given.next().is_some_and(|first| first == word))
-            && wanted.all(|word| given.any(|argument| argument == word))
+        let mut given = self.arguments.iter();
+        // A subcommand must come first: `git log --grep show` is not `git show`.
+        if PROGRAMS.before_subcommand.contains_key(&self.name)
+            && let Some(subcommand) = wanted.next()
+            && given.next().is_none_or(|first| first != subcommand)
+        {
+            return false;
+        }
+        wanted.all(|word| given.any(|argument| argument == word))
     }
 
     pub fn is_any(&self, commands: &[String]) -> bool {
@@ -292,9 +188,11 @@ impl Program {
             word.starts_with(|c: char| c.is_ascii_lowercase())
                 && word.chars().all(|c| text::is_word_part(c) || c == '-')
         };
-        let verb =
-            self.arguments.first().filter(is_verb).filter(|_| self.role == Role::Other || self.name == "git");
-        verb.map_or(self.name.clone(), |verb| format!("{} {verb}", self.name))
+        let has_verbs = self.role == Role::Other || self.name == "git";
+        match self.arguments.first().filter(is_verb) {
+            Some(verb) if has_verbs => format!("{} {verb}", self.name),
+            _ => self.name.clone(),
+        }
     }
 }
 

@@ -27,11 +27,17 @@ struct Walk<'a> {
 
 /// `None` for a line that does not parse.
 pub fn pipelines(line: &str, changes_folder: &[String]) -> Option<Vec<Pipeline>> {
+    if line.len() > MAX_COMMAND_BYTES {
+        return None;
+    }
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
-    let tree = parser.parse(Some(line).filter(|line| line.len() <= MAX_COMMAND_BYTES)?, None)?;
+    let tree = parser.parse(line, None)?;
+    if tree.root_node().has_error() {
+        return None;
+    }
     let mut walk = Walk { line, changes_folder, folder: PathBuf::new(), pipelines: Vec::new() };
-    walk.statement(Some(tree.root_node()).filter(|root| !root.has_error())?, 0)?;
+    walk.statement(tree.root_node(), 0)?;
     Some(walk.pipelines)
 }
 
@@ -40,8 +46,12 @@ fn children(node: Node<'_>) -> Vec<Node<'_>> {
 }
 
 impl Walk<'_> {
+    /// Adds the pipelines in a statement. `None`, here and below, if the line is nested too deeply.
     fn statement(&mut self, node: Node<'_>, depth: usize) -> Option<()> {
-        let depth = Some(depth + 1).filter(|depth| *depth < MAX_DEPTH)?;
+        let depth = depth + 1;
+        if depth >= MAX_DEPTH {
+            return None;
+        }
         let start = self.pipelines.len();
         match node.kind() {
             "command" => self.command(node, depth)?,
@@ -57,7 +67,9 @@ impl Walk<'_> {
             }
             "redirected_statement" => {
                 let body = node.child_by_field_name("body");
-                body.map_or(Some(()), |body| self.statement(body, depth))?;
+                if let Some(body) = body {
+                    self.statement(body, depth)?;
+                }
                 // The grammar hangs a redirection on the whole chain before it.
                 let is_chain = body.is_some_and(|body| body.kind() == "list");
                 let first = if is_chain { self.pipelines.len().saturating_sub(1).max(start) } else { start };
@@ -69,7 +81,9 @@ impl Walk<'_> {
             "command_substitution" | "process_substitution" | "heredoc_body" => {}
             kind => {
                 let outer = self.folder.clone();
-                children(node).into_iter().try_for_each(|child| self.statement(child, depth))?;
+                for child in children(node) {
+                    self.statement(child, depth)?;
+                }
                 if kind == "subshell" {
                     self.folder = outer;
                 }
@@ -80,10 +94,10 @@ impl Walk<'_> {
 
     /// Sends the pipelines in `start..fed` into the stage that made those from `fed` on.
     fn pipe(&mut self, start: usize, fed: usize, stage: Node<'_>) {
-        let body = stage
-            .child_by_field_name("body")
-            .filter(|_| stage.kind() == "redirected_statement")
-            .unwrap_or(stage);
+        let body = match stage.kind() {
+            "redirected_statement" => stage.child_by_field_name("body").unwrap_or(stage),
+            _ => stage,
+        };
         // The commands of a loop or a group print for themselves.
         if matches!(body.kind(), "command" | "pipeline" | "list") && fed < self.pipelines.len() && start < fed
         {
@@ -102,11 +116,17 @@ impl Walk<'_> {
             && !written.starts_with(">&")
             && !written.contains("/dev/std")
         {
-            self.pipelines[first..].iter_mut().for_each(|pipeline| pipeline.redirected = true);
+            for pipeline in &mut self.pipelines[first..] {
+                pipeline.redirected = true;
+            }
         }
-        if let Some(file) = node.child_by_field_name("destination").filter(|_| written.starts_with('<')) {
+        if written.starts_with('<')
+            && let Some(file) = node.child_by_field_name("destination")
+        {
             let file = self.unquoted(file);
-            self.pipelines[first..].iter_mut().for_each(|pipeline| pipeline.inputs.push(file.clone()));
+            for pipeline in &mut self.pipelines[first..] {
+                pipeline.inputs.push(file.clone());
+            }
         }
         if node.kind() == "heredoc_redirect" {
             // The rest of the line that opens a here-document is parsed as part of it.
@@ -128,16 +148,17 @@ impl Walk<'_> {
         parts.extend(node.children_by_field_name("argument", &mut node.walk()));
         let mut words: Vec<String> = parts.iter().map(|part| self.unquoted(*part)).collect();
         if words.first().is_some_and(|name| self.changes_folder.contains(name)) {
-            self.folder.extend(words.get(1..).and_then(<[String]>::last));
+            if let [_, .., folder] = &words[..] {
+                self.folder.push(folder);
+            }
             return Some(());
         }
         if matches!(words.first().map(String::as_str), Some("echo" | "printf")) {
             let inner = parts.iter().flat_map(|part| std::iter::once(*part).chain(children(*part)));
-            let substitutions: Vec<_> = inner.filter(|part| part.kind() == "command_substitution").collect();
-            substitutions
-                .into_iter()
-                .flat_map(children)
-                .try_for_each(|printed| self.statement(printed, depth))?;
+            // `echo "$(cat a)"` prints what `cat` does.
+            for printed in inner.filter(|part| part.kind() == "command_substitution").flat_map(children) {
+                self.statement(printed, depth)?;
+            }
         }
         // `A=1 make` is `env A=1 make`.
         let variables: Vec<_> =

@@ -27,19 +27,19 @@ impl<'a> Arguments<'a> {
 
     /// Adds `--glob=x`, or each flag of `-ntgo`: a letter that takes a value is the last, and the rest is its value.
     fn add_flags(&mut self, word: &'a str, next: &mut impl Iterator<Item = &'a str>) {
-        let flags: Vec<(String, &str)> = match word.strip_prefix("--") {
-            Some(_) => {
-                Vec::from_iter([word.split_once('=').unwrap_or((word, ""))].map(|it| (it.0.into(), it.1)))
-            }
-            None => {
-                let letters = word.char_indices().skip(1);
-                letters.map(|(at, it)| (format!("-{it}"), &word[at + it.len_utf8()..])).collect()
-            }
+        let flags: Vec<(String, &str)> = if word.starts_with("--") {
+            let (flag, value) = word.split_once('=').unwrap_or((word, ""));
+            vec![(flag.to_owned(), value)]
+        } else {
+            let letters = word.char_indices().skip(1);
+            letters.map(|(at, letter)| (format!("-{letter}"), &word[at + letter.len_utf8()..])).collect()
         };
         for (flag, rest) in flags {
             let takes_value = self.searcher.values.contains(&flag);
             let value = if takes_value && rest.is_empty() { next.next() } else { Some(rest) };
-            self.patterns.extend(value.filter(|_| ["-e", "--regexp"].contains(&flag.as_str())));
+            if let ("-e" | "--regexp", Some(pattern)) = (flag.as_str(), value) {
+                self.patterns.push(pattern);
+            }
             self.flags.push(flag);
             if takes_value {
                 return;

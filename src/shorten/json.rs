@@ -5,7 +5,7 @@
 
 use serde::de::IgnoredAny;
 
-use super::{Codec, Kind, Piece, View};
+use super::{Kind, Piece, View};
 
 const ARRAY_HEADER: &str = "… objects, tab-separated: ";
 const LINES_HEADER: &str = "… JSON Lines, tab-separated: ";
@@ -21,19 +21,20 @@ pub fn view<'a>(lines: &'a [&'a str]) -> Option<View<'a>> {
         _ => table(LINES_HEADER, &values).unwrap_or_else(|| values.join("\n")),
     };
     let mut view = View::new(Kind::Json, lines);
-    view.push(Piece::Encoded(0..lines.len(), encoded, Codec::Json));
+    view.push(Piece::Encoded(0..lines.len(), encoded, &restores));
     Some(view)
 }
 
 /// Each top-level object or array, if the text holds nothing else.
 pub fn compact_values(lines: &[&str]) -> Option<Vec<String>> {
-    lines
-        .iter()
-        .find(|line| !line.trim().is_empty())
-        .filter(|first| first.trim_start().starts_with(['[', '{']))?;
+    let first = lines.iter().find(|line| !line.trim().is_empty())?;
+    if !first.trim_start().starts_with(['[', '{']) {
+        return None;
+    }
     let text = lines.join("\n");
     let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<IgnoredAny>();
-    let (mut values, mut start) = (Vec::new(), 0);
+    let mut values = Vec::new();
+    let mut start = 0;
     while let Some(value) = stream.next() {
         value.ok()?;
         let written = &text[start..stream.byte_offset()];
@@ -41,7 +42,10 @@ pub fn compact_values(lines: &[&str]) -> Option<Vec<String>> {
             .filter(|(_, it, outside)| !(*outside && it.is_whitespace()))
             .map(|(_, it, _)| it)
             .collect();
-        values.push(Some(compact).filter(|value| value.starts_with(['[', '{']))?);
+        if !compact.starts_with(['[', '{']) {
+            return None;
+        }
+        values.push(compact);
         start = stream.byte_offset();
     }
     Some(values)
@@ -49,7 +53,8 @@ pub fn compact_values(lines: &[&str]) -> Option<Vec<String>> {
 
 /// Each character with its position, and whether it is outside every string.
 fn outside_strings(json: &str) -> impl Iterator<Item = (usize, char, bool)> {
-    let (mut inside, mut escaped) = (false, false);
+    let mut inside = false;
+    let mut escaped = false;
     json.char_indices().map(move |(at, letter)| {
         inside ^= letter == '"' && !escaped;
         escaped = letter == '\\' && !escaped;
@@ -60,16 +65,23 @@ fn outside_strings(json: &str) -> impl Iterator<Item = (usize, char, bool)> {
 /// The elements or members of a compact array or object.
 fn parts(json: &str) -> Vec<&str> {
     let inner = &json[1..json.len() - 1];
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
     for (at, letter, _) in outside_strings(inner).filter(|(_, _, outside)| *outside) {
         match letter {
             '[' | '{' => depth += 1,
             ']' | '}' => depth -= 1,
-            ',' if depth == 0 => parts.push(&inner[std::mem::replace(&mut start, at + 1)..at]),
+            ',' if depth == 0 => {
+                parts.push(&inner[start..at]);
+                start = at + 1;
+            }
             _ => {}
         }
     }
-    parts.extend(Some(&inner[start..]).filter(|last| !last.is_empty()));
+    if start < inner.len() {
+        parts.push(&inner[start..]);
+    }
     parts
 }
 
@@ -142,7 +154,11 @@ fn is_bare(text: &str) -> bool {
     !is_literal && !text.starts_with(['"', '[', ']', '{', '…']) && !text.contains('\\') && text.trim() == text
 }
 
-pub fn decode(encoded: &str) -> Option<Vec<String>> {
+fn restores(encoded: &str, original: &[&str]) -> bool {
+    decode(encoded).is_some_and(|values| Some(values) == compact_values(original))
+}
+
+fn decode(encoded: &str) -> Option<Vec<String>> {
     let json = |cell: &str| if is_bare(cell) { format!("\"{cell}\"") } else { cell.to_owned() };
     let object = |header: &str, row: &str| {
         let present = header.split('\t').zip(row.split('\t')).filter(|(_, cell)| !cell.is_empty());
@@ -151,7 +167,8 @@ pub fn decode(encoded: &str) -> Option<Vec<String>> {
             present.map(|(key, cell)| format!("{}:{}", json(key), json(cell))).collect::<Vec<_>>().join(",")
         )
     };
-    let (mut values, mut lines) = (Vec::<String>::new(), encoded.split('\n').peekable());
+    let mut values: Vec<String> = Vec::new();
+    let mut lines = encoded.split('\n').peekable();
     while let Some(line) = lines.next() {
         if let Some(header) = line.strip_prefix(LINES_HEADER) {
             values.extend(lines.by_ref().map(|row| object(header, row)));

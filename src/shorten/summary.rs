@@ -24,7 +24,8 @@ pub fn tally<'a>(rows: impl Iterator<Item = (usize, &'a str)>) -> Vec<Count<'a>>
     let mut counts: FxHashMap<&str, Count<'a>> = FxHashMap::default();
     for (row, name) in rows {
         let count = counts.entry(name).or_insert(Count { name, count: 0, rows: row..row });
-        (count.count, count.rows.end) = (count.count + 1, row + 1);
+        count.count += 1;
+        count.rows.end = row + 1;
     }
     let mut counts: Vec<_> = counts.into_values().collect();
     counts.sort_by_key(|it| (std::cmp::Reverse(it.count), it.rows.start));
@@ -48,9 +49,8 @@ impl Summary<'_> {
         prompt: &[TermHash],
         bytes: usize,
     ) -> Option<View<'a>> {
-        let class = |row: usize| match is_counted(row) || lines[row].trim().is_empty() {
-            true => Line::Noise { label: "", counts: false },
-            false => Line::Unknown,
+        let class = |row: usize| {
+            if is_counted(row) || lines[row].trim().is_empty() { Line::SUMMARIZED } else { Line::Unknown }
         };
         let classes: Vec<_> = (0..lines.len()).map(class).collect();
         let mut view = View::new(Kind::Digest, lines);
@@ -63,7 +63,7 @@ impl Summary<'_> {
         if is_all_counted {
             view.push(Piece::Folded(0..lines.len(), notes.next()));
         }
-        notes.for_each(|note| view.push(Piece::Note(note)));
+        view.pieces.extend(notes.map(Piece::Note));
         Some(view)
     }
 
@@ -73,15 +73,22 @@ impl Summary<'_> {
         let mut notes = vec![format!("… {} in {}", counted(total, item), counted(counts.len(), group))];
         let mut left = bytes.checked_sub(notes[0].len() + LAST_NOTE_BYTES)?;
         let reserve = left / 2;
-        let mut fits = |note: &String, reserve: usize| {
-            left.checked_sub(note.len() + 1).filter(|rest| *rest >= reserve).map(|rest| left = rest).is_some()
-        };
-        notes.extend(highlights.into_iter().take_while(|note| fits(note, reserve)));
-        let listed = counts.iter().map(|it| format!("{} {} ×{}", range_marker(&it.rows), it.name, it.count));
-        let listed: Vec<_> = listed.take_while(|note| fits(note, 0)).collect();
-        let unlisted = counts.len() - listed.len();
-        notes.extend(listed);
-        notes.extend((unlisted > 0).then(|| format!("… {} more", counted(unlisted, group))));
+        for note in highlights {
+            if left < reserve + note.len() + 1 {
+                break;
+            }
+            left -= note.len() + 1;
+            notes.push(note);
+        }
+        for (listed, Count { name, count, rows }) in counts.iter().enumerate() {
+            let note = format!("{} {name} ×{count}", range_marker(rows));
+            if left < note.len() + 1 {
+                notes.push(format!("… {} more", counted(counts.len() - listed, group)));
+                break;
+            }
+            left -= note.len() + 1;
+            notes.push(note);
+        }
         Some(notes)
     }
 }

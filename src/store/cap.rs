@@ -21,7 +21,26 @@ pub(super) fn on_disk(bytes: u64) -> u64 {
     bytes.next_multiple_of(BLOCK_BYTES)
 }
 
-/// Sole use of the count of bytes.
+/// Sorts in the order of eviction.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct StoredFile {
+    /// A file from the future was written before the clock was set back, and so before the others.
+    is_from_past: bool,
+    modified: SystemTime,
+    size: u64,
+    path: PathBuf,
+}
+
+impl StoredFile {
+    fn at(path: PathBuf) -> Option<Self> {
+        let metadata = fs::metadata(&path).ok()?;
+        let modified = metadata.modified().ok()?;
+        let is_from_past = modified <= SystemTime::now() + CLOCK_SKEW;
+        Some(Self { is_from_past, modified, size: on_disk(metadata.len()), path })
+    }
+}
+
+/// The store's count of bytes, which is locked for as long as this lives.
 pub(super) struct Usage<'a> {
     store: &'a Store,
     file: File,
@@ -57,31 +76,26 @@ impl Store {
 
     /// Makes room, and returns the usage that is left.
     fn evict(&self, needed: u64) -> io::Result<u64> {
-        let present = SystemTime::now() + CLOCK_SKEW;
-        let describe = |path: PathBuf| {
-            let metadata = fs::metadata(&path).ok()?;
-            let time = metadata.modified().ok()?;
-            // A file from the future was written before the clock was set back, and so before the others.
-            Some((time <= present, time, on_disk(metadata.len()), path))
-        };
         let mut paths = [self.own_entries("stash"), self.own_entries("contexts")].concat();
         paths.retain(|path| !RECORDS.iter().any(|record| path.ends_with(record)));
-        let mut stored: Vec<_> = paths.into_iter().filter_map(describe).collect();
-        let mut usage: u64 = stored.iter().map(|(_, _, size, _)| size).sum();
+        let mut stored: Vec<StoredFile> = paths.into_iter().filter_map(StoredFile::at).collect();
+        let mut usage: u64 = stored.iter().map(|file| file.size).sum();
         if usage + needed <= self.cap_bytes {
             return Ok(usage);
         }
         stored.sort();
         let mut evicted = self.evicted_ids();
-        for (_, _, size, path) in stored {
+        for StoredFile { size, path, .. } in stored {
             // The slack keeps the next calls from scanning the folders again.
             if usage + needed <= self.cap_bytes - self.cap_bytes / 8 {
                 break;
             }
             remove_if_there(&path)?;
             usage -= size;
-            let id = path.file_name().filter(|_| path.extension().is_none());
-            evicted.extend(id.map(|id| id.to_string_lossy().into_owned()));
+            // A context's files have extensions, and no id that anyone could ask for.
+            if let (Some(id), None) = (path.file_name(), path.extension()) {
+                evicted.push(id.to_string_lossy().into_owned());
+            }
         }
         let remembered = &evicted[evicted.len().saturating_sub(MAX_EVICTED_IDS)..];
         replace(&self.stash_file(EVICTED), remembered.join("\n").as_bytes())?;

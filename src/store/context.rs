@@ -21,6 +21,7 @@ pub(super) const KINDS: [&str; 4] = [FACTS, SEEN, PROMPTS, LAUNCH];
 const SIGHTINGS_SHARE: u64 = 8;
 const RECENT_PROMPTS: usize = 3;
 
+/// One context's files in the store.
 pub struct Memory {
     store: Store,
     own: PathBuf,
@@ -28,16 +29,17 @@ pub struct Memory {
     session: PathBuf,
 }
 
+/// Something that has happened in a context.
 pub enum Fact<'a> {
     /// Read, edited or written.
     Touched(&'a Path),
     GivenSkeleton(&'a Path),
     GivenAnySkeleton,
     GivenWhole(&'a Path),
-    /// `press source` gave it this file's outline.
-    GivenOutline(&'a Path),
-    GivenAnyOutline,
-    /// It has had a skeleton or an outline of a file with this line, which the file keeps when it is moved.
+    /// A query gave it this file with some lines folded.
+    GivenFoldedAnswer(&'a Path),
+    GivenAnyFoldedAnswer,
+    /// It has had a skeleton or a folded answer of a file with this line, which the file keeps when it is moved.
     GivenPartOf(&'a str),
     /// The agent saved a recall or a re-read to this file, and sent only its start.
     HoldsRecall(&'a Path),
@@ -45,7 +47,7 @@ pub enum Fact<'a> {
     /// The call with this id.
     Replaced(&'a str),
     /// A turn ended while press had hidden nothing anywhere, so what it received was not recorded.
-    Unwatched,
+    Untracked,
     Compacted,
     /// It has read most of what this file's skeleton hid.
     ReadBack(&'a Path),
@@ -104,7 +106,7 @@ impl Store {
         Memory { store: self.clone(), own: file(&context.subagent), session: file("") }
     }
 
-    /// What the hook has recorded of the client with this process id.
+    /// What the hook has recorded of the agent with this process id.
     pub fn launch(&self, process: u32) -> Option<Vec<u8>> {
         fs::read(self.launch_file(process)).ok()
     }
@@ -129,14 +131,14 @@ enum Tag {
     Replaced = 5,
     GivenAnySkeleton = 7,
     HoldsRecall = 8,
-    Unwatched = 9,
+    Untracked = 9,
     Compacted = 10,
     ReadBack = 11,
     ReadBackOnce = 12,
     ReadBackTwice = 13,
     Follows = 14,
-    GivenOutline = 15,
-    GivenAnyOutline = 16,
+    GivenFoldedAnswer = 15,
+    GivenAnyFoldedAnswer = 16,
     GivenPartOf = 17,
 }
 
@@ -146,14 +148,14 @@ impl Fact<'_> {
             Self::Touched(path) => (Tag::Touched, path.to_string_lossy()),
             Self::GivenSkeleton(path) => (Tag::GivenSkeleton, path.to_string_lossy()),
             Self::GivenWhole(path) => (Tag::GivenWhole, path.to_string_lossy()),
-            Self::GivenOutline(path) => (Tag::GivenOutline, path.to_string_lossy()),
-            Self::GivenAnyOutline => (Tag::GivenAnyOutline, "".into()),
+            Self::GivenFoldedAnswer(path) => (Tag::GivenFoldedAnswer, path.to_string_lossy()),
+            Self::GivenAnyFoldedAnswer => (Tag::GivenAnyFoldedAnswer, "".into()),
             Self::GivenPartOf(line) => (Tag::GivenPartOf, line.into()),
             Self::HoldsRecall(path) => (Tag::HoldsRecall, path.to_string_lossy()),
             Self::SearchedFor(name) => (Tag::SearchedFor, name.into()),
             Self::Replaced(call) => (Tag::Replaced, call.into()),
             Self::GivenAnySkeleton => (Tag::GivenAnySkeleton, "".into()),
-            Self::Unwatched => (Tag::Unwatched, "".into()),
+            Self::Untracked => (Tag::Untracked, "".into()),
             Self::Follows(path) => (Tag::Follows, path.to_string_lossy()),
             Self::Compacted => (Tag::Compacted, "".into()),
             Self::ReadBack(path) => (Tag::ReadBack, path.to_string_lossy()),
@@ -166,9 +168,11 @@ impl Fact<'_> {
 
 impl Facts {
     pub fn has(&self, fact: Fact<'_>) -> bool {
+        let Some(place) = self.0.get(&fact.hash()) else { return false };
         // A compaction takes the text of every file out of the context.
         let is_about_text = matches!(fact, Fact::Touched(_) | Fact::GivenWhole(_));
-        self.0.get(&fact.hash()) > self.0.get(&Fact::Compacted.hash()).filter(|_| is_about_text)
+        let is_compacted_since = self.0.get(&Fact::Compacted.hash()).is_some_and(|it| it > place);
+        !(is_about_text && is_compacted_since)
     }
 
     pub fn has_only_skeleton(&self, file: &Path) -> bool {
@@ -185,9 +189,9 @@ impl Memory {
     }
 
     /// Other facts come with a stashed text, which keeps the cap in check. This one may be all that a context leaves.
-    pub fn note_unwatched(&self) -> io::Result<()> {
+    pub fn note_untracked(&self) -> io::Result<()> {
         self.store.reserve(on_disk(1))?;
-        self.note([Fact::Unwatched])
+        self.note([Fact::Untracked])
     }
 
     pub fn facts(&self) -> Facts {

@@ -5,19 +5,24 @@
 
 mod cap;
 pub mod context;
+mod disk;
 pub mod log;
 pub mod redact;
 pub mod stash;
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
+use std::{fs, io};
 
 use anyhow::{Context as _, Result, bail};
 use etcetera::BaseStrategy;
 
 use crate::util::variables::Variables;
+use disk::{TEMPORARY_PREFIX, remove_if_there, remove_older};
+pub use disk::{
+    added_field, append_record, appender, canonical, create_folder, entries, is_older, locked, locked_now,
+    records, replace,
+};
 
 const FORMAT: u32 = 1;
 const DEFAULT_CAP_MB: u64 = 256;
@@ -25,7 +30,6 @@ const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const WEEK: Duration = DAY.saturating_mul(7);
 /// The folders that press makes in the store.
 const PARTS: [&str; 5] = ["stash", "projects", "guard", "contexts", "receipts"];
-const TEMPORARY_PREFIX: &str = ".press-";
 
 #[derive(Clone)]
 pub struct Store {
@@ -110,7 +114,8 @@ impl Store {
 
     /// Those of the last week, and any from before the clock was set back.
     pub fn guard_records(&self, file: &Path) -> Vec<PathBuf> {
-        let (key, mut records) = (key(file), entries(&self.folder.join("guard")));
+        let key = key(file);
+        let mut records = entries(&self.folder.join("guard"));
         records
             .retain(|record| record.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&key)));
         records.retain(|record| !is_older(record, WEEK));
@@ -162,8 +167,8 @@ impl Store {
         }
         let own = PARTS.iter().flat_map(|part| self.own_entries(part)).chain([self.folder.join("format")]);
         for path in &own.collect::<Vec<_>>() {
-            if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
-                .with_context(|| format!("cannot remove {}", path.display()))?;
+            let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+            removed.with_context(|| format!("cannot remove {}", path.display()))?;
         }
         for emptied in PARTS.map(|part| self.folder.join(part)).iter().chain([&self.folder]) {
             let _ = fs::remove_dir(emptied);
@@ -204,111 +209,6 @@ impl ProjectStore {
     }
 }
 
-/// The one name of a file that may have several, or may not exist.
-pub fn canonical(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-}
-
 fn key(path: &Path) -> String {
     blake3::hash(path.as_os_str().as_encoded_bytes()).to_hex()[..24].to_owned()
-}
-
-pub fn create_folder(folder: &Path) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
-}
-
-/// Runs `write`, creating the file's folder if that turns out to be missing.
-fn in_folder<T>(path: &Path, write: impl Fn(&Path) -> io::Result<T>) -> io::Result<T> {
-    let folder = path.parent().unwrap_or(path);
-    match write(folder) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            create_folder(folder).and_then(|()| write(folder))
-        }
-        result => result,
-    }
-}
-
-/// A reader sees the old file or the new one, never a part.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file =
-        in_folder(path, |folder| tempfile::NamedTempFile::with_prefix_in(TEMPORARY_PREFIX, folder))?;
-    file.write_all(bytes)?;
-    Ok(file.persist(path).map(drop)?)
-}
-
-fn open(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
-    let options = options.create(true);
-    in_folder(path, |_| options.open(path))
-}
-
-/// Each write to this file lands whole at its end, whoever else is writing.
-pub fn appender(path: &Path) -> io::Result<File> {
-    open(path, OpenOptions::new().append(true))
-}
-
-/// Waits for sole use of a file. The lock ends with the process, however that ends.
-pub fn locked(path: &Path) -> io::Result<File> {
-    let file = open(path, OpenOptions::new().read(true).write(true))?;
-    file.lock()?;
-    Ok(file)
-}
-
-/// As [`locked`], but fails where that would wait.
-pub fn locked_now(path: &Path) -> io::Result<File> {
-    let file = open(path, OpenOptions::new().read(true).write(true))?;
-    file.try_lock()?;
-    Ok(file)
-}
-
-/// Sorted. A folder that cannot be read has none.
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
-fn remove_if_there(path: &Path) -> io::Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        result => result,
-    }
-}
-
-pub fn is_older(path: &Path, age: Duration) -> bool {
-    fs::metadata(path)
-        .and_then(|found| found.modified())
-        .is_ok_and(|time| time.elapsed().is_ok_and(|it| it > age))
-}
-
-fn remove_older(files: &[PathBuf], age: Duration) {
-    for path in files.iter().filter(|path| is_older(path, age)) {
-        let _ = fs::remove_file(path);
-    }
-}
-
-/// Adds a record to a file of records. Each is framed, so a torn one spoils no other.
-pub fn append_record(path: &Path, record: &impl serde::Serialize) -> io::Result<()> {
-    let frame = postcard::to_stdvec_cobs(record).map_err(io::Error::other)?;
-    appender(path)?.write_all(&[&[0], frame.as_slice()].concat())
-}
-
-pub fn records<T: serde::de::DeserializeOwned>(path: &Path) -> Vec<T> {
-    let mut bytes = fs::read(path).unwrap_or_default();
-    let frames = bytes.split_mut(|byte| *byte == 0).filter(|frame| !frame.is_empty());
-    frames.filter_map(|frame| postcard::from_bytes_cobs(frame).ok()).collect()
-}
-
-/// For the last field of a record, which those of an earlier release end without.
-pub fn added_field<'de, D, T>(deserializer: D) -> Result<T, D::Error>
-where
-    D: serde::Deserializer<'de>,
-    T: serde::Deserialize<'de> + Default,
-{
-    Ok(T::deserialize(deserializer).unwrap_or_default())
 }

@@ -5,7 +5,8 @@ pub fn grouped<T, K: Clone + Eq + std::hash::Hash>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
 ) -> Vec<(K, Vec<T>)> {
-    let (mut groups, mut places) = (Vec::<(K, Vec<T>)>::new(), rustc_hash::FxHashMap::default());
+    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+    let mut places = rustc_hash::FxHashMap::default();
     for item in items {
         let key = key(&item);
         let place = *places.entry(key.clone()).or_insert(groups.len());

@@ -1,7 +1,9 @@
 //! Small helpers that know nothing of agents, languages or the store.
 
+pub mod diff;
 pub mod groups;
 pub mod hash;
+pub mod lazy_regex;
 pub mod text;
 pub mod tokens;
 pub mod trace;

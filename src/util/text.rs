@@ -73,7 +73,8 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 pub fn terms(text: &str) -> Vec<String> {
     let mut terms = Vec::new();
     for run in text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
-        let (mut start, mut previous) = (0, ' ');
+        let mut start = 0;
+        let mut previous = ' ';
         let mut letters = run.char_indices().peekable();
         while let Some((at, letter)) = letters.next() {
             let ends_acronym = letters.peek().is_some_and(|(_, next)| next.is_lowercase());

@@ -44,50 +44,60 @@ impl Size {
     }
 }
 
-/// Follows that tokenizer's first split, into words, numbers, punctuation and space, and
-/// charges each piece by its length, in hundredths of a token.
+/// Splits a text as that tokenizer first does, into words, numbers, punctuation and space, and prices each piece.
 pub fn estimate(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let run = |from: usize, test: fn(&u8) -> bool| bytes[from..].iter().take_while(|byte| test(byte)).count();
-    let (mut at, mut cost) = (0, 0);
-    while let Some(first) = bytes.get(at) {
+    let mut at = 0;
+    let mut price = 0;
+    while at < text.len() {
+        let piece = Piece::starting(text.as_bytes(), at);
+        at += piece.length;
+        price += piece.price;
+    }
+    price.div_ceil(100)
+}
+
+struct Piece {
+    length: usize,
+    /// In hundredths of a token.
+    price: usize,
+}
+
+impl Piece {
+    fn starting(bytes: &[u8], at: usize) -> Self {
+        let run =
+            |from: usize, test: fn(&u8) -> bool| bytes[from..].iter().take_while(|byte| test(byte)).count();
         let next = |length: usize| bytes.get(at + length).copied().unwrap_or(b'\n');
-        let (length, price) = match first {
+        match bytes[at] {
             b'a'..=b'z' | b'A'..=b'Z' => {
                 let capitals = run(at, u8::is_ascii_uppercase);
                 let length = capitals + run(at + capitals, u8::is_ascii_lowercase);
-                (length, 100 + 9 * length.saturating_sub(5) + 15 * capitals.saturating_sub(2))
+                Self { length, price: 100 + 9 * length.saturating_sub(5) + 15 * capitals.saturating_sub(2) }
             }
             b'0'..=b'9' => {
                 let length = run(at, u8::is_ascii_digit);
-                (length, 100 * length.div_ceil(3))
+                Self { length, price: 100 * length.div_ceil(3) }
             }
-            b'\n' | b'\r' => (run(at, |byte| matches!(byte, b'\n' | b'\r')), 100),
+            b'\n' | b'\r' => Self { length: run(at, |byte| matches!(byte, b'\n' | b'\r')), price: 100 },
             b' ' | b'\t' => {
                 let length = run(at, |byte| matches!(byte, b' ' | b'\t'));
-                (
-                    length,
-                    100 * (usize::from(length > 1)
-                        + usize::from(next(length).is_ascii_digit())
-                        + length / 64),
-                )
+                // One space joins the word after it, but not a number.
+                let tokens =
+                    usize::from(length > 1) + usize::from(next(length).is_ascii_digit()) + length / 64;
+                Self { length, price: 100 * tokens }
             }
-            0x80.. => (run(at, |byte| !byte.is_ascii()), 0),
-            _ => {
+            0x80.. => {
+                let length = run(at, |byte| !byte.is_ascii());
+                Self { length, price: 60 + 18 * length }
+            }
+            first => {
                 let length = 1 + run(at + 1, u8::is_ascii_punctuation);
-                let is_rule = bytes[at..at + length].iter().all(|byte| byte == first);
+                let is_ruled_line = bytes[at..at + length].iter().all(|byte| *byte == first);
                 let joins_word =
                     length == 1 && next(1).is_ascii_alphabetic() && at > 0 && bytes[at - 1] != b' ';
-                let price = if joins_word {
-                    35
-                } else {
-                    100 + length.saturating_sub(2) * if is_rule { 3 } else { 30 }
-                };
-                (length + run(at + length, |byte| *byte == b'\n'), price)
+                let per_byte = if is_ruled_line { 3 } else { 30 };
+                let price = if joins_word { 35 } else { 100 + length.saturating_sub(2) * per_byte };
+                Self { length: length + run(at + length, |byte| *byte == b'\n'), price }
             }
-        };
-        cost += if first.is_ascii() { price } else { 60 + 18 * length };
-        at += length;
+        }
     }
-    cost.div_ceil(100)
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Kind, Part};
 
+/// For each row, the kind that it has been given so far.
 pub struct Claims(Vec<Option<Kind>>);
 
 impl Claims {
@@ -11,21 +12,25 @@ impl Claims {
         Self(vec![None; count])
     }
 
+    /// Claims each unclaimed row for which a test holds.
     pub fn take_rows(&mut self, kind: Kind, holds: impl Fn(usize) -> bool) {
-        for (_, claim) in self.0.iter_mut().enumerate().filter(|(row, claim)| claim.is_none() && holds(*row))
-        {
-            *claim = Some(kind.clone());
+        for (row, claim) in self.0.iter_mut().enumerate() {
+            if claim.is_none() && holds(row) {
+                *claim = Some(kind.clone());
+            }
         }
     }
 
-    /// Takes what is left of each.
+    /// Claims the unclaimed rows of each part.
     pub fn take_parts(&mut self, parts: impl IntoIterator<Item = Part>) {
         for Part { rows, kind } in parts {
-            self.0[rows].iter_mut().for_each(|claim| _ = claim.get_or_insert_with(|| kind.clone()));
+            for claim in &mut self.0[rows] {
+                claim.get_or_insert_with(|| kind.clone());
+            }
         }
     }
 
-    /// Takes all of some rows or none.
+    /// Claims some rows, unless any of them is claimed already.
     pub fn take_whole(&mut self, rows: Range<usize>, kind: Kind) {
         if self.0[rows.clone()].iter().all(Option::is_none) {
             self.0[rows].fill(Some(kind));

@@ -10,6 +10,7 @@ use crate::lang::files;
 use crate::project::{files_below, text_to_compare};
 use crate::shorten::terminal;
 use crate::syntax::MAX_SOURCE_BYTES;
+use crate::util::diff::HunkHeader;
 use crate::util::text::{self, is_word_part};
 
 /// Fewer bytes of a file's lines in a row may be chance, or a quotation.
@@ -41,6 +42,7 @@ const DIFF_LINES: [&str; 16] = [
     "similarity ",
 ];
 
+/// Whether enough of the lines look like source code that they may be a file's.
 pub fn reads_as_code(lines: &[&str]) -> bool {
     let plain: Vec<_> = lines.iter().map(|line| terminal::plain(line)).collect();
     let written = || plain.iter().map(|line| unnumbered(line).trim()).filter(|line| !line.is_empty());
@@ -49,32 +51,31 @@ pub fn reads_as_code(lines: &[&str]) -> bool {
         && written().filter(|line| is_code(line)).count() * 100 > written().count() * MIN_CODE_PERCENT
 }
 
+/// The stretches that are a diff, in the unified, context or plain format.
 pub fn diffs(lines: &[&str]) -> Vec<Part> {
     let plain: Vec<_> = lines.iter().map(|line| terminal::plain(line)).collect();
     let starts = |row: usize| {
-        let (line, next) = (&plain[row], plain.get(row + 1).map_or("", |next| next));
+        let line = &plain[row];
+        let next = plain.get(row + 1).map_or("", |next| next);
         DIFF_HEADINGS.iter().any(|start| line.starts_with(start))
             || (line.starts_with("--- ") && next.starts_with("+++ "))
             || (line == "***************" && next.starts_with("*** ") && next.ends_with(" ****"))
             || (is_ed_command(line) && next.starts_with(['<', '>']))
     };
-    let (mut in_diff, mut hunk_end) = (false, 0);
-    let diffs = runs(lines.len(), |row| {
-        let goes_on =
-            || plain[row].is_empty() || DIFF_LINES.iter().any(|start| plain[row].starts_with(start));
-        // The lines of a word diff have no mark, so only their hunk's heading tells that they are its own.
-        if let Some(length) = new_length(&plain[row]) {
-            hunk_end = row.saturating_add(length);
+    let mut is_in_diff = vec![false; lines.len()];
+    let mut hunk_end = 0;
+    for (row, line) in plain.iter().enumerate() {
+        // The lines of a word diff have no mark, so only their hunk's header tells that they are its own.
+        if let Some(header) = HunkHeader::parse(line) {
+            hunk_end = row.saturating_add(header.new_length);
         }
-        in_diff = starts(row) || (in_diff && (row <= hunk_end || goes_on()));
-        in_diff
-    });
+        let follows_diff = row > 0 && is_in_diff[row - 1];
+        let goes_on =
+            || row <= hunk_end || line.is_empty() || DIFF_LINES.iter().any(|it| line.starts_with(it));
+        is_in_diff[row] = starts(row) || (follows_diff && goes_on());
+    }
+    let diffs = runs(lines.len(), |row| is_in_diff[row]);
     diffs.into_iter().map(|rows| Part { rows, kind: Kind::Diff }).collect()
-}
-
-/// The 7 of `@@ -1,6 +1,7 @@`.
-fn new_length(heading: &str) -> Option<usize> {
-    heading.strip_prefix("@@ -")?.split(' ').nth(1)?.split_once(',')?.1.parse().ok()
 }
 
 /// Without the number that `cat -n` puts before it.
@@ -131,8 +132,8 @@ pub fn is_file_below(folder: &Path, lines: &[&str]) -> bool {
     files_below(folder, MAX_FILES_COMPARED).any(is_printed)
 }
 
-/// The stretches of rows for which a test holds. It is put to each row once, in order.
-pub fn runs(count: usize, mut holds: impl FnMut(usize) -> bool) -> Vec<Range<usize>> {
+/// The stretches of rows for which a test holds.
+pub fn runs(count: usize, holds: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
     for row in (0..count).filter(|row| holds(*row)) {
         match runs.last_mut() {

@@ -88,7 +88,8 @@ impl<'a> Disk<'a> {
         })
     }
 
-    /// Largest files first, since there a ranged read saves the most. `spare` is the most bytes to add.
+    /// Labels hits with their definitions, in at most `spare` bytes. The largest files come first, since there a
+    /// ranged read saves the most.
     pub fn label(&self, search: &mut Search<'a>, outlines: &Outlines<'_>, spare: usize) {
         let sized =
             |(index, group): (usize, &Group<'_>)| Some((Reverse((*self.sizes.get(group.path)?)?), index));
@@ -111,7 +112,7 @@ impl<'a> Disk<'a> {
         search.groups.iter().filter_map(in_group).flatten().collect()
     }
 
-    /// Only if the file has each of these lines at its number.
+    /// The outline of the one file with this path that has each of these lines at its number.
     pub fn outline(
         &self,
         outlines: &Outlines<'_>,

@@ -11,12 +11,13 @@ pub fn is_generated_by(program: &Program, folder: &Path) -> bool {
     if program.may_unwrap_json() {
         return false;
     }
-    let source = |script: &str| text_to_compare(&locate(script, program, folder)?, MAX_SOURCE_BYTES).ok();
-    match program.script_file().map(source) {
-        _ if program.is_asked_for_json() => true,
-        Some(Some(source)) => shell::writes_json(&source),
+    if program.is_asked_for_json() {
+        return true;
+    }
+    let Some(script) = program.script_file() else { return false };
+    match locate(script, program, folder).and_then(|file| text_to_compare(&file, MAX_SOURCE_BYTES).ok()) {
+        Some(source) => shell::writes_json(&source),
         // A script of the project's that is gone by now is known only by its language.
-        Some(None) => program.is_interpreted_here(),
-        None => false,
+        None => program.is_interpreted_here(),
     }
 }

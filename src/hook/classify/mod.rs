@@ -1,11 +1,11 @@
 //! What a result is. It is decided here, once: nothing further down asks which program ran.
 
 mod claims;
-mod command;
+mod command_line;
+mod command_output;
 mod content;
 pub mod disk;
 mod json;
-mod line;
 mod printed;
 pub mod rules;
 pub mod secrets;
@@ -18,8 +18,8 @@ use crate::shorten::diagnostics::Format;
 use crate::shorten::hits::parse::{self, Hit};
 use crate::shorten::log::Tools;
 use claims::Claims;
+pub use command_line::CommandLine;
 use disk::Disk;
-pub use line::CommandLine;
 
 /// A result's lines, in parts that cover them all.
 pub struct Classified<'a> {
@@ -121,7 +121,7 @@ impl<'a> Classified<'a> {
 }
 
 /// What classifying may look at, besides the result's text.
-pub struct Surroundings {
+pub struct Environment {
     /// Where relative paths start.
     pub folder: PathBuf,
     /// Where those of a diff do.
@@ -135,20 +135,20 @@ pub struct Surroundings {
 
 /// `Err` for a result that no view may touch. `command` is the line that printed it, if one did.
 pub fn classify<'a>(
-    source: &Action,
+    action: &Action,
     command: Option<&CommandLine<'_>>,
     lines: &'a [&'a str],
-    around: &Surroundings,
+    environment: &Environment,
 ) -> Result<Classified<'a>, Refusal> {
-    Ok(match (command, source) {
+    Ok(match (command, action) {
         (Some(command), _) => {
-            command::classify(command.programs().ok_or(Refusal::CommandUnparsed)?, lines, around)?
+            command_output::classify(command.programs().ok_or(Refusal::CommandUnparsed)?, lines, environment)?
         }
-        (None, Action::Search { inside: Some(path), .. }) if around.folder.join(path).is_file() => {
+        (None, Action::Search { inside: Some(path), .. }) if environment.folder.join(path).is_file() => {
             return Err(Refusal::OneFile);
         }
         (None, Action::Search { .. }) => {
-            let mut disk = Disk::new(vec![around.folder.clone()]);
+            let mut disk = Disk::new(vec![environment.folder.clone()]);
             Classified {
                 hits: parse::hits(lines, &disk.files_in(lines)),
                 disk,

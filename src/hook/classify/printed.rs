@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 
 use super::content::{runs, unnumbered};
 use crate::model::MAX_TEXT_BYTES;
-use crate::project::text_to_compare;
+use crate::project::{expand_glob, text_to_compare};
 use crate::shell::{Paths, Program};
-use crate::store;
+
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::util::text::{file_name, fits_any};
+use crate::util::text::fits_any;
 
 const MAX_FILES: usize = 200;
 
@@ -23,7 +23,9 @@ pub fn texts(printers: &[&Program], folder: &Path) -> Option<Vec<String>> {
             files.extend(expanded(word, printer, folder)?);
         }
     }
-    let files = Some(files).filter(|it| it.len() <= MAX_FILES)?;
+    if files.len() > MAX_FILES {
+        return None;
+    }
     files.iter().map(|file| text_to_compare(file, MAX_SOURCE_BYTES).ok()).collect()
 }
 
@@ -38,18 +40,20 @@ pub fn rows(texts: &[String], lines: &[&str]) -> Vec<Range<usize>> {
     runs(lines.len(), |row| is_blank(&row) || is_own(lines[row])).into_iter().filter_map(trimmed).collect()
 }
 
-/// The files that a word stands for, which may have `*` in its last part.
+/// The files that a word stands for, which may have `*` and `?` in its last part. `None` if they are not known.
 fn expanded(word: &str, program: &Program, folder: &Path) -> Option<Vec<PathBuf>> {
     if let Some(file) = locate(word, program, folder) {
         return Some(vec![file]);
     }
-    let pattern = file_name(word);
-    let mut files = store::entries(&locate(&word[..word.len() - pattern.len()], program, folder)?);
-    files.retain(|file| fits_any([pattern], file_name(&file.to_string_lossy())));
-    (!files.is_empty()).then_some(files)
+    // Shells differ in what `**` means, so a pattern in a folder's name may stand for any file.
+    if Path::new(word).parent()?.to_string_lossy().contains(['*', '?']) {
+        return None;
+    }
+    let starts = [folder.join(&program.folder), folder.to_owned()];
+    starts.iter().map(|start| expand_glob(start, word)).find(|files| !files.is_empty())
 }
 
-/// `folder` is where the line started or where it ended: agents differ in which they report.
+/// The existing path that a program's word names. `folder` is where the line started or where it ended: agents differ in which they report.
 pub fn locate(word: &str, program: &Program, folder: &Path) -> Option<PathBuf> {
     let starts = [folder.join(&program.folder), folder.to_owned()];
     starts.into_iter().map(|start| start.join(word)).find(|path| path.exists())

@@ -40,7 +40,9 @@ pub fn are_printed_by(command: &CommandLine<'_>) -> bool {
 
 /// By the output: a search's hit in such a file, a diff of one, or its name above a setting.
 pub fn are_shown_in(output: &str) -> bool {
-    let (mut lines, mut checked) = (output.lines().peekable(), "");
+    let mut lines = output.lines().peekable();
+    // A search repeats each path many times.
+    let mut last_path = "";
     while let Some(line) = lines.next() {
         let heading = line.strip_prefix("==> ").or(line.strip_prefix("+++ ")).or(line.strip_prefix("--- "));
         let path = match (heading, line.split(' ').next().and_then(|word| word.split_once(':'))) {
@@ -49,9 +51,10 @@ pub fn are_shown_in(output: &str) -> bool {
             _ if lines.peek().is_some_and(|next| is_setting(next)) => line,
             _ => continue,
         };
-        if std::mem::replace(&mut checked, path) != path && holds_secrets(path) {
+        if path != last_path && holds_secrets(path) {
             return true;
         }
+        last_path = path;
     }
     false
 }

@@ -15,7 +15,10 @@ pub fn around(touched: &[usize], text: &str, outline: Option<Outline>, agent: &P
     let bytes = |range: &RangeInclusive<usize>| {
         range.clone().map(|number| lines[number - 1].len() + 7).sum::<usize>()
     };
-    let (mut source, mut next, mut omitted) = (String::new(), 1, Vec::new());
+    let mut source = String::new();
+    let mut omitted = Vec::new();
+    // The first line that is not quoted yet.
+    let mut next = 1;
     for &number in touched {
         if number < next {
             continue;

@@ -15,10 +15,13 @@ pub fn range_in(line: &str) -> Option<&str> {
 
 /// The files of which a query's answer hides lines. Each part of one is headed `path:A-B name`.
 pub fn folded_files(answer: &str) -> Vec<&str> {
-    let (mut heading, mut paths) = (None, Vec::new());
+    let mut heading = None;
+    let mut paths = Vec::new();
     for line in answer.lines() {
         if line.starts_with('…') && range_in(line).is_some() {
-            paths.extend(heading.take());
+            if let Some(path) = heading.take() {
+                paths.push(path);
+            }
         } else {
             heading = path_in_heading(line).or(heading);
         }

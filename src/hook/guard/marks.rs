@@ -14,6 +14,12 @@ use crate::util::text::leading_number;
 
 const MAX_PATH_BYTES: usize = 300;
 
+// Each of these goes into one kind of mark, and keeps it apart from the others. They are stored, so none may change.
+const WITH_ABOVE: u64 = 1;
+const WITH_BELOW: u64 = 2;
+const AT_NUMBER: u64 = 3;
+const SEEN_TIMES: u64 = 4;
+
 /// A line that is not blank.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Line {
@@ -25,20 +31,21 @@ impl Line {
     fn new(number: Option<usize>, text: &str) -> Option<Self> {
         // A result's terminal codes may be colour or a part of the file, so they count on neither side.
         let text = terminal::plain(text);
-        Some(text.trim()).filter(|text| !text.is_empty()).map(|text| Self { number, text: Mark::of(text) })
+        let text = text.trim();
+        if text.is_empty() { None } else { Some(Self { number, text: Mark::of(text) }) }
     }
 
     fn at_its_number(self) -> Option<Mark> {
-        Some(self.text.with(self.number? as u64).with(3_u64))
+        Some(self.text.with(self.number? as u64).with(AT_NUMBER))
     }
 }
 
 fn with_above(lines: &[Line], index: usize) -> Option<Mark> {
-    Some(lines[index].text.with(lines[index.checked_sub(1)?].text).with(1_u64))
+    Some(lines[index].text.with(lines[index.checked_sub(1)?].text).with(WITH_ABOVE))
 }
 
 fn with_below(lines: &[Line], index: usize) -> Option<Mark> {
-    Some(lines[index].text.with(lines.get(index + 1)?.text).with(2_u64))
+    Some(lines[index].text.with(lines.get(index + 1)?.text).with(WITH_BELOW))
 }
 
 fn shapes(lines: &[Line], index: usize) -> impl Iterator<Item = Mark> + use<> {
@@ -46,7 +53,7 @@ fn shapes(lines: &[Line], index: usize) -> impl Iterator<Item = Mark> + use<> {
 }
 
 fn seen_times(shape: Mark, count: usize) -> Mark {
-    shape.with(count as u64).with(4_u64)
+    shape.with(count as u64).with(SEEN_TIMES)
 }
 
 pub fn of_file(text: &str) -> Vec<Line> {
@@ -55,17 +62,22 @@ pub fn of_file(text: &str) -> Vec<Line> {
 
 /// The marks left by seeing some of a run of lines.
 pub fn of_some(lines: &[Line], is_seen: impl Fn(&Line) -> bool) -> Vec<Mark> {
-    let (mut marks, mut counts) = (Vec::new(), FxHashMap::<Mark, usize>::default());
+    let mut marks = Vec::new();
+    let mut counts: FxHashMap<Mark, usize> = FxHashMap::default();
     for (index, line) in lines.iter().enumerate().filter(|(_, line)| is_seen(line)) {
-        marks.extend(line.at_its_number());
+        if let Some(mark) = line.at_its_number() {
+            marks.push(mark);
+        }
         for shape in shapes(lines, index) {
-            marks.push(seen_times(shape, *counts.entry(shape).and_modify(|count| *count += 1).or_insert(1)));
+            let count = counts.entry(shape).or_default();
+            *count += 1;
+            marks.push(seen_times(shape, *count));
         }
     }
     marks
 }
 
-/// For a result, read in each way that tools print source.
+/// The marks left by seeing a result. It is read in each of the ways that tools print source.
 pub fn of_result(text: &str) -> Vec<Mark> {
     let lines: Vec<_> = text.split('\n').map(terminal::plain).collect();
     let readings: [fn(&str) -> Option<Line>; 5] = [
@@ -112,23 +124,23 @@ fn blamed(line: &str) -> Option<Line> {
     Line::new(Some(origin.rsplit_once(' ')?.1.parse().ok()?), text)
 }
 
-/// For each line of a file, whether these marks vouch for it.
-pub fn vouched(lines: &[Line], marks: &FxHashSet<Mark>) -> Vec<bool> {
+/// For each line of a file, whether these marks show that it was seen.
+pub fn which_are_seen(lines: &[Line], marks: &FxHashSet<Mark>) -> Vec<bool> {
     let mut counts: FxHashMap<Mark, usize> = FxHashMap::default();
-    (0..lines.len())
-        .flat_map(|index| shapes(lines, index))
-        .for_each(|it| *counts.entry(it).or_default() += 1);
+    for shape in (0..lines.len()).flat_map(|index| shapes(lines, index)) {
+        *counts.entry(shape).or_default() += 1;
+    }
     let is_placed = |index: usize| {
         let counted = shapes(lines, index).map(|shape| seen_times(shape, counts[&shape]));
         counted.chain(lines[index].at_its_number()).any(|mark| marks.contains(&mark))
     };
     let was_seen = |shape: Option<Mark>| shape.is_some_and(|shape| marks.contains(&seen_times(shape, 1)));
-    let mut vouched: Vec<bool> = (0..lines.len()).map(is_placed).collect();
+    let mut is_seen: Vec<bool> = (0..lines.len()).map(is_placed).collect();
     for index in 1..lines.len() {
-        vouched[index] |= vouched[index - 1] && was_seen(with_above(lines, index));
+        is_seen[index] |= is_seen[index - 1] && was_seen(with_above(lines, index));
     }
     for index in (1..lines.len()).rev() {
-        vouched[index - 1] |= vouched[index] && was_seen(with_below(lines, index - 1));
+        is_seen[index - 1] |= is_seen[index] && was_seen(with_below(lines, index - 1));
     }
-    vouched
+    is_seen
 }

@@ -11,10 +11,9 @@ use std::path::PathBuf;
 
 use crate::lang::dialect::Dialect;
 use crate::model::{Hunk, Profile};
-use crate::store::context::Mark;
-use crate::store::context::Sighting;
+use crate::store::context::{Mark, Sighting};
 use crate::syntax::model::outline::Outline;
-use crate::util::text::{abbreviate, counted};
+use crate::util::text::{self, abbreviate, counted};
 use record::Record;
 use seen::Seen;
 
@@ -57,16 +56,26 @@ pub struct Objection {
 }
 
 impl Objection {
-    /// `is_noted` says whether the denial is on record. If it is not, neither is what the context sees next.
+    /// The denial's text. `is_noted` says whether the denial is on record. If it is not, neither will be what the
+    /// context sees next.
     pub fn reason(self, is_noted: bool) -> String {
-        let retry = match (is_noted, self.may_retry && self.source.is_empty()) {
-            (true, true) => " The same call sent again will pass.",
-            (true, false) => "",
-            (false, _) => {
-                " But press cannot write its store, so this will be denied until it can. Tell the user: the disk may be full, and `press doctor` has the cause."
-            }
+        let retry = if !is_noted {
+            " But press cannot write its store, so this will be denied until it can. Tell the user: the disk may be full, and `press doctor` has the cause."
+        } else if self.may_retry && self.source.is_empty() {
+            " The same call sent again will pass."
+        } else {
+            ""
         };
         format!("{}{retry}{}", self.warning, self.source)
+    }
+
+    /// One objection for two files of the same change.
+    fn followed_by(self, next: Self) -> Self {
+        Self {
+            warning: format!("{}{}\n{}", self.warning, self.source, next.warning),
+            source: next.source,
+            may_retry: self.may_retry && next.may_retry,
+        }
     }
 }
 
@@ -75,27 +84,23 @@ impl Guard<'_> {
         let unseen: Vec<_> = targets.iter().map(|target| self.unseen(target)).collect();
         let fingerprint = self.fingerprint(targets);
         let is_retry = self.seen.was_denied(fingerprint);
-        let judged = || targets.iter().zip(&unseen);
-        let objections = judged().filter_map(|(target, unseen)| {
-            let objection =
-                self.objection(target, unseen, &outline).filter(|it| !(it.may_retry && is_retry))?;
+        let mut objections = Vec::new();
+        for (target, unseen) in targets.iter().zip(&unseen) {
+            let Some(objection) = self.objection(target, unseen, &outline) else { continue };
+            if objection.may_retry && is_retry {
+                continue;
+            }
             let file =
                 if targets.len() > 1 { format!("in {}, ", target.file.display()) } else { String::new() };
-            Some(Objection { warning: format!("press: {file}{}", objection.warning), ..objection })
-        });
-        let objection = objections.reduce(|first, next| Objection {
-            warning: format!("{}{}\n{}", first.warning, first.source, next.warning),
-            source: next.source,
-            may_retry: first.may_retry && next.may_retry,
-        });
-        let sightings = match objection {
-            Some(_) => vec![seen::denial(fingerprint)],
-            None => judged()
-                .filter(|(it, _)| it.record.is_some())
-                .filter_map(|(it, unseen)| seen::edited(&it.file, &it.text, it.hunk, unseen))
-                .collect(),
-        };
-        Verdict { objection, sightings }
+            objections
+                .push(Objection { warning: format!("press: {file}{}", objection.warning), ..objection });
+        }
+        if let Some(objection) = objections.into_iter().reduce(Objection::followed_by) {
+            return Verdict { objection: Some(objection), sightings: vec![seen::denial(fingerprint)] };
+        }
+        let guarded = targets.iter().zip(&unseen).filter(|(target, _)| target.record.is_some());
+        let sightings = guarded.filter_map(|(it, unseen)| seen::edited(&it.file, &it.text, it.hunk, unseen));
+        Verdict { objection: None, sightings: sightings.collect() }
     }
 
     /// The numbers of the lines that a hunk may not land on.
@@ -103,13 +108,14 @@ impl Guard<'_> {
         if hunk.old.is_some() {
             return record.as_ref().map(|it| it.unseen(self.seen, file, text)).unwrap_or_default();
         }
-        let mut unseen = self.seen.unseen_of_outlined(file, text);
+        let mut unseen = self.seen.unseen_of_folded(file, text);
         unseen.extend(record.iter().flat_map(|it| it.unseen_or_rewritten(self.seen, file, text)));
         unseen.sort_unstable();
         unseen.dedup();
         unseen
     }
 
+    /// Tells a change that is sent again from a new one.
     fn fingerprint(&self, targets: &[Target<'_>]) -> Mark {
         let parts = targets.iter().flat_map(|Target { hunk, file, .. }| {
             [&file.to_string_lossy(), hunk.old.as_deref().unwrap_or_default(), &hunk.new].map(Mark::of)
@@ -124,7 +130,8 @@ impl Guard<'_> {
         unseen: &[usize],
         outline: impl Fn(&Target<'_>) -> Option<Outline>,
     ) -> Option<Objection> {
-        let (Target { hunk, text, .. }, tool) = (target, self.tool);
+        let Target { hunk, text, .. } = target;
+        let tool = self.tool;
         let Profile { read, in_ranges, .. } = self.agent;
         let warn =
             |warning: String, may_retry: bool| Some(Objection { warning, source: String::new(), may_retry });
@@ -135,8 +142,10 @@ impl Guard<'_> {
             );
             return warn(warning, hunk.old.is_some());
         }
-        let landed =
-            hunk.old.as_ref().map_or_else(|| unseen.to_vec(), |old| touched(text, old, unseen, self.agent));
+        let landed = match &hunk.old {
+            Some(old) => touched(text, old, unseen, self.agent),
+            None => unseen.to_vec(),
+        };
         if landed.is_empty() {
             return None;
         }
@@ -158,13 +167,13 @@ impl Guard<'_> {
     }
 }
 
-/// A marker that a hunk would put in its file. An outline may have come from anywhere, so this needs no record.
+/// A marker that a hunk would put in its file. A skeleton may have come from anywhere, so this needs no record.
 fn marker_in<'a>(Target { hunk, file, text, record, .. }: &Target<'a>) -> Option<&'a str> {
     if hunk.old.is_none() && markers::loses_nothing(&hunk.new, text) {
         return None;
     }
-    let (is_source, line_count) =
-        (Dialect::of(&file.to_string_lossy(), text).is_some(), text.lines().count());
+    let is_source = Dialect::of(&file.to_string_lossy(), text).is_some();
+    let line_count = text.lines().count();
     markers::find(&hunk.new, text, |line| {
         let is_recorded = record.as_ref().is_some_and(|it| markers::is_header(line) || it.has_marker(line));
         is_recorded || (is_source && markers::is_marker_of(line, line_count))
@@ -191,13 +200,16 @@ fn touched(text: &str, old: &str, unseen: &[usize], agent: &Profile) -> Vec<usiz
     let loose = |text: &str| text.chars().map(loosely).collect::<String>();
     let old = old.replace("\r\n", "\n");
     let (text, old) = if text.contains(&old) { (text.to_owned(), old) } else { (loose(text), loose(&old)) };
-    let (mut touched, mut number, mut counted_to) = (Vec::new(), 1, 0);
+    if old.is_empty() {
+        return Vec::new();
+    }
     // A line end at either edge takes nothing from the line beyond it.
-    let (lead, span) =
-        (old.len() - old.trim_start_matches('\n').len(), old.trim_matches('\n').matches('\n').count());
-    for (at, _) in text.match_indices(&old).filter(|_| !old.is_empty()) {
-        number += text[counted_to..at + lead].matches('\n').count();
-        counted_to = at + lead;
+    let lead = old.len() - old.trim_start_matches('\n').len();
+    let span = old.trim_matches('\n').matches('\n').count();
+    let starts = text::line_starts(&text);
+    let mut touched = Vec::new();
+    for (at, _) in text.match_indices(&old) {
+        let number = starts.partition_point(|start| *start <= at + lead);
         let first = unseen.partition_point(|line| *line < number);
         touched.extend(unseen[first..].iter().take_while(|line| **line <= number + span));
     }

@@ -15,7 +15,7 @@ use crate::store::{self, Store};
 
 /// What one skeleton hid.
 #[derive(Default, Serialize, Deserialize)]
-struct Layer {
+struct HiddenLines {
     /// The texts of the hidden lines. Like `shown`, it is stored only by release 1, and else made from `lines`.
     hidden: Vec<Mark>,
     /// The marks of the shown lines, as a hidden line's text may also be on one of those.
@@ -27,19 +27,23 @@ struct Layer {
     lines: Vec<(Line, bool)>,
 }
 
-pub struct Record(Vec<Layer>);
+/// What each skeleton of one file hid, the oldest first.
+pub struct Record(Vec<HiddenLines>);
 
 pub fn record_hidden(store: &Store, file: &Path, text: &str, folds: &[Fold]) -> io::Result<()> {
     let mut is_folded = vec![false; text.matches('\n').count() + 2];
-    folds.iter().for_each(|Fold { rows, .. }| is_folded[rows.start + 1..=rows.end].fill(true));
+    for Fold { rows, .. } in folds {
+        is_folded[rows.start + 1..=rows.end].fill(true);
+    }
     let lines =
         marks::of_file(text).into_iter().map(|line| (line, line.number.is_some_and(|it| is_folded[it])));
     let markers = folds.iter().filter_map(|fold| markers::range_in(fold.marker.as_ref()?)).map(Mark::of);
-    let layer = Layer { lines: lines.collect(), markers: markers.collect(), ..Layer::default() };
-    store::append_record(&store.guard_record(file), &layer)
+    let hidden_lines =
+        HiddenLines { lines: lines.collect(), markers: markers.collect(), ..HiddenLines::default() };
+    store::append_record(&store.guard_record(file), &hidden_lines)
 }
 
-impl Layer {
+impl HiddenLines {
     fn file(&self) -> Vec<Line> {
         self.lines.iter().map(|(line, _)| *line).collect()
     }
@@ -52,9 +56,9 @@ impl Layer {
         self
     }
 
-    /// Whether some marks vouch for all that it hid, in the file as it was then.
+    /// Whether these marks cover all that it hid, in the file as it was then.
     fn is_seen(&self, marks: &FxHashSet<Mark>) -> bool {
-        let mut lines = self.lines.iter().zip(marks::vouched(&self.file(), marks));
+        let mut lines = self.lines.iter().zip(marks::which_are_seen(&self.file(), marks));
         !self.lines.is_empty() && lines.all(|((_, is_hidden), is_seen)| is_seen || !is_hidden)
     }
 }
@@ -62,13 +66,13 @@ impl Layer {
 impl Record {
     /// `None` for a file in which press hid nothing in the last week.
     pub fn of(store: &Store, file: &Path) -> Option<Self> {
-        let layers: Vec<Layer> = store
+        let skeletons: Vec<HiddenLines> = store
             .guard_records(file)
             .iter()
             .flat_map(|day| store::records(day))
-            .map(Layer::completed)
+            .map(HiddenLines::completed)
             .collect();
-        (!layers.is_empty()).then_some(Self(layers))
+        (!skeletons.is_empty()).then_some(Self(skeletons))
     }
 
     /// The numbers, in `text`, of the lines that were hidden and that this context has not seen.
@@ -82,16 +86,16 @@ impl Record {
     }
 
     fn unseen_among(&self, seen: &Seen, file: &Path, text: &str, with_new: bool) -> Vec<usize> {
-        if seen.had_whole(file) || seen.is_bystander(file) {
+        if seen.had_whole(file) || seen.is_untracked(file) {
             return Vec::new();
         }
         let marks = seen.marks(file);
         let lines = marks::of_file(text);
-        let seen = marks::vouched(&lines, &marks);
+        let seen = marks::which_are_seen(&lines, &marks);
         let mut is_hidden = vec![false; lines.len()];
-        for layer in self.0.iter().filter(|layer| !layer.is_seen(&marks)) {
-            let hidden: FxHashSet<&Mark> = layer.hidden.iter().collect();
-            let shown = marks::vouched(&lines, &layer.shown.iter().copied().collect());
+        for hidden_lines in self.0.iter().filter(|hidden_lines| !hidden_lines.is_seen(&marks)) {
+            let hidden: FxHashSet<&Mark> = hidden_lines.hidden.iter().collect();
+            let shown = marks::which_are_seen(&lines, &hidden_lines.shown.iter().copied().collect());
             for (index, line) in lines.iter().enumerate() {
                 is_hidden[index] |= (with_new || hidden.contains(&line.text)) && !shown[index];
             }
@@ -104,12 +108,14 @@ impl Record {
 
     /// Whether this context has by now seen most of what the latest skeleton hid.
     pub fn is_read_back(&self, seen: &Seen, file: &Path, text: &str) -> bool {
-        self.0.last().is_some_and(|layer| self.unseen(seen, file, text).len() * 2 < layer.hidden.len())
+        self.0
+            .last()
+            .is_some_and(|hidden_lines| self.unseen(seen, file, text).len() * 2 < hidden_lines.hidden.len())
     }
 
     /// Whether a line is one of the skeleton's markers.
     pub fn has_marker(&self, line: &str) -> bool {
-        let word = markers::range_in(line).map(Mark::of);
-        word.is_some_and(|word| self.0.iter().any(|layer| layer.markers.contains(&word)))
+        let Some(range) = markers::range_in(line) else { return false };
+        self.0.iter().any(|skeleton| skeleton.markers.contains(&Mark::of(range)))
     }
 }

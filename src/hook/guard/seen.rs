@@ -6,12 +6,12 @@ use rustc_hash::FxHashSet;
 
 use super::marks;
 use crate::model::Hunk;
-use crate::store::context::Mark;
-use crate::store::context::{Fact, Facts, Memory, Sighting};
+use crate::store::context::{Fact, Facts, Mark, Memory, Sighting};
 use crate::util::hash::{IdHash, PathHash};
+use crate::util::text;
 
 /// A file is known again, under another name, by half of so many of its longest lines.
-const TELLING_LINES: usize = 12;
+const DISTINCTIVE_LINES: usize = 12;
 
 pub struct Seen {
     sightings: Vec<Sighting>,
@@ -36,8 +36,8 @@ impl Seen {
 
     /// A context that was at work while nothing was hidden anywhere has inherited no skeleton, and press did not
     /// follow what it read. So only a skeleton of its own counts against it.
-    pub(super) fn is_bystander(&self, file: &Path) -> bool {
-        self.facts.has(Fact::Unwatched) && !self.facts.has(Fact::GivenSkeleton(file))
+    pub(super) fn is_untracked(&self, file: &Path) -> bool {
+        self.facts.has(Fact::Untracked) && !self.facts.has(Fact::GivenSkeleton(file))
     }
 
     /// Whether it has had all of a file, and no skeleton of it since. Then nothing is hidden from it, however the
@@ -51,21 +51,21 @@ impl Seen {
     /// The sighting to add, if the context has now seen every line of a file. `text` is the file at present.
     pub fn completes(&self, file: &Path, text: &str) -> Option<Sighting> {
         let is_complete =
-            || marks::vouched(&marks::of_file(text), &self.marks(file)).iter().all(|is_seen| *is_seen);
+            || marks::which_are_seen(&marks::of_file(text), &self.marks(file)).iter().all(|is_seen| *is_seen);
         (!text.is_empty() && !self.had_whole(file) && is_complete()).then(|| whole(file))
     }
 
-    /// The numbers of a file's lines that it has not seen, if it was given the file's outline. After a move, only the
-    /// text tells that it had a skeleton or an outline of the file.
-    pub(super) fn unseen_of_outlined(&self, file: &Path, text: &str) -> Vec<usize> {
+    /// The numbers of a file's lines that it has not seen, if a query has folded the file. After a move, only the
+    /// text tells that it had a skeleton of the file or a folded answer.
+    pub(super) fn unseen_of_folded(&self, file: &Path, text: &str) -> Vec<usize> {
         let known: FxHashSet<&str> =
             text.lines().map(str::trim).filter(|it| self.facts.has(Fact::GivenPartOf(it))).collect();
-        let is_moved = known.len() * 2 >= TELLING_LINES && !self.facts.has(Fact::GivenSkeleton(file));
-        if !(is_moved || self.facts.has(Fact::GivenOutline(file))) || self.had_whole(file) {
+        let is_moved = known.len() * 2 >= DISTINCTIVE_LINES && !self.facts.has(Fact::GivenSkeleton(file));
+        if !(is_moved || self.facts.has(Fact::GivenFoldedAnswer(file))) || self.had_whole(file) {
             return Vec::new();
         }
         let lines = marks::of_file(text);
-        let is_seen = marks::vouched(&lines, &self.marks(file));
+        let is_seen = marks::which_are_seen(&lines, &self.marks(file));
         lines
             .iter()
             .zip(is_seen)
@@ -80,11 +80,11 @@ impl Seen {
 }
 
 /// What to note of a file that the context has had only a part of.
-pub fn telling_lines(text: &str) -> impl Iterator<Item = Fact<'_>> {
+pub fn distinctive_lines(text: &str) -> impl Iterator<Item = Fact<'_>> {
     let mut lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     lines.sort_unstable_by_key(|line| (std::cmp::Reverse(line.len()), *line));
     lines.dedup();
-    lines.into_iter().take(TELLING_LINES).map(Fact::GivenPartOf)
+    lines.into_iter().take(DISTINCTIVE_LINES).map(Fact::GivenPartOf)
 }
 
 /// The context has had every line of the file.
@@ -122,12 +122,15 @@ pub fn written(file: &Path, text: &str, new: &str) -> Sighting {
 /// An Edit gives lines new neighbours. This marks the written lines, and the known ones beside them, as they
 /// will stand afterwards.
 pub fn edited(file: &Path, text: &str, hunk: &Hunk, unseen: &[usize]) -> Option<Sighting> {
-    let (old, new) = (hunk.old.as_deref().filter(|old| !old.is_empty())?, hunk.new.as_str());
+    let old = hunk.old.as_deref().filter(|old| !old.is_empty())?;
+    let new = hunk.new.as_str();
     let numbers: Vec<usize> = marks::of_file(text).iter().filter_map(|line| line.number).collect();
     let [removed, added] = [old, new].map(|part| part.matches('\n').count());
-    let (mut known, mut first, mut counted_to) = (FxHashSet::<usize>::default(), 1, 0);
+    let starts = text::line_starts(text);
+    let mut known: FxHashSet<usize> = FxHashSet::default();
     for (earlier, (at, _)) in text.match_indices(old).enumerate() {
-        first += text[std::mem::replace(&mut counted_to, at)..at].matches('\n').count();
+        let first = starts.partition_point(|start| *start <= at);
+        // The number that a line will have after so many replacements above it.
         let moved = |number: usize, edits: usize| (number + edits * added).saturating_sub(edits * removed);
         // A line end at either edge takes nothing from the line beyond it.
         let [lead, trail] = [old.starts_with('\n'), old.ends_with('\n')].map(usize::from);
@@ -136,8 +139,12 @@ pub fn edited(file: &Path, text: &str, hunk: &Hunk, unseen: &[usize]) -> Option<
         let above = numbers[..numbers.partition_point(|number| *number < first + lead)].last();
         let below = numbers.get(numbers.partition_point(|number| *number + trail <= first + removed));
         let is_seen = |number: &&usize| unseen.binary_search(number).is_err();
-        known.extend(above.filter(is_seen).map(|&number| moved(number, earlier)));
-        known.extend(below.filter(is_seen).map(|&number| moved(number, earlier + 1)));
+        if let Some(&number) = above.filter(is_seen) {
+            known.insert(moved(number, earlier));
+        }
+        if let Some(&number) = below.filter(is_seen) {
+            known.insert(moved(number, earlier + 1));
+        }
     }
     let lines = marks::of_file(&text.replace(old, new));
     let marks = marks::of_some(&lines, |line| line.number.is_some_and(|number| known.contains(&number)));
@@ -147,7 +154,9 @@ pub fn edited(file: &Path, text: &str, hunk: &Hunk, unseen: &[usize]) -> Option<
 /// `file` is the one that the tool was given. Lines in any other result count for every file.
 pub fn delivered(file: Option<&Path>, text: &str, hides_lines: bool) -> Sighting {
     let mut marks = marks::of_result(text);
-    marks.extend(hides_lines.then(hiding_mark));
+    if hides_lines {
+        marks.push(hiding_mark());
+    }
     Sighting { file: file.map(path_hash), marks, call: None }
 }
 

@@ -6,19 +6,19 @@ use anyhow::ensure;
 use serde::Deserialize;
 
 use crate::shorten::looks_like_marker;
-use crate::shorten::pattern::Pattern;
+use crate::util::lazy_regex::LazyRegex;
 
 const GROUPS: [&str; 3] = ["path", "position", "message"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Format {
-    lines: Vec<Pattern>,
-    heading: Option<Pattern>,
-    above: Option<Pattern>,
-    below: Option<Pattern>,
-    section: Option<Pattern>,
-    between: Option<Pattern>,
+    lines: Vec<LazyRegex>,
+    heading: Option<LazyRegex>,
+    above: Option<LazyRegex>,
+    below: Option<LazyRegex>,
+    section: Option<LazyRegex>,
+    between: Option<LazyRegex>,
     #[serde(default)]
     padded: bool,
 }
@@ -43,7 +43,7 @@ pub struct Report<'a> {
     pub asides: Vec<usize>,
 }
 
-fn fits(pattern: &Option<Pattern>, line: &str) -> bool {
+fn fits(pattern: &Option<LazyRegex>, line: &str) -> bool {
     pattern.as_ref().is_some_and(|it| it.matches(line))
 }
 
@@ -61,11 +61,13 @@ impl Format {
     pub fn check(&self) -> anyhow::Result<()> {
         let others = [&self.heading, &self.above, &self.below, &self.section, &self.between];
         for pattern in self.lines.iter().chain(others.into_iter().flatten()) {
-            pattern.compiled().as_ref().map_err(Clone::clone)?;
+            pattern.compiled()?;
         }
         for group in GROUPS {
-            let mut holders = self.lines.iter().chain(self.heading.iter().filter(|_| group == "path"));
-            ensure!(holders.any(|it| it.has_group(group)), "its diagnostics have no `{group}` group");
+            let is_in_heading =
+                group == "path" && self.heading.as_ref().is_some_and(|it| it.has_group(group));
+            let is_in_lines = self.lines.iter().any(|it| it.has_group(group));
+            ensure!(is_in_heading || is_in_lines, "its diagnostics have no `{group}` group");
         }
         Ok(())
     }
@@ -81,19 +83,22 @@ impl Format {
         let mut row = 0;
         while row < lines.len() {
             let (report, stop) = self.report(lines, row);
-            reports.extend(report);
+            if !report.findings.is_empty() {
+                reports.push(report);
+            }
             row = stop.max(row + 1);
         }
         reports
     }
 
     /// The report from a row on, and the row at which the reading stopped.
-    fn report<'a>(&self, lines: &[&'a str], mut row: usize) -> (Option<Report<'a>>, usize) {
+    fn report<'a>(&self, lines: &[&'a str], mut row: usize) -> (Report<'a>, usize) {
         let mut report = Report { rows: row..row, findings: Vec::new(), asides: Vec::new() };
         let mut headed = None;
         while let Some(&line) = lines.get(row) {
             if let Some(finding) = self.finding(lines, row, headed) {
-                (row, report.rows.end) = (finding.rows.end, finding.rows.end);
+                row = finding.rows.end;
+                report.rows.end = row;
                 report.findings.push(finding);
                 continue;
             }
@@ -107,7 +112,7 @@ impl Format {
             row += 1;
         }
         report.asides.retain(|aside| *aside < report.rows.end);
-        ((!report.findings.is_empty()).then_some(report), row)
+        (report, row)
     }
 
     /// The path that a line gives, if the next one is a finding in that file.
@@ -125,7 +130,10 @@ impl Format {
     /// `headed` is the path of the heading in force.
     fn finding<'a>(&self, lines: &[&'a str], start: usize, headed: Option<&'a str>) -> Option<Finding<'a>> {
         let first = self.after_lead(lines, start);
-        let (mut found, mut place) = ([headed, None, None], "");
+        // In the order of `GROUPS`.
+        let mut found = [headed, None, None];
+        // What stands before the message on its line.
+        let mut place = "";
         for (row, pattern) in (first..).zip(&self.lines) {
             let line = *lines.get(row)?;
             let groups = pattern.groups(line, GROUPS)?;
@@ -142,19 +150,24 @@ impl Format {
         let [Some(path), Some(position), Some(message)] = found else { return None };
         let details = self.details(lines, first + self.lines.len());
         let rows = start..details.end;
-        let mut sections = Vec::from_iter((start < first).then(|| lines[start..first].join("\n")));
+        let mut sections = Vec::new();
+        if start < first {
+            sections.push(lines[start..first].join("\n"));
+        }
         // A note at the finding's own place need not spell it again.
-        let shortened = |line: &&str| match line.strip_prefix(place).filter(|_| place.contains(path)) {
-            Some(rest) => format!("  {rest}"),
-            None => line.to_string(),
+        let shortened = |line: &&str| match line.strip_prefix(place) {
+            Some(rest) if place.contains(path) => format!("  {rest}"),
+            _ => line.to_string(),
         };
         for section in lines[details].chunk_by(|_, line| !fits(&self.section, line)) {
             sections.push(section.iter().map(shortened).collect::<Vec<_>>().join("\n"));
         }
         let message = if self.padded { unpadded(message) } else { message.into() };
         let is_spread = start < first || self.lines.len() > 1;
-        let is_honest = !lines[rows.clone()].iter().flat_map(|it| it.split('\r')).any(looks_like_marker);
-        is_honest.then_some(Finding { rows, path, position, message, sections, is_spread })
+        if lines[rows.clone()].iter().flat_map(|it| it.split('\r')).any(looks_like_marker) {
+            return None;
+        }
+        Some(Finding { rows, path, position, message, sections, is_spread })
     }
 
     /// The rows from `start` on that go on from a finding's message.

@@ -40,7 +40,8 @@ impl<'a> Plain<'a> {
 
 /// `parts` has the rows of each report, with its format.
 pub fn view<'a>(lines: &'a [&'a str], parts: &[(Range<usize>, &'a Format)]) -> View<'a> {
-    let (mut view, mut next) = (View::new(Kind::Diagnostics, lines), 0);
+    let mut view = View::new(Kind::Diagnostics, lines);
+    let mut next = 0;
     for (rows, format) in parts {
         view.push(Piece::Kept(next..rows.start));
         let is_followed = lines.get(rows.end).is_some_and(|line| !line.trim().is_empty());
@@ -48,7 +49,7 @@ pub fn view<'a>(lines: &'a [&'a str], parts: &[(Range<usize>, &'a Format)]) -> V
         next = rows.start;
         if let Some((length, text)) = regrouped {
             next += length;
-            view.push(Piece::Encoded(rows.start..next, text, Codec::Diagnostics(format)));
+            view.push(Piece::Encoded(rows.start..next, text, *format));
         }
         view.push_plain(next..rows.end);
         next = rows.end;
@@ -138,8 +139,38 @@ fn encode(findings: &[Finding<'_>]) -> Vec<String> {
     groups.into_iter().map(|(_, text)| text).collect()
 }
 
-/// A finding's path, position and message, and its other lines.
-type Said<'a> = ([&'a str; 3], Vec<&'a str>);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct DecodedFinding<'a> {
+    path: &'a str,
+    position: &'a str,
+    message: &'a str,
+    /// Its other lines.
+    details: Vec<&'a str>,
+}
+
+/// The heading that the decoder is under.
+#[derive(Clone, Copy)]
+enum Heading<'a> {
+    Message(&'a str),
+    File(&'a str),
+}
+
+impl<'a> Heading<'a> {
+    /// The path, the positions and the message, if a line under this heading starts some findings.
+    fn entry(self, line: &'a str) -> Option<[&'a str; 3]> {
+        match self {
+            Self::Message(message) => {
+                let place = line.strip_prefix(PLACE)?;
+                let (colon, _) = place.match_indices(':').find(|(at, _)| is_positions(&place[at + 1..]))?;
+                Some([&place[..colon], &place[colon + 1..], message])
+            }
+            Self::File(path) => {
+                let (positions, message) = line.split_once(": ")?;
+                is_positions(positions).then_some([path, positions, message])
+            }
+        }
+    }
+}
 
 fn is_positions(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_digit())
@@ -147,28 +178,32 @@ fn is_positions(text: &str) -> bool {
 }
 
 /// The lines before the first group, and the findings.
-fn decode(encoded: &str) -> (Vec<&str>, Vec<Said<'_>>) {
-    let (mut asides, mut findings) = (Vec::new(), Vec::<Said<'_>>::new());
-    let (mut file, mut message, mut shared) = (None, None, Vec::new());
-    // How many of the last findings the next detail belongs to.
+fn decode(encoded: &str) -> (Vec<&str>, Vec<DecodedFinding<'_>>) {
+    let mut asides = Vec::new();
+    let mut findings: Vec<DecodedFinding<'_>> = Vec::new();
+    let mut heading = None;
+    // The details that all findings under a message have.
+    let mut shared = Vec::new();
+    // The first of the findings that the next detail belongs to.
     let mut open = 0;
     for line in encoded.split('\n') {
-        let by_message = message.zip(line.strip_prefix(PLACE)).and_then(|(message, place): (_, &str)| {
-            let (colon, _) = place.match_indices(':').find(|(at, _)| is_positions(&place[at + 1..]))?;
-            Some([&place[..colon], &place[colon + 1..], message])
-        });
-        let by_file = file.zip(line.split_once(": ").filter(|(start, _)| is_positions(start)));
-        let by_file = by_file.map(|(path, (positions, message))| [path, positions, message]);
-        if let Some((_, text)) = line.strip_prefix(MESSAGE).and_then(|rest| rest.split_once(' ')) {
-            (file, message, shared, open) = (None, Some(text), Vec::new(), 0);
-        } else if let Some(path) = line.strip_prefix(FILE) {
-            (file, message, shared, open) = (Some(path), None, Vec::new(), 0);
-        } else if let Some([path, positions, message]) = by_message.or(by_file) {
-            open = positions.split(' ').count();
-            findings.extend(positions.split(' ').map(|position| ([path, position, message], shared.clone())));
-        } else if open > 0 {
-            findings.iter_mut().rev().take(open).for_each(|(_, details)| details.push(line));
-        } else if message.is_some() {
+        let message = line.strip_prefix(MESSAGE).and_then(|rest| rest.split_once(' '));
+        let next_heading =
+            message.map(|(_, text)| Heading::Message(text)).or(line.strip_prefix(FILE).map(Heading::File));
+        if next_heading.is_some() {
+            heading = next_heading;
+            shared.clear();
+            open = findings.len();
+        } else if let Some([path, positions, message]) = heading.and_then(|heading| heading.entry(line)) {
+            open = findings.len();
+            for position in positions.split(' ') {
+                findings.push(DecodedFinding { path, position, message, details: shared.clone() });
+            }
+        } else if open < findings.len() {
+            for finding in &mut findings[open..] {
+                finding.details.push(line);
+            }
+        } else if let Some(Heading::Message(_)) = heading {
             shared.push(line);
         } else {
             asides.push(line);
@@ -177,25 +212,30 @@ fn decode(encoded: &str) -> (Vec<&str>, Vec<Said<'_>>) {
     (asides, findings)
 }
 
-fn sorted(mut findings: Vec<Said<'_>>) -> Vec<Said<'_>> {
-    findings.iter_mut().for_each(|(_, details)| details.sort_unstable());
+fn sorted(mut findings: Vec<DecodedFinding<'_>>) -> Vec<DecodedFinding<'_>> {
+    for finding in &mut findings {
+        finding.details.sort_unstable();
+    }
     findings.sort_unstable();
     findings
 }
 
-/// Whether it holds the same findings, each with all its lines. Only their order is lost.
-pub fn restores(encoded: &str, original: &[&str], format: &Format) -> bool {
-    let plain = Plain::of(original);
-    let lines = plain.lines();
-    let Some(report) = format.reports(&lines).pop().filter(|it| it.rows == (0..lines.len())) else {
-        return false;
-    };
-    let said = report.findings.iter().map(|it| {
-        (
-            [it.path, it.position, it.message.as_str()],
-            it.sections.iter().flat_map(|it| it.split('\n')).collect(),
-        )
-    });
-    let (asides, decoded) = decode(encoded);
-    report.asides.iter().map(|row| lines[*row]).eq(asides) && sorted(decoded) == sorted(said.collect())
+impl Codec for Format {
+    /// Whether it holds the same findings, each with all its lines. Only their order is lost.
+    fn restores(&self, encoded: &str, original: &[&str]) -> bool {
+        let plain = Plain::of(original);
+        let lines = plain.lines();
+        let Some(report) = self.reports(&lines).pop().filter(|it| it.rows == (0..lines.len())) else {
+            return false;
+        };
+        let expected = report.findings.iter().map(|it| DecodedFinding {
+            path: it.path,
+            position: it.position,
+            message: &it.message,
+            details: it.sections.iter().flat_map(|section| section.split('\n')).collect(),
+        });
+        let (asides, decoded) = decode(encoded);
+        report.asides.iter().map(|row| lines[*row]).eq(asides)
+            && sorted(decoded) == sorted(expected.collect())
+    }
 }

@@ -14,7 +14,6 @@ use crate::util::tokens::Size;
 const LAST_NOTE_BYTES: usize = 30;
 /// Messages are cut to the first of these that lets them all fit.
 const MESSAGE_BYTES: [usize; 3] = [600, 200, 100];
-const COUNTED: Line<'_> = Line::Noise { label: "", counts: false };
 
 /// `parts` has the rows of each report, and `classes` says what the other lines are. The view's body fits `room`.
 pub fn view<'a>(
@@ -28,7 +27,7 @@ pub fn view<'a>(
     let plain = plain.lines();
     let mut findings = Vec::new();
     for (rows, format) in parts {
-        classes[rows.clone()].fill(COUNTED);
+        classes[rows.clone()].fill(Line::SUMMARIZED);
         for it in format.reports(&plain[rows.clone()]).into_iter().flat_map(|report| report.findings) {
             findings.push(Finding { rows: rows.start + it.rows.start..rows.start + it.rows.end, ..it });
         }
@@ -53,19 +52,24 @@ pub fn view<'a>(
 }
 
 fn notes(messages: &[Vec<&Finding<'_>>], bytes: usize) -> Vec<String> {
-    let (total, distinct) = (counted(messages.iter().map(Vec::len).sum(), "finding"), messages.len());
+    let total = counted(messages.iter().map(Vec::len).sum(), "finding");
+    let distinct = messages.len();
     let written = |most: usize| {
         let note = |same: &Vec<&Finding<'_>>| {
             let Finding { path, position, message, .. } = same[0];
             format!("{MESSAGE}{} {} {PLACE}{path}:{position}", same.len(), abbreviate(message, most))
         };
         let heading = format!("… {total} with {}, each at its first place", counted(distinct, "message"));
-        let mut used = 0;
-        let fits = |note: &String| {
+        let mut notes = Vec::new();
+        let mut used = LAST_NOTE_BYTES;
+        for note in std::iter::once(heading).chain(messages.iter().map(note)) {
             used += note.len() + 1;
-            used + LAST_NOTE_BYTES <= bytes
-        };
-        std::iter::once(heading).chain(messages.iter().map(note)).take_while(fits).collect::<Vec<_>>()
+            if used > bytes {
+                break;
+            }
+            notes.push(note);
+        }
+        notes
     };
     let mut notes = Vec::new();
     for most in MESSAGE_BYTES {

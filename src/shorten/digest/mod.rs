@@ -52,8 +52,12 @@ impl Choice<'_> {
         let joins_above = rows.start == 0 || self.rows.contains(&(rows.start - 1));
         let joins_below = rows.end == self.lines.len() || self.rows.contains(&rows.end);
         // A finding splits a gap in two, shortens it, or closes it.
-        let freed = [joins_above, joins_below].into_iter().filter(|joins| *joins).map(|_| self.marker);
-        let available = freed.fold(self.left, Size::plus);
+        let mut available = self.left;
+        for joins in [joins_above, joins_below] {
+            if joins {
+                available = available.plus(self.marker);
+            }
+        }
         let cost = lines.iter().map(|line| Size::of_line(line)).fold(self.marker, Size::plus);
         let Some(left) = available.minus(cost).filter(|left| left.length >= reserve) else { return false };
         self.left = left;
@@ -62,8 +66,12 @@ impl Choice<'_> {
     }
 
     /// Takes rows for as long as they fit, so that no gap opens among them.
-    fn take_run(&mut self, mut rows: impl Iterator<Item = usize>, reserve: usize) {
-        rows.find(|&row| !self.take_one(row, reserve));
+    fn take_run(&mut self, rows: impl Iterator<Item = usize>, reserve: usize) {
+        for row in rows {
+            if !self.take_one(row, reserve) {
+                break;
+            }
+        }
     }
 }
 
@@ -92,19 +100,28 @@ pub fn view<'a>(lines: &'a [&'a str], classes: &[Line<'_>], prompt: &[TermHash],
 pub fn ends<'a>(lines: &'a [&'a str], room: Size) -> View<'a> {
     let count = lines.len();
     let mut left = room.minus(Size::of_line(&range_marker(&(count..count + 1)))).unwrap_or_default();
-    let mut fits = |row: &usize, reserve: usize| {
-        let rest = left.minus(Size::of_line(lines[*row])).filter(|rest| rest.length >= reserve);
-        left = rest.unwrap_or(left);
-        rest.is_some() && !looks_like_marker(lines[*row])
+    let mut take = |line: &str, reserve: usize| match left.minus(Size::of_line(line)) {
+        Some(rest) if rest.length >= reserve => {
+            left = rest;
+            !looks_like_marker(line)
+        }
+        _ => false,
     };
-    let start = (0..count).take_while(|row| fits(row, room.length / 2)).count();
-    let gap = start..count - (start..count).rev().take_while(|row| fits(row, 0)).count();
+    let mut gap = 0..count;
+    while !gap.is_empty() && take(lines[gap.start], room.length / 2) {
+        gap.start += 1;
+    }
+    while !gap.is_empty() && take(lines[gap.end - 1], 0) {
+        gap.end -= 1;
+    }
     let fold = (!gap.is_empty()).then(|| Piece::Folded(gap.clone(), Some(range_marker(&gap))));
     View::with(Kind::Digest, lines, fold)
 }
 
+/// The rows to show. Each step below takes what still fits, so the steps are in order of importance.
 fn choose(lines: &[&str], classes: &[Line<'_>], prompt: &[TermHash], room: Size) -> BTreeSet<usize> {
-    let (count, length) = (lines.len(), room.length);
+    let count = lines.len();
+    let length = room.length;
     let is_signal = |row: &usize| !matches!(classes[*row], Line::Noise { .. });
     let has_text = |row: &usize| is_signal(row) && !lines[*row].trim().is_empty();
     let is_one_finding = |rows: &Range<usize>| {
@@ -190,7 +207,8 @@ fn distinct_first(lines: &[&str], rows: &[usize]) -> Vec<usize> {
             lines[row].chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_lowercase()).collect();
         let is_mild = !lines[row].starts_with("E  ")
             && !["error", "fail", "fatal", "panic", "exception"].iter().any(|word| wording.contains(word));
-        (!seen.insert(TermHash::of(&wording)), is_mild, row)
+        let is_repeat = !seen.insert(wording);
+        (is_repeat, is_mild, row)
     };
     let mut ranked: Vec<_> = rows.iter().map(|&row| rank(row)).collect();
     ranked.sort_unstable();
@@ -219,7 +237,9 @@ fn relevant(lines: &[&str], prompt: &[TermHash]) -> Vec<usize> {
     }
     let mut scores: FxHashMap<usize, u32> = FxHashMap::default();
     for rows in rows_with.values().filter(|rows| rows.len() <= lines.len().div_ceil(COMMON_WORD_SHARE)) {
-        rows.iter().for_each(|&row| *scores.entry(row).or_default() += (lines.len() / rows.len()).ilog2());
+        for &row in rows {
+            *scores.entry(row).or_default() += (lines.len() / rows.len()).ilog2();
+        }
     }
     let mut ranked: Vec<_> = scores.into_iter().collect();
     ranked.sort_by_key(|&(row, score)| (std::cmp::Reverse(score), row));

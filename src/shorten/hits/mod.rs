@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::summary::{Summary, tally};
-use super::{Codec, Kind, Piece, View, range_marker};
+use super::{Kind, Piece, View, range_marker};
 use crate::syntax::model::outline::Outline;
 use crate::util::tokens::estimate;
 use parse::{Hit, reads_as_hit};
@@ -92,10 +92,13 @@ impl<'a> Search<'a> {
     /// Labels one group, from the outline of its file. Returns what is left, or `None` once that runs out.
     pub fn add_labels(&mut self, group: usize, outline: &Outline, mut left: Allowance) -> Option<Allowance> {
         for (row, label) in self.labels(&self.groups[group], outline) {
-            let (labels, bytes, tokens) =
-                (&mut self.groups[group].labels, label.len() + 1, estimate(&label) + 1);
+            let labels = &mut self.groups[group].labels;
+            let bytes = label.len() + 1;
+            let tokens = estimate(&label) + 1;
             if bytes > left.bytes || tokens > left.tokens {
-                labels.extend((!labels.is_empty()).then(|| (row, END_OF_LABELS.into())));
+                if !labels.is_empty() {
+                    labels.push((row, END_OF_LABELS.into()));
+                }
                 return None;
             }
             left = Allowance { bytes: left.bytes - bytes, tokens: left.tokens - tokens };
@@ -112,15 +115,16 @@ impl<'a> Search<'a> {
             let innermost = outline.enclosing(self.hits[row]?.number?.try_into().ok()?)?;
             outline.outwards(innermost).find(|index| is_label(index) || !outline.definition(*index).local)
         };
-        let (mut labels, mut current) = (Vec::new(), None);
+        let mut labels = Vec::new();
+        let mut current = None;
         for row in group.rows.clone().filter(|&row| self.hits[row].is_some_and(|hit| hit.matched)) {
             let index = enclosing(row);
-            if std::mem::replace(&mut current, index) == index {
+            if index == current {
                 continue;
             }
-            let Some((index, definition)) = index.map(|index| (index, outline.definition(index))) else {
-                continue;
-            };
+            current = index;
+            let Some(index) = index else { continue };
+            let definition = outline.definition(index);
             if is_label(&index) {
                 let is_context = |&above: &usize| {
                     self.hits[above].is_some_and(|hit| !hit.matched) && enclosing(above) == Some(index)
@@ -156,7 +160,8 @@ impl<'a> Search<'a> {
                 continue;
             };
             for row in rows {
-                let (line, rows) = (self.lines[row], row..row + 1);
+                let line = self.lines[row];
+                let rows = row..row + 1;
                 let place = self.hits[row].map_or("", |hit| &line[..line.len() - hit.text.len()]);
                 let marker = format!("{} {place} a line of {} bytes", range_marker(&rows), line.len());
                 view.push(if is_long(row) { Piece::Folded(rows, Some(marker)) } else { Piece::Kept(rows) });
@@ -173,7 +178,7 @@ impl<'a> Search<'a> {
             self.groups.iter().filter(|group| group.rows.len() > 1 || !self.numbered(group).is_empty())
         {
             view.push(Piece::Kept(row..group.rows.start));
-            view.push(Piece::Encoded(group.rows.clone(), self.encode(group), Codec::Hits));
+            view.push(Piece::Encoded(group.rows.clone(), self.encode(group), &restores));
             row = group.rows.end;
             if self.lines[row..]
                 .iter()
@@ -188,9 +193,12 @@ impl<'a> Search<'a> {
     }
 
     fn encode(&self, group: &Group<'a>) -> String {
-        let (mut encoded, mut labels) = (vec![group.path], group.labels.iter().peekable());
+        let mut encoded = vec![group.path];
+        let mut labels = group.labels.iter().peekable();
         for row in group.rows.clone() {
-            encoded.extend(labels.next_if(|(before, _)| *before == row).map(|(_, label)| label.as_str()));
+            if let Some((_, label)) = labels.next_if(|(before, _)| *before == row) {
+                encoded.push(label);
+            }
             let path_bytes =
                 self.hits[row].map_or(0, |hit| hit.path.len() + usize::from(hit.number.is_some()));
             encoded.push(&self.lines[row][path_bytes..]);
@@ -233,8 +241,12 @@ impl<'a> Search<'a> {
     }
 }
 
+pub(super) fn restores(encoded: &str, original: &[&str]) -> bool {
+    decode(encoded).is_some_and(|lines| lines == original)
+}
+
 /// One group's original lines.
-pub fn decode(encoded: &str) -> Option<Vec<String>> {
+fn decode(encoded: &str) -> Option<Vec<String>> {
     let (path, body) = encoded.split_once('\n')?;
     let restore = |line: &str| {
         let rest = line.trim_start_matches(|letter: char| letter.is_ascii_digit());

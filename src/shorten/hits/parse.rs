@@ -57,9 +57,11 @@ pub fn hits<'a>(lines: &[&'a str], files: &FxHashSet<&str>) -> Vec<Option<Hit<'a
 fn add_with_context<'a>(hits: &mut [Option<Hit<'a>>], lines: &[&'a str], row: usize, hit: Hit<'a>) {
     hits[row] = Some(hit);
     for step in [-1, 1] {
-        let (mut row, mut number) = (row, hit.number);
+        let mut row = row;
+        let mut number = hit.number;
         while let Some(next) = row.checked_add_signed(step).filter(|&next| hits.get(next) == Some(&None)) {
-            (row, number) = (next, number.map(|number| number.wrapping_add_signed(step)));
+            row = next;
+            number = number.map(|number| number.wrapping_add_signed(step));
             match split(lines[row], hit.path, '-', number.is_some())
                 .filter(|context| context.number == number)
             {
@@ -96,12 +98,12 @@ fn as_match<'a>(line: &'a str, files: &FxHashSet<&str>) -> Option<Hit<'a>> {
 fn split<'a>(line: &'a str, path: &'a str, separator: char, numbered: bool) -> Option<Hit<'a>> {
     // Under its path, such a line would read as a separator.
     let rest = line.strip_prefix(path).filter(|rest| *rest != GROUP_SEPARATOR)?.strip_prefix(separator)?;
-    let (number, text) = match numbered {
-        true => leading_number(rest)
-            .and_then(|(number, text)| Some((Some(number), text.strip_prefix(separator)?)))?,
-        false => (None, rest),
-    };
-    Some(Hit { path, number, matched: separator == ':', text })
+    let matched = separator == ':';
+    if !numbered {
+        return Some(Hit { path, number: None, matched, text: rest });
+    }
+    let (number, text) = leading_number(rest)?;
+    Some(Hit { path, number: Some(number), matched, text: text.strip_prefix(separator)? })
 }
 
 /// On a line of its own, it cannot be taken for a hit or a marker.

@@ -1,9 +1,9 @@
-//! Paths behind a number, as `wc` and `du` print them, under their folder: `src/view/: 167 json.rs, 92 log.rs`.
+//! Paths behind a number, as `wc` and `du` print them, under their folder: `src/util/: 167 json.rs, 92 log.rs`.
 
 use std::ops::Range;
 
 use super::{AFTER_FOLDER, by_folder, folder, is_path};
-use crate::shorten::{Codec, View};
+use crate::shorten::View;
 
 const BETWEEN: &str = ", ";
 
@@ -23,11 +23,11 @@ pub fn view<'a>(lines: &'a [&'a str], parts: impl Iterator<Item = Range<usize>>)
     let name = |line: &str, folder: &str| {
         entry(line).map(|(number, path)| format!("{number} {}", &path[folder.len()..]))
     };
-    by_folder(lines, parts, |line| folder(entry(line)?.1), name, BETWEEN, Codec::Counts)
+    by_folder(lines, parts, |line| folder(entry(line)?.1), name, BETWEEN, &restores)
 }
 
 /// Only the padding is lost.
-pub fn restores(encoded: &str, original: &[&str]) -> bool {
+fn restores(encoded: &str, original: &[&str]) -> bool {
     let Some((folder, names)) = encoded.split_once(AFTER_FOLDER) else { return false };
     let decoded = names.split(BETWEEN).map(|it| it.split_once(' '));
     decoded.eq(original

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use crate::shorten::summary::tally;
-use crate::shorten::{Codec, Kind, Piece, View};
+use crate::shorten::{Kind, Piece, View};
 
 const HEADING: &str = "… size, name, and what differs from: ";
 /// What the heading calls files and folders. A folder's name ends in a slash. Of folders it gives only what differs from files.
-const SORTS: [&str; 2] = ["file ", "folder/ "];
-const BETWEEN_SORTS: &str = "; ";
+const ENTRY_KINDS: [&str; 2] = ["file ", "folder/ "];
+const BETWEEN_KINDS: &str = "; ";
 /// With fewer rows, the heading costs what it saves.
 const MIN_ROWS: usize = 6;
 const MAX_DATE_WORDS: usize = 3;
@@ -24,8 +24,8 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    /// Its index in [`SORTS`].
-    fn sort(&self) -> usize {
+    /// Its index in [`ENTRY_KINDS`].
+    fn kind(&self) -> usize {
         usize::from(self.columns[0].starts_with('d'))
     }
 }
@@ -51,7 +51,8 @@ fn entry(line: &str) -> Option<Entry<'_>> {
     };
     let mode = word().filter(|mode| is_mode(mode) && line.starts_with(mode))?;
     let links: u32 = word()?.parse().ok()?;
-    let (owner, group) = (word()?, word()?);
+    let owner = word()?;
+    let group = word()?;
     let size = word().filter(|size| size.starts_with(|first: char| first.is_ascii_digit()))?;
     let mut date = vec![word()?];
     while !is_time(date[date.len() - 1]) && date.len() < MAX_DATE_WORDS {
@@ -80,7 +81,8 @@ pub fn find(lines: &[&str]) -> Vec<Range<usize>> {
     for row in (0..lines.len()).filter(|&row| entry(lines[row]).is_some()) {
         match found.last_mut() {
             Some((rows, count)) if lines[rows.end..row].iter().all(is_between) => {
-                (rows.end, *count) = (row + 1, *count + 1)
+                rows.end = row + 1;
+                *count += 1;
             }
             _ => found.push((row..row + 1, 1)),
         }
@@ -96,14 +98,14 @@ pub fn opening(lines: &[&str]) -> Option<Range<usize>> {
 }
 
 pub fn view<'a>(lines: &'a [&'a str], parts: impl Iterator<Item = Range<usize>>) -> View<'a> {
-    let encoded = |rows: Range<usize>| Piece::Encoded(rows.clone(), encode(&lines[rows]), Codec::LongListing);
+    let encoded = |rows: Range<usize>| Piece::Encoded(rows.clone(), encode(&lines[rows]), &restores);
     View::with(Kind::Listing, lines, parts.map(encoded))
 }
 
-/// The commonest value of each column. `None` if no row is of this sort.
-fn usual(entries: &[Option<Entry<'_>>], sort: usize) -> Option<Vec<String>> {
+/// The commonest value of each column. `None` if no row is of this kind.
+fn usual(entries: &[Option<Entry<'_>>], kind: usize) -> Option<Vec<String>> {
     let commonest = |column: usize| {
-        let own = entries.iter().flatten().filter(|it| it.sort() == sort);
+        let own = entries.iter().flatten().filter(|it| it.kind() == kind);
         Some(tally(own.map(|it| it.columns[column].as_str()).enumerate()).first()?.name.to_owned())
     };
     (0..Columns::default().len()).map(commonest).collect()
@@ -111,28 +113,29 @@ fn usual(entries: &[Option<Entry<'_>>], sort: usize) -> Option<Vec<String>> {
 
 fn encode(lines: &[&str]) -> String {
     let entries: Vec<_> = lines.iter().map(|line| entry(line)).collect();
-    let usual = [0, 1].map(|sort| usual(&entries, sort));
-    let described = (0..SORTS.len()).filter_map(|sort| {
-        let said = usual[..sort].iter().flatten().flatten();
-        let new = usual[sort].as_ref()?.iter().filter(|value| !said.clone().any(|it| it == *value));
-        Some(format!("{}{}", SORTS[sort], new.cloned().collect::<Vec<_>>().join(", ")))
+    let usual = [0, 1].map(|kind| usual(&entries, kind));
+    let described = (0..ENTRY_KINDS.len()).filter_map(|kind| {
+        let said = usual[..kind].iter().flatten().flatten();
+        let new = usual[kind].as_ref()?.iter().filter(|value| !said.clone().any(|it| it == *value));
+        Some(format!("{}{}", ENTRY_KINDS[kind], new.cloned().collect::<Vec<_>>().join(", ")))
     });
-    let mut encoded = vec![HEADING.to_owned() + &described.collect::<Vec<_>>().join(BETWEEN_SORTS)];
+    let mut encoded = vec![HEADING.to_owned() + &described.collect::<Vec<_>>().join(BETWEEN_KINDS)];
     for (line, entry) in lines.iter().zip(&entries) {
         let Some(entry) = entry else {
             encoded.push(line.to_string());
             continue;
         };
-        let compared = entry.columns.iter().zip(usual[entry.sort()].iter().flatten());
+        let compared = entry.columns.iter().zip(usual[entry.kind()].iter().flatten());
         let own: Vec<&str> =
             compared.filter(|(own, usual)| own != usual).map(|(own, _)| own.as_str()).collect();
-        let (slash, tab) = (["", "/"][entry.sort()], if own.is_empty() { "" } else { "\t" });
+        let slash = ["", "/"][entry.kind()];
+        let tab = if own.is_empty() { "" } else { "\t" };
         encoded.push(format!("{} {}{slash}{tab}{}", entry.size, entry.name, own.join(", ")));
     }
     encoded.join("\n")
 }
 
-/// `usual` describes each sort.
+/// `usual` describes each kind.
 fn decode_row<'a>(line: &'a str, usual: &[Option<&str>; 2]) -> Option<Entry<'a>> {
     let (start, own) = line.split_once('\t').unwrap_or((line, ""));
     let (size, name) = start.split_once(' ')?;
@@ -146,10 +149,10 @@ fn decode_row<'a>(line: &'a str, usual: &[Option<&str>; 2]) -> Option<Entry<'a>>
     Some(Entry { columns, size, name: &name[..name.len() - usize::from(is_folder)] })
 }
 
-pub fn restores(encoded: &str, original: &[&str]) -> bool {
+fn restores(encoded: &str, original: &[&str]) -> bool {
     let lines: Vec<&str> = encoded.split('\n').collect();
     let Some(heading) = lines[0].strip_prefix(HEADING) else { return false };
-    let usual = SORTS.map(|sort| heading.split(BETWEEN_SORTS).find_map(|it| it.strip_prefix(sort)));
+    let usual = ENTRY_KINDS.map(|kind| heading.split(BETWEEN_KINDS).find_map(|it| it.strip_prefix(kind)));
     let is_same = |(line, original): (&&str, &&str)| match entry(original) {
         Some(entry) => decode_row(line, &usual) == Some(entry),
         None => line == original,

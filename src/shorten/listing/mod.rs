@@ -1,4 +1,4 @@
-//! Consecutive paths in one folder, on one line: `src/view/: json.rs listing.rs`.
+//! Consecutive paths in one folder, on one line: `src/util/: json.rs listing.rs`.
 
 pub mod counts;
 pub mod long;
@@ -18,7 +18,7 @@ const MAX_SUMMARY_DEPTH: usize = 16;
 /// Groups the paths in some stretches of the lines.
 pub fn view<'a>(lines: &'a [&'a str], parts: impl Iterator<Item = Range<usize>>) -> View<'a> {
     let name = |path: &str, folder: &str| Some(path[folder.len()..].to_owned());
-    by_folder(lines, parts, folder, name, " ", Codec::Listing)
+    by_folder(lines, parts, folder, name, " ", &restores)
 }
 
 /// Puts each run of lines about one folder on one line. `name` gives what a line says besides that folder.
@@ -28,13 +28,15 @@ fn by_folder<'a>(
     folder_of: fn(&str) -> Option<&str>,
     name: fn(&str, &str) -> Option<String>,
     between: &str,
-    codec: Codec<'a>,
+    codec: &'a dyn Codec,
 ) -> View<'a> {
     let mut pieces = Vec::new();
     for part in parts {
         let mut row = part.start;
         for run in lines[part].chunk_by(|a, b| folder_of(a) == folder_of(b)) {
-            if let Some(folder) = folder_of(run[0]).filter(|_| run.len() > 1) {
+            if run.len() > 1
+                && let Some(folder) = folder_of(run[0])
+            {
                 let names: Vec<String> = run.iter().filter_map(|line| name(line, folder)).collect();
                 let text = [folder, AFTER_FOLDER, &names.join(between)].concat();
                 pieces.push(Piece::Encoded(row..row + run.len(), text, codec));
@@ -52,13 +54,18 @@ pub fn is_path(line: &str) -> bool {
 
 /// Each folder that `ls` heads with its name and a colon, where no name has a space.
 pub fn folders(lines: &[&str]) -> Vec<Range<usize>> {
-    let (mut found, mut row) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut row = 0;
     while row < lines.len() {
         let length = lines[row..].iter().take_while(|line| !line.is_empty()).count();
         let is_plain = |line: &&str| !line.contains(char::is_whitespace) && !looks_like_marker(line);
         let plain = lines[row..row + length].iter().rev().take_while(|line| is_plain(line)).count();
         let heading = (row + length - plain..row + length).find(|&row| lines[row].ends_with(':'));
-        found.extend(heading.map(|heading| heading..row + length).filter(|rows| rows.len() > 1));
+        if let Some(heading) = heading
+            && heading + 1 < row + length
+        {
+            found.push(heading..row + length);
+        }
         row += length + 1;
     }
     found
@@ -66,7 +73,7 @@ pub fn folders(lines: &[&str]) -> Vec<Range<usize>> {
 
 /// Each of those folders on one line.
 pub fn folders_view<'a>(lines: &'a [&'a str], parts: impl Iterator<Item = Range<usize>>) -> View<'a> {
-    let joined = |rows: Range<usize>| Piece::Encoded(rows.clone(), lines[rows].join(" "), Codec::Folder);
+    let joined = |rows: Range<usize>| Piece::Encoded(rows.clone(), lines[rows].join(" "), &restores_folder);
     View::with(Kind::Listing, lines, parts.map(joined))
 }
 
@@ -80,13 +87,11 @@ pub fn summary<'a>(lines: &'a [&'a str], prompt: &[TermHash], bytes: usize) -> O
         tally(folders.iter().enumerate().filter_map(|(row, folder)| Some((row, cut((*folder)?)))))
     };
     let counts = (0..MAX_SUMMARY_DEPTH).map(at_depth).find(|counts| counts.len() >= MIN_SUMMARY_FOLDERS)?;
-    let summary = Some(Summary { nouns: ["path", "folder"], counts, highlights: Vec::new() });
-    summary.filter(|_| folders.iter().flatten().count() * 2 > lines.len())?.view(
-        lines,
-        |row| folders[row].is_some(),
-        prompt,
-        bytes,
-    )
+    if folders.iter().flatten().count() * 2 <= lines.len() {
+        return None;
+    }
+    let summary = Summary { nouns: ["path", "folder"], counts, highlights: Vec::new() };
+    summary.view(lines, |row| folders[row].is_some(), prompt, bytes)
 }
 
 /// With its closing slash. A name with a space keeps its line, as spaces part the names.
@@ -100,7 +105,11 @@ fn folder(path: &str) -> Option<&str> {
     (is_plain && is_path && !looks_like_marker(folder)).then_some(folder)
 }
 
-pub fn decode(encoded: &str) -> Option<Vec<String>> {
-    let (folder, names) = encoded.split_once(AFTER_FOLDER)?;
-    Some(names.split(' ').map(|name| format!("{folder}{name}")).collect())
+fn restores(encoded: &str, original: &[&str]) -> bool {
+    let Some((folder, names)) = encoded.split_once(AFTER_FOLDER) else { return false };
+    names.split(' ').map(|name| format!("{folder}{name}")).eq(original.iter().copied())
+}
+
+fn restores_folder(encoded: &str, original: &[&str]) -> bool {
+    encoded.split(' ').eq(original.iter().copied())
 }

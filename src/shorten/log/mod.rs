@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::diagnostics::Format;
-use super::pattern::Pattern;
 use super::{Kind, Piece, View, terminal};
+use crate::util::lazy_regex::LazyRegex;
 use crate::util::text::{self, counted};
 use named::Named;
 use rules::{Noise, Rule, Stretch};
@@ -36,6 +36,7 @@ const ALARMS: [&str; 17] = [
 ];
 const MAX_NOISE_LINE_BYTES: usize = 10_000;
 
+/// What one line of a log is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Line<'r> {
     Unknown,
@@ -51,6 +52,11 @@ pub enum Line<'r> {
         label: &'r str,
         counts: bool,
     },
+}
+
+impl Line<'_> {
+    /// A line that a summary stands for, which a digest should leave out as it does noise.
+    pub const SUMMARIZED: Self = Self::Noise { label: "", counts: false };
 }
 
 pub fn is_alarming(line: &str) -> bool {
@@ -78,13 +84,13 @@ pub struct Tools {
     pub rules: Vec<Rule>,
     pub named: Named,
     /// `tail` has cut off the log's start.
-    pub is_headless: bool,
+    pub is_start_cut_off: bool,
     /// It failed, or had a time limit.
     pub may_be_stopped: bool,
     /// A later stage may have dropped the lines that tell noise from a failure.
     pub is_filtered: bool,
     /// A program with no rule ran too, and its terminal codes may be what the agent is looking at.
-    pub has_stranger: bool,
+    pub has_unknown_program: bool,
 }
 
 impl Tools {
@@ -108,14 +114,17 @@ impl<'a> Log<'a> {
 
     /// Whether each line is inside a stretch. The end is looked for from the line after the start.
     fn inside(&self, stretch: &Stretch) -> impl Iterator<Item = bool> {
+        // The indentation of the line that started the stretch, while that is open.
         let mut opened_at: Option<usize> = None;
         self.plain.iter().map(move |line| {
             let indent = if stretch.by_indent { line.len() - line.trim_start().len() } else { 0 };
-            let ends =
-                |start: &usize| indent <= *start && stretch.end.as_ref().is_some_and(|end| end.matches(line));
-            opened_at = opened_at
-                .filter(|start| !ends(start))
-                .or_else(|| stretch.start.matches(line).then_some(indent));
+            let is_end = || stretch.end.as_ref().is_some_and(|end| end.matches(line));
+            if opened_at.is_some_and(|start| indent <= start && is_end()) {
+                opened_at = None;
+            }
+            if opened_at.is_none() && stretch.start.matches(line) {
+                opened_at = Some(indent);
+            }
             opened_at.is_some()
         })
     }
@@ -124,10 +133,9 @@ impl<'a> Log<'a> {
     pub fn failures(&self) -> Vec<bool> {
         let mut failures = vec![false; self.lines.len()];
         for block in self.tools.rules.iter().flat_map(|rule| &rule.blocks) {
-            failures
-                .iter_mut()
-                .zip(self.inside(block))
-                .for_each(|(is_failure, inside)| *is_failure |= inside);
+            for (is_failure, is_inside) in failures.iter_mut().zip(self.inside(block)) {
+                *is_failure |= is_inside;
+            }
         }
         failures
     }
@@ -156,17 +164,23 @@ impl<'a> Log<'a> {
             (false, false) => Line::Unknown,
         };
         let mut classes: Vec<_> = self.plain.iter().zip(self.failures()).map(class).collect();
-        others.for_each(|(rows, class)| classes[rows].fill(class));
-        let (owners, mut marked) = (self.owners(), Vec::new());
+        for (rows, class) in others {
+            classes[rows].fill(class);
+        }
+        let owners = self.owners();
+        let mut marked = Vec::new();
         for (index, rule) in self.tools.rules.iter().enumerate() {
             if self.has_any(&rule.aborted, 0, &classes) {
                 continue;
             }
             for noise in rule.noise.iter().filter(|noise| !noise.is_off) {
-                let mut rows = self.rows_in_reach(noise);
-                rows.retain(|&row| owners[row].is_none_or(|owner| owner == index));
-                let found = rows.into_iter().filter_map(|row| self.mark(noise, row, &mut classes));
-                marked.extend(found.map(|rows| Marked { rows, rule: index, noise }));
+                for row in self.rows_in_reach(noise) {
+                    if owners[row].is_none_or(|owner| owner == index)
+                        && let Some(rows) = self.mark(noise, row, &mut classes)
+                    {
+                        marked.push(Marked { rows, rule: index, noise });
+                    }
+                }
             }
         }
         marked.sort_by_key(|it| it.rows.start);
@@ -186,14 +200,15 @@ impl<'a> Log<'a> {
 
     /// The rows between `from` and `until`. None, if more of them match than the tool itself counts.
     fn rows_in_reach(&self, noise: &Noise) -> Vec<usize> {
-        let mut is_active = noise.from.is_none() || (noise.from_cut && self.tools.is_headless);
-        let in_reach = |row: &usize| {
-            let has =
-                |pattern: &Option<Pattern>| pattern.as_ref().is_some_and(|it| it.matches(&self.plain[*row]));
+        let mut is_active = noise.from.is_none() || (noise.from_cut && self.tools.is_start_cut_off);
+        let mut rows = Vec::new();
+        for (row, line) in self.plain.iter().enumerate() {
+            let has = |pattern: &Option<LazyRegex>| pattern.as_ref().is_some_and(|it| it.matches(line));
             is_active = (is_active || has(&noise.from)) && !has(&noise.until);
-            is_active
-        };
-        let rows: Vec<usize> = (0..self.plain.len()).filter(in_reach).collect();
+            if is_active {
+                rows.push(row);
+            }
+        }
         let Some(pattern) = &noise.total else { return rows };
         let totals = self.plain.iter().filter_map(|line| line[pattern.name(line)].parse::<usize>().ok());
         let matching = rows.iter().filter(|&&row| noise.lines[0].matches(&self.plain[row])).count();
@@ -226,15 +241,18 @@ impl<'a> Log<'a> {
             // A progress bar redraws its line, and an error may be one of the frames.
             let mut frames =
                 line.split('\r').map(str::trim_end).filter(|frame| !frame.is_empty() || line.is_empty());
-            frames.all(|frame| {
-                frame.len() <= MAX_NOISE_LINE_BYTES && pattern.matches(frame) && {
-                    let name =
-                        if noise.keep_named || is_alarming(frame) { pattern.name(frame) } else { 0..0 };
-                    let is_wanted = noise.keep_named && self.tools.named.has(&frame[name.clone()]);
-                    !is_wanted && !is_alarming(&frame[..name.start]) && !is_alarming(&frame[name.end..])
-                }
-            })
+            frames.all(|frame| self.is_noise_frame(noise, pattern, frame))
         })
+    }
+
+    fn is_noise_frame(&self, noise: &Noise, pattern: &LazyRegex, frame: &str) -> bool {
+        if frame.len() > MAX_NOISE_LINE_BYTES || !pattern.matches(frame) {
+            return false;
+        }
+        // An alarming word does not count inside a name, such as that of the package `fail-fast`.
+        let name = if noise.keep_named || is_alarming(frame) { pattern.name(frame) } else { 0..0 };
+        let is_wanted = noise.keep_named && self.tools.named.has(&frame[name.clone()]);
+        !is_wanted && !is_alarming(&frame[..name.start]) && !is_alarming(&frame[name.end..])
     }
 
     pub fn view(&self, classes: &[Line<'_>]) -> View<'a> {
@@ -262,7 +280,7 @@ impl<'a> Log<'a> {
 
     fn keep(&self, view: &mut View<'a>, rows: Range<usize>, classes: &[Line<'_>]) {
         for row in rows {
-            if self.tools.has_stranger || matches!(classes[row], Line::Content | Line::Foreign) {
+            if self.tools.has_unknown_program || matches!(classes[row], Line::Content | Line::Foreign) {
                 view.push(Piece::Kept(row..row + 1));
             } else {
                 view.push_plain(row..row + 1);

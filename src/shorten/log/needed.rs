@@ -19,7 +19,9 @@ impl Log<'_> {
     pub(super) fn restore_needed(&self, marked: &[Marked<'_>], classes: &mut [Line<'_>]) {
         let needed =
             [self.unreported(marked), self.last_steps(marked, classes), heading_output(marked, classes)];
-        needed.iter().flatten().for_each(|it| classes[it.rows.clone()].fill(Line::Unknown));
+        for noise in needed.iter().flatten() {
+            classes[noise.rows.clone()].fill(Line::Unknown);
+        }
         for heading in self.above_kept_lines(marked, classes) {
             classes[heading.rows.clone()].fill(Line::Unknown);
         }
@@ -51,12 +53,11 @@ impl Log<'_> {
     fn last_steps<'m>(&self, marked: &'m [Marked<'m>], classes: &[Line<'_>]) -> Vec<&'m Marked<'m>> {
         let last_step = |(index, rule): (usize, &super::Rule)| {
             let last = marked.iter().rfind(|it| it.rule == index)?;
-            let has_finished = match rule.finished.is_empty() {
-                true => {
-                    !self.tools.may_be_stopped
-                        && self.said_from(last.rows.end, classes).any(|line| !line.is_empty())
-                }
-                false => self.has_any(&rule.finished, last.rows.start, classes),
+            let has_finished = if rule.finished.is_empty() {
+                !self.tools.may_be_stopped
+                    && self.said_from(last.rows.end, classes).any(|line| !line.is_empty())
+            } else {
+                self.has_any(&rule.finished, last.rows.start, classes)
             };
             (!has_finished).then_some(last)
         };
@@ -66,13 +67,16 @@ impl Log<'_> {
     /// The headings that an indented line belongs under, where that line stays.
     fn above_kept_lines<'m>(&self, marked: &'m [Marked<'m>], classes: &[Line<'_>]) -> Vec<&'m Marked<'m>> {
         let mut headings = marked.iter().filter(|it| it.noise.heads_indented).peekable();
-        let (mut open, mut needed) = (Vec::<&Marked<'_>>::new(), Vec::new());
+        let mut open: Vec<&Marked<'_>> = Vec::new();
+        let mut needed = Vec::new();
         for (row, line) in self.plain.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
             open.retain(|heading| indent(&self.plain[heading.rows.start]) < indent(line));
             if is_kept(classes[row]) {
                 needed.append(&mut open);
             }
-            open.extend(headings.next_if(|heading| heading.rows.start == row));
+            if let Some(heading) = headings.next_if(|heading| heading.rows.start == row) {
+                open.push(heading);
+            }
         }
         needed
     }

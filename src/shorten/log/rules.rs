@@ -4,7 +4,7 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use crate::shorten::diagnostics::Format;
-use crate::shorten::pattern::Pattern;
+use crate::util::lazy_regex::LazyRegex;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars/logs");
 
@@ -14,7 +14,7 @@ pub struct Rule {
     #[serde(default)]
     pub commands: Vec<String>,
     #[serde(default)]
-    pub banner: Vec<Pattern>,
+    pub banner: Vec<LazyRegex>,
     /// Plain text, as compiling a pattern for each would slow every call.
     #[serde(default)]
     pub finished: Vec<String>,
@@ -32,9 +32,9 @@ pub struct Rule {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Stretch {
-    pub start: Pattern,
+    pub start: LazyRegex,
     /// Without one, it runs to the end of the output.
-    pub end: Option<Pattern>,
+    pub end: Option<LazyRegex>,
     /// A line that is indented further than the start does not end it.
     #[serde(default)]
     pub by_indent: bool,
@@ -44,7 +44,7 @@ pub struct Stretch {
 #[serde(deny_unknown_fields)]
 pub struct Noise {
     pub label: String,
-    pub lines: Vec<Pattern>,
+    pub lines: Vec<LazyRegex>,
     #[serde(default)]
     pub keep_named: bool,
     #[serde(default)]
@@ -53,12 +53,12 @@ pub struct Noise {
     pub heads_indented: bool,
     #[serde(default)]
     pub announces: bool,
-    pub from: Option<Pattern>,
+    pub from: Option<LazyRegex>,
     #[serde(default)]
     pub from_cut: bool,
-    pub total: Option<Pattern>,
-    pub until: Option<Pattern>,
-    pub unless_next: Option<Pattern>,
+    pub total: Option<LazyRegex>,
+    pub until: Option<LazyRegex>,
+    pub unless_next: Option<LazyRegex>,
     #[serde(default)]
     pub unless_flags: Vec<String>,
     /// The command line has one of those flags.
@@ -83,7 +83,7 @@ impl Rule {
             it.lines.iter().chain(&it.from).chain(&it.until).chain(&it.unless_next).chain(&it.total)
         });
         for pattern in rule.banner.iter().chain(stretches).chain(noise) {
-            pattern.compiled().as_ref().map_err(Clone::clone)?;
+            pattern.compiled()?;
         }
         rule.diagnostics.iter().try_for_each(Format::check)?;
         Ok(rule)

@@ -104,7 +104,8 @@ fn add_hints(gaps: &mut [Gap], lines: &[&str], hints: &[Hint], mut tokens: usize
         if let Some(hint) =
             [3, 1].into_iter().map(written).find(|hint| hint.len() <= allowance && estimate(hint) <= tokens)
         {
-            (allowance, tokens) = (allowance - hint.len(), tokens - estimate(&hint));
+            allowance -= hint.len();
+            tokens -= estimate(&hint);
             gap.marker += &hint;
         }
     }
@@ -114,11 +115,14 @@ fn add_hints(gaps: &mut [Gap], lines: &[&str], hints: &[Hint], mut tokens: usize
 pub fn head<'a>(lines: &'a [&'a str], bytes: usize) -> View<'a> {
     const HEADER_AND_MARKER: usize = 240;
     let mut used = HEADER_AND_MARKER;
-    let fits = |(row, line): &(usize, &&str)| {
-        used += (row + 1).ilog10() as usize + line.len() + 3;
-        used <= bytes
-    };
-    let shown = lines.iter().enumerate().take_while(fits).count();
+    let mut shown = 0;
+    for (number, line) in (1_usize..).zip(lines) {
+        used += number.ilog10() as usize + line.len() + 3;
+        if used > bytes {
+            break;
+        }
+        shown = number;
+    }
     let mut view = View::new(Kind::Head, lines);
     view.push(Piece::Kept(0..shown));
     if shown < lines.len() {

@@ -35,14 +35,18 @@ impl Plan {
         };
         let visible: Vec<&Definition> =
             outline.definitions.iter().filter(|it| !unfolded(it.line..=it.line).is_empty()).collect();
-        required(lines, outline, &folded, &visible).into_iter().for_each(|row| _ = plan.show(row));
+        for row in required(lines, outline, &folded, &visible) {
+            plan.show(row);
+        }
 
         for &index in wanted {
             plan.offer(rows(&outline.definition(index).lines()).collect());
         }
         let signatures = visible.iter().map(|it| it.start_line..=it.end_line.min(it.body_line - 1));
         let docs = visible.iter().filter_map(|it| Some(it.doc_line?..=it.doc_line?));
-        signatures.chain(docs).for_each(|lines| plan.offer(unfolded(lines)));
+        for lines in signatures.chain(docs) {
+            plan.offer(unfolded(lines));
+        }
         let (functions, types): (Vec<&Definition>, _) = visible.iter().partition(|it| it.kind.is_function());
         for it in types {
             let is_own = |row: &usize| {
@@ -52,7 +56,9 @@ impl Plan {
             };
             plan.offer(unfolded(it.lines()).into_iter().filter(is_own).collect());
         }
-        functions.into_iter().for_each(|it| plan.offer(unfolded(it.lines())));
+        for function in functions {
+            plan.offer(unfolded(function.lines()));
+        }
         plan.offer(unfolded(1..=lines.len() as u32));
         plan
     }
@@ -84,9 +90,16 @@ impl Plan {
     /// Shows all of some rows, or none if they cost more than is left.
     fn offer(&mut self, rows: Vec<usize>) {
         let before = self.spent;
-        let shown: Vec<usize> = rows.into_iter().filter_map(|row| self.show(row)).collect();
+        let mut shown = Vec::new();
+        for row in rows {
+            if let Some(at) = self.show(row) {
+                shown.push(at);
+            }
+        }
         if self.spent > self.budget.max(before) {
-            shown.into_iter().for_each(|at| self.is_shown[at] = false);
+            for at in shown {
+                self.is_shown[at] = false;
+            }
             self.spent = before;
         }
     }
@@ -111,7 +124,9 @@ fn rows(lines: &RangeInclusive<u32>) -> Range<usize> {
 fn folded(lines: &[&str], outline: &Outline) -> Vec<Option<Folded>> {
     let mut folded = vec![None; lines.len()];
     for fold in &outline.folds {
-        rows(&fold.lines).filter(|row| *row < lines.len()).for_each(|row| folded[row] = Some(fold.content));
+        for row in rows(&fold.lines).filter(|row| *row < lines.len()) {
+            folded[row] = Some(fold.content);
+        }
     }
     folded
 }

@@ -63,8 +63,8 @@ pub fn find(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
     let mut keys = Vec::new();
     for block in base64_lines(text, runs).chunk_by(is_one_block) {
         let (start, end) = (block[0].start, block[block.len() - 1].end);
-        let (before, after) =
-            (near(start.saturating_sub(MAX_GAP_BYTES)..start), near(end..end + MAX_GAP_BYTES));
+        let before = near(start.saturating_sub(MAX_GAP_BYTES)..start);
+        let after = near(end..end + MAX_GAP_BYTES);
         let heading =
             before.rsplit_once("-----BEGIN").is_some_and(|(_, it)| names_key(it) && !it.contains("-----END"));
         let footing = after
@@ -74,13 +74,16 @@ pub fn find(text: &str, runs: &[Range<usize>]) -> Vec<Range<usize>> {
         let is_unlabelled = !before.contains("-----BEGIN") && !after.contains("-----END");
         let is_body =
             is_unlabelled && block.iter().filter(|line| is_full_line(&text[(*line).clone()])).count() > 1;
-        let first = match heading || footing || is_body || before.contains("Private-Lines: ") {
-            true => Some(0),
-            false => block.iter().position(|line| starts_key(&text[line.clone()])),
+        let first = if heading || footing || is_body || before.contains("Private-Lines: ") {
+            Some(0)
+        } else {
+            block.iter().position(|line| starts_key(&text[line.clone()]))
         };
         if let Some(first) = first {
             keys.extend(block[first..].iter().cloned());
-            keys.extend(last_line(after, footing).and_then(|line| range_in(text, line)));
+            if let Some(last) = last_line(after, footing).and_then(|line| range_in(text, line)) {
+                keys.push(last);
+            }
         }
     }
     keys.extend(in_hexadecimal(text));
@@ -111,13 +114,10 @@ fn names_key(label: &str) -> bool {
 
 /// A key's last line is short. `after` is what follows its other lines, and may hold the line that ends the key.
 fn last_line(after: &str, has_footing: bool) -> Option<&str> {
-    let rest = match has_footing {
-        true => after.split("-----END").next()?,
-        false => after
-            .trim_start_matches(['\r', '\n'])
-            .lines()
-            .next()
-            .filter(|_| after.starts_with(['\r', '\n']))?,
+    let rest = if has_footing {
+        after.split("-----END").next()?
+    } else {
+        after.strip_prefix(['\r', '\n'])?.trim_start_matches(['\r', '\n']).lines().next()?
     };
     // Base64 comes in fours. One over is the `+` of a diff, or the `n` of a `\n`.
     let pieces = rest.split(|letter| !is_base64(letter)).filter(|it| it.len() >= 4 && it.len() % 4 <= 1);

@@ -57,7 +57,8 @@ fn rewrite(text: &str, is_command: bool, replacement: impl Fn(&str) -> String) -
     if secrets.is_empty() {
         return Redacted(text.into());
     }
-    let (mut rewritten, mut done) = (String::new(), 0);
+    let mut rewritten = String::new();
+    let mut done = 0;
     for secret in secrets {
         if secret.end > done {
             let start = secret.start.max(done);
@@ -81,7 +82,8 @@ fn secrets(text: &str, is_command: bool) -> Vec<Range<usize>> {
 
 /// Letters, digits and the punctuation of base64 and of URLs.
 const IS_TOKEN_PART: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
+    let mut table = [false; 256];
+    let mut byte = 0u8;
     while byte < 128 {
         table[byte as usize] = byte.is_ascii_alphanumeric()
             || matches!(byte, b'_' | b'-' | b'.' | b'+' | b'/' | b'=' | b'%' | b'~');
@@ -93,7 +95,8 @@ const IS_TOKEN_PART: [bool; 256] = {
 /// The long runs of the characters that tokens are made of. Most bytes need not be looked at.
 fn long_runs(bytes: &[u8]) -> Vec<Range<usize>> {
     let is_part = |byte: &&u8| IS_TOKEN_PART[usize::from(**byte)];
-    let (mut runs, mut start) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut start = 0;
     while let Some(window) = bytes.get(start..start + MIN_RUN_BYTES) {
         match window.iter().rposition(|byte| !is_part(&byte)) {
             Some(other) => start += other + 1,

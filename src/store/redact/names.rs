@@ -44,11 +44,13 @@ pub enum Holds {
 impl Holds {
     pub fn of(name: &str) -> Option<Self> {
         // This is asked of every name before an `=`, so it allocates nothing.
-        let (mut letters, mut count) = ([0; MAX_ENDING_BYTES], 0);
+        let mut letters = [0; MAX_ENDING_BYTES];
+        let mut count = 0;
         for (slot, letter) in
             letters.iter_mut().rev().zip(name.bytes().rev().filter(u8::is_ascii_alphanumeric))
         {
-            (*slot, count) = (letter.to_ascii_lowercase(), count + 1);
+            *slot = letter.to_ascii_lowercase();
+            count += 1;
         }
         let joined = &letters[MAX_ENDING_BYTES - count..];
         let ends = |endings: &[&str]| endings.iter().any(|ending| joined.ends_with(ending.as_bytes()));

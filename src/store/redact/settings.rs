@@ -183,7 +183,8 @@ fn in_address(address: &str) -> Option<&str> {
         return None;
     }
     let Some((user, password)) = login.split_once(':') else {
-        return Some(login).filter(|it| !it.contains('/') && Holds::Vague.is_secret(it, false));
+        let is_token = !login.contains('/') && Holds::Vague.is_secret(login, false);
+        return is_token.then_some(login);
     };
     let is_port = leading_number(password).is_some_and(|(_, rest)| rest.starts_with(['/', '?', '\\']));
     let is_user = !user.contains(['/', '?', '#', '[']);

@@ -68,7 +68,8 @@ pub fn find(text: &str, run: Range<usize>) -> impl Iterator<Item = Range<usize>>
 
 /// For each first byte of a prefix, a bit for each second one. Nearly every place in a text fails this test.
 const OPENINGS: [u128; 128] = {
-    let (mut openings, mut format) = ([0; 128], 0);
+    let mut openings = [0; 128];
+    let mut format = 0;
     while format < FORMATS.len() {
         let mut prefixes = FORMATS[format].0;
         while let [prefix, rest @ ..] = prefixes {

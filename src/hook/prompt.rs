@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use crate::index::scoring::{query_words, rank_functions};
 use crate::lang::files;
 use crate::store::context::{Fact, Facts, Prompt, Review};
@@ -19,8 +21,8 @@ const MAX_RANKED: usize = 3;
 const MIN_SCORE: f32 = 3.5;
 const MIN_SHARE_OF_BEST: f32 = 0.6;
 
-/// What is kept of a prompt.
-pub fn of_prompt(text: &str) -> Prompt {
+/// What the store keeps of a prompt: the hashes of its words, and whether it asks for a review.
+pub fn summarize(text: &str) -> Prompt {
     let text = redact(text);
     let text = &text[..text.floor_char_boundary(MAX_PROMPT_BYTES)];
     let names_file = || {
@@ -41,7 +43,7 @@ pub fn of_prompt(text: &str) -> Prompt {
     }
 }
 
-/// `prompts` has the latest first, here and below.
+/// Whether the user has asked for a review of this file, which then needs all of it. `prompts` has the latest first.
 pub fn is_under_review(prompts: &[Prompt], file: &Path) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let name: Vec<TermHash> = text::identifiers(&name).map(TermHash::of).collect();
@@ -51,23 +53,35 @@ pub fn is_under_review(prompts: &[Prompt], file: &Path) -> bool {
         || prompts.iter().any(|prompt| prompt.review != Review::Nothing && names_it(prompt))
 }
 
-/// The definitions to show whole, the most wanted first: those that were named, then those that fit the prompt.
+/// The definitions that a skeleton should show whole, the most wanted first.
 pub fn wanted(prompts: &[Prompt], facts: &Facts, outline: &Outline, text: &str) -> Vec<u32> {
-    let said: rustc_hash::FxHashSet<&TermHash> =
-        prompts.iter().flat_map(|prompt| &prompt.identifiers).collect();
-    // A variable may hold a function.
-    let code = outline.symbols().filter(|(_, it)| it.kind.is_function() || it.kind == Kind::Variable);
-    let mut named: Vec<(u32, bool)> = code
-        .map(|(index, it)| (index, &it.name, facts.has(Fact::SearchedFor(&it.name))))
-        .filter(|(_, name, is_searched)| *is_searched || said.contains(&TermHash::of(name)))
+    let ranked = match prompts.first() {
+        Some(latest) => rank_functions(outline, text, &latest.query),
+        None => Vec::new(),
+    };
+    let best_score = ranked.first().map_or(0.0, |(_, score)| *score);
+    let least_score = MIN_SCORE.max(best_score * MIN_SHARE_OF_BEST);
+    let fitting = ranked.iter().take(MAX_RANKED).filter(|(_, score)| *score >= least_score);
+
+    let prompt_words: FxHashSet<&TermHash> = prompts.iter().flat_map(|prompt| &prompt.identifiers).collect();
+    let mut surely_named = Vec::new();
+    let mut perhaps_named = Vec::new();
+    for (index, definition) in outline.symbols() {
+        // A variable may hold a function.
+        if !definition.kind.is_function() && definition.kind != Kind::Variable {
+            continue;
+        }
+        let is_in_prompt = prompt_words.contains(&TermHash::of(&definition.name));
         // A plain word may be a name by chance, but `parse_header` is meant as one.
-        .map(|(index, name, is_searched)| (index, is_searched || text::terms(name).len() > 1))
-        .collect();
-    let ranked =
-        prompts.first().map(|latest| rank_functions(outline, text, &latest.query)).unwrap_or_default();
-    let floor = ranked.first().map_or(0.0, |best| best.1 * MIN_SHARE_OF_BEST).max(MIN_SCORE);
-    let fitting = ranked.iter().take(MAX_RANKED).filter(|it| it.1 >= floor).map(|it| it.0);
-    named.sort_by_key(|(index, _)| ranked.iter().position(|it| it.0 == *index).unwrap_or(usize::MAX));
-    let with = |is_meant: bool| named.iter().filter(move |it| it.1 == is_meant).map(|it| it.0);
-    with(true).chain(fitting).chain(with(false)).collect()
+        let is_compound = || text::terms(&definition.name).len() > 1;
+        if facts.has(Fact::SearchedFor(&definition.name)) || (is_in_prompt && is_compound()) {
+            surely_named.push(index);
+        } else if is_in_prompt {
+            perhaps_named.push(index);
+        }
+    }
+    let rank = |index: &u32| ranked.iter().position(|(other, _)| other == index).unwrap_or(usize::MAX);
+    surely_named.sort_by_key(rank);
+    perhaps_named.sort_by_key(rank);
+    surely_named.into_iter().chain(fitting.map(|(index, _)| *index)).chain(perhaps_named).collect()
 }

@@ -1,5 +1,6 @@
-//! The lines that the agent would have sent of a result that it cuts. A view may drop only those of the one diff, search,
-//! listing or log that it stands for.
+//! The lines that the agent would have sent of a result that it cuts.
+//!
+//! A view must keep those, unless they are part of the one diff, search, listing or log that the view stands for.
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +12,7 @@ const KNOWN_LOG_SHARE: usize = 4;
 
 /// How many bytes the agent would send from each end.
 #[derive(Clone, Copy, Default)]
-pub struct Held {
+pub struct Preview {
     pub start: usize,
     pub end: usize,
 }
@@ -34,37 +35,28 @@ impl Subject {
     }
 }
 
-impl Held {
+impl Preview {
     /// The rows that a view must keep, in order. `classes` says what each line is in a log.
     pub fn rows(self, result: &Classified<'_>, subject: Subject, classes: &[Line<'_>]) -> Vec<usize> {
         let lines = result.lines;
-        let within = |bytes: usize, lines: &mut dyn Iterator<Item = &&str>| {
-            let mut used = 0;
-            lines
-                .take_while(|line| {
-                    used += line.len() + 1;
-                    used <= bytes + 1
-                })
-                .count()
-        };
-        let first = within(self.start, &mut lines.iter());
-        let last = within(self.end, &mut lines[first..].iter().rev());
+        let first = count_fitting(lines.iter(), self.start);
+        let last = count_fitting(lines[first..].iter().rev(), self.end);
         let log = log_rows(result, classes);
         let is_of_subject = |row: usize| {
             let part = &result.parts[result.parts.partition_point(|part| part.rows.end <= row)];
             let kind = &part.kind;
-            let is_alone = result.programs.printing == 1 && row >= result.programs.headings;
+            let has_one_program = result.programs.printing == 1 && row >= result.programs.headings;
             match subject {
                 Subject::Diff => *kind == Kind::Diff,
+                Subject::Hits if has_one_program => *kind == Kind::Hits,
                 // Another program's lines may pass for hits. A known tool prints a line of its own before any such.
-                Subject::Hits if !is_alone => {
+                Subject::Hits => {
                     *kind == Kind::Hits
                         && result.programs.besides_tools == 1
                         && part.rows.len() * 2 > lines.len()
                 }
-                Subject::Hits => *kind == Kind::Hits,
-                Subject::Listing => is_alone && *kind == Kind::Listing,
-                Subject::Log if is_alone => !kind.is_content(),
+                Subject::Listing => has_one_program && *kind == Kind::Listing,
+                Subject::Log if has_one_program => !kind.is_content(),
                 Subject::Log => match kind {
                     Kind::Diagnostics(_) => true,
                     Kind::Log | Kind::FilteredLog | Kind::Unknown => {
@@ -74,9 +66,23 @@ impl Held {
                 },
             }
         };
-        let held = (0..first).chain(lines.len() - last..lines.len());
-        held.filter(|row| !lines[*row].trim().is_empty() && !is_of_subject(*row)).collect()
+        let in_preview = (0..first).chain(lines.len() - last..lines.len());
+        in_preview.filter(|row| !lines[*row].trim().is_empty() && !is_of_subject(*row)).collect()
     }
+}
+
+/// How many lines fit in `bytes`, with a line end between each two.
+fn count_fitting<'a>(lines: impl Iterator<Item = &'a &'a str>, bytes: usize) -> usize {
+    let mut used = 0;
+    let mut count = 0;
+    for line in lines {
+        used += line.len() + 1;
+        if used > bytes + 1 {
+            break;
+        }
+        count += 1;
+    }
+    count
 }
 
 /// Where several programs print, the rows that are certainly the long log's: from the first to the last of its

@@ -1,29 +1,35 @@
-//! A regular expression of a log rule.
+//! A regular expression from a data file, which is compiled only when a text could match it.
+//!
+//! The hook is a new process for each call, and compiling a pattern costs more than matching a whole log.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-/// Compiled on the first line that could match it, since compiling costs more than a whole log's matching.
 #[derive(Deserialize)]
 #[serde(from = "String")]
-pub struct Pattern {
+pub struct LazyRegex {
     source: String,
     /// The bytes of `source` that every match starts with.
     start: Range<usize>,
-    compiled: OnceCell<Result<Regex, regex::Error>>,
+    compiled: OnceLock<Result<Regex, regex::Error>>,
 }
 
-impl Pattern {
-    pub fn compiled(&self) -> &Result<Regex, regex::Error> {
-        self.compiled.get_or_init(|| RegexBuilder::new(&self.source).unicode(false).build())
+/// Its classes are ASCII, which compile much faster than Unicode's.
+pub fn compile(source: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(source).unicode(false).build()
+}
+
+impl LazyRegex {
+    pub fn compiled(&self) -> Result<&Regex, regex::Error> {
+        self.compiled.get_or_init(|| compile(&self.source)).as_ref().map_err(Clone::clone)
     }
 
     pub fn matches(&self, line: &str) -> bool {
         line.starts_with(&self.source[self.start.clone()])
-            && self.compiled().as_ref().is_ok_and(|pattern| pattern.is_match(line.as_bytes()))
+            && self.compiled().is_ok_and(|pattern| pattern.is_match(line.as_bytes()))
     }
 
     /// Where the `name` group is in a line that matches.
@@ -36,26 +42,29 @@ impl Pattern {
         if !self.matches(line) {
             return None;
         }
-        let found = self.compiled().as_ref().ok()?.captures(line.as_bytes())?;
+        let found = self.compiled().ok()?.captures(line.as_bytes())?;
         let place =
             |name| found.name(name).map(|it| [it.start(), it.end()].map(|at| line.floor_char_boundary(at)));
         Some(names.map(|name| place(name).map(|[start, end]| start..end)))
     }
 
     pub fn has_group(&self, name: &str) -> bool {
-        self.compiled().as_ref().is_ok_and(|pattern| pattern.capture_names().any(|it| it == Some(name)))
+        self.compiled().is_ok_and(|pattern| pattern.capture_names().any(|it| it == Some(name)))
     }
 }
 
-impl From<String> for Pattern {
+impl From<String> for LazyRegex {
     fn from(source: String) -> Self {
-        Self { start: plain_start(&source), source, compiled: OnceCell::new() }
+        Self { start: plain_start(&source), source, compiled: OnceLock::new() }
     }
 }
 
 /// The letters and spaces after a pattern's `^`.
 fn plain_start(source: &str) -> Range<usize> {
-    let Some(rest) = source.strip_prefix('^').filter(|_| !has_outer_alternative(source)) else { return 0..0 };
+    let Some(rest) = source.strip_prefix('^') else { return 0..0 };
+    if has_outer_alternative(source) {
+        return 0..0;
+    }
     let length = rest.bytes().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b' ').count();
     let is_last_optional = rest[length..].starts_with(['?', '*', '{']);
     1..1 + length.saturating_sub(usize::from(is_last_optional))
@@ -63,7 +72,9 @@ fn plain_start(source: &str) -> Range<usize> {
 
 /// Whether there may be a `|` outside every group, whose other side starts otherwise.
 fn has_outer_alternative(source: &str) -> bool {
-    let (mut letters, mut depth, mut in_class) = (source.chars(), 0, false);
+    let mut letters = source.chars();
+    let mut depth = 0;
+    let mut in_class = false;
     while let Some(letter) = letters.next() {
         match letter {
             '\\' => _ = letters.next(),
@@ -85,7 +96,7 @@ mod tests {
 
     #[test]
     fn a_pattern_is_compiled_only_for_a_line_that_could_match() {
-        let pattern = Pattern::from(r"^Using (?:cached|\w+) x".to_owned());
+        let pattern = LazyRegex::from(r"^Using (?:cached|\w+) x".to_owned());
         assert!(!pattern.matches("Collecting x") && pattern.compiled.get().is_none());
         for (source, line) in [
             ("^ab|c", "c"),
@@ -95,7 +106,7 @@ mod tests {
             ("^a[(]|c", "c"),
             ("b", "ab"),
         ] {
-            assert!(Pattern::from(source.to_owned()).matches(line), "{source}");
+            assert!(LazyRegex::from(source.to_owned()).matches(line), "{source}");
         }
     }
 }

@@ -77,7 +77,10 @@ impl<'a> CommandLine<'a> {
     /// The one `press run` whose output is all that the line prints, if there is one.
     pub fn sole_run(&self) -> Option<&Program> {
         let mut printing = self.programs_if(&["press"]).iter().filter(|program| program.role != Role::Quiet);
-        printing.next().filter(|program| program.is("press run") && printing.next().is_none())
+        match (printing.next(), printing.next()) {
+            (Some(only), None) if only.is("press run") => Some(only),
+            _ => None,
+        }
     }
 
     /// Whether `PRESS=0` stands anywhere on it. No parse is needed, so this holds for any shell.

@@ -1,6 +1,7 @@
 //! What each part of a command's output is, from its programs, its text and the files that it names.
 //!
-//! Rows are claimed in the order of certainty, and what may be a file's text is claimed first.
+//! Each row goes to the first test that claims it. The tests for a file's text come first, since a view must not
+//! change such lines. In `cat a.py; grep -rn x .`, a line of `a.py` that looks like a hit stays a line of the file.
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::claims::Claims;
 use super::disk::Disk;
 use super::printed::{self, locate, prints_bare_lines};
-use super::{Classified, Kind, Part, Programs, Surroundings, content, rules};
+use super::{Classified, Environment, Kind, Part, Programs, content, rules};
 use crate::lang::files;
 use crate::model::{MAX_TEXT_BYTES, Refusal, Status};
 use crate::project::text_to_compare;
@@ -25,7 +26,7 @@ const TRIMMED_LINES: usize = 3;
 
 /// The programs of a line that print something, by what they print.
 #[derive(Default)]
-struct Cast<'p> {
+struct ByRole<'p> {
     /// Lines of files, or parts of them, with nothing to tell them by.
     printers: Vec<&'p Program>,
     /// Lines of one file behind their numbers.
@@ -35,21 +36,23 @@ struct Cast<'p> {
     others: Vec<&'p Program>,
 }
 
-impl<'p> Cast<'p> {
+impl<'p> ByRole<'p> {
     fn of(programs: &'p [Program], lines: &[&str], folder: &Path) -> Result<Self, Refusal> {
-        let mut cast = Self::default();
+        let mut by_role = Self::default();
         for program in programs {
             match program.role {
                 Role::Own => return Err(Refusal::Recall),
                 Role::Quiet => {}
-                Role::Search if !prints_bare_lines(program, lines, folder) => cast.searches.push(program),
-                Role::Search if program.numbers_lines() => cast.numbering.push(program),
-                Role::Search | Role::Fragments | Role::Printer | Role::Recall => cast.printers.push(program),
-                Role::Listing => cast.listings.push(program),
-                Role::Other => cast.others.push(program),
+                Role::Search if !prints_bare_lines(program, lines, folder) => by_role.searches.push(program),
+                Role::Search if program.numbers_lines() => by_role.numbering.push(program),
+                Role::Search | Role::Fragments | Role::Printer | Role::Recall => {
+                    by_role.printers.push(program)
+                }
+                Role::Listing => by_role.listings.push(program),
+                Role::Other => by_role.others.push(program),
             }
         }
-        Ok(cast)
+        Ok(by_role)
     }
 
     fn has_only_files(&self) -> bool {
@@ -60,65 +63,73 @@ impl<'p> Cast<'p> {
 pub fn classify<'a>(
     programs: &[Program],
     lines: &'a [&'a str],
-    around: &Surroundings,
+    environment: &Environment,
 ) -> Result<Classified<'a>, Refusal> {
-    let cast = Cast::of(programs, lines, &around.folder)?;
+    let by_role = ByRole::of(programs, lines, &environment.folder)?;
     let has = |role: Role| programs.iter().any(|program| program.role == role);
-    if cast.has_only_files() && !has(Role::Printer) {
+    if by_role.has_only_files() && !has(Role::Printer) {
         // Whatever `echo` prints from a variable may be a file.
         return Err(if has(Role::Search) { Refusal::OneFile } else { Refusal::NoView });
     }
-    if cast.printers.is_empty() && cast.searches.is_empty() && json::compact_values(lines).is_some() {
-        return Ok(Classified::all(kind_of_json(&cast, lines, &around.folder), lines));
+    if by_role.printers.is_empty() && by_role.searches.is_empty() && json::compact_values(lines).is_some() {
+        return Ok(Classified::all(kind_of_json(&by_role, lines, &environment.folder), lines));
     }
-    let tools = tools(&cast.others, lines, around);
+    let tools = tools(&by_role.others, lines, environment);
     let mut claims = Claims::new(lines.len());
-    if has(Role::Printer) || !cast.others.is_empty() {
-        claims.take_parts(outside_failures(content::diffs(lines), lines, &tools, &cast));
+    if has(Role::Printer) || !by_role.others.is_empty() {
+        claims.take_parts(outside_failures(content::diffs(lines), lines, &tools, &by_role));
     }
-    let printed = printed_texts(&cast, &tools, lines, around);
+    let printed = printed_texts(&by_role, &tools, lines, environment);
     if let Some(texts) = &printed {
-        claim_files(&mut claims, texts, &cast, &tools, lines, around);
+        claim_files(&mut claims, texts, &by_role, &tools, lines, environment);
     }
     // The agent reports the folder that the line ended in, which is often the search's.
-    let folders = programs.iter().map(|it| around.folder.join(&it.folder)).chain([around.folder.clone()]);
-    let folders = folders.chain(has(Role::Printer).then(|| around.root.clone()));
-    let mut disk = Disk::new(folders.collect());
+    let mut folders: Vec<_> =
+        programs.iter().map(|program| environment.folder.join(&program.folder)).collect();
+    folders.push(environment.folder.clone());
+    if has(Role::Printer) {
+        // The paths in a diff start at the root.
+        folders.push(environment.root.clone());
+    }
+    let mut disk = Disk::new(folders);
     let mut hits =
-        if cast.searches.is_empty() { Vec::new() } else { parse::hits(lines, &disk.files_in(lines)) };
-    let is_crowded = !cast.printers.is_empty() || printed.is_none();
-    if is_crowded || !tools.rules.is_empty() {
-        let is_cut_short = cast.searches.iter().any(|search| search.filtered);
+        if by_role.searches.is_empty() { Vec::new() } else { parse::hits(lines, &disk.files_in(lines)) };
+    let may_print_files = !by_role.printers.is_empty() || printed.is_none();
+    if may_print_files || !tools.rules.is_empty() {
+        let is_cut_short = by_role.searches.iter().any(|search| search.filtered);
         claims.take_rows(Kind::Hits, |row| hit(&hits, row).is_some_and(|it| disk.has(it, is_cut_short)));
     }
     let rest = match printed {
         None => {
             let opens_with_listing =
                 programs.iter().find(|it| it.role != Role::Quiet).is_some_and(|it| it.role == Role::Listing);
-            let rows = listing::long::opening(lines).filter(|_| opens_with_listing);
-            claims.take_parts(rows.map(|rows| Part { rows, kind: Kind::LongListing }));
+            if opens_with_listing && let Some(rows) = listing::long::opening(lines) {
+                claims.take_parts([Part { rows, kind: Kind::LongListing }]);
+            }
             Kind::File(None)
         }
         Some(_) => {
             claim_diagnostics(&mut claims, lines, &tools);
-            if !is_crowded {
+            if !may_print_files {
                 // `t.py::test_a PASSED` would pass for a hit that has no number.
                 let is_hit = |it: Hit<'_>| it.number.is_some() || tools.rules.is_empty();
                 claims.take_rows(Kind::Hits, |row| hit(&hits, row).is_some_and(is_hit));
             }
-            if !cast.listings.is_empty() {
+            if !by_role.listings.is_empty() {
                 claim_listings(&mut claims, lines);
             }
-            kind_of_rest(&cast, &tools, &claims.untaken(lines))
+            kind_of_rest(&by_role, &tools, &claims.untaken(lines))
         }
     };
     for (row, hit) in hits.iter_mut().enumerate() {
-        hit.take_if(|_| !claims.is(row, &Kind::Hits));
+        if !claims.is(row, &Kind::Hits) {
+            *hit = None;
+        }
     }
     let printing = programs.iter().filter(|it| it.role != Role::Quiet).count();
     let programs = Programs {
         printing,
-        besides_tools: printing - cast.others.len().min(tools.rules.len()),
+        besides_tools: printing - by_role.others.len().min(tools.rules.len()),
         headings: programs.iter().take_while(|it| it.role == Role::Quiet).count(),
     };
     Ok(Classified { lines, parts: claims.into_parts(rest), hits, disk, tools, programs })
@@ -128,16 +139,16 @@ fn hit<'a>(hits: &[Option<Hit<'a>>], row: usize) -> Option<Hit<'a>> {
     hits.get(row).copied().flatten()
 }
 
-fn kind_of_json(cast: &Cast<'_>, lines: &[&str], folder: &Path) -> Kind {
+fn kind_of_json(by_role: &ByRole<'_>, lines: &[&str], folder: &Path) -> Kind {
     let prints_file = |program: &&Program| {
-        prints_file_from_afar(program)
+        prints_remote_or_packed_file(program)
             || prints_named_json(program, lines, folder)
             || named_files(program, folder).iter().any(|file| !content::copied_from(file, lines).is_empty())
     };
     let is_generated = |program: &&Program| super::json::is_generated_by(program, folder);
-    let is_file = cast.others.is_empty()
-        || !cast.others.iter().all(is_generated)
-        || cast.others.iter().any(prints_file)
+    let is_file = by_role.others.is_empty()
+        || !by_role.others.iter().all(is_generated)
+        || by_role.others.iter().any(prints_file)
         || content::is_file_below(folder, lines);
     if is_file { Kind::File(None) } else { Kind::Json }
 }
@@ -145,49 +156,56 @@ fn kind_of_json(cast: &Cast<'_>, lines: &[&str], folder: &Path) -> Kind {
 /// The texts of the files that the line prints. `None` if any of its rows may be of some other file: no list of
 /// the programs that print files can be complete.
 fn printed_texts(
-    cast: &Cast<'_>,
+    by_role: &ByRole<'_>,
     tools: &Tools,
     lines: &[&str],
-    around: &Surroundings,
+    environment: &Environment,
 ) -> Option<Vec<String>> {
-    let is_from_afar = cast.others.iter().any(|it| prints_file_from_afar(it) && !has_rule(it, &tools.rules));
+    let prints_remote =
+        by_role.others.iter().any(|it| prints_remote_or_packed_file(it) && !has_rule(it, &tools.rules));
     // Behind a pipe, the file with this very text is the one that `tee` wrote.
     let is_unnamed_file = || {
-        let may_be = around.is_cut && cast.searches.is_empty() && !cast.others.iter().any(|it| it.is_piped);
-        may_be && content::is_file_below(&around.folder, lines)
+        let may_be =
+            environment.is_cut && by_role.searches.is_empty() && !by_role.others.iter().any(|it| it.is_piped);
+        may_be && content::is_file_below(&environment.folder, lines)
     };
-    if cast.has_only_files() || is_from_afar || is_unnamed_file() {
+    if by_role.has_only_files() || prints_remote || is_unnamed_file() {
         return None;
     }
-    printed::texts(&cast.printers, &around.folder)
+    printed::texts(&by_role.printers, &environment.folder)
 }
 
 fn claim_files(
     claims: &mut Claims,
     texts: &[String],
-    cast: &Cast<'_>,
+    by_role: &ByRole<'_>,
     tools: &Tools,
     lines: &[&str],
-    around: &Surroundings,
+    environment: &Environment,
 ) {
     if !texts.is_empty() {
         claims.take_parts(
             printed::rows(texts, lines).into_iter().map(|rows| Part { rows, kind: Kind::File(None) }),
         );
     }
-    if !cast.numbering.is_empty() {
+    if !by_role.numbering.is_empty() {
         let is_numbered = |line: &str| text::leading_number(line).is_some() && parse::reads_as_hit(line);
         claims.take_rows(Kind::File(None), |row| is_numbered(lines[row]));
     }
-    let named = cast.others.iter().flat_map(|program| named_files(program, &around.folder));
+    let named = by_role.others.iter().flat_map(|program| named_files(program, &environment.folder));
     let copied = named.flat_map(|file| content::copied_from(&file, lines)).collect();
-    claims.take_parts(outside_failures(copied, lines, tools, cast));
+    claims.take_parts(outside_failures(copied, lines, tools, by_role));
 }
 
-/// The source and diffs that a failing test quotes are its report, which no log rule folds anyway.
-fn outside_failures(mut content: Vec<Part>, lines: &[&str], tools: &Tools, cast: &Cast<'_>) -> Vec<Part> {
+/// Leaves out the source and diffs that a failing test quotes. They are part of its report, which no log rule folds.
+fn outside_failures(
+    mut content: Vec<Part>,
+    lines: &[&str],
+    tools: &Tools,
+    by_role: &ByRole<'_>,
+) -> Vec<Part> {
     // `tail` may have cut off the end of a failure, which would then take in a printed diff.
-    if !content.is_empty() && cast.printers.is_empty() {
+    if !content.is_empty() && by_role.printers.is_empty() {
         let failures = Log::of(lines, tools).failures();
         content.retain(|part| {
             failures[part.rows.clone()].iter().filter(|it| **it).count() * 2 < part.rows.len()
@@ -203,59 +221,63 @@ fn claim_diagnostics(claims: &mut Claims, lines: &[&str], tools: &Tools) {
     let plain = diagnostics::Plain::of(lines);
     let failures = LazyCell::new(|| Log::of(lines, tools).failures());
     for (index, format) in tools.formats().enumerate() {
-        let mut reports = plain.reports(format);
-        // What a failing test prints is its own, even if it reads as a compiler's.
-        reports.retain(|rows| !failures[rows.start]);
-        reports.into_iter().for_each(|rows| claims.take_whole(rows, Kind::Diagnostics(index)));
+        for rows in plain.reports(format) {
+            // What a failing test prints is its own, even if it reads as a compiler's.
+            if !failures[rows.start] {
+                claims.take_whole(rows, Kind::Diagnostics(index));
+            }
+        }
     }
 }
 
 fn claim_listings(claims: &mut Claims, lines: &[&str]) {
-    let untaken = claims.untaken(lines);
-    listing::long::find(&untaken).into_iter().for_each(|rows| claims.take_whole(rows, Kind::LongListing));
+    for rows in listing::long::find(&claims.untaken(lines)) {
+        claims.take_whole(rows, Kind::LongListing);
+    }
     claims.take_rows(Kind::Tree, |row| listing::tree::is_row(lines[row]));
-    listing::folders(&claims.untaken(lines))
-        .into_iter()
-        .for_each(|rows| claims.take_whole(rows, Kind::Folder));
+    for rows in listing::folders(&claims.untaken(lines)) {
+        claims.take_whole(rows, Kind::Folder);
+    }
     claims.take_rows(Kind::Counts, |row| listing::counts::is_row(lines[row]));
     claims.take_rows(Kind::Listing, |row| listing::is_path(lines[row]));
 }
 
 /// `untaken` has the lines that nothing has claimed.
-fn kind_of_rest(cast: &Cast<'_>, tools: &Tools, untaken: &[&str]) -> Kind {
-    let is_code = !cast.others.is_empty() && content::reads_as_code(untaken);
+fn kind_of_rest(by_role: &ByRole<'_>, tools: &Tools, untaken: &[&str]) -> Kind {
+    let is_code = !by_role.others.is_empty() && content::reads_as_code(untaken);
     if is_code && Log::of(untaken, tools).failures().iter().filter(|it| **it).count() * 2 < untaken.len() {
         return Kind::File(None);
     }
     if !tools.rules.is_empty() {
         return if tools.is_filtered { Kind::FilteredLog } else { Kind::Log };
     }
-    if !cast.searches.is_empty() {
+    if !by_role.searches.is_empty() {
         return Kind::Hits;
     }
-    if cast.listings.is_empty() { Kind::Unknown } else { Kind::Listing }
+    if by_role.listings.is_empty() { Kind::Unknown } else { Kind::Listing }
 }
 
-/// A wrapper may have run any of the tools.
+/// Whether a log rule is for this program. A wrapper such as `make` may have run any tool, so every rule is.
 fn has_rule(program: &Program, rules: &[Rule]) -> bool {
     rules.iter().any(|rule| program.is_wrapper() || program.is_any(&rule.commands))
 }
 
-fn tools(programs: &[&Program], lines: &[&str], around: &Surroundings) -> Tools {
+fn tools(programs: &[&Program], lines: &[&str], environment: &Environment) -> Tools {
     if programs.is_empty() {
         return Tools::default();
     }
-    let rules = rules::select(around.user_rules.as_deref(), programs, lines);
+    let rules = rules::select(environment.user_rules.as_deref(), programs, lines);
     let mut tails = programs.iter().filter_map(|it| it.tail);
     Tools {
         named: Named::new(
             programs.iter().flat_map(|it| it.operands()),
             programs.iter().flat_map(|it| it.selectors()),
         ),
-        is_headless: tails.any(|kept| (lines.len()..=lines.len() + TRIMMED_LINES).contains(&kept)),
-        may_be_stopped: around.status != Status::Succeeded || programs.iter().any(|it| it.has_time_limit),
+        is_start_cut_off: tails.any(|kept| (lines.len()..=lines.len() + TRIMMED_LINES).contains(&kept)),
+        may_be_stopped: environment.status != Status::Succeeded
+            || programs.iter().any(|it| it.has_time_limit),
         is_filtered: programs.iter().any(|it| it.filtered && has_rule(it, &rules)),
-        has_stranger: !programs.iter().all(|it| has_rule(it, &rules)),
+        has_unknown_program: !programs.iter().all(|it| has_rule(it, &rules)),
         rules,
     }
 }
@@ -283,7 +305,7 @@ fn prints_named_json(program: &Program, lines: &[&str], folder: &Path) -> bool {
 }
 
 /// Whether it unpacks a file, or fetches one: `host/a/b.py?ref=main`, and not `host/api/users`.
-fn prints_file_from_afar(program: &Program) -> bool {
+fn prints_remote_or_packed_file(program: &Program) -> bool {
     let is_address_of_file = |word: &str| {
         let address = word.split_once("://").map_or(word, |(_, rest)| rest).split(['?', '#']).next();
         word.starts_with("file:")

@@ -21,38 +21,43 @@ use crate::util::tokens::estimate;
 impl Pipeline {
     /// Whether press follows what this context sees.
     fn is_guarding(&self, facts: &Facts) -> bool {
-        self.limits.skeletons || self.store.has_guard_records() || facts.has(Fact::GivenAnyOutline)
+        self.limits.skeletons || self.store.has_guard_records() || facts.has(Fact::GivenAnyFoldedAnswer)
     }
 
     /// What is in the context now.
     pub(super) fn seen(&self) -> Seen {
-        let dropped = self.checked("read the transcript", (self.dropped_calls)()).unwrap_or_default();
+        let dropped = self.or_log_error("read the transcript", (self.dropped_calls)()).unwrap_or_default();
         Seen::of(&self.memory(), &dropped)
     }
 
     /// `None` for a hunk that can land on no hidden line, and has no marker.
     fn target<'a>(&self, hunk: &'a Hunk, facts: &Facts) -> Option<Target<'a>> {
         let file = self.file(&hunk.path);
-        // A skeleton is given only by such an agent, and no context of another has inherited one.
-        let record = self.agent.reports_deliveries.then(|| Record::of(&self.store, &file)).flatten();
-        let had_part = facts.has(Fact::GivenAnyOutline) || facts.has(Fact::GivenAnySkeleton);
+        // Skeletons are only for agents that report deliveries, so no other agent's context can have had one.
+        let record = if self.agent.reports_deliveries { Record::of(&self.store, &file) } else { None };
+        let had_part = facts.has(Fact::GivenAnyFoldedAnswer) || facts.has(Fact::GivenAnySkeleton);
         let has_marker = || hunk.new.lines().any(|line| markers::range_in(line).is_some());
         if record.is_none() && !(had_part && hunk.old.is_none()) && !has_marker() {
             return None;
         }
-        let text = match hunk.file_then.clone().map_or_else(|| text_to_compare(&file, MAX_TEXT_BYTES), Ok) {
+        let read = match &hunk.file_then {
+            Some(text) => Ok(text.clone()),
+            None => text_to_compare(&file, MAX_TEXT_BYTES),
+        };
+        let text = match read {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            text => self.checked("read a guarded file", text)?,
+            text => self.or_log_error("read a guarded file", text)?,
         };
         let may_quote = hunk.old.is_some() && record.is_some() && self.may_quote(&file, facts);
         Some(Target { hunk, file, text, may_quote, record })
     }
 
-    /// A denial comes before the agent's own checks, and passes no other hook.
+    /// Whether a denial may quote the file. It is sent before the agent checks its rules, and no other hook sees it.
     fn may_quote(&self, file: &Path, facts: &Facts) -> bool {
-        let is_readable = match facts.has(Fact::GivenSkeleton(file)) {
-            true => self.project.may_read_again(file),
-            false => self.project.may_read(file),
+        let is_readable = if facts.has(Fact::GivenSkeleton(file)) {
+            self.project.may_read_again(file)
+        } else {
+            self.project.may_read(file)
         };
         is_readable && self.project.other_hook(self.agent.read_tool, None).is_ok_and(|hook| hook.is_none())
     }
@@ -91,19 +96,24 @@ impl Pipeline {
             self.note([Fact::Touched(&file)]);
             let text = text_to_compare(&file, MAX_TEXT_BYTES).unwrap_or_default();
             self.note_sightings(&change.id, [seen::written(&file, &text, &hunk.new)]);
-            self.note_sightings(&change.id, hunk.old.is_none().then(|| seen::whole(&file)));
+            if hunk.old.is_none() {
+                self.note_sightings(&change.id, [seen::whole(&file)]);
+            }
         }
     }
 
-    /// Whether they were all recorded.
+    /// Records what a call has shown to the context, and returns whether that succeeded.
     fn note_sightings(&self, call: &str, sightings: impl IntoIterator<Item = Sighting>) -> bool {
-        sightings.into_iter().all(|sighting| {
+        for sighting in sightings {
             let noted = self.memory().note_sighting(&Sighting { call: Some(IdHash::of(call)), ..sighting });
-            self.checked("record what the context has seen", noted).is_some()
-        })
+            if self.or_log_error("record what the context has seen", noted).is_none() {
+                return false;
+            }
+        }
+        true
     }
 
-    /// Notes each file that a result has completed the context's sight of, or nearly.
+    /// Notes each file that the context has now seen whole, or of which it has read back most of what a skeleton hid.
     fn note_files_read(&self, deliveries: &[Delivery], facts: &Facts) {
         let seen = LazyCell::new(|| self.seen());
         for delivery in deliveries {
@@ -122,7 +132,7 @@ impl Pipeline {
     }
 
     /// Notes each file of which a query has hidden lines, by command or over MCP, unless the context has had it whole.
-    fn note_outlines(&self, deliveries: &[Delivery]) {
+    fn note_folded_answers(&self, deliveries: &[Delivery]) {
         let facts = LazyCell::new(|| self.memory().facts());
         for Delivery { text, command, .. } in
             deliveries.iter().filter(|it| it.file.is_none() && it.text.contains('…'))
@@ -130,15 +140,17 @@ impl Pipeline {
             let mut files: Vec<_> =
                 markers::folded_files(text).iter().map(|it| self.project.root().join(it)).collect();
             // A filter may have dropped the headings.
-            if let Some(line) = command.as_ref().filter(|_| files.is_empty()) {
+            if files.is_empty()
+                && let Some(line) = command
+            {
                 files.extend(CommandLine::new(line).asked_paths().into_iter().map(PathBuf::from));
             }
             for file in files.iter().map(|path| self.file(path)) {
                 if let Ok(text) = text_to_compare(&file, MAX_SOURCE_BYTES)
                     && !facts.has(Fact::GivenWhole(&file))
                 {
-                    let given = [Fact::GivenOutline(&file), Fact::GivenAnyOutline];
-                    self.note(given.into_iter().chain(seen::telling_lines(&text)));
+                    let given = [Fact::GivenFoldedAnswer(&file), Fact::GivenAnyFoldedAnswer];
+                    self.note(given.into_iter().chain(seen::distinctive_lines(&text)));
                 }
             }
         }
@@ -153,13 +165,13 @@ impl Pipeline {
     }
 
     pub(super) fn end_turn(&self, deliveries: &[Delivery]) {
-        self.note_outlines(deliveries);
+        self.note_folded_answers(deliveries);
         let facts = self.memory().facts();
         let was_replaced = |delivery: &Delivery| facts.has(Fact::Replaced(&delivery.call_id));
         let is_guarding = self.is_guarding(&facts);
         for delivery in deliveries {
             let file = delivery.file.as_ref().map(|path| self.file(path));
-            // The pages of a file are noted all along, as an outline of it may come later.
+            // The pages of a file are noted all along, as a query may fold it later.
             let is_page = file.as_ref().is_some_and(|file| !facts.has(Fact::GivenWhole(file)));
             if is_guarding || is_page {
                 let hides_lines = file.is_some() && was_replaced(delivery);
@@ -171,8 +183,8 @@ impl Pipeline {
         }
         if is_guarding {
             self.note_files_read(deliveries, &facts);
-        } else if !facts.has(Fact::Unwatched) {
-            self.checked("write the context's record", self.memory().note_unwatched());
+        } else if !facts.has(Fact::Untracked) {
+            self.or_log_error("write the context's record", self.memory().note_untracked());
         }
         for delivery in deliveries {
             if was_replaced(delivery) && !delivery.text.contains("[press: ") {

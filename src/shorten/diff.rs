@@ -7,7 +7,8 @@ use super::{Kind, Piece, View, digest, range_marker};
 use crate::lang::dialect::Dialect;
 use crate::lang::files;
 use crate::syntax::model::outline::Outline;
-use crate::util::text::{counted, file_name, leading_number};
+use crate::util::diff::{HunkHeader, without_side};
+use crate::util::text::{counted, file_name};
 use crate::util::tokens::Size;
 
 /// A diff of more files has no room for their names.
@@ -17,8 +18,13 @@ const OTHERS_SHARE: usize = 5;
 /// How many of each file's definitions are named, if they fit.
 const DEFINITIONS_NAMED: [usize; 4] = [12, 4, 2, 1];
 
+/// How a line of git's header starts, and the word for a file that has it.
+const STATUSES: [(&str, &str); 4] =
+    [("new file", "new"), ("deleted file", "deleted"), ("rename to", "renamed"), ("Binary", "binary")];
+
 /// One file's part of a diff.
-pub struct Changed<'a> {
+#[derive(Default)]
+pub struct FileDiff<'a> {
     pub path: &'a str,
     rows: Range<usize>,
     added: usize,
@@ -34,52 +40,40 @@ pub struct Changed<'a> {
 
 /// Without git's `b/`, its quotes, or the time that `diff` adds.
 fn path_in(header: &str) -> Option<&str> {
-    let path = header.split('\t').next()?.trim_matches('"');
-    let path = ["a/", "b/", "i/", "w/"].iter().find_map(|side| path.strip_prefix(side)).unwrap_or(path);
+    let path = without_side(header.split('\t').next()?.trim_matches('"'));
     (path != "/dev/null").then_some(path)
 }
 
-/// The first line of the new file that a hunk has, and how many lines of the old and the new.
-fn hunk(line: &str) -> Option<[usize; 3]> {
-    let span = |text: &str| {
-        let (start, rest) = leading_number(text)?;
-        Some((start, rest.strip_prefix(',').and_then(leading_number).map_or(1, |(count, _)| count)))
-    };
-    let (old, new) = line.strip_prefix("@@ -")?.split_once(" +")?;
-    let ((_, old), (start, new)) = (span(old)?, span(new)?);
-    Some([start, old, new])
-}
-
-impl<'a> Changed<'a> {
+impl<'a> FileDiff<'a> {
     fn new(path: &'a str, row: usize) -> Self {
-        let (quoted, touched, definitions) = Default::default();
-        Self { path, rows: row..row, added: 0, removed: 0, status: None, quoted, touched, definitions }
+        Self { path, rows: row..row, ..Self::default() }
     }
 
-    /// Reads the hunk that starts at a row, and returns the row after it.
-    fn read_hunk(
-        &mut self,
-        lines: &[&'a str],
-        mut row: usize,
-        [mut number, mut old, mut new]: [usize; 3],
-    ) -> usize {
-        while let Some(line) = lines.get(row).filter(|_| old + new > 0) {
-            let (sign, text) = line.split_at_checked(1).unwrap_or((" ", ""));
+    /// Reads the hunk whose lines start at a row, and returns the row after it.
+    fn read_hunk(&mut self, lines: &[&'a str], mut row: usize, header: HunkHeader) -> usize {
+        let HunkHeader { old_length: mut old_left, new_start: mut number, new_length: mut new_left } = header;
+        while row < lines.len() && (old_left > 0 || new_left > 0) {
+            // An empty line is one of context that has lost its space.
+            let (sign, text) = lines[row].split_at_checked(1).unwrap_or((" ", ""));
+            let has_text = !text.trim().is_empty();
             match sign {
-                " " | "+" | "-" | "\\" => row += 1,
+                "+" => self.added += 1,
+                "-" => self.removed += 1,
+                " " | "\\" => {}
                 _ => break,
             }
-            if matches!(sign, "+" | "-") && !text.trim().is_empty() {
+            if has_text && matches!(sign, "+" | "-") {
                 self.touched.push(if sign == "+" { number } else { number.saturating_sub(1) });
             }
             if matches!(sign, " " | "-") {
-                (old, self.removed) = (old.saturating_sub(1), self.removed + usize::from(sign == "-"));
+                old_left = old_left.saturating_sub(1);
             }
             if matches!(sign, " " | "+") {
                 self.quoted.push((number, text));
-                (new, number, self.added) =
-                    (new.saturating_sub(1), number + 1, self.added + usize::from(sign == "+"));
+                new_left = new_left.saturating_sub(1);
+                number = number.saturating_add(1);
             }
+            row += 1;
         }
         row
     }
@@ -112,10 +106,12 @@ impl<'a> Changed<'a> {
 }
 
 /// The files of the unified diffs in some stretches of the lines.
-pub fn changed<'a>(lines: &[&'a str], parts: impl Iterator<Item = Range<usize>>) -> Vec<Changed<'a>> {
-    let mut found: Vec<Changed<'a>> = Vec::new();
+pub fn changed<'a>(lines: &[&'a str], parts: impl Iterator<Item = Range<usize>>) -> Vec<FileDiff<'a>> {
+    let mut found: Vec<FileDiff<'a>> = Vec::new();
     for part in parts {
-        let (lines, first, mut row) = (&lines[..part.end], found.len(), part.start);
+        let lines = &lines[..part.end];
+        let first = found.len();
+        let mut row = part.start;
         // git names a file in a header of its own, before the pair of lines that any unified diff has.
         let mut is_in_header = false;
         while let Some(&line) = lines.get(row) {
@@ -123,33 +119,29 @@ pub fn changed<'a>(lines: &[&'a str], parts: impl Iterator<Item = Range<usize>>)
                 line.strip_prefix("--- ").zip(lines.get(row + 1).and_then(|it| it.strip_prefix("+++ ")));
             if let Some(paths) = line.strip_prefix("diff --git ") {
                 let new = paths.rfind(" b/").or(paths.rfind(' ')).map_or(paths, |at| &paths[at + 1..]);
-                found.push(Changed::new(path_in(new).unwrap_or(new), row));
+                found.push(FileDiff::new(path_in(new).unwrap_or(new), row));
                 is_in_header = true;
             } else if pair.is_some() && !is_in_header {
-                found.push(Changed::new("", row));
+                found.push(FileDiff::new("", row));
             }
             row += 1;
             let Some(file) = found[first..].last_mut() else { continue };
             if let Some((old, new)) = pair {
                 file.path = path_in(new).or(path_in(old)).unwrap_or(file.path);
-            } else if let Some(counts) = hunk(line) {
-                (row, is_in_header) = (file.read_hunk(lines, row, counts), false);
+            } else if let Some(header) = HunkHeader::parse(line) {
+                row = file.read_hunk(lines, row, header);
+                is_in_header = false;
             }
-            let statuses = [
-                ("new file", "new"),
-                ("deleted file", "deleted"),
-                ("rename to", "renamed"),
-                ("Binary", "binary"),
-            ];
-            file.status =
-                statuses.iter().find(|(start, _)| line.starts_with(start)).map(|it| it.1).or(file.status);
+            if let Some((_, status)) = STATUSES.iter().find(|(start, _)| line.starts_with(start)) {
+                file.status = Some(status);
+            }
             file.rows.end = row;
         }
     }
     found
 }
 
-fn counts<'c>(files: impl Iterator<Item = &'c Changed<'c>>) -> String {
+fn counts<'c>(files: impl Iterator<Item = &'c FileDiff<'c>>) -> String {
     let (added, removed) =
         files.fold((0, 0), |(added, removed), it| (added + it.added, removed + it.removed));
     let parts = [(added, '+'), (removed, '-')].into_iter().filter(|(count, _)| *count > 0);
@@ -157,22 +149,23 @@ fn counts<'c>(files: impl Iterator<Item = &'c Changed<'c>>) -> String {
 }
 
 /// `named` is how many definitions it may name.
-fn entry(file: &Changed<'_>, path: &str, named: usize) -> String {
+fn entry(file: &FileDiff<'_>, path: &str, named: usize) -> String {
     let mut entry = format!("{} {path}{}", range_marker(&file.rows), counts([file].into_iter()));
-    entry.extend(file.status.map(|status| format!(" {status}")));
+    if let Some(status) = file.status {
+        entry += &format!(" {status}");
+    }
     let shown = &file.definitions[..named.min(file.definitions.len())];
     if !shown.is_empty() {
         entry += &format!(": {}", shown.join(", "));
-        entry.extend(
-            (shown.len() < file.definitions.len())
-                .then(|| format!(", {} more", file.definitions.len() - shown.len())),
-        );
+        if shown.len() < file.definitions.len() {
+            entry += &format!(", {} more", file.definitions.len() - shown.len());
+        }
     }
     entry
 }
 
 /// One line for files that follow each other in the diff, with the folder that holds them all.
-fn run_entry(run: &[&Changed<'_>]) -> String {
+fn run_entry(run: &[&FileDiff<'_>]) -> String {
     let (first, last) = (run[0], run[run.len() - 1]);
     if run.len() == 1 {
         return entry(first, first.path, 0);
@@ -185,7 +178,7 @@ fn run_entry(run: &[&Changed<'_>]) -> String {
 }
 
 /// `order` has the files by rank. The first `listed` get a line each, and the others one for each run.
-fn notes(files: &[Changed<'_>], order: &[usize], listed: usize, named: usize) -> Vec<String> {
+fn notes(files: &[FileDiff<'_>], order: &[usize], listed: usize, named: usize) -> Vec<String> {
     let mut notes = vec![format!("… {}{}", counted(files.len(), "file"), counts(files.iter()))];
     for together in order[..listed].chunk_by(|a, b| files[*a].folder() == files[*b].folder()) {
         let folder = if together.len() > 1 { files[together[0]].folder() } else { "" };
@@ -206,12 +199,14 @@ fn notes(files: &[Changed<'_>], order: &[usize], listed: usize, named: usize) ->
 }
 
 /// The view's body fits `room`. `None` where the start of the diff would say as much.
-pub fn view<'a>(lines: &'a [&'a str], files: &[Changed<'_>], room: Size) -> Option<View<'a>> {
+pub fn view<'a>(lines: &'a [&'a str], files: &[FileDiff<'_>], room: Size) -> Option<View<'a>> {
     if files.len() < 2 && files.iter().all(|it| it.definitions.is_empty()) {
         return None;
     }
     let mut classes = vec![Line::Unknown; lines.len()];
-    files.iter().for_each(|it| classes[it.rows.clone()].fill(Line::Noise { label: "", counts: false }));
+    for file in files {
+        classes[file.rows.clone()].fill(Line::SUMMARIZED);
+    }
     let has_others = classes.contains(&Line::Unknown);
     let mut view = View::new(Kind::Contents, lines);
     if has_others {
@@ -232,6 +227,6 @@ pub fn view<'a>(lines: &'a [&'a str], files: &[Changed<'_>], room: Size) -> Opti
     if !has_others {
         view.push(Piece::Folded(0..lines.len(), notes.next()));
     }
-    notes.for_each(|note| view.push(Piece::Note(note)));
+    view.pieces.extend(notes.map(Piece::Note));
     Some(view)
 }
