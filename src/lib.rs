@@ -11,6 +11,8 @@ mod lang;
 mod mcp;
 mod model;
 mod project;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 mod query;
 mod resolve;
 mod savings;

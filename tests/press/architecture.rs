@@ -10,7 +10,8 @@ use regex::Regex;
 use crate::sandbox::{files_in, fixture};
 
 /// From the top down. A module may import only those after it.
-const LAYERS: [&str; 19] = [
+const LAYERS: &[&str] = &[
+    "properties",
     "cli",
     "mcp",
     "setup",
