@@ -6,7 +6,7 @@
 mod agents;
 pub mod cli;
 mod hook;
-mod index;
+pub mod index;
 mod lang;
 mod mcp;
 mod model;
@@ -18,7 +18,7 @@ mod resolve;
 mod savings;
 mod shell;
 mod shorten;
-mod store;
+pub mod store;
 mod syntax;
 mod util;
 mod workspace;

@@ -1,4 +1,4 @@
-//! A project, a home and a store of their own, and a stand-in for the host.
+//! A project, a home and a store of their own, and a stand-in for the agent.
 
 use std::cell::{Cell, RefCell};
 use std::fs;
@@ -45,6 +45,11 @@ pub fn id_in(view: &str) -> &str {
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+}
+
+/// A copy of `template` for each number, with the number in place of each `#`.
+pub fn numbered(numbers: impl IntoIterator<Item = usize>, template: &str) -> String {
+    numbers.into_iter().map(|number| template.replace('#', &number.to_string())).collect()
 }
 
 /// Over the skeleton threshold. Function N starts on line 3 + 12 N.
@@ -254,7 +259,7 @@ impl Sandbox {
         assert_eq!(self.hook("UserPromptSubmit", json!({"prompt": text})), None);
     }
 
-    /// The view of a command's output, checked against its stash. Over 30,000 characters, the host saves it.
+    /// The view of a command's output, checked against its stash. Over 30,000 characters, the agent saves it.
     #[track_caller]
     pub fn bash(&self, command: &str, output: &str) -> Option<String> {
         let mut response = json!({"stdout": output.chars().take(30_000).collect::<String>(), "stderr": "", "interrupted": false});

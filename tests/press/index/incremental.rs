@@ -4,127 +4,291 @@ use std::fs;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use proptest::test_runner::{RngSeed, TestRunner};
 
-use crate::resolve::graph::{PROJECTS, project};
-use crate::sandbox::{Sandbox, seeded};
+use crate::resolve::case::{Case, cases_of, languages};
+use crate::resolve::graph::Project;
+use crate::sandbox::{Sandbox, numbered, seeded};
 
-/// Asks the sandbox's own store, and then an empty one.
-fn warm_and_cold(sandbox: &mut Sandbox, queries: &[&[&str]]) -> [Vec<String>; 2] {
-    let answers =
-        |sandbox: &Sandbox| queries.iter().map(|query| format!("{:?}", sandbox.output(query))).collect();
-    let (warm, empty) = (answers(sandbox), sandbox.home.join("cold"));
-    let own = std::mem::replace(&mut sandbox.store, empty);
-    let cold = answers(sandbox);
-    fs::remove_dir_all(std::mem::replace(&mut sandbox.store, own)).unwrap();
-    [warm, cold]
+/// The line of the definition that each call reaches.
+fn target_lines(project: &Project) -> Vec<u32> {
+    project.graph().edges.iter().map(|edge| edge.target_line).collect()
+}
+
+const CALLER: &str = "\
+import { total } from './cart'
+total()
+";
+
+#[test]
+fn a_new_export_satisfies_an_old_call() {
+    let project = Project::new();
+    project.write("page.ts", CALLER);
+    project.write("cart.ts", "");
+    assert!(target_lines(&project).is_empty());
+
+    project.write("cart.ts", "export function total() {}\n");
+    assert_eq!(target_lines(&project), [1]);
 }
 
 #[test]
-fn an_edit_resolves_only_the_files_that_it_can_affect() {
+fn a_callee_that_moves_in_its_file_keeps_its_edges() {
+    let project = Project::new();
+    project.write("page.ts", CALLER);
+    project.write("cart.ts", "export function total() {}\n");
+    assert_eq!(target_lines(&project), [1]);
+
+    let moved = "\
+function round() {}
+export function total() {}
+";
+    project.write("cart.ts", moved);
+    assert_eq!(target_lines(&project), [2]);
+}
+
+/// How many files are resolved after one is written to a project of seven.
+fn resolved_after_writing(path: &str, text: &str) -> usize {
     let sandbox = Sandbox::with(&[
         ("go.mod", "module m\n"),
-        ("shop/rates.py", "def convert():\n    pass\n"),
-        ("shop/cart.py", "from shop.rates import convert\nconvert()\n"),
+        ("a/a.go", "package a; func F() {}\n"),
+        ("b/b.go", "package b; import \"m/a\"; func G() { a.F() }\n"),
+        ("shop/rates.py", "def convert(): ...\n"),
+        ("shop/cart.py", "from shop.rates import convert; convert()\n"),
         ("shop/page.py", "from shop import cart\n"),
-        ("a/a.go", "package a\nfunc F() {}\n"),
-        ("b/b.go", "package b\nimport \"m/a\"\nfunc G() { a.F() }\n"),
-        ("A.java", "package com.shop;\nclass A { com.shop.B b; }\n"),
+        ("A.java", "package com.shop; class A { com.shop.B b; }\n"),
     ])
     .set("PRESS_TRACE", "1");
-    sandbox.output(&["build"]);
-    for (path, text, resolved) in [
-        ("shop/rates.py", "# Moved.\ndef convert():\n    print(1)\ndef added(): ...\n", 1),
-        ("shop/rates.py", "def renamed(): ...\n", 2),
-        ("shop/new.py", "", 1),
-        ("b/more.go", "package b\n", 1),
-        ("C.java", "package com.shop;\nclass C {}\n", 1),
-        ("B.java", "package com.shop;\nclass B {}\n", 2),
-    ] {
-        sandbox.write(path, text);
-        let trace = String::from_utf8(sandbox.output(&["build"]).stderr).unwrap();
-        assert!(trace.contains(&format!("resolving {resolved} of")), "{path}: {trace}");
+    sandbox.press(&["build"]);
+    sandbox.write(path, text);
+    let trace = String::from_utf8(sandbox.output(&["build"]).stderr).unwrap();
+    let (_, rest) = trace.split_once("resolving ").expect(&trace);
+    rest.split(' ').next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn an_edit_that_changes_no_name_that_others_use_resolves_only_its_own_file() {
+    let edited = "\
+# Moved.
+def convert():
+    print(1)
+def added(): ...
+";
+    assert_eq!(resolved_after_writing("shop/rates.py", edited), 1);
+}
+
+#[test]
+fn renaming_a_function_also_resolves_the_file_that_imports_it() {
+    assert_eq!(resolved_after_writing("shop/rates.py", "def renamed(): ...\n"), 2);
+}
+
+#[test]
+fn a_new_file_that_no_other_asked_for_resolves_only_itself() {
+    assert_eq!(resolved_after_writing("shop/new.py", ""), 1);
+    assert_eq!(resolved_after_writing("b/more.go", "package b\n"), 1);
+    assert_eq!(resolved_after_writing("C.java", "package com.shop; class C {}\n"), 1);
+}
+
+#[test]
+fn a_new_class_also_resolves_the_file_that_named_it() {
+    assert_eq!(resolved_after_writing("B.java", "package com.shop; class B {}\n"), 2);
+}
+
+/// A change to one file of a case. It starts from the case's own text, and so undoes an earlier edit of that file.
+#[derive(Clone, Debug)]
+enum Edit {
+    Restore,
+    RemoveFile,
+    RemoveLine(Index),
+    RepeatLine(Index),
+    InsertBlankLine(Index),
+    SwapLines(Index, Index),
+}
+
+impl Edit {
+    fn any() -> impl Strategy<Value = Self> {
+        prop_oneof![
+            1 => Just(Self::Restore),
+            1 => Just(Self::RemoveFile),
+            3 => any::<Index>().prop_map(Self::RemoveLine),
+            1 => any::<Index>().prop_map(Self::RepeatLine),
+            1 => any::<Index>().prop_map(Self::InsertBlankLine),
+            1 => any::<(Index, Index)>().prop_map(|(first, second)| Self::SwapLines(first, second)),
+        ]
+    }
+
+    fn apply(&self, project: &Project, path: &str, text: &str) {
+        let mut lines: Vec<&str> = text.split('\n').collect();
+        let count = lines.len();
+        match self {
+            Self::Restore | Self::RemoveFile => {}
+            Self::RemoveLine(at) => _ = lines.remove(at.index(count)),
+            Self::RepeatLine(at) => lines.insert(at.index(count), lines[at.index(count)]),
+            Self::InsertBlankLine(at) => lines.insert(at.index(count), ""),
+            Self::SwapLines(first, second) => lines.swap(first.index(count), second.index(count)),
+        }
+        project.write(path, &lines.join("\n"));
+        if let Self::RemoveFile = self {
+            project.remove(path);
+        }
     }
 }
 
-/// File `n` of each language defines some functions, and calls those of the others.
-fn source(extension: &str, defined: &[u8], imported: u8) -> String {
-    let each =
-        |template: &str| defined.iter().map(|n| template.replace('#', &n.to_string())).collect::<String>();
-    match extension {
-        "py" => format!("from m{imported} import *\n{}", each("def f#():\n    f0(); f1(); f2()\n")),
-        "ts" => format!(
-            "export * from './m{imported}'\nimport * as m from './m{imported}'\n{}",
-            each("export function f#() { m.f0(); m.f1(); m.f2() }\n")
-        ),
-        "rs" => format!(
-            "mod m{imported};\npub use m{imported}::*;\n{}",
-            each("pub fn f#() { f0(); f1(); f2() }\n")
-        ),
-        "go" => format!(
-            "package p\ntype T{imported} struct{{}}\n{}",
-            each("func (t T0) f#() { t.f0(); t.f1() }\n")
-        ),
-        "cs" => {
-            format!("partial class A : B{imported} {{\n{}}}\n", each("void f#() { f0(); f1(); f2(); }\n"))
+/// `EDIT_SEED=2 cargo test incremental` tries other edits.
+#[test]
+fn random_edits_of_each_case_with_several_files_give_the_graph_of_a_cold_build() {
+    let seed = std::env::var("EDIT_SEED").map_or(0, |seed| seed.parse::<u64>().unwrap());
+    std::thread::scope(|scope| {
+        for language in languages() {
+            scope.spawn(move || {
+                let cases = cases_of(&language).into_iter().filter(|case| case.files.len() > 1);
+                for (position, case) in (0..).zip(cases) {
+                    edit_at_random(&case, seed * 1000 + position);
+                }
+            });
         }
-        "cc" => {
-            format!("struct A{imported} {{ void f1(); }};\n{}", each("void A0::f#() { f0(); f1(); f2(); }\n"))
+    });
+}
+
+fn edit_at_random(case: &Case, seed: u64) {
+    let paths: Vec<String> = case.files.iter().map(|file| file.path.clone()).collect();
+    let edits = prop::collection::vec((select(paths), Edit::any()), 2..=3);
+    let mut runner = TestRunner::new(ProptestConfig { rng_seed: RngSeed::Fixed(seed), ..seeded(1) });
+    let result = runner.run(&edits, |edits| {
+        let project = case.project();
+        let original = project.graph();
+        for (path, edit) in &edits {
+            let file = case.files.iter().find(|file| file.path == *path).unwrap();
+            edit.apply(&project, path, &file.text());
+            prop_assert_eq!(project.graph(), project.cold_graph());
         }
-        _ => format!("class A{imported} < A0\n{}end\n", each("def f#; f0; f1; f2; end\n")),
+        for file in &case.files {
+            project.write(&file.path, &file.text());
+        }
+        prop_assert_eq!(project.graph(), original, "with every edit undone");
+        Ok(())
+    });
+    if let Err(error) = result {
+        panic!("{}: {error}", case.name);
     }
+}
+
+/// A file that refers to another, whose number stands in place of each `@`, and defines some of `f0`, `f1` and `f2`.
+#[derive(Clone, Debug)]
+struct Template {
+    extension: &'static str,
+    opening: &'static str,
+    /// With its number in place of `#`. It calls the others.
+    function: &'static str,
+    closing: &'static str,
+}
+
+const TEMPLATES: &[Template] = &[
+    Template {
+        extension: "py",
+        opening: "from m@ import *",
+        function: "def f#(): f0(); f1(); f2()\n",
+        closing: "",
+    },
+    Template {
+        extension: "ts",
+        opening: "export * from './m@'; import * as m from './m@'",
+        function: "export function f#() { m.f0(); m.f1(); m.f2() }\n",
+        closing: "",
+    },
+    Template {
+        extension: "rs",
+        opening: "mod m@; pub use m@::*;",
+        function: "pub fn f#() { f0(); f1(); f2() }\n",
+        closing: "",
+    },
+    Template {
+        extension: "go",
+        opening: "package p; type T@ struct{}",
+        function: "func (t T0) f#() { t.f0(); t.f1() }\n",
+        closing: "",
+    },
+    Template {
+        extension: "cs",
+        opening: "partial class A : B@ {",
+        function: "void f#() { f0(); f1(); f2(); }\n",
+        closing: "}",
+    },
+    Template {
+        extension: "cc",
+        opening: "struct A@ { void f1(); };",
+        function: "void A0::f#() { f0(); f1(); f2(); }\n",
+        closing: "",
+    },
+    Template {
+        extension: "rb",
+        opening: "class A@ < A0",
+        function: "def f#; f0; f1; f2; end\n",
+        closing: "end",
+    },
+];
+
+/// A change to a project of up to four files, which go by their numbers.
+#[derive(Clone, Debug)]
+enum Step {
+    Remove { file: usize },
+    Rename { from: usize, to: usize },
+    Write { file: usize, imported: usize, functions: Vec<usize> },
+}
+
+impl Step {
+    fn any() -> impl Strategy<Value = Self> {
+        let file = || 0..4usize;
+        let functions = prop::collection::vec(0..3usize, 0..3);
+        prop_oneof![
+            1 => file().prop_map(|file| Self::Remove { file }),
+            1 => (file(), file()).prop_map(|(from, to)| Self::Rename { from, to }),
+            4 => (file(), file(), functions)
+                .prop_map(|(file, imported, functions)| Self::Write { file, imported, functions }),
+        ]
+    }
+
+    /// Removing or renaming a file that is not there does nothing.
+    fn apply(self, sandbox: &Sandbox, template: &Template) {
+        let path = |file: usize| sandbox.project.join(format!("m{file}.{}", template.extension));
+        match self {
+            Self::Remove { file } => _ = fs::remove_file(path(file)),
+            Self::Rename { from, to } => _ = fs::rename(path(from), path(to)),
+            Self::Write { file, imported, functions } => {
+                let opening = template.opening.replace('@', &imported.to_string());
+                let functions = numbered(functions, template.function);
+                fs::write(path(file), format!("{opening}\n{functions}{}\n", template.closing)).unwrap();
+            }
+        }
+    }
+}
+
+/// These read what the call graph leaves out: unresolved names, and the words that are searched for.
+fn answers(sandbox: &Sandbox) -> Vec<std::process::Output> {
+    let queries: [&[&str]; 6] = [
+        &["export", "symbols"],
+        &["export", "calls"],
+        &["find", "f1 def"],
+        &["uses", "f1"],
+        &["explore", "f1 f2"],
+        &["map"],
+    ];
+    queries.iter().map(|query| sandbox.output(query)).collect()
 }
 
 proptest! {
     #![proptest_config(seeded(14))]
 
     #[test]
-    fn as_files_come_and_go(
-        extension in select(vec!["py", "ts", "rs", "go", "cs", "cc", "rb"]),
-        steps in prop::collection::vec((0..6u8, 0..4u8, 0..4u8, prop::collection::vec(0..3u8, 0..3)), 8..12),
+    fn as_files_come_and_go_each_query_answers_as_after_a_cold_build(
+        template in select(TEMPLATES),
+        steps in prop::collection::vec(Step::any(), 8..12),
     ) {
-        let (mut sandbox, path) = (Sandbox::new(), |n: u8| format!("m{n}.{extension}"));
-        let queries: [&[&str]; 5] =
-            [&["export", "symbols"], &["export", "calls"], &["find", "f1 def"], &["uses", "f1"], &["explore", "f1 f2"]];
-        for (action, file, other, defined) in steps {
-            match action {
-                0 => _ = fs::remove_file(sandbox.project.join(path(file))),
-                1 => _ = fs::rename(sandbox.project.join(path(file)), sandbox.project.join(path(other))),
-                _ => sandbox.write(&path(file), source(extension, &defined, other)),
-            }
-            let [warm, cold] = warm_and_cold(&mut sandbox, &queries);
-            prop_assert_eq!(warm, cold);
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(1))]
-
-    /// Each step starts from a file as the fixture has it, and so also undoes an earlier step.
-    #[test]
-    fn as_the_lines_of_each_language_are_edited(steps in prop::collection::vec(any::<(u8, Index, Index)>(), 8)) {
-        for files in PROJECTS.iter().map(|name| project(name)) {
-            let mut sandbox = Sandbox::new();
-            files.iter().for_each(|(path, text)| sandbox.write(path, text));
-            sandbox.press(&["build"]);
-            for (action, file, line) in &steps {
-                let (path, text) = file.get(&files);
-                let mut lines: Vec<&str> = text.split('\n').collect();
-                let at = line.index(lines.len());
-                match action % 6 {
-                    0 => lines.clear(),
-                    1 => lines.insert(at, lines[at]),
-                    2 => lines.insert(at, ""),
-                    3 => {}
-                    _ => _ = lines.remove(at),
-                }
-                sandbox.write(path, lines.join("\n"));
-                if lines.is_empty() {
-                    fs::remove_file(sandbox.project.join(path)).unwrap();
-                }
-                let [warm, cold] = warm_and_cold(&mut sandbox, &[&["export", "calls"], &["map"]]);
-                prop_assert_eq!(warm, cold, "{}:{}", path, at + 1);
-            }
+        let sandbox = Sandbox::new();
+        for step in steps {
+            step.apply(&sandbox, &template);
+            let mut with_empty_store = Sandbox::new();
+            with_empty_store.project = sandbox.project.clone();
+            prop_assert_eq!(answers(&sandbox), answers(&with_empty_store));
         }
     }
 }

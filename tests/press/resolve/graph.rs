@@ -1,121 +1,104 @@
-//! Each project in `fixtures/graphs/` is one file, in which `=== PATH` starts a source file.
-//! A line's `caller => A.f, other.py:g` comment gives the definition that it is in, or `top`, and all that its calls
-//! reach, with a path for those in other files. `f#2` is the second definition of that name in its file.
-//! A line without a comment has no edge.
+//! Builds a project's index in this process, and reads its call graph.
+//!
+//! No other test of the resolver or the index names an item of the library.
 
-use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
 
-use crate::sandbox::{Sandbox, fixture};
+use press::index::{Current, build};
+use press::store::Store;
 
-/// Each path of a file in `fixtures/graphs/`, with its text.
-pub fn project(name: &str) -> Vec<(String, String)> {
-    let archive = std::fs::read_to_string(fixture("graphs").join(format!("{name}.txt"))).unwrap();
-    let files = archive.split("=== ").skip(1).map(|file| file.split_once('\n').unwrap());
-    files.map(|(path, source)| (path.to_owned(), source.to_owned())).collect()
+/// A call, and the definition that it reaches.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    pub path: String,
+    pub line: u32,
+    /// The definition around the call. `None` at the top of a file.
+    pub caller: Option<String>,
+    pub target_path: String,
+    pub target_line: u32,
+    /// A qualified name. Where a file has several definitions of it, `f#2` is the second.
+    pub target: String,
 }
 
-fn check(name: &str) {
-    let (sandbox, mut expected) = (Sandbox::new(), BTreeSet::new());
-    for (path, source) in project(name) {
-        sandbox.write(&path, &source);
-        for (number, line) in (1..).zip(source.lines()) {
-            let comment = line.rsplit_once("# ").or(line.rsplit_once("// ")).map_or("", |(_, it)| it);
-            let Some((caller, targets)) = comment.split_once(" => ") else { continue };
-            for target in targets.split(", ") {
-                let (file, name) = target.split_once(':').unwrap_or((&path, target));
-                expected.insert(format!("{path}:{number} {caller} => {file}:{name}"));
-            }
+#[derive(Debug, PartialEq)]
+pub struct Graph {
+    /// The paths of the files that were parsed.
+    pub files: Vec<String>,
+    pub edges: Vec<Edge>,
+    /// What a skeleton would say of each file's callers and callees. It is stored apart from the edges.
+    hints: Vec<String>,
+}
+
+/// A temporary project with a store of its own.
+pub struct Project {
+    _folder: tempfile::TempDir,
+    root: PathBuf,
+    store: Store,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let top = dunce::canonicalize(folder.path()).unwrap();
+        let root = top.join("project");
+        fs::create_dir_all(root.join(".git")).unwrap();
+        Self { _folder: folder, root, store: Store::scratch(top.join("store")) }
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    pub fn remove(&self, path: &str) {
+        fs::remove_file(self.root.join(path)).unwrap();
+    }
+
+    /// The first call builds the index, and each later one updates it.
+    pub fn graph(&self) -> Graph {
+        self.graph_in(&self.store)
+    }
+
+    /// From a build in an empty store. The project's own index stays as it is.
+    pub fn cold_graph(&self) -> Graph {
+        let folder = tempfile::tempdir().unwrap();
+        self.graph_in(&Store::scratch(folder.path().to_owned()))
+    }
+
+    fn graph_in(&self, store: &Store) -> Graph {
+        let (_, index) = build(store, &store.project(self.root.clone()), false, &|_, _| {}).unwrap();
+        let edges = index.files.iter().flat_map(|path| edges_from(&index, path)).collect();
+        let hints = index.files.iter().map(|path| format!("{:?}", index.snapshot.hints(path))).collect();
+        Graph { files: index.files, edges, hints }
+    }
+}
+
+fn edges_from(Current { snapshot, .. }: &Current, path: &str) -> Vec<Edge> {
+    let (_, outline) = snapshot.outline(path).unwrap();
+    let links = snapshot.links(snapshot.links_of(path).unwrap()).unwrap();
+    let mut edges = Vec::new();
+    for (call, (target_path, target_index)) in links.calls() {
+        let (_, target_outline) = snapshot.outline(target_path).unwrap();
+        let mut target = target_outline.qualified_name(target_index);
+        let namesakes: Vec<u32> = target_outline
+            .symbols()
+            .map(|(index, _)| index)
+            .filter(|&index| target_outline.qualified_name(index) == target)
+            .collect();
+        if namesakes.len() > 1 {
+            let position = namesakes.iter().position(|&index| index == target_index).unwrap();
+            target = format!("{target}#{}", position + 1);
         }
+        edges.push(Edge {
+            path: path.to_owned(),
+            line: call.line,
+            caller: outline.definition_at(call.byte).map(|index| outline.qualified_name(index)),
+            target_path: target_path.to_owned(),
+            target_line: target_outline.definition(target_index).line,
+            target,
+        });
     }
-    let symbols = sandbox.rows(&["export", "symbols"]);
-    let edge = |row: &serde_json::Value| {
-        let caller = row["caller"].as_str().unwrap_or("top");
-        let edge =
-            format!("{}:{} {caller} => {}:{}", row["path"], row["line"], row["def_path"], row["def_name"])
-                .replace('"', "");
-        let mut namesakes = symbols
-            .iter()
-            .filter(|it| it["path"] == row["def_path"] && it["qualified_name"] == row["def_name"]);
-        let numbered =
-            format!("{edge}#{}", namesakes.position(|it| it["line"] == row["def_line"]).unwrap() + 1);
-        if expected.contains(&edge) && numbered.ends_with("#1") { edge } else { numbered }
-    };
-    let found: BTreeSet<_> = sandbox.rows(&["export", "calls"]).iter().map(edge).collect();
-    let (wrong, missing): (Vec<_>, Vec<_>) =
-        (found.difference(&expected).collect(), expected.difference(&found).collect());
-    assert!(
-        !expected.is_empty() && wrong.is_empty() && missing.is_empty(),
-        "wrong: {wrong:#?}\nmissing: {missing:#?}"
-    );
-}
-
-macro_rules! graphs {
-    ($($name:ident),*) => {
-        pub const PROJECTS: &[&str] = &[$(stringify!($name)),*];
-        $(#[test]
-        fn $name() {
-            check(stringify!($name));
-        })*
-    };
-}
-
-graphs!(
-    python,
-    rust,
-    typescript,
-    go,
-    java,
-    csharp,
-    c,
-    cpp,
-    kotlin,
-    ruby,
-    php,
-    python_layouts,
-    rust_layouts,
-    typescript_layouts
-);
-
-#[test]
-fn a_long_chain_of_calls_keeps_its_edges() {
-    let class = "class Query:\n    def step(self) -> 'Query': ...\n";
-    let sandbox = Sandbox::with(&[("a.py", &format!("{class}(Query()\n{})\n", ".step()\n".repeat(200)))]);
-    assert_eq!(sandbox.rows(&["export", "calls"]).len(), 201);
-}
-
-#[test]
-fn a_new_export_satisfies_an_old_call_and_a_moved_callee_keeps_its_edges() {
-    let sandbox = Sandbox::with(&[("a.ts", "import { f } from './b'\nf()\n"), ("b.ts", "")]);
-    let lines = || {
-        sandbox
-            .rows(&["export", "calls"])
-            .iter()
-            .map(|row| row["def_line"].as_u64().unwrap())
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(lines(), [0; 0]);
-    sandbox.write("b.ts", "export function f() {}\n");
-    assert_eq!(lines(), [1]);
-    sandbox.write("b.ts", "function g() {}\nexport function f() {}\n");
-    assert_eq!(lines(), [2]);
-}
-
-#[test]
-fn a_long_list_of_globs_gives_each_name_its_own_module() {
-    let (sandbox, each) =
-        (Sandbox::new(), |line: &str| (0..40).map(|n| line.replace('#', &n.to_string())).collect::<String>());
-    sandbox.write("index.ts", each("export * from './m#'\n"));
-    sandbox.write("lib.rs", each("mod m#;\npub use m#::*;\n"));
-    for (n, next) in (0..40).map(|n| (n, (n + 1) % 40)) {
-        sandbox.write(
-            &format!("m{n}.ts"),
-            format!("import {{ f{next} }} from './index'\nexport function f{n}() {{ f{next}() }}\n"),
-        );
-        sandbox.write(&format!("m{n}.rs"), format!("use crate::*;\npub fn f{n}() {{ f{next}() }}\n"));
-    }
-    assert_eq!(sandbox.rows(&["export", "calls"]).len(), 80);
-    sandbox.write("m3.ts", "export function f7() {}\n");
-    let calls = sandbox.rows(&["export", "calls"]);
-    let moved = calls.iter().find(|it| it["path"] == "m6.ts").unwrap();
-    assert_eq!((calls.len(), moved["def_path"].as_str()), (78, Some("m3.ts")));
+    edges
 }

@@ -131,23 +131,6 @@ fn each_gets_a_skeleton_whose_hidden_lines_are_guarded_and_hits_with_labels() {
 }
 
 #[test]
-fn a_name_that_hundreds_of_files_define_is_still_resolved_where_it_is_sure() {
-    let sandbox = Sandbox::with(&[("other.c", "void setup(void);\nvoid run(void) { setup(); }\n")]);
-    for n in 0..300 {
-        sandbox.write(
-            &format!("m{n}.rb"),
-            format!("module App\n  class C{n}; end\nend\nApp::C{}.new\n", 299 - n),
-        );
-        sandbox.write(&format!("m{n}.c"), "void setup(void) {}\nint main(void) { setup(); }\n");
-    }
-    sandbox.write("setup.h", "void setup(void);\n");
-    let calls = sandbox.rows(&["export", "calls"]);
-    let (in_c, in_ruby): (Vec<_>, Vec<_>) = calls.iter().partition(|it| it["name"] == "setup");
-    assert_eq!((in_c.len(), in_ruby.len()), (300, 300));
-    assert!(in_c.iter().all(|it| it["path"] == it["def_path"]));
-}
-
-#[test]
 fn one_overload_has_its_own_uses_and_its_own_impact() {
     let source = "class A {\n void f(int a) {}\n void f(String a) {}\n void g() { f(1); }\n void h() { f(\"\"); }\n void i(B b) { f(b.c); }\n}\n";
     let sandbox = Sandbox::committed(&[("A.java", source)]);
@@ -179,25 +162,4 @@ fn impact_reaches_a_test_program_and_passes_through_an_operator() {
         impact.contains("test/test_quote.c\n") && impact.contains("test/out_test.cc: Out.Writes\n"),
         "{impact}"
     );
-}
-
-#[test]
-fn many_mixins_named_through_their_own_module_are_all_found() {
-    let each = |line: &str| (0..30).map(|n| line.replace('#', &n.to_string())).collect::<String>();
-    let (modules, includes) =
-        (each("module M#\n def f#; end\nend\n"), each("include App::M#\ninclude Outside#\n"));
-    let nested = each("class C#\n include M#\n def run; f#; end\nend\n");
-    let sandbox = Sandbox::with(&[(
-        "a.rb",
-        &format!("module App\n{modules}{includes}class Base\n{includes}{nested}end\nend\n"),
-    )]);
-    assert_eq!(sandbox.rows(&["export", "calls"]).len(), 30);
-}
-
-#[test]
-fn fields_that_are_all_assigned_from_one_another_leave_the_other_calls_resolved() {
-    let tangle: String =
-        (0..900).map(|n| format!("  def f{n}; @a{} = @a{}.next; done; end\n", n % 30, n / 30)).collect();
-    let sandbox = Sandbox::with(&[("a.rb", &format!("class A\n  def done; end\n{tangle}end\n"))]);
-    assert_eq!(sandbox.rows(&["export", "calls"]).len(), 900);
 }
