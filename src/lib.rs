@@ -16,6 +16,7 @@ pub mod properties;
 mod query;
 mod resolve;
 mod savings;
+mod setup;
 mod shell;
 mod shorten;
 pub mod store;

@@ -1,14 +1,19 @@
-//! The user's other hooks on a tool's results. One may take something out, which a view or the stash would bring back.
+//! The user's other hooks on a tool's results.
+//!
+//! Such a hook may take something out of a result, which a view or the stash would bring back.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::settings::items;
 use crate::shell::{self, Program, Role};
+use crate::store::redact::redact_command;
 use crate::util::text::{abbreviate, file_name, is_word_part};
 use crate::util::variables::Variables;
 
+/// Set to `1`, it says that no hook takes anything out. Otherwise it lists a part of each harmless hook's command.
 pub const VARIABLE: &str = "PRESS_HARMLESS_HOOKS";
 const MAX_NAME_BYTES: usize = 200;
 
@@ -19,13 +24,13 @@ pub struct OtherHook {
     pub file: PathBuf,
     /// A list of tools, or a regular expression. Empty for every tool.
     pub matcher: String,
-    /// It runs only after a command line that has this program.
+    /// If set, the hook runs only after a command line that has this program.
     pub program: Option<String>,
 }
 
 impl fmt::Display for OtherHook {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = crate::store::redact::redact_command(&self.name);
+        let name = redact_command(&self.name);
         write!(formatter, "`{}` in {}", abbreviate(&name, MAX_NAME_BYTES), self.file.display())
     }
 }
@@ -36,80 +41,95 @@ impl OtherHook {
         Self { name: name.into(), file: file.into(), matcher: String::new(), program: None }
     }
 
-    /// The agents differ in whether a plain name must be the whole of a tool's, so a part is enough.
+    fn of_handler(handler: &Value, group: &Value, file: &Path) -> Self {
+        let fields = ["command", "url", "tool", "prompt"].iter().map(|field| &handler[field]);
+        let words: Vec<&str> = fields.chain(items(&handler["args"])).filter_map(Value::as_str).collect();
+        let mut hook = Self::of_every_tool(words.join(" "), file);
+        // A condition such as `"if": "Bash(git commit *)"` narrows a handler to some calls of one tool.
+        if let Some((tool, pattern)) = handler["if"].as_str().and_then(|rule| rule.split_once('(')) {
+            hook.matcher = tool.into();
+            let first_word = pattern.split([' ', '*', ':', ')']).next().unwrap_or_default();
+            if !first_word.is_empty() {
+                hook.program = Some(first_word.into());
+            }
+        } else if let Some(matcher) = group["matcher"].as_str() {
+            hook.matcher = matcher.into();
+        }
+        hook
+    }
+
+    /// Whether the hook may be given this tool's results.
     pub fn matches(&self, tool: &str) -> bool {
-        let is_separator = |letter: char| "|, ".contains(letter);
         if self.matcher.trim().is_empty() {
             return true;
         }
+        let is_separator = |letter: char| "|, ".contains(letter);
         if self.matcher.chars().all(|letter| is_word_part(letter) || is_separator(letter)) {
+            // Some agents match a plain name against a part of the tool's name, so a part counts in all of them.
             return self.matcher.split(is_separator).any(|name| !name.is_empty() && tool.contains(name));
         }
-        match regex::Regex::new(&self.matcher) {
-            Ok(pattern) => pattern.is_match(tool),
-            // JavaScript has look-arounds and escapes that Rust lacks. `Edit(*.py)` is valid in neither.
-            Err(_) => {
-                self.matcher == "*" || ["(?", "\\", "{", tool].iter().any(|it| self.matcher.contains(it))
-            }
+        if let Ok(pattern) = regex::Regex::new(&self.matcher) {
+            return pattern.is_match(tool);
         }
+        // JavaScript has look-arounds and escapes that Rust lacks. `Edit(*.py)` is valid in neither.
+        let may_be_javascript = ["(?", "\\", "{"].iter().any(|sign| self.matcher.contains(sign));
+        self.matcher == "*" || may_be_javascript || self.matcher.contains(tool)
     }
 
     pub fn may_run_after(&self, line: &str) -> bool {
-        // The agent cannot tell what a substitution runs, and the log has only the start of a long line.
-        self.program.as_ref().is_none_or(|program| line.contains(program) || line.contains(['$', '`', '…']))
+        let Some(program) = &self.program else { return true };
+        // A substitution may run any program, and the log has only the start of a long line.
+        line.contains(program) || line.contains(['$', '`', '…'])
+    }
+
+    /// Whether the user has said, in [`VARIABLE`], that this hook never takes anything out.
+    pub fn is_harmless(&self, variables: &Variables) -> bool {
+        if let Some(are_all_harmless) = variables.switch(VARIABLE) {
+            return are_all_harmless;
+        }
+        let listed = variables.text(VARIABLE).unwrap_or_default();
+        listed.split(',').map(str::trim).any(|part| !part.is_empty() && self.name.contains(part))
     }
 }
 
-/// The variable is on for all of them, or lists a part of each one's command.
-pub fn is_harmless(hook: &OtherHook, variables: &Variables) -> bool {
-    variables.switch(VARIABLE).unwrap_or_else(|| {
-        let listed = variables.text(VARIABLE).unwrap_or_default();
-        listed.split(',').map(str::trim).any(|part| !part.is_empty() && hook.name.contains(part))
-    })
-}
-
-/// Those in one event's list, in the form that Claude Code, Codex and Gemini CLI share.
+/// The hooks in one event's list, in the form that Claude Code, Codex and Gemini CLI share.
 pub fn in_list(groups: &Value, file: &Path) -> Vec<OtherHook> {
     let mut hooks = Vec::new();
-    for group in groups.as_array().into_iter().flatten() {
-        for handler in group["hooks"].as_array().into_iter().flatten() {
+    for group in items(groups) {
+        for handler in items(&group["hooks"]) {
             // The agent does not wait for a background hook, and ignores its reply.
-            if handler["async"] == true || is_own(handler) {
-                continue;
+            let is_background = handler["async"] == true;
+            if !is_background && !runs_only_press(handler) {
+                hooks.push(OtherHook::of_handler(handler, group, file));
             }
-            let words = ["command", "url", "tool", "prompt"].iter().map(|field| &handler[field]);
-            let words = words.chain(handler["args"].as_array().into_iter().flatten());
-            let name = words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
-            // `"if": "Bash(git commit *)"` narrows a handler to some calls of one tool.
-            let condition = handler["if"].as_str().and_then(|rule| rule.split_once('('));
-            let matcher = condition.map_or(group["matcher"].as_str().unwrap_or_default(), |(tool, _)| tool);
-            let program = condition.and_then(|(_, pattern)| pattern.split([' ', '*', ':', ')']).next());
-            let program = program.filter(|word| !word.is_empty()).map(str::to_owned);
-            hooks.push(OtherHook { name, file: file.into(), matcher: matcher.into(), program });
         }
     }
     hooks
 }
 
 /// Whether a handler runs press, and nothing else that could answer the agent.
-fn is_own(handler: &Value) -> bool {
-    let is_press = |program: &str| {
-        matches!(file_name(program), "press" | "press.exe")
-            || std::env::current_exe().is_ok_and(|own| own == Path::new(program))
-    };
+fn runs_only_press(handler: &Value) -> bool {
     let line = handler["command"].as_str().unwrap_or_default();
     if handler["args"].is_array() {
         return is_press(line) && matches!(handler["args"][0].as_str(), Some("hook" | "build"));
     }
-    // The lines that `init` writes need no parse.
-    let plain = line.trim_end_matches("; exit 0").split_once(" hook --host ");
-    if plain.is_some_and(|(program, agent)| is_press(program) && agent.chars().all(is_word_part)) {
+    // The lines that `init` writes are recognised without the cost of parsing them.
+    if let Some((program, agent)) = line.trim_end_matches("; exit 0").split_once(" hook --host ")
+        && is_press(program)
+        && agent.chars().all(is_word_part)
+    {
         return true;
     }
+    if !line.contains("press") {
+        return false;
+    }
+    let Some(programs) = shell::programs(line) else { return false };
     let runs_press = |it: &Program| (it.is("press hook") || it.is("press build")) && !it.is_piped;
     let is_silent = |it: &Program| it.role == Role::Quiet || it.name == "exit";
-    line.contains("press")
-        && shell::programs(line).is_some_and(|programs| {
-            programs.iter().any(runs_press) && programs.iter().all(|it| runs_press(it) || is_silent(it))
-        })
+    programs.iter().any(runs_press) && programs.iter().all(|it| runs_press(it) || is_silent(it))
+}
+
+fn is_press(program: &str) -> bool {
+    matches!(file_name(program), "press" | "press.exe")
+        || std::env::current_exe().is_ok_and(|own| own == Path::new(program))
 }

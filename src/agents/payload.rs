@@ -1,5 +1,6 @@
 //! What the agents' payloads have in common.
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
@@ -11,24 +12,24 @@ pub fn string(value: &Value) -> Option<String> {
     value.as_str().map(str::to_owned)
 }
 
-/// A string, or blocks that are all text.
+/// The text of a string, or of a list of blocks that are all text.
 pub fn text_of(value: &Value) -> Option<String> {
-    match value {
-        Value::Array(blocks) => {
-            Some(blocks.iter().map(|block| block["text"].as_str()).collect::<Option<Vec<_>>>()?.join("\n"))
-        }
-        value => string(value),
-    }
+    let Value::Array(blocks) = value else { return string(value) };
+    let texts: Option<Vec<&str>> = blocks.iter().map(|block| block["text"].as_str()).collect();
+    Some(texts?.join("\n"))
 }
 
 /// Every string in a value, one after another.
 pub fn all_text(value: &Value) -> String {
-    let joined = |parts: &mut dyn Iterator<Item = &Value>| parts.map(all_text).collect::<Vec<_>>().join("\n");
-    match value {
-        Value::Array(items) => text_of(value).unwrap_or_else(|| joined(&mut items.iter())),
-        Value::Object(members) => joined(&mut members.values()),
-        value => string(value).unwrap_or_default(),
+    if let Some(text) = text_of(value) {
+        return text;
     }
+    let parts: Vec<String> = match value {
+        Value::Array(items) => items.iter().map(all_text).collect(),
+        Value::Object(members) => members.values().map(all_text).collect(),
+        _ => Vec::new(),
+    };
+    parts.join("\n")
 }
 
 /// A field that the agent always sends.
@@ -36,12 +37,12 @@ pub fn required(object: &Value, field: &str) -> Result<String> {
     string(&object[field]).with_context(|| format!("`{field}` is missing, or is not a string"))
 }
 
-/// The working directory that it names.
+/// The working directory that a payload names.
 pub fn folder(payload: &Value) -> Option<PathBuf> {
     payload["cwd"].as_str().map(PathBuf::from)
 }
 
-/// Of a payload in Claude Code's manner, which Codex and Gemini CLI follow.
+/// The session and subagent of a payload in Claude Code's form, which Codex and Gemini CLI follow.
 pub fn context(payload: &Value) -> Context {
     Context {
         session: string(&payload["session_id"]).unwrap_or_default(),
@@ -49,30 +50,42 @@ pub fn context(payload: &Value) -> Context {
     }
 }
 
-/// The reply, in that manner, that adds a text to the context.
+/// The reply of Claude Code and Codex that adds a text to the model's context.
 pub fn note(payload: &Value, text: &str) -> Value {
     json!({"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], "additionalContext": text}})
 }
 
 /// The reply of Claude Code and Codex that stops a call.
 pub fn denial(reason: &str) -> Value {
-    let denial = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason});
-    json!({"hookSpecificOutput": denial})
+    json!({"hookSpecificOutput": {
+        "hookEventName": "PreToolUse",
+        "permissionDecision": "deny",
+        "permissionDecisionReason": reason,
+    }})
 }
 
-/// For a result that the agent has saved to a file, and of which it would send `preview`.
+/// Gives a call the whole text of a result that the agent has saved to a file. The agent would send only `preview`.
 pub fn load_saved(call: &mut Call, path: &str, preview: String) {
-    (call.preview, call.saved_to) = (Some(preview), Some(path.into()));
-    // A part must never be stashed as if it were the whole.
-    call.text = saved_text(path).inspect_err(|refusal| call.fixed = Some(*refusal)).unwrap_or_default();
+    call.preview = Some(preview);
+    call.saved_to = Some(path.into());
+    match saved_text(path) {
+        Ok(text) => call.text = text,
+        Err(refusal) => {
+            // The part that the payload has must never be stashed as if it were the whole.
+            call.text = String::new();
+            call.fixed = Some(refusal);
+        }
+    }
 }
 
 fn saved_text(path: &str) -> Result<String, Refusal> {
-    let metadata =
-        std::fs::metadata(path).ok().filter(|found| found.is_file()).ok_or(Refusal::SavedResultUnreadable)?;
+    let metadata = fs::metadata(path).map_err(|_| Refusal::SavedResultUnreadable)?;
+    if !metadata.is_file() {
+        return Err(Refusal::SavedResultUnreadable);
+    }
     if metadata.len() > MAX_TEXT_BYTES as u64 {
         return Err(Refusal::TooLarge);
     }
-    let bytes = std::fs::read(path).map_err(|_| Refusal::SavedResultUnreadable)?;
+    let bytes = fs::read(path).map_err(|_| Refusal::SavedResultUnreadable)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -1,5 +1,6 @@
+//! `press build`
+
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -10,7 +11,7 @@ use crate::index;
 use crate::lang::files;
 use crate::query::unindexed_languages;
 use crate::util::text::counted;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, background};
 
 /// Index the project. Only changed files are parsed
 #[derive(clap::Args)]
@@ -29,9 +30,9 @@ pub struct Build {
 impl Build {
     pub fn run(self, out: &mut Output) -> Result<()> {
         if self.auto {
-            // With no store there is nowhere to say so, and `press doctor` finds it.
+            // Without a store there is no log for the error. `press doctor` finds it.
             if let Ok(workspace) = self.workspace() {
-                workspace.surviving("build", || self.quietly(&workspace));
+                background::build(&workspace, self.force);
             }
             return Ok(());
         }
@@ -43,33 +44,11 @@ impl Build {
         ensure!(folder.is_dir(), "{} is not a folder", folder.display());
         Workspace::at(folder)
     }
-
-    fn quietly(&self, workspace: &Workspace) -> Result<()> {
-        let Workspace { store, project, .. } = workspace;
-        if workspace.limits()?.enabled && project.root.join(".git").exists() {
-            store.prune();
-            index::build(store, project, self.force, &|_, _| {})?;
-        }
-        Ok(())
-    }
-}
-
-/// For an agent that cannot run a hook without waiting for it.
-pub fn in_background(workspace: &Workspace) -> Result<()> {
-    let mut build = Command::new(std::env::current_exe()?);
-    build
-        .args(["build", "--auto"])
-        .arg(&workspace.project.root)
-        .env("PRESS_STORE_DIR", &workspace.store.folder);
-    // The agent may end the hook's group with the hook.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut build, 0);
-    Ok(build.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)?)
 }
 
 pub fn build(workspace: &Workspace, force: bool, out: &mut Output) -> Result<()> {
     let started = Instant::now();
-    // Draws only on a terminal.
+    // The bar is drawn only on a terminal.
     let progress =
         ProgressBar::new(0).with_style(ProgressStyle::with_template("Indexing {bar:30} {pos}/{len} files")?);
     let built = index::build(&workspace.store, &workspace.project, force, &|done, total| {
@@ -79,7 +58,9 @@ pub fn build(workspace: &Workspace, force: bool, out: &mut Output) -> Result<()>
     progress.finish_and_clear();
     let (report, index) = built?;
     workspace.store.prune();
-    report.warnings.iter().for_each(warn);
+    for warning in &report.warnings {
+        warn(warning);
+    }
     let left_out = unindexed_languages(&files::other_languages(&index.others))
         .map(|files| format!(". Left out {files}"));
     Ok(writeln!(

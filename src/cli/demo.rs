@@ -9,14 +9,13 @@ use crate::hook::Pipeline;
 use crate::index;
 use crate::model::{Action, Call, Change, Context, Event, Extent, Hunk, Limits, Status};
 use crate::query::{self, Answer, Audience, Code};
+use crate::setup::self_test::{SAMPLE_COMMAND, SAMPLE_LOG};
 use crate::shorten::id_in;
 use crate::store::{Store, canonical};
 use crate::util::text;
 use crate::util::tokens::estimate;
 use crate::workspace::Workspace;
 
-pub const INSTALL_LOG: (&str, &str) =
-    ("pip install flask requests", include_str!("../../samples/pip-install.txt"));
 const JSON: (&str, &str) = ("pip list --format=json | jq .", include_str!("../../samples/packages.json"));
 const SOURCES: [(&str, &str); 3] = [
     ("src/store/stash.rs", include_str!("../store/stash.rs")),
@@ -90,7 +89,7 @@ pub fn run(out: &mut Output) -> Result<()> {
     for (command, output) in [
         ("grep -rn self src", hits.as_str()),
         ("find app -name '*.sql'", &paths),
-        INSTALL_LOG,
+        (SAMPLE_COMMAND, SAMPLE_LOG),
         JSON,
         ("./import-batches", &long_log),
     ] {

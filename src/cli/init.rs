@@ -1,17 +1,18 @@
-use anyhow::{Result, bail};
+//! `press init`
+
+use anyhow::Result;
 
 use super::agent_flag::AgentFlag;
-use super::{Output, build, doctor, warn};
-use crate::agents::{Choices, Role, Scope};
-use crate::index;
-use crate::workspace::{Workspace, place};
+use super::{Output, build, warn};
+use crate::agents::Scope;
+use crate::setup::{self, Options, Report};
 
 /// Set press up for an agent, and index the project
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  press init\n  press init --skeleton --user\n  press init --host codex")]
 pub struct Init {
     #[command(flatten)]
-    agent_flag: AgentFlag,
+    agent: AgentFlag,
     /// Also show a large source file as its outline at first. Claude Code only
     #[arg(long)]
     skeleton: bool,
@@ -22,12 +23,12 @@ pub struct Init {
     #[arg(long)]
     failures: bool,
     #[command(flatten)]
-    file: SettingsFile,
+    scope: ScopeFlags,
 }
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
-pub struct SettingsFile {
+pub struct ScopeFlags {
     /// Use the project's shared settings, which are meant to be committed
     #[arg(long)]
     project: bool,
@@ -36,60 +37,44 @@ pub struct SettingsFile {
     user: bool,
 }
 
-impl SettingsFile {
-    pub fn scope(&self) -> Option<Scope> {
-        self.project.then_some(Scope::Project).or(self.user.then_some(Scope::User))
+impl ScopeFlags {
+    pub fn chosen(&self) -> Option<Scope> {
+        if self.project {
+            Some(Scope::Project)
+        } else if self.user {
+            Some(Scope::User)
+        } else {
+            None
+        }
     }
 }
 
 impl Init {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let (place, agent) = (place()?, self.agent_flag.agent());
-        if let Some(reason) = agent.profile().no_skeletons.filter(|_| self.skeleton) {
-            bail!("--skeleton is not offered in {}: {reason}", agent.profile().name);
-        }
-        let (workspace, scope) =
-            (Workspace::of_session(agent, &place)?, self.file.scope().unwrap_or(Scope::Local));
-        let root = &workspace.project.root;
-        let is_project = index::check_root(root);
-        // `--user` may be run from anywhere, and should not index wherever that is.
-        if scope != Scope::User || (is_project.is_ok() && root.join(".git").exists()) {
-            is_project?;
-            build::build(&workspace, false, out)?;
-        }
-        let program = match which::which("press") {
-            Ok(_) => "press".to_owned(),
-            Err(_) => {
-                warn(
-                    "press is not on PATH, so the hooks use its full path. Add it to PATH, or the agent cannot run `press show`",
-                );
-                std::env::current_exe()?.to_string_lossy().into_owned()
-            }
-        };
-        let choices = Choices {
-            scope,
-            program,
+        let options = Options {
+            scope: self.scope.chosen().unwrap_or(Scope::Local),
             skeletons: self.skeleton,
             guide: !self.no_guide,
             failures: self.failures,
         };
-        let report = agent.install(&place, &workspace.store, &choices)?;
-        report
-            .done
-            .iter()
-            .chain(&self.agent_flag.offers(&place))
-            .try_for_each(|line| writeln!(out, "{line}"))?;
-        report.problems.iter().for_each(warn);
-        if let Some(Err(fault)) = agent.inspect(&place)?.hooks() {
-            warn(format_args!("{fault:#}"));
-        }
-        let session = workspace.session(Role::Terminal);
-        if let Some(Err(fault)) = agent.check_views(&session) {
-            warn(format_args!("{fault:#}"));
-        }
-        if let Ok(Some(hooks)) = doctor::hooks_in_the_way(&session) {
-            warn(hooks);
-        }
-        Ok(())
+        let mut report = Report::default();
+        let result = setup::init::run(
+            self.agent.named,
+            options,
+            |workspace| build::build(workspace, false, out),
+            &mut report,
+        );
+        write_report(out, &report)?;
+        result
     }
+}
+
+pub fn write_report(out: &mut Output, report: &Report) -> Result<()> {
+    for line in &report.done {
+        writeln!(out, "{line}")?;
+    }
+    for problem in &report.problems {
+        warn(problem);
+    }
+    Ok(())
 }

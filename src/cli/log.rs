@@ -1,3 +1,5 @@
+//! `press log`
+
 use anyhow::Result;
 use jiff::tz::TimeZone;
 
@@ -51,15 +53,16 @@ impl Log {
     }
 }
 
-pub fn subject(entry: &Entry) -> String {
+fn subject(entry: &Entry) -> String {
     let subject = entry.command.as_ref().or(entry.path.as_ref()).or(entry.pattern.as_ref());
     abbreviate(&subject.map(|text| text.replace(char::is_control, " ")).unwrap_or_default(), SUBJECT_BYTES)
 }
 
 fn verdict(entry: &Entry) -> String {
     let Entry { bytes_before: before, bytes_after: after, .. } = entry;
-    let [view, reason, id] =
-        [&entry.view, &entry.reason, &entry.id].map(|text| text.as_deref().unwrap_or_default());
+    let view = entry.view.as_deref().unwrap_or_default();
+    let reason = entry.reason.as_deref().unwrap_or_default();
+    let id = entry.id.as_deref().unwrap_or_default();
     match entry.outcome {
         Outcome::Replaced => format!("{view}: {before} → {after} bytes, id {id}"),
         Outcome::Left => format!("left alone: {reason} ({before} bytes)"),

@@ -4,7 +4,6 @@ mod agent_flag;
 mod ask;
 mod build;
 mod calls;
-mod capture;
 mod demo;
 mod doctor;
 mod export;
@@ -20,10 +19,8 @@ mod replay;
 mod run;
 mod shell;
 mod show;
-mod signals;
 mod stats;
 mod uninstall;
-mod watchdog;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
@@ -105,23 +102,14 @@ enum Command {
 }
 
 pub fn run() -> Result<ExitCode> {
-    // clap exits 2 on a usage error, which would block the user's tool call.
-    let given: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
-    let asks_help = given.iter().any(|word| word == "--help" || word == "-h");
-    match given.split_first() {
-        Some((first, rest)) if first == "hook" && !asks_help => return Ok(hook::run(rest)),
-        None if !io::stdin().is_terminal()
-            && let Some(code) = hook::run_bare() =>
-        {
-            return Ok(code);
-        }
-        _ => {}
+    if run_as_hook() {
+        return Ok(ExitCode::SUCCESS);
     }
     let mut buffer = BufWriter::new(io::stdout());
     let out = &mut buffer;
     let mut code = ExitCode::SUCCESS;
     match Arguments::parse().command {
-        Command::Hook(_) => code = hook::run(&[]),
+        Command::Hook(_) => hook::run(&[]),
         Command::Run(command) => code = command.run()?,
         Command::Shell(command) => command.run()?,
         Command::Doctor(command) => code = command.run(out)?,
@@ -157,6 +145,21 @@ pub fn run() -> Result<ExitCode> {
     Ok(code)
 }
 
+/// Returns whether this was a call of the hook. That does not go through clap, which exits 2 on a usage error and
+/// would so block the agent's tool call.
+fn run_as_hook() -> bool {
+    let given: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    let asks_help = given.iter().any(|word| word == "--help" || word == "-h");
+    match given.split_first() {
+        Some((first, rest)) if first == "hook" && !asks_help => {
+            hook::run(rest);
+            true
+        }
+        Some(_) => false,
+        None => !io::stdin().is_terminal() && hook::run_if_given_input(),
+    }
+}
+
 /// One page, with each command's help as a part of it.
 fn manual(out: &mut Output) -> Result<()> {
     let mut press = Arguments::command().disable_help_subcommand(true);
@@ -177,14 +180,16 @@ fn write_json(out: &mut Output, row: &impl serde::Serialize) -> Result<()> {
     Ok(writeln!(out, "{}", serde_json::to_string(row)?)?)
 }
 
-/// On stderr, and after the output that they are about.
+/// Notes go to stderr, after the output that they are about.
 fn write_notes(out: &mut Output, notes: &[String]) -> Result<()> {
     out.flush()?;
-    notes.iter().for_each(warn);
+    for note in notes {
+        warn(note);
+    }
     Ok(())
 }
 
-/// A closed stderr is no reason to stop.
+/// Prints a warning. A closed stderr is no reason to stop.
 fn warn(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "press: {message}");
 }

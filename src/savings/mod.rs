@@ -1,3 +1,4 @@
-//! What press has saved, or would have saved.
+//! What press has saved, from the log, and what it would have saved, from past transcripts.
 
 pub mod ledger;
+pub mod replay;

@@ -1,4 +1,4 @@
-//! A project's decisions: a file of JSON Lines for each day, in UTC.
+//! The log of what press did with each call in a project: a file of JSON Lines for each day, in UTC.
 
 use std::fs;
 use std::io::{self, Write};
@@ -20,10 +20,12 @@ pub const SHELL_TOOL: &str = "shell";
 pub const KEPT_FOR: Duration = DAY.saturating_mul(90);
 const MAX_SUBJECT_BYTES: usize = 1000;
 
+/// One row. Rows that any release wrote must still be read, so a field is never renamed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Entry {
     pub time: Timestamp,
+    /// The agent's id for the call. Empty if the writer of the row was not told it.
     pub call: String,
     pub tool: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,7 +37,7 @@ pub struct Entry {
     /// The working directory, unless it is the project's root.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
-    /// Those that the command prints, if it is too long to be logged whole.
+    /// The files that the command prints, if the command is too long to be logged whole.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
     /// A hash of the id of the session that had the result.
@@ -46,10 +48,10 @@ pub struct Entry {
     pub view: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// Of the stashed text.
+    /// The id of the stashed text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
-    /// How many of the rows before it are those of a `press run` in this same call.
+    /// How many times this call's command line ran `press run`. Each of those has an earlier row of its own.
     #[serde(skip_serializing_if = "is_zero")]
     pub runs: usize,
     /// What the agent would have sent with no hook.
@@ -62,6 +64,7 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
+    /// The result was left alone. `reason` says why.
     #[default]
     Left,
     Replaced,
@@ -93,17 +96,28 @@ impl Entry {
     pub fn fault(reason: &str) -> Self {
         Self { tool: "hook".into(), outcome: Outcome::Error, reason: Some(reason.into()), ..Self::default() }
     }
+
+    /// Takes credentials out of every text that came from outside press, and shortens it.
+    fn redact(&mut self) {
+        let clean = |text: &mut String| *text = abbreviate(&redact_command(text), MAX_SUBJECT_BYTES);
+        let subjects = [&mut self.command, &mut self.pattern, &mut self.path, &mut self.folder];
+        for text in subjects.into_iter().flatten().chain(&mut self.files) {
+            clean(text);
+        }
+        // An error's message may quote anything. The other reasons are press's own words.
+        if self.outcome == Outcome::Error
+            && let Some(message) = &mut self.reason
+        {
+            clean(message);
+        }
+    }
 }
 
 impl ProjectStore {
     /// A row that cannot be written shows only in the trace. `press doctor` finds the cause.
     pub fn log(&self, store: &Store, mut entry: Entry) {
         entry.time = Timestamp::now();
-        let fault = entry.reason.as_mut().filter(|_| entry.outcome == Outcome::Error);
-        let subjects = [&mut entry.command, &mut entry.pattern, &mut entry.path, &mut entry.folder];
-        for text in subjects.into_iter().flatten().chain(&mut entry.files).chain(fault) {
-            *text = abbreviate(&redact_command(text), MAX_SUBJECT_BYTES);
-        }
+        entry.redact();
         trace(format_args!(
             "{} {:?}: {}",
             entry.tool,
@@ -118,7 +132,7 @@ impl ProjectStore {
     fn append(&self, store: &Store, entry: &Entry) -> io::Result<()> {
         let mut file = appender(&self.day_file(entry.time))?;
         let is_new_day = file.metadata()?.len() == 0;
-        // Starting a line, too, keeps this entry apart from a torn one.
+        // The first line end keeps this row apart from one that was only partly written.
         file.write_all(format!("\n{}\n", serde_json::to_string(&entry)?).as_bytes())?;
         if is_new_day {
             self.create()?;
@@ -134,7 +148,7 @@ impl ProjectStore {
     /// Newest first. Reads no more days than the caller takes entries from.
     pub fn entries(&self) -> impl Iterator<Item = Entry> + use<> {
         let mut days = entries(&self.folder.join("log"));
-        // Days in the future are from before the clock was set back.
+        // A day in the future was written before the clock was set back, so it counts as the oldest.
         let today = self.day_file(Timestamp::now());
         days.sort_by_key(|day| *day <= today);
         days.into_iter().rev().flat_map(|day| {

@@ -122,8 +122,17 @@ fn no_files_import_each_other_in_a_circle() {
 fn only_the_project_module_reads_for_the_agent() {
     let readers = ["text::read(", "index::current(", "Snapshot::open(", "store.recall(", "fs::read"];
     // The others read the agents' settings, press's own files, or output that is on its way to the hook.
-    let exempt =
-        ["project", "index", "store", "agents", "setup", "util::text", "cli::shell", "hook::classify::rules"];
+    let exempt = [
+        "project",
+        "index",
+        "store",
+        "agents",
+        "setup",
+        "util::text",
+        "cli::shell",
+        "workspace::failed_command",
+        "hook::classify::rules",
+    ];
     let mut found = Vec::new();
     for (module, code) in modules() {
         if !exempt.iter().any(|it| module.starts_with(it)) {

@@ -1,23 +1,21 @@
-//! How press sees a failure before the client cuts it: through a trap that the hook sets in each command's shell.
+//! How press sees a failed command's output before Claude Code cuts it: through a trap in each command's shell.
 //!
-//! Nothing stands between the client and its shell, so a command runs as ever if press is missing or broken.
+//! Nothing stands between Claude Code and its shell, so a command runs as usual if press is missing or broken.
 //! `docs/agents/claude.md` has the details.
 
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result};
 
+use super::SHELLS;
 use super::launch::session_id;
-use super::registration::SHELLS;
-use crate::agents::{Finding, Session};
+use crate::agents::Session;
 use crate::model::Context;
 use crate::shell::{self, quoted};
-use crate::util::text::file_name;
-use crate::util::variables::Variables;
 
 pub const VARIABLE: &str = "PRESS_FAILURES";
-/// When one of these ends a line, the client takes its status of 1 for an answer, and the line for a success.
+/// If a line ends with one of these programs, Claude Code does not take an exit status of 1 for a failure.
 const ANSWER_WITH_ONE: [&str; 10] =
     ["grep", "egrep", "fgrep", "rg", "diff", "find", "test", "jq", "git diff", "git grep"];
 
@@ -28,15 +26,12 @@ pub struct Failure {
     pub command: String,
 }
 
-/// Whether a value of `CLAUDE_CODE_SHELL_PREFIX` is the script that release 0.2 wrote, which `init` takes out.
-pub fn is_own_prefix(prefix: &str) -> bool {
-    file_name(prefix) == "press-shell"
-}
-
-/// For the hook, at the start of a session. The client runs that file's lines before each command, in its shell.
+/// Adds the trap to the file whose lines Claude Code runs before each command. The hook does this as a session starts.
 pub fn set_trap(session: &Session) -> Result<()> {
-    let is_on = cfg!(unix) && session.variables.switch(VARIABLE) == Some(true);
-    let Some(file) = std::env::var_os("CLAUDE_ENV_FILE").filter(|_| is_on) else { return Ok(()) };
+    if !cfg!(unix) || session.variables.switch(VARIABLE) != Some(true) {
+        return Ok(());
+    }
+    let Some(file) = std::env::var_os("CLAUDE_ENV_FILE") else { return Ok(()) };
     let word = |path: &Path| quoted(&path.to_string_lossy());
     // The command may change its folder and its variables, and may turn on `set -e`, `-u` or `-x`.
     let action = format!(
@@ -50,48 +45,35 @@ pub fn set_trap(session: &Session) -> Result<()> {
     written.context("cannot set the trap for failing commands")
 }
 
-/// `has_hook` says whether the hook that sets the trap is registered.
-pub fn check(variables: &Variables, has_hook: bool) -> Finding {
-    let prefix = variables.text("CLAUDE_CODE_SHELL_PREFIX").unwrap_or_default();
-    ensure!(
-        !is_own_prefix(&prefix),
-        "not trimmed, and every command depends on {prefix}. Run `press init` again, with the flags that you gave it before"
-    );
-    Ok(match variables.switch(VARIABLE) {
-        Some(true) if !has_hook => bail!("on, but no hook runs at SessionStart. Run `press init --failures`"),
-        Some(true) => "trimmed".into(),
-        _ => "not trimmed. `press init --failures` turns that on".into(),
-    })
+impl Failure {
+    /// `script` is what the shell was given, and `output` is the file that it writes to.
+    ///
+    /// `None` if Claude Code will not take the status for a failure, or if the command chose that file itself.
+    pub fn of(script: &str, status: i32, output: &Path) -> Option<Self> {
+        let command = command_in(script)?;
+        let has_failed = status != 0 && !(status == 1 && answers_with_one(&command));
+        if !has_failed || !is_task_output(output) {
+            return None;
+        }
+        let context = Context { session: session_id()?, subagent: String::new() };
+        Some(Self { context, tool: SHELLS[0], command })
+    }
 }
 
-/// `script` is what the shell was given, and `output` the file that it writes to. `None` if the client will not take
-/// the status for a failure, or if the command has sent its output to a file of its own.
-pub fn failure(script: &str, status: i32, output: &Path) -> Option<Failure> {
-    let (_, quoted) = script.split_once("&& eval ")?;
-    let command = unquoted(quoted)?;
-    let is_answer = || {
-        let is_listed = |last: shell::Program| ANSWER_WITH_ONE.iter().any(|it| last.is(it));
-        command.trim_end().ends_with(']') || shell::last_program(&command).is_none_or(is_listed)
-    };
-    let is_clients =
-        output.extension().is_some_and(|it| it == "output") && output.parent()?.ends_with("tasks");
-    if status == 0 || (status == 1 && is_answer()) || !is_clients {
-        return None;
-    }
-    let context = Context { session: session_id()?, subagent: String::new() };
-    Some(Failure { context, tool: SHELLS[0], command })
+/// Claude Code wraps the model's command in a script that has `… && eval 'COMMAND' …`.
+fn command_in(script: &str) -> Option<String> {
+    let (_, arguments) = script.split_once("&& eval ")?;
+    shlex::Shlex::new(arguments).next().filter(|command| !command.is_empty())
 }
 
-/// The word that a text starts with: `'it'"'"'s'`, or `pytest`, which needs no quotes.
-fn unquoted(mut text: &str) -> Option<String> {
-    if let Some((word, _)) = text.split_once(' ').filter(|(word, _)| !word.contains(['\'', '"', '\\'])) {
-        return Some(word.into());
-    }
-    let mut word = String::new();
-    while let Some(quote) = text.chars().next().filter(|it| ['\'', '"'].contains(it)) {
-        let (inside, rest) = text[1..].split_once(quote)?;
-        word += inside;
-        text = rest;
-    }
-    (!word.is_empty() && text.starts_with(' ')).then_some(word)
+/// Whether a status of 1 means "no" for this command, as it does for `grep` and `[ -d x ]`.
+fn answers_with_one(command: &str) -> bool {
+    let is_listed = |last: shell::Program| ANSWER_WITH_ONE.iter().any(|name| last.is(name));
+    command.trim_end().ends_with(']') || shell::last_program(command).is_none_or(is_listed)
+}
+
+/// Whether this is the `tasks/ID.output` that Claude Code gives a command as its output.
+fn is_task_output(file: &Path) -> bool {
+    file.extension().is_some_and(|end| end == "output")
+        && file.parent().is_some_and(|it| it.ends_with("tasks"))
 }

@@ -3,29 +3,39 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use serde_json::Value;
 
 use super::launch::Launch;
 use super::locations::state_file;
-use super::sources::{SettingsLayer, Sources};
+use super::settings::{Layer, Settings};
 use crate::agents::settings::locations::expanded;
-use crate::agents::settings::read_json;
+use crate::agents::settings::{read_json, strings};
 use crate::agents::{Scope, Session};
-use crate::project::Folders;
 use crate::store::canonical;
 
-/// Where the client puts the worktree of a subagent that works in isolation, and how its name starts.
+/// Where Claude Code puts the worktree of a subagent that works in isolation.
 const WORKTREES: &str = ".claude/worktrees";
-const SUBAGENT: &str = "agent-";
+/// How the name of such a worktree starts.
+const SUBAGENT_PREFIX: &str = "agent-";
 
-pub fn of(sources: &Sources, launch: &Launch, session: &Session) -> Result<Folders> {
-    // The client lets no command leave its folders unasked, so the working directory is in one.
-    let start = sources.start.as_ref().unwrap_or(&session.folder);
+/// The type under which the session caches them.
+struct SessionFolders(Vec<PathBuf>);
+
+/// `None` outside a session of Claude Code.
+pub fn of(session: &Session) -> Result<Option<Vec<PathBuf>>> {
+    let settings = Settings::of(session)?;
+    let Some(launch) = &settings.launch else { return Ok(None) };
+    let folders = session.load_once(|| load(&settings, launch, session))?;
+    Ok(Some(folders.0.clone()))
+}
+
+fn load(settings: &Settings, launch: &Launch, session: &Session) -> Result<SessionFolders> {
+    // No command may leave the session's folders without asking, so the working directory is in one of them.
+    let start = settings.start.as_ref().unwrap_or(&session.folder);
     let mut written: Vec<&str> = launch.folders.iter().map(String::as_str).collect();
-    for source in &sources.all {
-        let listed = source.settings["permissions"]["additionalDirectories"].as_array();
-        if let Some(listed) = listed.filter(|_| may_add(source, sources, launch)) {
-            written.extend(listed.iter().filter_map(Value::as_str));
+    for layer in &settings.layers {
+        let listed = &layer.content["permissions"]["additionalDirectories"];
+        if listed.is_array() && may_add_folders(layer, settings, launch) {
+            written.extend(strings(listed));
         }
     }
     let mut folders = vec![start.clone()];
@@ -33,29 +43,33 @@ pub fn of(sources: &Sources, launch: &Launch, session: &Session) -> Result<Folde
         folders.push(canonical(&expanded(folder, start)?));
     }
     folders.extend(launch.added.iter().cloned());
-    folders.extend(subagents_worktree(&session.root, &sources.repository, start));
-    Ok(Folders(folders))
+    if is_subagent_worktree(&session.root, &settings.repository) && start.starts_with(&settings.repository) {
+        folders.push(session.root.clone());
+    }
+    Ok(SessionFolders(folders))
 }
 
-fn may_add(source: &SettingsLayer, sources: &Sources, launch: &Launch) -> bool {
-    let is_read = |name: &str| launch.sources.as_ref().is_none_or(|names| names.contains(name));
-    source.is_certain
-        && match source.scope {
-            None => true,
-            Some(Scope::User) => is_read("user"),
-            Some(Scope::Local) => is_read("local"),
-            Some(Scope::Project) => is_read("project") && is_trusted(sources),
-        }
+fn may_add_folders(layer: &Layer, settings: &Settings, launch: &Launch) -> bool {
+    if !layer.is_certain {
+        return false;
+    }
+    let is_read = |scope: &str| launch.sources.as_ref().is_none_or(|scopes| scopes.contains(scope));
+    match layer.scope {
+        None => true,
+        Some(Scope::User) => is_read("user"),
+        Some(Scope::Local) => is_read("local"),
+        // Claude Code ignores the folders in a repository's shared settings until the user has trusted it.
+        Some(Scope::Project) => is_read("project") && is_trusted(settings),
+    }
 }
 
-/// The client ignores the folders that a repository's shared settings add, until the user has trusted it.
-fn is_trusted(sources: &Sources) -> bool {
-    let state = state_file().and_then(|file| read_json(&file)).ok().flatten().unwrap_or_default();
-    let mut folders = sources.start.iter().chain([&sources.repository]);
+fn is_trusted(settings: &Settings) -> bool {
+    let Ok(Some(state)) = state_file().and_then(|file| read_json(&file)) else { return false };
+    let mut folders = settings.start.iter().chain([&settings.repository]);
     folders.any(|it| state["projects"][it.to_string_lossy().as_ref()]["hasTrustDialogAccepted"] == true)
 }
 
-fn subagents_worktree(root: &Path, repository: &Path, start: &Path) -> Option<PathBuf> {
-    let name = root.strip_prefix(repository.join(WORKTREES)).ok()?;
-    (name.to_string_lossy().starts_with(SUBAGENT) && start.starts_with(repository)).then(|| root.to_owned())
+fn is_subagent_worktree(root: &Path, repository: &Path) -> bool {
+    let name = root.strip_prefix(repository.join(WORKTREES));
+    name.is_ok_and(|name| name.to_string_lossy().starts_with(SUBAGENT_PREFIX))
 }

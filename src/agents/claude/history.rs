@@ -22,7 +22,7 @@ struct Row<'a> {
 
 #[derive(Deserialize)]
 struct Message<'a> {
-    /// Only the model's messages have one. Each of its parallel calls is a row, and they share it.
+    /// Only the model's messages have an id. Its parallel calls each have a row, and share the id.
     id: Option<String>,
     #[serde(borrow)]
     content: &'a RawValue,
@@ -33,46 +33,88 @@ struct Block {
     id: Option<String>,
 }
 
-/// A row, reduced to its place in the tree.
+/// The rows of a transcript form a tree, as a rewind starts a new branch.
+#[derive(Default)]
+struct History {
+    /// By the id of each row.
+    nodes: FxHashMap<String, Node>,
+    /// The latest row with a message, which ends the branch that the model is on.
+    leaf: Option<String>,
+    /// The calls since the last compaction.
+    calls: Vec<ToolCall>,
+    /// The ids of the calls before the last compaction.
+    compacted: FxHashSet<String>,
+}
+
 struct Node {
     parent: Option<String>,
-    message: Option<String>,
+    message_id: Option<String>,
+}
+
+struct ToolCall {
+    id: String,
+    message_id: String,
 }
 
 /// The ids of the calls that were made before the last compaction, or on a branch that a rewind has left.
 ///
-/// The file lags the hooks a little, so a call that is not in it counts as present.
-pub fn dropped_calls(transcript: &Path, is_subagents: bool) -> io::Result<FxHashSet<String>> {
+/// The file lags a little behind the hooks, so a call that is not in it counts as present.
+pub fn dropped_calls(transcript: &Path, is_subagent: bool) -> io::Result<FxHashSet<String>> {
     let file = match File::open(transcript) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(FxHashSet::default()),
         file => file?,
     };
-    let (mut dropped, mut leaf) = (FxHashSet::default(), None);
-    let (mut nodes, mut calls) = (FxHashMap::<String, Node>::default(), Vec::<(String, String)>::new());
+    let mut history = History::default();
     for line in BufReader::new(file).split(b'\n') {
         let line = line?;
-        let row = serde_json::from_slice::<Row<'_>>(&line).ok();
-        let Some(row) = row.filter(|row| is_subagents || !row.is_sidechain) else { continue };
+        if let Ok(row) = serde_json::from_slice::<Row<'_>>(&line)
+            && (is_subagent || !row.is_sidechain)
+        {
+            history.add(row);
+        }
+    }
+    Ok(history.dropped_calls())
+}
+
+impl History {
+    fn add(&mut self, row: Row<'_>) {
         if row.subtype.as_deref() == Some("compact_boundary") {
-            dropped.extend(calls.drain(..).map(|(call, _)| call));
+            self.compacted.extend(self.calls.drain(..).map(|call| call.id));
         }
-        let message = row.message.as_ref().and_then(|it| it.id.clone());
-        if let (Some(id), Some(Message { content, .. })) = (&message, &row.message) {
-            let blocks = serde_json::from_str::<Vec<Block>>(content.get()).unwrap_or_default();
-            calls.extend(blocks.into_iter().filter_map(|block| Some((block.id?, id.clone()))));
+        let mut node = Node { parent: row.parent_uuid, message_id: None };
+        if let Some(message) = row.message {
+            self.leaf = Some(row.uuid.clone());
+            self.add_calls(&message);
+            node.message_id = message.id;
         }
-        if row.message.is_some() {
-            leaf = Some(row.uuid.clone());
-        }
-        nodes.insert(row.uuid, Node { parent: row.parent_uuid, message });
+        self.nodes.insert(row.uuid, node);
     }
-    let mut live = FxHashSet::default();
-    while let Some(uuid) = leaf {
-        // With a row missing, the branches cannot be told apart.
-        let Some(node) = nodes.remove(&uuid) else { return Ok(dropped) };
-        live.extend(node.message);
-        leaf = node.parent;
+
+    fn add_calls(&mut self, message: &Message<'_>) {
+        let Some(message_id) = &message.id else { return };
+        let blocks: Vec<Block> = serde_json::from_str(message.content.get()).unwrap_or_default();
+        for id in blocks.into_iter().filter_map(|block| block.id) {
+            self.calls.push(ToolCall { id, message_id: message_id.clone() });
+        }
     }
-    dropped.extend(calls.into_iter().filter(|(_, message)| !live.contains(message)).map(|(call, _)| call));
-    Ok(dropped)
+
+    fn dropped_calls(mut self) -> FxHashSet<String> {
+        let mut dropped = self.compacted;
+        let mut live_messages = FxHashSet::default();
+        let mut next = self.leaf;
+        while let Some(row_id) = next {
+            // With a row missing, the branches cannot be told apart.
+            let Some(node) = self.nodes.remove(&row_id) else { return dropped };
+            if let Some(id) = node.message_id {
+                live_messages.insert(id);
+            }
+            next = node.parent;
+        }
+        for call in self.calls {
+            if !live_messages.contains(&call.message_id) {
+                dropped.insert(call.id);
+            }
+        }
+        dropped
+    }
 }

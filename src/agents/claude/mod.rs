@@ -1,19 +1,18 @@
-//! Claude Code. `docs/agents/claude.md` has the behaviour that this rests on.
+//! Claude Code. `docs/agents/claude.md` describes the behaviour that this rests on.
 
-mod checks;
-mod failures;
+pub mod failures;
 mod folders;
 mod history;
-mod hooks;
 mod launch;
-mod locations;
-mod permissions;
-mod registration;
+pub mod locations;
+mod other_hooks;
+mod read_rules;
 mod rendered;
+mod rule;
 mod settings;
-mod setup;
-mod sources;
-mod transcript;
+pub mod transcript;
+pub mod transcript_files;
+pub mod variables;
 mod wire;
 
 use std::path::{Path, PathBuf};
@@ -22,19 +21,18 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::other_hooks::OtherHook;
-use super::{Agent, Choices, Inspection, Place, Report, Role, Scope, Session};
+use super::{Agent, Place, Role, Session};
 use crate::hook::{DroppedCalls, Reply};
 use crate::model::{Event, Profile};
 use crate::project::Access;
-use crate::store::Store;
 use crate::util::variables::Variables;
-pub use failures::{Failure, failure};
 use launch::Launch;
-use sources::Sources;
-pub use transcript::{find as transcripts, play};
 use wire::Payload;
 
-const PROFILE: Profile = Profile {
+/// The tools that run a command line. A permission rule for one does not cover the other.
+pub const SHELLS: [&str; 2] = ["Bash", "PowerShell"];
+
+pub const PROFILE: Profile = Profile {
     id: "claude",
     name: "Claude Code",
     exempt_tools: "mcp__*",
@@ -43,7 +41,7 @@ const PROFILE: Profile = Profile {
     reports_deliveries: true,
     keeps_end: false,
     preview_length: 2_000,
-    // Of 10,000, less the line with the exit status.
+    // The limit is 10,000, which includes the line with the exit status.
     max_failure_length: 9_980,
     max_file_bytes: 256 << 10,
     file_view_end: Some("</cell"),
@@ -60,7 +58,12 @@ impl Agent for ClaudeCode {
 
     fn prepare(&self, payload: &Value, session: &Session) -> Result<()> {
         match payload["hook_event_name"].as_str().unwrap_or_default() {
-            "SessionStart" => Launch::record(session, None).and(failures::set_trap(session)),
+            "SessionStart" => {
+                // Each is tried even if the other fails.
+                let recorded = Launch::record(session, None);
+                let trapped = failures::set_trap(session);
+                recorded.and(trapped)
+            }
             "UserPromptSubmit" | "PostToolBatch" => Launch::record(session, None),
             "DirectoryAdded" => Launch::record(session, payload["directory"].as_str().map(Path::new)),
             _ => Ok(()),
@@ -72,9 +75,10 @@ impl Agent for ClaudeCode {
     }
 
     fn dropped_calls(&self, payload: &Value) -> DroppedCalls {
-        let (transcript, is_subagents) = (Payload(payload).transcript(), payload["agent_id"].is_string());
+        let transcript = Payload(payload).transcript();
+        let is_subagent = payload["agent_id"].is_string();
         Box::new(move || match &transcript {
-            Some(transcript) => Ok(history::dropped_calls(transcript, is_subagents)?),
+            Some(transcript) => Ok(history::dropped_calls(transcript, is_subagent)?),
             None => Ok(Default::default()),
         })
     }
@@ -107,33 +111,14 @@ impl Agent for ClaudeCode {
     }
 
     fn restrict(&self, session: &Session, access: &mut Access) -> Result<()> {
-        let sources = Sources::of(session)?;
-        if let Some(launch) = sources.launch.as_ref().filter(|_| session.needs_folders()) {
-            access.add(folders::of(&sources, launch, session)?);
-        }
-        permissions::restrict(&sources, session, access)
+        read_rules::restrict(session, access)
     }
 
     fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
-        let sources = Sources::of(session)?;
-        let folders =
-            sources.launch.as_ref().map(|launch| folders::of(&sources, launch, session)).transpose()?;
-        hooks::others(&sources, &folders.map(|it| it.0).unwrap_or_default())
+        other_hooks::find(session)
     }
 
     fn variables(&self, place: &Place) -> Result<Variables> {
-        setup::variables(place)
-    }
-
-    fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
-        setup::install(place, store, choices)
-    }
-
-    fn uninstall(&self, place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
-        setup::uninstall(place, stores, scope)
-    }
-
-    fn inspect(&self, place: &Place) -> Result<Inspection> {
-        checks::inspect(place)
+        variables::in_place(place)
     }
 }

@@ -1,233 +1,171 @@
-//! Adds press to a settings file and takes it out again, leaving all else as it was.
+//! Loads every layer of settings that may hold for a session.
+//!
+//! If the folder that Claude Code started in is not known, the settings of every possible folder count. It is better
+//! to withhold too much than too little.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use anyhow::{Context as _, Result};
-use serde_json::{Value, json};
+use anyhow::{Context as _, Result, ensure};
+use serde_json::Value;
 
-use super::failures;
-use super::registration::{HOOKS, Hook, QUERIES, RECALLS, SHELLS, press_actions, press_program, rules};
-use crate::agents::Choices;
-use crate::agents::settings::{JsonFile, Receipt, Syntax, was_added};
-use crate::store::Store;
+use super::launch::{Launch, is_json};
+use super::locations::{DEVICE_POLICY, config_folder, managed_files, project_folder, settings_path};
+use crate::agents::place::main_checkout;
+use crate::agents::settings::{SettingsFile, parse_json, read_json, read_rules_file};
+use crate::agents::{Scope, Session};
+use crate::store::canonical;
 
-const ALLOW: &str = "/permissions/allow";
-const SKELETON: &str = "/env/PRESS_SKELETON";
-const GUIDE: &str = "/env/PRESS_GUIDE";
-const FAILURES: &str = "/env/PRESS_FAILURES";
-const PREFIX: &str = "/env/CLAUDE_CODE_SHELL_PREFIX";
+pub const COMMAND_LINE: &str = "Claude Code's command line";
+
+/// The settings of one file, or of one flag.
+pub struct Layer {
+    pub path: PathBuf,
+    pub content: Value,
+    /// `None` for managed settings and those of the command line, which always hold.
+    pub scope: Option<Scope>,
+    /// The folders that a rule's `/path` may be relative to.
+    pub anchors: Vec<PathBuf>,
+    /// Whether Claude Code is known to read this layer. If not, it can add rules but no folders.
+    pub is_certain: bool,
+}
 
 pub struct Settings {
-    file: JsonFile,
-}
-
-/// A hook in a settings file.
-pub struct Handler<'a> {
-    pointer: String,
-    pub tools: Option<&'a str>,
-    /// Its program, if `init` could have written it. No other handler is ever removed.
-    pub press: Option<&'a str>,
-    /// The commands of press that it runs.
-    pub actions: Vec<&'a str>,
-}
-
-/// What `init` has worked out from the other settings files.
-pub struct Wiring<'a> {
-    /// What the hooks run, unless the plugin registers them.
-    pub program: Option<&'a str>,
-    pub shells: &'a [&'a str],
-}
-
-/// The value that a variable had before `init` changed it.
-fn earlier<'a>(receipt: &'a mut Receipt, variable: &str) -> &'a mut Option<Value> {
-    let name = variable.trim_start_matches("/env/PRESS_").to_lowercase();
-    receipt.earlier.entry(format!("{name}_was")).or_default()
+    /// `None` outside a session of Claude Code.
+    pub launch: Option<Launch>,
+    /// The session's own folder, if it is known.
+    pub start: Option<PathBuf>,
+    /// The folders that a rule's `./path` may be relative to.
+    pub working: Vec<PathBuf>,
+    /// The main checkout's root, or else the project's.
+    pub repository: PathBuf,
+    pub layers: Vec<Layer>,
 }
 
 impl Settings {
-    pub fn open(path: PathBuf) -> Result<Self> {
-        Ok(Self { file: JsonFile::open(path, Syntax::Json)? })
+    pub fn of(session: &Session) -> Result<Rc<Self>> {
+        session.load_once(|| Self::load(session))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.file.path
+    fn load(session: &Session) -> Result<Self> {
+        let launch = Launch::of(session)?;
+        let named_in_variable = project_folder().as_deref().map(canonical);
+        let start = launch.as_ref().and_then(|launch| launch.start.clone().or(named_in_variable.clone()));
+        let working: BTreeSet<PathBuf> =
+            session.working_folders().into_iter().chain(start.clone()).chain(named_in_variable).collect();
+        let mut settings = Self {
+            launch,
+            start,
+            working: Vec::from_iter(working),
+            repository: main_checkout(&session.root).unwrap_or_else(|| session.root.clone()),
+            layers: Vec::new(),
+        };
+        settings.add_managed()?;
+        settings.add_command_line()?;
+        let user_folder = canonical(&config_folder()?);
+        settings.add(
+            user_folder.join("settings.json"),
+            Some(Scope::User),
+            vec![user_folder.clone()],
+            true,
+        )?;
+        settings.add_projects(&user_folder)?;
+        Ok(settings)
     }
 
-    pub fn handlers(&self, event: &str) -> Vec<Handler<'_>> {
-        let mut handlers = Vec::new();
-        for (group_pointer, group) in self.file.list(&format!("/hooks/{event}")) {
-            handlers.extend(self.file.list(&format!("{group_pointer}/hooks")).map(|(pointer, handler)| {
-                Handler {
-                    pointer,
-                    tools: group["matcher"].as_str().filter(|tools| !["", "*"].contains(tools)),
-                    press: press_program(handler),
-                    actions: press_actions(handler),
-                }
-            }));
+    /// The folders that the session may have started in.
+    pub fn starts(&self) -> Vec<PathBuf> {
+        match &self.start {
+            Some(start) => vec![start.clone()],
+            None => self.working.clone(),
         }
-        handlers
     }
 
-    /// Those that do this hook's work.
-    pub fn handlers_for(&self, hook: &Hook) -> Vec<Handler<'_>> {
-        self.handlers(hook.event)
-            .into_iter()
-            .filter(|handler| handler.actions.contains(&hook.action))
-            .collect()
-    }
-
-    pub fn has_hooks(&self) -> bool {
-        HOOKS.iter().any(|hook| !self.handlers_for(hook).is_empty())
-    }
-
-    /// Its `env`. The client makes a string of any other value.
-    pub fn variables(&self) -> BTreeMap<String, String> {
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let members = self.file.document.value["env"].as_object().into_iter().flatten();
-        members.map(|(name, value)| (name.clone(), text(value))).collect()
-    }
-
-    pub fn allows(&self, rule: &str) -> bool {
-        self.file.list(ALLOW).any(|(_, allowed)| allowed == rule)
-    }
-
-    /// Whether the plugin is on, if this file says.
-    pub fn plugin(&self) -> Option<bool> {
-        let plugins = self.file.document.value["enabledPlugins"].as_object()?;
-        let own = plugins.iter().filter(|(name, _)| name.starts_with("press@"));
-        own.map(|(_, enabled)| enabled == true).max()
-    }
-
-    /// Whether it switches every hook off, if it says.
-    pub fn disables_hooks(&self) -> Option<bool> {
-        self.file.document.value["disableAllHooks"].as_bool()
-    }
-
-    /// Whether the file changed.
-    pub fn install(mut self, store: &Store, choices: &Choices, wiring: &Wiring<'_>) -> Result<bool> {
-        let mut receipt = self.file.receipt(store);
-        if !choices.guide && self.file.document.get(GUIDE).is_some_and(|value| value == "1") {
-            for hook in HOOKS.iter().filter(|hook| hook.is_only_for_guide()) {
-                self.remove_handlers(hook)?;
-            }
-            self.withdraw(receipt.as_mut(), &QUERIES, GUIDE)?;
-            self.remove_emptied(receipt.as_ref())?;
-        }
-        let mut receipt = receipt.unwrap_or_default();
-        let added = self.add(&mut receipt, choices, wiring);
-        added.with_context(|| self.file.unexpected_shape())?;
-        self.file.save_installed(store, receipt)
-    }
-
-    fn add(&mut self, receipt: &mut Receipt, choices: &Choices, wiring: &Wiring<'_>) -> Result<()> {
-        for hook in HOOKS.iter().filter(|hook| choices.guide || !hook.is_only_for_guide()) {
-            let Some(program) = wiring.program else { break };
-            let own = self.handlers_for(hook);
-            let is_right =
-                matches!(&own[..], [only] if only.press == Some(program) && only.tools == hook.tools);
-            if !is_right && own.iter().all(|handler| handler.press.is_some()) {
-                self.remove_handlers(hook)?;
-                let list = format!("/hooks/{}", hook.event);
-                self.file.ensure(&list, json!([]), receipt)?;
-                self.file.document.append(&list, None, &hook.group(program))?;
-            }
-        }
-        let queries = if choices.guide { QUERIES.as_slice() } else { &[] };
-        for rule in rules(&[&RECALLS, queries].concat(), wiring.shells) {
-            if !self.allows(&rule) {
-                self.file.ensure(ALLOW, json!([]), receipt)?;
-                self.file.document.append(ALLOW, None, &rule.as_str().into())?;
-                receipt.added.insert(rule);
-            }
-        }
-        let trims_failures = self.remove_prefix()? || choices.failures;
-        for (variable, is_wanted) in
-            [(SKELETON, choices.skeletons), (GUIDE, choices.guide), (FAILURES, trims_failures)]
-        {
-            match self.file.document.get(variable).cloned() {
-                None if is_wanted => self.file.ensure(variable, "1".into(), receipt)?,
-                Some(other) if is_wanted && other != "1" => {
-                    *earlier(receipt, variable) = Some(other);
-                    self.file.document.replace(variable, &"1".into())?;
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether there was one of press's.
-    fn remove_prefix(&mut self) -> Result<bool> {
-        let is_own =
-            self.file.document.get(PREFIX).and_then(Value::as_str).is_some_and(failures::is_own_prefix);
-        if is_own {
-            self.file.document.remove(PREFIX)?;
-        }
-        Ok(is_own)
-    }
-
-    /// Takes out the rules that `init` added, and puts a variable back as it was.
-    fn withdraw(
+    fn add(
         &mut self,
-        mut receipt: Option<&mut Receipt>,
-        commands: &[&str],
-        variable: &str,
+        path: PathBuf,
+        scope: Option<Scope>,
+        anchors: Vec<PathBuf>,
+        is_certain: bool,
     ) -> Result<()> {
-        let rules = rules(commands, &SHELLS);
-        for rule in rules.iter().filter(|rule| was_added(receipt.as_deref(), rule)) {
-            let found = self
-                .file
-                .list(ALLOW)
-                .filter(|(_, allowed)| allowed == &rule)
-                .last()
-                .map(|(pointer, _)| pointer);
-            found.map_or(Ok(()), |pointer| self.file.document.remove(&pointer))?;
-        }
-        match receipt.as_mut().and_then(|receipt| earlier(receipt, variable).take()) {
-            _ if self.file.document.get(variable) != Some(&"1".into()) => {}
-            Some(before) => self.file.document.replace(variable, &before)?,
-            None if was_added(receipt.as_deref(), variable) => self.file.document.remove(variable)?,
-            None => {}
-        }
-        if let Some(receipt) = receipt {
-            receipt.added.retain(|what| what != variable && !rules.contains(what));
+        if let Some(content) = read_json(&path)? {
+            self.layers.push(Layer { path, content, scope, anchors, is_certain });
         }
         Ok(())
     }
 
-    fn remove_handlers(&mut self, hook: &Hook) -> Result<bool> {
-        let own: Vec<String> = self
-            .handlers_for(hook)
-            .into_iter()
-            .filter(|it| it.press.is_some())
-            .map(|it| it.pointer)
-            .collect();
-        own.iter().rev().try_for_each(|pointer| self.file.remove_handler(pointer))?;
-        Ok(!own.is_empty())
+    fn add_managed(&mut self) -> Result<()> {
+        let cached_from_server = config_folder()?.join("remote-settings.json");
+        for path in managed_files().into_iter().chain([cached_from_server]) {
+            self.add(path, None, self.starts(), true)?;
+        }
+        for Layer { path, content, .. } in &self.layers {
+            ensure!(content["policyHelper"].is_null(), "{} has a program make them", path.display());
+        }
+        if let Some(policy) = DEVICE_POLICY.map(Path::new) {
+            let has_rules = read_rules_file(policy)?.is_some_and(|text| text.contains("permissions"));
+            ensure!(!has_rules, "press cannot read the device policy in {}", policy.display());
+        }
+        Ok(())
     }
 
-    /// Whether the file changed.
-    pub fn uninstall(mut self, store: &Store) -> Result<bool> {
-        let mut receipt = self.file.receipt(store);
-        let mut had_hooks = false;
-        for hook in &HOOKS {
-            had_hooks |= self.remove_handlers(hook)?;
+    fn add_command_line(&mut self) -> Result<()> {
+        let Some(launch) = &self.launch else { return Ok(()) };
+        for given in &launch.settings {
+            let SettingsFile { path, content } = self.json_of_flag(given)?;
+            let anchors = match path.parent() {
+                Some(folder) if !is_json(given) => vec![canonical(folder)],
+                _ => self.starts(),
+            };
+            self.layers.push(Layer { path, content, scope: None, anchors, is_certain: true });
         }
-        had_hooks |= self.remove_prefix()?;
-        if !self.file.exists() || (!had_hooks && receipt.is_none()) {
-            return Ok(false);
-        }
-        self.withdraw(receipt.as_mut(), &QUERIES, GUIDE)?;
-        self.withdraw(receipt.as_mut(), &RECALLS, SKELETON)?;
-        self.withdraw(receipt.as_mut(), &[], FAILURES)?;
-        self.remove_emptied(receipt.as_ref())?;
-        self.file.save_uninstalled(store, receipt.as_ref())
+        Ok(())
     }
 
-    fn remove_emptied(&mut self, receipt: Option<&Receipt>) -> Result<()> {
-        let lists = HOOKS.iter().map(|hook| format!("/hooks/{}", hook.event));
-        self.file
-            .remove_emptied(lists.chain(["/hooks", ALLOW, "/permissions", "/env"].map(String::from)), receipt)
+    fn add_projects(&mut self, user_folder: &Path) -> Result<()> {
+        let above_working = self.working.iter().flat_map(|folder| folder.ancestors());
+        let mut folders: BTreeSet<PathBuf> = above_working.map(Path::to_owned).collect();
+        folders.insert(self.repository.clone());
+        for folder in folders {
+            let claude_folder = folder.join(".claude");
+            if !claude_folder.is_dir() {
+                continue;
+            }
+            let is_start = self.start.as_ref() == Some(&folder);
+            let is_repository = folder == self.repository;
+            // The user's settings are not a project's, even if a session starts in the home folder.
+            if canonical(&claude_folder) != user_folder {
+                let shared = settings_path(Scope::Project, &folder)?;
+                self.add(shared, Some(Scope::Project), vec![folder.clone()], is_start)?;
+            }
+            // The repository's local settings hold wherever in it a session starts.
+            let mut anchors = if is_repository { self.starts() } else { Vec::new() };
+            anchors.push(folder.clone());
+            let local = settings_path(Scope::Local, &folder)?;
+            self.add(local, Some(Scope::Local), anchors, is_start || is_repository)?;
+        }
+        Ok(())
+    }
+
+    /// Reads a flag's value, which is either JSON or the path of a JSON file.
+    pub fn json_of_flag(&self, given: &str) -> Result<SettingsFile> {
+        if is_json(given) {
+            let content = parse_json(given).context("bad JSON on its command line")?;
+            return Ok(SettingsFile { path: COMMAND_LINE.into(), content });
+        }
+        let path = self.path_of_flag(given);
+        // A path such as `/dev/stdin` names another file in this process than it did in Claude Code.
+        let is_per_process = ["/dev/fd", "/dev/stdin", "/proc/self"].iter().any(|it| path.starts_with(it));
+        let content = if is_per_process { None } else { read_json(&path)? };
+        let content =
+            content.with_context(|| format!("{given}, on its command line, cannot be read again"))?;
+        Ok(SettingsFile { path, content })
+    }
+
+    /// Finds a flag's relative path. If Claude Code has entered a worktree, that is relative to the folder it left.
+    pub fn path_of_flag(&self, given: &str) -> PathBuf {
+        let folders = self.starts().into_iter().chain(project_folder()).chain([self.repository.clone()]);
+        folders.map(|folder| folder.join(given)).find(|path| path.exists()).unwrap_or_else(|| given.into())
     }
 }

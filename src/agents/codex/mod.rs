@@ -1,7 +1,9 @@
-//! Codex CLI. `docs/agents/codex.md` has the behaviour that this rests on.
+//! Codex CLI. `docs/agents/codex.md` describes the behaviour that this rests on.
 
-mod permissions;
-mod setup;
+pub mod locations;
+mod other_hooks;
+mod read_rules;
+mod settings;
 mod wire;
 
 use std::path::Path;
@@ -10,22 +12,24 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::other_hooks::OtherHook;
-use super::{Agent, Choices, Inspection, Place, Report, Scope, Session};
+use super::{Agent, Session, patch, payload};
 use crate::hook::Reply;
 use crate::model::{Event, Profile};
 use crate::project::Access;
-use crate::store::Store;
 
-const PROFILE: Profile = Profile {
+pub const SHELL_TOOL: &str = "Bash";
+pub const PATCH_TOOL: &str = patch::TOOL;
+
+pub const PROFILE: Profile = Profile {
     id: "codex",
     name: "Codex",
     no_skeletons: Some(
         "it reads files through the shell, and press never hides a line that a command prints",
     ),
-    read_tool: wire::SHELL,
+    read_tool: SHELL_TOOL,
     read: "Print",
     in_ranges: "with sed -n",
-    // Of 10,000, less the lines around a view.
+    // The limit is 10,000, which includes the lines around a view.
     max_view_bytes: 9_880,
     ..Profile::cutting_at(40_000)
 };
@@ -50,7 +54,7 @@ impl Agent for Codex {
     }
 
     fn replaced_command_output(&self, reply: &Value) -> Option<String> {
-        super::payload::string(&reply["stopReason"])
+        payload::string(&reply["stopReason"])
     }
 
     fn is_parent(&self) -> bool {
@@ -58,22 +62,10 @@ impl Agent for Codex {
     }
 
     fn restrict(&self, session: &Session, access: &mut Access) -> Result<()> {
-        permissions::restrict(session, access)
+        read_rules::restrict(session, access)
     }
 
     fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
-        permissions::other_hooks(session)
-    }
-
-    fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
-        setup::install(place, store, choices)
-    }
-
-    fn uninstall(&self, place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
-        setup::uninstall(place, stores, scope)
-    }
-
-    fn inspect(&self, place: &Place) -> Result<Inspection> {
-        setup::inspect(place)
+        other_hooks::find(session)
     }
 }

@@ -1,29 +1,37 @@
-//! A hook's payload as an event, and a reply as the JSON that the agent accepts.
+//! Turns a hook's payload into an event, and a reply into the JSON that Codex accepts.
 //!
-//! A replacement takes the place of the agent's line with the exit status, which no payload has. So press reads it
-//! from the transcript, and leaves a result alone where it cannot.
+//! A replacement also replaces Codex's line with the exit status, and no payload has that status. So press reads it
+//! from the transcript, and leaves a result alone if it is not there.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
 use memchr::memmem;
 use serde_json::{Value, json};
 
+use super::SHELL_TOOL;
 use crate::agents::patch;
 use crate::agents::payload::{self, required, string};
 use crate::hook::{Effect, Reply};
 use crate::model::{Action, Call, Event, Refusal, Status};
 
-pub const SHELL: &str = "Bash";
-/// Starts the id of a call that a script made, in code mode.
-const NESTED: &str = "exec-";
+/// How the id of a call starts if a script made it, in code mode.
+const SCRIPT_CALL_PREFIX: &str = "exec-";
+/// How a result starts if Codex has cut it.
 const CUT: &str = "Warning: truncated output";
 const CUT_IN_TRANSCRIPT: &str = "\n... command output truncated for persistence ...\n";
 const PARTIAL: &str = "\n[press: Codex dropped the middle first, so press show lacks it too]";
-/// Holds the rows of a dozen parallel calls with the largest output.
+/// Enough for the rows of a dozen parallel calls with the largest output.
 const TRANSCRIPT_END_BYTES: u64 = 2 << 20;
+
+/// What the transcript says of a command that has ended.
+struct Ended {
+    exit_code: i64,
+    /// The whole output, if the transcript has it. Its limit is higher than the model's.
+    output: Option<String>,
+}
 
 pub fn decode(payload: &Value) -> Result<Option<Event>> {
     let event = match required(payload, "hook_event_name")?.as_str() {
@@ -33,7 +41,7 @@ pub fn decode(payload: &Value) -> Result<Option<Event>> {
         "PreToolUse" if payload["tool_name"] == patch::TOOL => {
             Event::BeforeChange(patch::added_files(&required(&payload["tool_input"], "command")?))
         }
-        "PostToolUse" if payload["tool_name"] == SHELL => Event::Result(command_result(payload)?),
+        "PostToolUse" if payload["tool_name"] == SHELL_TOOL => Event::Result(command_result(payload)?),
         _ => return Ok(None),
     };
     Ok(Some(event))
@@ -41,56 +49,70 @@ pub fn decode(payload: &Value) -> Result<Option<Event>> {
 
 fn command_result(payload: &Value) -> Result<Call> {
     let command = Action::Command(required(&payload["tool_input"], "command")?);
-    let mut call = Call::new(SHELL, command, required(payload, "tool_response")?);
+    let mut call = Call::new(SHELL_TOOL, command, required(payload, "tool_response")?);
     call.id = required(payload, "tool_use_id")?;
-    if call.id.starts_with(NESTED) {
+    if call.id.starts_with(SCRIPT_CALL_PREFIX) {
         call.fixed = Some(Refusal::FromScript);
         return Ok(call);
     }
-    let Some(Ended { code, output }) = ended(payload) else {
-        return Ok(Call { fixed: Some(Refusal::StatusUnknown), ..call });
+    let Some(ended) = find_in_transcript(payload) else {
+        call.fixed = Some(Refusal::StatusUnknown);
+        return Ok(call);
     };
-    call.status = if code == 0 { Status::Succeeded } else { Status::Failed };
-    if let Some(whole) = output.filter(|_| call.text.starts_with(CUT)) {
-        call.preview = Some(std::mem::replace(&mut call.text, whole));
+    call.status = if ended.exit_code == 0 { Status::Succeeded } else { Status::Failed };
+    if call.text.starts_with(CUT)
+        && let Some(whole) = ended.output
+    {
+        call.preview = Some(call.text);
+        call.text = whole;
     }
     Ok(call)
 }
 
-/// What the transcript says of a command.
-struct Ended {
-    code: i64,
-    /// All of it, which the transcript has up to a higher limit than the model.
-    output: Option<String>,
+fn find_in_transcript(payload: &Value) -> Option<Ended> {
+    let id = payload["tool_use_id"].as_str()?;
+    let end = read_end(payload["transcript_path"].as_str()?).ok()?;
+    for line in end.rsplit(|byte| *byte == b'\n') {
+        // Searching a row costs much less than parsing it.
+        if memmem::find(line, id.as_bytes()).is_none() {
+            continue;
+        }
+        let row: Value = serde_json::from_slice(line).unwrap_or_default();
+        let item = &row["payload"]["item"];
+        if item["id"] == id
+            && let Some(exit_code) = item["exit_code"].as_i64()
+        {
+            let output = string(&item["aggregated_output"]).filter(|it| !it.contains(CUT_IN_TRANSCRIPT));
+            return Some(Ended { exit_code, output });
+        }
+    }
+    None
 }
 
-fn ended(payload: &Value) -> Option<Ended> {
-    let id = payload["tool_use_id"].as_str()?;
-    let (mut transcript, mut end) = (File::open(payload["transcript_path"].as_str()?).ok()?, Vec::new());
-    let start = transcript.metadata().ok()?.len().saturating_sub(TRANSCRIPT_END_BYTES);
-    transcript.seek(SeekFrom::Start(start)).and_then(|_| transcript.read_to_end(&mut end)).ok()?;
-    let rows = end.rsplit(|byte| *byte == b'\n').filter(|row| memmem::find(row, id.as_bytes()).is_some());
-    let items = rows.filter_map(|row| {
-        Some(serde_json::from_slice::<Value>(row).ok()?.pointer_mut("/payload/item")?.take())
-    });
-    items.filter(|item| item["id"] == id).find_map(|item| {
-        let output = string(&item["aggregated_output"]).filter(|it| !it.contains(CUT_IN_TRANSCRIPT));
-        Some(Ended { code: item["exit_code"].as_i64()?, output })
-    })
+fn read_end(transcript: &str) -> io::Result<Vec<u8>> {
+    let mut file = File::open(transcript)?;
+    let start = file.metadata()?.len().saturating_sub(TRANSCRIPT_END_BYTES);
+    file.seek(SeekFrom::Start(start))?;
+    let mut end = Vec::new();
+    file.read_to_end(&mut end)?;
+    Ok(end)
 }
 
 pub fn encode(payload: &Value, reply: &Reply) -> Result<Value> {
     match reply.effect() {
-        Effect::Note => return Ok(payload::note(payload, reply.text())),
-        Effect::Deny => return Ok(payload::denial(reply.text())),
-        Effect::Replace | Effect::Source => {}
+        Effect::Note => Ok(payload::note(payload, reply.text())),
+        Effect::Deny => Ok(payload::denial(reply.text())),
+        Effect::Replace | Effect::Source => replacement(payload, reply.text()),
     }
-    let Ended { code, output } = ended(payload).context("the exit status is no longer in the transcript")?;
-    let is_partial = output.is_none() && required(payload, "tool_response")?.starts_with(CUT);
-    let warning = if is_partial { PARTIAL } else { "" };
-    Ok(
-        json!({"continue": false, "stopReason": format!("Process exited with code {code}\nOutput:\n{}{warning}", reply.text())}),
-    )
+}
+
+fn replacement(payload: &Value, view: &str) -> Result<Value> {
+    let ended = find_in_transcript(payload).context("the exit status is no longer in the transcript")?;
+    let mut text = format!("Process exited with code {}\nOutput:\n{view}", ended.exit_code);
+    if ended.output.is_none() && required(payload, "tool_response")?.starts_with(CUT) {
+        text.push_str(PARTIAL);
+    }
+    Ok(json!({"continue": false, "stopReason": text}))
 }
 
 pub fn command_payload(command: &str, output: &str, scratch: &Path) -> Result<Value> {
@@ -99,7 +121,7 @@ pub fn command_payload(command: &str, output: &str, scratch: &Path) -> Result<Va
     Ok(json!({
         "hook_event_name": "PostToolUse",
         "transcript_path": transcript,
-        "tool_name": SHELL,
+        "tool_name": SHELL_TOOL,
         "tool_use_id": "sample",
         "tool_input": {"command": command},
         "tool_response": output,

@@ -1,9 +1,11 @@
-//! Gemini CLI. `docs/agents/gemini.md` has the behaviour that this rests on.
+//! Gemini CLI. `docs/agents/gemini.md` describes the behaviour that this rests on.
 
-mod permissions;
+pub mod locations;
+mod other_hooks;
 mod policies;
-mod setup;
-mod sources;
+mod read_rules;
+mod settings;
+pub mod view_files;
 mod wire;
 
 use std::path::{Path, PathBuf};
@@ -13,21 +15,23 @@ use serde_json::Value;
 
 use super::other_hooks::OtherHook;
 use super::process::Process;
-use super::settings::locations::folder_in;
-use super::{Agent, Choices, Finding, Inspection, Place, Report, Scope, Session};
+use super::{Agent, Session};
 use crate::hook::Reply;
 use crate::model::{Event, Profile};
 use crate::project::Access;
-use crate::store::Store;
 
-const PROFILE: Profile = Profile {
+pub const READ_TOOL: &str = "read_file";
+const WRITE_TOOL: &str = "write_file";
+const SHELL_TOOL: &str = "run_shell_command";
+
+pub const PROFILE: Profile = Profile {
     id: "gemini",
     name: "Gemini CLI",
     no_skeletons: Some(
         "its edits match loosely, so press cannot tell whether one would change a hidden line",
     ),
-    shell_tool: wire::SHELL,
-    read_tool: wire::READ,
+    shell_tool: SHELL_TOOL,
+    read_tool: READ_TOOL,
     source_tool: "mcp_press_source",
     read: "Read",
     in_ranges: "with start_line/end_line",
@@ -70,35 +74,20 @@ impl Agent for Gemini {
     }
 
     fn project_folder(&self) -> Option<PathBuf> {
-        folder_in("GEMINI_PROJECT_DIR")
+        locations::project_folder()
     }
 
-    /// A command is not told its session's id.
+    /// A command is not told its session's id, so Gemini CLI's process stands for the session.
     fn session_id(&self, _: &Session) -> Option<String> {
-        Process::ancestor(PROFILE.id).map(|client| format!("{}-{}", client.id, client.started))
+        let process = Process::ancestor(PROFILE.id)?;
+        Some(format!("{}-{}", process.id, process.started))
     }
 
     fn restrict(&self, session: &Session, access: &mut Access) -> Result<()> {
-        permissions::restrict(session, access)
+        read_rules::restrict(session, access)
     }
 
     fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
-        permissions::other_hooks(session)
-    }
-
-    fn install(&self, place: &Place, store: &Store, choices: &Choices) -> Result<Report> {
-        setup::install(place, store, choices)
-    }
-
-    fn uninstall(&self, place: &Place, stores: &[Store], scope: Option<Scope>) -> Result<Report> {
-        setup::uninstall(place, stores, scope)
-    }
-
-    fn inspect(&self, place: &Place) -> Result<Inspection> {
-        setup::inspect(place)
-    }
-
-    fn check_views(&self, session: &Session) -> Option<Finding> {
-        Some(wire::check_views(session))
+        other_hooks::find(session)
     }
 }

@@ -1,15 +1,18 @@
 //! What Gemini CLI's policies, and its lists of tools, say about `read_file`.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use anyhow::{Context as _, Result};
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
-use super::sources::{SYSTEM_FOLDER, Sources};
-use super::wire::READ;
-use crate::agents::settings::{as_list, read_toml};
+use super::READ_TOOL;
+use super::locations::{self, SYSTEM_FOLDER};
+use super::settings::Settings;
+use crate::agents::Session;
+use crate::agents::settings::{items, members, one_or_many, read_toml};
 use crate::project::{Barrier, Rule};
 use crate::store::entries;
 use crate::util::text::fits_any;
@@ -19,81 +22,105 @@ use crate::util::text::fits_any;
 enum Tier {
     Extension,
     User,
-    /// A setting or a flag that takes the tool away.
+    /// A setting that takes the tool away.
     Settings,
     Admin,
 }
 
 struct Policy {
-    rank: (Tier, u64),
+    tier: Tier,
+    priority: u64,
     allows: bool,
-    /// For the call's arguments. `None` for every call.
+    /// Matched against the call's arguments. `None` for every call.
     pattern: Option<Regex>,
     file: PathBuf,
 }
 
 pub struct Policies {
+    /// The last that matches a call decides.
     all: Vec<Policy>,
-    /// Where a relative path may start.
+    /// The folders that a relative path may start in.
     starts: Vec<PathBuf>,
 }
 
 impl Policies {
-    pub fn of(sources: &Sources) -> Result<Self> {
-        let mut places = vec![(Tier::Admin, Path::new(SYSTEM_FOLDER).join("policies"))];
-        places.extend(
-            sources.paths("--admin-policy", "/adminPolicyPaths")?.into_iter().map(|it| (Tier::Admin, it)),
-        );
-        places.extend(sources.paths("--policy", "/policyPaths")?.into_iter().map(|it| (Tier::User, it)));
-        places.push((Tier::User, sources.home.join("policies")));
-        places.extend(sources.extensions()?.into_iter().map(|it| (Tier::Extension, it.join("policies"))));
-        let mut all = Vec::new();
-        for (tier, place) in places {
-            let files = if place.is_dir() { entries(&place) } else { vec![place] };
-            for file in files.iter().filter(|file| file.extension().is_some_and(|end| end == "toml")) {
-                let policies = read_toml(file)?.unwrap_or_default();
-                for rule in policies["rule"].as_array().into_iter().flatten() {
-                    all.extend(Policy::of(rule, tier, file)?);
+    pub fn of(session: &Session) -> Result<Rc<Self>> {
+        let settings = Settings::of(session)?;
+        session.load_once(|| Self::load(&settings))
+    }
+
+    fn load(settings: &Settings) -> Result<Self> {
+        let mut policies = Self { all: Vec::new(), starts: settings.starts.clone() };
+        policies.add(Tier::Admin, Path::new(SYSTEM_FOLDER).join("policies"))?;
+        for path in settings.paths("--admin-policy", "/adminPolicyPaths")? {
+            policies.add(Tier::Admin, path)?;
+        }
+        for path in settings.paths("--policy", "/policyPaths")? {
+            policies.add(Tier::User, path)?;
+        }
+        policies.add(Tier::User, locations::home()?.join("policies"))?;
+        for extension in &settings.extensions {
+            policies.add(Tier::Extension, extension.join("policies"))?;
+        }
+        for file in &settings.files {
+            if takes_read_tool_away(&file.content) {
+                let file = file.path.clone();
+                policies.all.push(Policy {
+                    tier: Tier::Settings,
+                    priority: 0,
+                    allows: false,
+                    pattern: None,
+                    file,
+                });
+            }
+        }
+        // Of two with the same tier and priority, the one that denies comes last and wins.
+        policies.all.sort_by_key(|policy| (policy.tier, policy.priority, !policy.allows));
+        Ok(policies)
+    }
+
+    /// `path` is a TOML file, or a folder of them.
+    fn add(&mut self, tier: Tier, path: PathBuf) -> Result<()> {
+        let mut files = if path.is_dir() { entries(&path) } else { vec![path] };
+        files.retain(|file| file.extension().is_some_and(|end| end == "toml"));
+        for file in files {
+            let content = read_toml(&file)?.unwrap_or_default();
+            for rule in items(&content["rule"]) {
+                if let Some(policy) = Policy::of(rule, tier, &file)? {
+                    self.all.push(policy);
                 }
             }
         }
-        all.extend(sources.files.iter().filter(|(_, settings)| takes_tool_away(settings)).map(
-            |(file, _)| Policy {
-                rank: (Tier::Settings, 0),
-                allows: false,
-                pattern: None,
-                file: file.clone(),
-            },
-        ));
-        // Of two with one rank, the one that denies comes last and wins.
-        all.sort_by_key(|policy| (policy.rank, !policy.allows));
-        Ok(Self { all, starts: sources.starts.clone() })
+        Ok(())
     }
 
-    /// The file whose rule denies this call, or has the client ask first. The members are sorted by name.
-    pub fn refusing(&self, arguments: &Value) -> Option<&Path> {
-        let members = arguments.as_object().into_iter().flatten();
-        let members: Vec<String> =
-            members.map(|(name, value)| format!("\0{}:{value}\0", json!(name))).collect();
-        let call = format!("{{{}}}", members.join(","));
-        let last =
-            self.all.iter().rfind(|it| it.pattern.as_ref().is_none_or(|pattern| pattern.is_match(&call)));
-        last.filter(|policy| !policy.allows).map(|policy| policy.file.as_path())
+    /// The file whose rule denies a read with these arguments, or asks the user first. They must be sorted by name.
+    pub fn file_refusing(&self, arguments: &Value) -> Option<&Path> {
+        // This is the text that Gemini CLI matches a pattern against.
+        let written: Vec<String> =
+            members(arguments).map(|(name, value)| format!("\0{}:{value}\0", json!(name))).collect();
+        let call = format!("{{{}}}", written.join(","));
+        let deciding = self.all.iter().rfind(|policy| policy.matches(&call))?;
+        if deciding.allows { None } else { Some(&deciding.file) }
     }
 }
 
-impl Rule for Policies {
-    /// A pattern sees the path as the model wrote it, so one that covers any usual spelling covers the file.
+impl Rule for Rc<Policies> {
     fn barrier(&self, file: &Path) -> Option<Barrier> {
         if self.all.iter().all(|policy| policy.allows) {
             return None;
         }
-        let relative = self.starts.iter().filter_map(|start| file.strip_prefix(start).ok());
-        let mut spellings =
-            relative.flat_map(|it| [it.to_owned(), Path::new(".").join(it)]).chain([file.into()]);
+        // A pattern sees the path as the model wrote it, so one that matches any usual spelling covers the file.
+        let mut spellings = vec![file.to_owned()];
+        for start in &self.starts {
+            if let Ok(relative) = file.strip_prefix(start) {
+                spellings.push(relative.to_owned());
+                spellings.push(Path::new(".").join(relative));
+            }
+        }
         let is_refused =
-            |path: PathBuf| self.refusing(&json!({"file_path": path.to_string_lossy()})).is_some();
-        spellings.any(is_refused).then_some(Barrier::Rule)
+            |path: &PathBuf| self.file_refusing(&json!({"file_path": path.to_string_lossy()})).is_some();
+        if spellings.iter().any(is_refused) { Some(Barrier::Rule) } else { None }
     }
 }
 
@@ -101,33 +128,41 @@ impl Policy {
     /// `None` for a rule that has no part in reading.
     fn of(rule: &Value, tier: Tier, file: &Path) -> Result<Option<Self>> {
         let has = |field: &str| !rule[field].is_null();
-        let names = as_list(&rule["toolName"]);
-        let is_about_reading = fits_any(names.iter().filter_map(Value::as_str), READ)
-            && !["mcpName", "commandPrefix", "commandRegex", "toolAnnotations"].into_iter().any(has);
-        let allows = rule["decision"] == "allow";
-        // press is not told the client's mode, so only a rule that always holds can allow a read.
-        let is_in_doubt = allows && ["modes", "interactive", "subagent"].into_iter().any(has);
-        if !is_about_reading || is_in_doubt {
+        let tools = one_or_many(&rule["toolName"]).iter().filter_map(Value::as_str);
+        let is_for_other_tools =
+            ["mcpName", "commandPrefix", "commandRegex", "toolAnnotations"].into_iter().any(has);
+        if !fits_any(tools, READ_TOOL) || is_for_other_tools {
             return Ok(None);
         }
-        let pattern = match rule["argsPattern"].as_str().map(|it| Regex::new(&portable(it))) {
-            None => None,
-            Some(Ok(pattern)) => Some(pattern),
-            // RE2 quotes text this way, and the `regex` crate does not.
-            Some(Err(error)) if !allows && rule["argsPattern"].to_string().contains("\\Q") => {
-                return Err(error)
-                    .with_context(|| format!("press cannot use a pattern in {}", file.display()));
+        let allows = rule["decision"] == "allow";
+        // press is not told Gemini CLI's mode, so only a rule that always holds can allow a read.
+        if allows && ["modes", "interactive", "subagent"].into_iter().any(has) {
+            return Ok(None);
+        }
+        let mut pattern = None;
+        if let Some(written) = rule["argsPattern"].as_str() {
+            match Regex::new(&in_rust_syntax(written)) {
+                Ok(compiled) => pattern = Some(compiled),
+                // `\Q` quotes text in Gemini CLI, so the rule holds there, but the `regex` crate lacks it.
+                Err(error) if !allows && written.contains("\\Q") => {
+                    return Err(error)
+                        .with_context(|| format!("press cannot use a pattern in {}", file.display()));
+                }
+                // Gemini CLI skips a rule with an invalid pattern too.
+                Err(_) => return Ok(None),
             }
-            // The client skips it too.
-            Some(Err(_)) => return Ok(None),
-        };
-        let rank = (tier, rule["priority"].as_u64().unwrap_or_default());
-        Ok(Some(Self { rank, allows, pattern, file: file.into() }))
+        }
+        let priority = rule["priority"].as_u64().unwrap_or_default();
+        Ok(Some(Self { tier, priority, allows, pattern, file: file.into() }))
+    }
+
+    fn matches(&self, call: &str) -> bool {
+        self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(call))
     }
 }
 
-/// In the client's patterns, a brace that opens no count stands for itself, and `\0` for a NUL.
-fn portable(pattern: &str) -> String {
+/// In Gemini CLI's patterns, a brace that opens no count stands for itself, and `\0` stands for a NUL.
+fn in_rust_syntax(pattern: &str) -> String {
     static PARTS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\\[xpP]\{[^}]*\}|\\.|\{\d+(,\d*)?\}|\{").expect("a valid pattern"));
     let replaced = |found: &Captures<'_>| match &found[0] {
@@ -138,11 +173,10 @@ fn portable(pattern: &str) -> String {
     PARTS.replace_all(pattern, replaced).into_owned()
 }
 
-fn takes_tool_away(settings: &Value) -> bool {
-    let names_it = |list: &str| {
-        let is_read = |tool: &Value| tool == READ || tool == "ReadFileTool";
-        settings["tools"][list].as_array().map(|tools| tools.iter().any(is_read))
-    };
-    names_it("core") == Some(false)
-        || [names_it("exclude"), names_it("confirmationRequired")].contains(&Some(true))
+fn takes_read_tool_away(settings: &Value) -> bool {
+    let tools = &settings["tools"];
+    let is_in =
+        |list: &str| items(&tools[list]).iter().any(|tool| tool == READ_TOOL || tool == "ReadFileTool");
+    let is_left_out = tools["core"].is_array() && !is_in("core");
+    is_left_out || is_in("exclude") || is_in("confirmationRequired")
 }

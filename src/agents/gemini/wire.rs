@@ -1,32 +1,19 @@
-//! A hook's payload as an event, and a reply as the JSON that the agent accepts.
-//!
-//! A hook can replace a result only with an error, or with another tool's result. So press writes the view to a
-//! file, has the agent read that, and deletes it when the agent reports the read.
+//! Turns a hook's payload into an event, and a reply into the JSON that Gemini CLI accepts.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
-use super::PROFILE;
-use super::policies::Policies;
-use super::setup::setting;
-use super::sources::Sources;
+use super::settings::Settings;
+use super::view_files::ViewFiles;
+use super::{PROFILE, READ_TOOL, SHELL_TOOL, WRITE_TOOL};
+use crate::agents::Session;
 use crate::agents::payload::{self, required};
-use crate::agents::{Finding, Session};
 use crate::hook::{Effect, Reply};
 use crate::model::{Action, Call, Change, Event, Profile, Refusal, Status};
-use crate::store::{canonical, create_folder, entries, is_older};
-use crate::util::hash::IdHash;
 
-/// Those whose results the hook is given.
-pub const TOOLS: &str = "^(run_shell_command|glob|read_file|mcp_press_source|mcp_press_explore)$";
-pub const READ: &str = "read_file";
-const WRITE: &str = "write_file";
-pub const SHELL: &str = "run_shell_command";
 const OPENING: &str = "<untrusted_context";
 const CLOSING: &str = "</untrusted_context>";
 const ESCAPED_CLOSING: &str = "&lt;/untrusted_context&gt;";
@@ -35,11 +22,10 @@ const EXIT_CODE: &str = "Exit Code: ";
 const SIGNAL: &str = "Signal: ";
 /// The lines that may follow a command's output, last first.
 const FIELDS: [&str; 4] = ["Process Group PGID: ", "Background PIDs: ", SIGNAL, EXIT_CODE];
-const READ_WITHIN: Duration = Duration::from_secs(2);
-/// What the user's prompt starts with after another hook's note.
+/// Ends the note that another hook has put before the user's prompt.
 const NOTE_END: &str = "</hook_context>";
 
-/// A command's output, and the agent's own text around it, which a replacement repeats.
+/// A command's output, and Gemini CLI's own text around it, which a replacement repeats.
 struct Framed<'a> {
     before: &'a str,
     output: &'a str,
@@ -49,58 +35,62 @@ struct Framed<'a> {
 impl<'a> Framed<'a> {
     /// `None` for a command that timed out or went to the background.
     fn of(result: &'a str) -> Option<Self> {
-        let tag = if result.starts_with(OPENING) { result.find('\n')? } else { return None };
-        let start = result[tag..].starts_with(OUTPUT).then_some(tag + OUTPUT.len())?;
-        let mut output = result[start..].strip_suffix(CLOSING)?.strip_suffix('\n')?;
-        for field in FIELDS {
-            output = output
-                .rsplit_once('\n')
-                .filter(|(_, last)| last.starts_with(field))
-                .map_or(output, |it| it.0);
+        if !result.starts_with(OPENING) {
+            return None;
         }
-        Some(Self { before: &result[..start], output, after: &result[start + output.len()..] })
+        let after_tag = &result[result.find('\n')?..];
+        let rest = after_tag.strip_prefix(OUTPUT)?;
+        let mut output = rest.strip_suffix(CLOSING)?.strip_suffix('\n')?;
+        for field in FIELDS {
+            if let Some((earlier, last_line)) = output.rsplit_once('\n')
+                && last_line.starts_with(field)
+            {
+                output = earlier;
+            }
+        }
+        Some(Self { before: &result[..result.len() - rest.len()], output, after: &rest[output.len()..] })
     }
 
     fn status(&self) -> Status {
         if self.after.contains(SIGNAL) {
-            return Status::Unfinished;
+            Status::Unfinished
+        } else if self.after.contains(EXIT_CODE) {
+            Status::Failed
+        } else {
+            Status::Succeeded
         }
-        if self.after.contains(EXIT_CODE) { Status::Failed } else { Status::Succeeded }
     }
 }
 
-/// `None` where the agent might refuse to read a view there, which would lose the result.
-fn views_folder(payload: &Value) -> Option<PathBuf> {
-    let folder = Path::new(payload["transcript_path"].as_str()?).parent()?.parent()?.join("press");
-    // Inside the project, its ignore rules would apply.
-    let project = canonical(Path::new(payload["cwd"].as_str()?));
-    (folder.is_absolute() && !canonical(folder.parent()?).starts_with(project)).then_some(folder)
-}
-
-/// A command may be given a folder of its own.
+/// The working directory of a call. A command may be given a folder of its own.
 pub fn folder(payload: &Value) -> Option<PathBuf> {
-    payload::folder(payload).map(|it| it.join(payload["tool_input"]["dir_path"].as_str().unwrap_or_default()))
+    let own = payload["tool_input"]["dir_path"].as_str().unwrap_or_default();
+    Some(payload::folder(payload)?.join(own))
 }
 
 pub fn decode(payload: &Value, session: &Session) -> Result<Option<Event>> {
+    let input = &payload["tool_input"];
+    let response = &payload["tool_response"];
     let event = match (required(payload, "hook_event_name")?.as_str(), payload["tool_name"].as_str()) {
         ("BeforeAgent", _) => {
             let prompt = required(payload, "prompt")?;
-            Event::Prompt(prompt.split_once(NOTE_END).map_or(prompt.as_str(), |(_, own)| own).into())
+            Event::Prompt(prompt.split_once(NOTE_END).map_or(prompt.as_str(), |(_, typed)| typed).into())
         }
-        ("BeforeTool", Some(WRITE)) => {
-            let input = &payload["tool_input"];
+        ("BeforeTool", Some(WRITE_TOOL)) => {
             let file = (required(input, "file_path")?, required(input, "content")?);
-            Event::BeforeChange(Change::of_whole_files(WRITE, [file]))
+            Event::BeforeChange(Change::of_whole_files(WRITE_TOOL, [file]))
         }
-        ("AfterTool", Some(READ)) if payload["original_request_name"].is_string() => {
-            return delete_view(payload).map(|()| None);
+        // A hook asked for this read, in place of another tool's result.
+        ("AfterTool", Some(READ_TOOL)) if payload["original_request_name"].is_string() => {
+            if let Some(views) = ViewFiles::of(payload) {
+                views.delete(Path::new(input["file_path"].as_str().unwrap_or_default()))?;
+            }
+            return Ok(None);
         }
-        ("AfterTool", Some(READ | "mcp_press_source" | "mcp_press_explore")) => {
-            let text = payload::all_text(&payload["tool_response"]["llmContent"]);
-            Event::delivered(payload["tool_input"]["file_path"].as_str(), text)
+        ("AfterTool", Some(READ_TOOL | "mcp_press_source" | "mcp_press_explore")) => {
+            Event::delivered(input["file_path"].as_str(), payload::all_text(&response["llmContent"]))
         }
-        ("AfterTool", Some(tool @ (SHELL | "glob"))) if payload["tool_response"]["error"].is_null() => {
+        ("AfterTool", Some(tool @ (SHELL_TOOL | "glob"))) if response["error"].is_null() => {
             Event::Result(result(payload, tool, session)?)
         }
         _ => return Ok(None),
@@ -110,77 +100,39 @@ pub fn decode(payload: &Value, session: &Session) -> Result<Option<Event>> {
 
 fn result(payload: &Value, tool: &str, session: &Session) -> Result<Call> {
     let text = required(&payload["tool_response"], "llmContent")?;
-    let mut call = Call::new(tool, Action::Paths { pattern: None }, text.clone());
-    if tool == SHELL {
-        call.action = Action::Command(required(&payload["tool_input"], "command")?);
-        (call.text, call.status) =
-            Framed::of(&text).map_or((call.text, Status::Unfinished), |it| (it.output.into(), it.status()));
-        let agent = Profile::cutting_at(output_limit(payload)?);
-        call.preview = agent.cut(&call.text, call.status).map(str::to_owned);
-    }
-    let is_readable = |folder: PathBuf| {
-        let refusing = || refusing_views(&folder, &Sources::of(session)?);
-        !has_unread_view(&folder, payload) && refusing().is_ok_and(|file| file.is_none())
+    let mut call = if tool == SHELL_TOOL {
+        command_result(payload, text, session)?
+    } else {
+        Call::new(tool, Action::Paths { pattern: None }, text)
     };
-    if !views_folder(payload).is_some_and(is_readable) {
+    if !ViewFiles::of(payload).is_some_and(|views| views.will_be_read(session)) {
         call.fixed = Some(Refusal::Unsendable);
     }
     Ok(call)
 }
 
-/// The arguments of the call that reads a view. With no range, the read stops at 2,000 lines.
-fn read_of(view: &Path, lines: usize) -> Value {
-    json!({"end_line": lines, "file_path": view.to_string_lossy(), "start_line": 1})
+fn command_result(payload: &Value, text: String, session: &Session) -> Result<Call> {
+    let command = Action::Command(required(&payload["tool_input"], "command")?);
+    let mut call = match Framed::of(&text) {
+        Some(framed) => {
+            Call { status: framed.status(), ..Call::new(SHELL_TOOL, command, framed.output.into()) }
+        }
+        None => Call { status: Status::Unfinished, ..Call::new(SHELL_TOOL, command, text) },
+    };
+    let limits = Profile::cutting_at(output_limit(payload, session)?);
+    call.preview = limits.cut(&call.text, call.status).map(str::to_owned);
+    Ok(call)
 }
 
-/// The file whose rule would keep the agent from reading a view in a folder.
-fn refusing_views(folder: &Path, sources: &Sources) -> Result<Option<PathBuf>> {
-    let policies = Policies::of(sources)?;
-    Ok(policies.refusing(&read_of(&folder.join("view-0.txt"), 1)).map(Path::to_owned))
-}
-
-pub fn check_views(session: &Session) -> Finding {
-    let project = session.folder.file_name().unwrap_or_default();
-    let sources = Sources::of(session)?;
-    let folder = sources.home.join("tmp").join(project).join("press");
-    if let Some(file) = refusing_views(&folder, &sources)? {
-        bail!(
-            "{} denies {READ}, through which a shortened result reaches the model, so none is shortened. Allow it for {}",
-            file.display(),
-            folder.display()
-        );
-    }
-    Ok("no setting or policy denies it".into())
-}
-
-fn output_limit(payload: &Value) -> Result<usize> {
+/// How much of a command's output Gemini CLI sends to the model.
+fn output_limit(payload: &Value, session: &Session) -> Result<usize> {
     let start = PathBuf::from(required(payload, "cwd")?);
-    Ok(match setting(&start, "/tools/truncateToolOutputThreshold")?.and_then(|limit| limit.as_i64()) {
+    let setting = Settings::of(session)?.value(&start, "/tools/truncateToolOutputThreshold")?;
+    Ok(match setting.and_then(|limit| limit.as_i64()) {
         None => PROFILE.max_output_bytes,
         Some(..=0) => usize::MAX,
         Some(limit) => limit as usize,
     })
-}
-
-fn view_prefix(payload: &Value) -> String {
-    format!("view-{:x}-", IdHash::of(&payload::context(payload).session))
-}
-
-/// A sign that a rule keeps the agent from reading views. Each further one would cost this session a result.
-fn has_unread_view(folder: &Path, payload: &Value) -> bool {
-    let prefix = view_prefix(payload);
-    let is_own =
-        |view: &PathBuf| view.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix));
-    entries(folder).into_iter().filter(is_own).any(|view| is_older(&view, READ_WITHIN))
-}
-
-fn delete_view(payload: &Value) -> Result<()> {
-    let file = Path::new(payload["tool_input"]["file_path"].as_str().unwrap_or_default());
-    let is_own = views_folder(payload).is_some_and(|folder| file.parent() == Some(&folder));
-    if is_own {
-        fs::remove_file(file).context("cannot delete a view that the host has read")?;
-    }
-    Ok(())
 }
 
 pub fn encode(payload: &Value, reply: &Reply) -> Result<Value> {
@@ -188,25 +140,17 @@ pub fn encode(payload: &Value, reply: &Reply) -> Result<Value> {
         return Ok(json!({"decision": "deny", "reason": reply.text()}));
     }
     let result = required(&payload["tool_response"], "llmContent")?;
-    let text = match Framed::of(&result) {
+    let view = match Framed::of(&result) {
         Some(Framed { before, after, .. }) => {
             [before, &reply.text().replace(CLOSING, ESCAPED_CLOSING), after].concat()
         }
         None => reply.text().into(),
     };
-    let folder = views_folder(payload).context("the payload names no transcript")?;
-    let write = || -> Result<PathBuf> {
-        create_folder(&folder)?;
-        let mut file =
-            tempfile::Builder::new().prefix(&view_prefix(payload)).suffix(".txt").tempfile_in(&folder)?;
-        file.write_all(text.as_bytes())?;
-        Ok(file.keep()?.1)
-    };
-    let path = write().with_context(|| format!("cannot write a view in {}", folder.display()))?;
-    let read = read_of(&path, text.split('\n').count());
-    Ok(
-        json!({"hookSpecificOutput": {"hookEventName": "AfterTool", "tailToolCallRequest": {"name": READ, "args": read}}}),
-    )
+    let arguments = ViewFiles::of(payload).context("the payload names no transcript")?.write(&view)?;
+    Ok(json!({"hookSpecificOutput": {
+        "hookEventName": "AfterTool",
+        "tailToolCallRequest": {"name": READ_TOOL, "args": arguments},
+    }}))
 }
 
 pub fn command_payload(command: &str, output: &str, scratch: &Path) -> Value {
@@ -214,7 +158,7 @@ pub fn command_payload(command: &str, output: &str, scratch: &Path) -> Value {
         "hook_event_name": "AfterTool",
         "cwd": scratch.join("project"),
         "transcript_path": scratch.join("chats/session.jsonl"),
-        "tool_name": SHELL,
+        "tool_name": SHELL_TOOL,
         "tool_input": {"command": command},
         "tool_response": {"llmContent": format!("{OPENING}>{OUTPUT}{output}\n{CLOSING}")},
     })

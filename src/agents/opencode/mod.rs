@@ -1,8 +1,10 @@
-//! OpenCode, through `plugin.js`. `docs/agents/opencode.md` has the behaviour that this rests on.
+//! OpenCode, through the plugin in `setup/opencode/`. `docs/agents/opencode.md` describes the behaviour that this
+//! rests on.
 
-mod permissions;
-mod setup;
-mod sources;
+pub mod locations;
+mod other_hooks;
+mod read_rules;
+mod settings;
 mod wire;
 
 use std::path::{Path, PathBuf};
@@ -11,19 +13,20 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::other_hooks::OtherHook;
-use super::{Agent, Choices, Inspection, Place, Report, Scope, Session};
+use super::{Agent, Session, payload};
 use crate::hook::Reply;
 use crate::model::{Context, Event, Profile};
 use crate::project::Access;
-use crate::store::Store;
 
-const PROFILE: Profile = Profile {
+const SHELL_TOOL: &str = "bash";
+
+pub const PROFILE: Profile = Profile {
     id: "opencode",
     name: "OpenCode",
     no_skeletons: Some(
         "its edits match loosely, so press cannot tell whether one would change a hidden line",
     ),
-    shell_tool: wire::SHELL,
+    shell_tool: SHELL_TOOL,
     read_tool: "read",
     source_tool: "press_source",
     ..Profile::cutting_at(50 << 10)
@@ -57,7 +60,7 @@ impl Agent for OpenCode {
     }
 
     fn replaced_command_output(&self, reply: &Value) -> Option<String> {
-        super::payload::string(&reply["text"])
+        payload::string(&reply["text"])
     }
 
     fn is_parent(&self) -> bool {
@@ -69,22 +72,10 @@ impl Agent for OpenCode {
     }
 
     fn restrict(&self, session: &Session, access: &mut Access) -> Result<()> {
-        permissions::restrict(session, access)
+        read_rules::restrict(session, access)
     }
 
     fn other_hooks(&self, session: &Session) -> Result<Vec<OtherHook>> {
-        sources::other_hooks(session)
-    }
-
-    fn install(&self, place: &Place, _: &Store, choices: &Choices) -> Result<Report> {
-        setup::install(place, choices)
-    }
-
-    fn uninstall(&self, place: &Place, _: &[Store], scope: Option<Scope>) -> Result<Report> {
-        setup::uninstall(place, scope)
-    }
-
-    fn inspect(&self, place: &Place) -> Result<Inspection> {
-        setup::inspect(place)
+        other_hooks::find(session)
     }
 }

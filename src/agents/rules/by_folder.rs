@@ -1,4 +1,6 @@
-//! Rules that any folder may have for the files in it. A folder's are read when one of those is first asked about.
+//! Rules that any folder may have for the files in it.
+//!
+//! A folder's rules are read when one of its files is first asked about.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -9,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::patterns::Patterns;
 use crate::project::{Barrier, Rule};
 
-/// Patterns, and the folders that they start in.
+/// Patterns, and the folders that they are relative to.
 pub struct Anchored {
     pub folders: Vec<PathBuf>,
     pub patterns: Patterns,
@@ -17,15 +19,20 @@ pub struct Anchored {
 
 impl Rule for Anchored {
     fn barrier(&self, file: &Path) -> Option<Barrier> {
-        let mut paths = self.folders.iter().filter_map(|folder| file.strip_prefix(folder).ok());
-        paths.any(|path| self.patterns.cover(path)).then_some(Barrier::Rule)
+        for folder in &self.folders {
+            if file.strip_prefix(folder).is_ok_and(|path| self.patterns.cover(path)) {
+                return Some(Barrier::Rule);
+            }
+        }
+        None
     }
 }
 
+/// Reads the rules of one folder.
 type Load = dyn Fn(&Path) -> Result<Vec<Anchored>>;
 
 pub struct ByFolder {
-    /// What in a folder holds its rules.
+    /// The name of the file or folder that holds a folder's rules, such as `.geminiignore`.
     name: String,
     load: Box<Load>,
     /// `None` for a folder whose rules cannot be read.
@@ -33,7 +40,7 @@ pub struct ByFolder {
 }
 
 impl ByFolder {
-    /// The rules of the working directory and above are read at once, so that a fault in them is an error.
+    /// The rules of the working directory and the folders above it are read at once, so a fault in them is an error.
     pub fn new(
         name: &str,
         working: &Path,
@@ -51,14 +58,17 @@ impl ByFolder {
 impl Rule for ByFolder {
     fn barrier(&self, file: &Path) -> Option<Barrier> {
         let mut known = self.known.borrow_mut();
-        file.ancestors().skip(1).find_map(|folder| {
+        for folder in file.ancestors().skip(1) {
             if !known.contains_key(folder) {
                 known.insert(folder.to_owned(), (self.load)(folder).ok());
             }
-            match &known[folder] {
-                Some(rules) => rules.iter().find_map(|rule| rule.barrier(file)),
-                None => Some(Barrier::UnreadableRules(folder.join(&self.name))),
+            let Some(rules) = &known[folder] else {
+                return Some(Barrier::UnreadableRules(folder.join(&self.name)));
+            };
+            if let Some(barrier) = rules.iter().find_map(|rule| rule.barrier(file)) {
+                return Some(barrier);
             }
-        })
+        }
+        None
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, fixture, pip_log};
+use crate::sandbox::{Sandbox, pip_log};
 
 const LOCAL: &str = ".claude/settings.local.json";
 const SHARED: &str = ".claude/settings.json";
@@ -67,18 +67,12 @@ fn in_a_subfolder_the_shared_file_is_its_own_and_the_local_one_the_roots() {
 }
 
 #[test]
-fn in_a_worktree_the_local_file_is_the_main_checkouts_unless_release_1_wrote_another() {
+fn in_a_worktree_the_local_file_is_the_main_checkouts() {
     let mut sandbox = Sandbox::committed(&[("a.py", "x = 1")]);
     sandbox.git("worktree add -q ../tree");
     sandbox.project.set_file_name("tree");
     sandbox.press(&["init"]);
     assert!(sandbox.finding("hooks").unwrap().ends_with("project/.claude/settings.local.json"));
-    sandbox.press(&["uninstall"]);
-
-    sandbox.write(LOCAL, std::fs::read(fixture("settings/release-1.json")).unwrap());
-    sandbox.press(&["init"]);
-    assert!(sandbox.finding("hooks").unwrap().ends_with("tree/.claude/settings.local.json"));
-    assert!(!sandbox.project.join("../project/.claude").exists());
 }
 
 #[test]
