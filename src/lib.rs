@@ -14,6 +14,7 @@ mod project;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
 mod query;
+mod render;
 mod resolve;
 mod savings;
 mod setup;

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::{Output, write_json};
-use crate::query::{self, Answer, Code};
+use super::{Output, write_json, write_notes};
+use crate::query::{self, Code};
+use crate::render::{self, Answer, Audience, Style};
 use crate::workspace::Workspace;
 
 /// Print the present text of definitions, and who uses them
@@ -73,39 +74,66 @@ pub struct Impact {
     json: bool,
 }
 
-/// A partial answer is a success, as the agent cuts a failure's output short.
-fn print<A: Answer>(json: bool, out: &mut Output, ask: impl Fn(&Code) -> Result<A>) -> Result<ExitCode> {
-    let answer = Workspace::here()?.ask(ask)?;
-    if json {
-        answer.rows().iter().try_for_each(|row| write_json(out, row))?;
-    } else {
-        out.write_all(answer.text().as_bytes())?;
-    }
-    Ok(if answer.is_found() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
 impl Source {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
-        print(self.json, out, |code| query::source::source(code, &self.names, self.line_numbers))
+        let printing = Printing { json: self.json, line_numbers: self.line_numbers };
+        printing.run(out, |code, _| query::source::source(code, &self.names))
     }
 }
 
 impl Explore {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
-        let query = self.query.join(" ");
-        print(self.json, out, |code| query::explore::explore(code, &query, self.tokens, self.line_numbers))
+        let printing = Printing { json: self.json, line_numbers: self.line_numbers };
+        printing.run(out, |code, style| {
+            let exploration = query::explore::explore(code, &self.query.join(" "))?;
+            render::explore::fit(code, &exploration, self.tokens, style)
+        })
     }
 }
 
 impl Uses {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
         let inside = self.inside.as_deref().map(|path| path.to_string_lossy());
-        print(self.json, out, |code| query::uses::uses(code, &self.symbols, inside.as_deref(), self.all))
+        let printing = Printing { json: self.json, line_numbers: false };
+        printing.run(out, |code, _| query::uses::uses(code, &self.symbols, inside.as_deref(), self.all))
     }
 }
 
 impl Impact {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
-        print(self.json, out, |code| query::impact::impact(code, self.revision.as_deref()))
+        let printing = Printing { json: self.json, line_numbers: false };
+        printing.run(out, |code, _| query::impact::impact(code, self.revision.as_deref()))
     }
+}
+
+/// The flags that say how to print an answer.
+struct Printing {
+    json: bool,
+    line_numbers: bool,
+}
+
+impl Printing {
+    /// A partial answer counts as a success, because an agent cuts the output of a failed command short.
+    fn run<A: Answer>(self, out: &mut Output, query: impl Fn(&Code, Style) -> Result<A>) -> Result<ExitCode> {
+        let workspace = Workspace::here()?;
+        let style = Style { audience: audience(&workspace), line_numbers: self.line_numbers };
+        let answer = workspace.ask(|code| query(code, style))?;
+        write_answer(out, &answer, style, self.json)?;
+        Ok(if answer.is_found() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+pub(super) fn audience(workspace: &Workspace) -> Audience {
+    Audience::command_line(workspace.agent.profile())
+}
+
+pub(super) fn write_answer(out: &mut Output, answer: &impl Answer, style: Style, json: bool) -> Result<()> {
+    if json {
+        for row in answer.rows(style) {
+            write_json(out, &row)?;
+        }
+    } else {
+        out.write_all(answer.text(style).as_bytes())?;
+    }
+    write_notes(out, &render::sentences(answer.side_notes(), style.audience))
 }

@@ -1,11 +1,11 @@
 //! `press callers` and `press callees`.
 
-use anyhow::Result;
-use rustc_hash::FxHashMap;
+use anyhow::{Result, bail};
 
-use super::{Output, write_json, write_notes};
-use crate::query::Symbol;
-use crate::query::calls::{self, Branch, Direction, Tree};
+use super::ask::{audience, write_answer};
+use super::{Output, write_notes};
+use crate::query::calls::{Direction, Outcome, calls};
+use crate::render;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -30,49 +30,18 @@ enum Format {
 
 impl Calls {
     pub fn run(self, direction: Direction, out: &mut Output) -> Result<()> {
-        let tree = Workspace::here()?.ask(|code| calls::tree(code, &self.symbol, direction, self.depth))?;
+        let workspace = Workspace::here()?;
+        let audience = audience(&workspace);
+        let graph = match workspace.ask(|code| calls(code, &self.symbol, direction, self.depth))? {
+            Outcome::Found(graph) => graph,
+            Outcome::NoOneSymbol(notes) => bail!(render::sentences(&notes, audience).join("\n")),
+        };
         match self.format {
-            Format::Dot => dot(&tree, direction, out)?,
-            Format::Text if self.json => rows(&tree, out)?,
-            Format::Text => text(&tree, out)?,
+            Format::Text => write_answer(out, &graph, audience.plain(), self.json),
+            Format::Dot => {
+                out.write_all(render::calls::dot(&graph).as_bytes())?;
+                write_notes(out, &render::sentences(&graph.notes, audience))
+            }
         }
-        write_notes(out, &tree.notes)
     }
-}
-
-fn text(tree: &Tree, out: &mut Output) -> Result<()> {
-    writeln!(out, "{} {}", tree.root.place(), tree.root.name())?;
-    for Branch { symbol, depth, lines, repeated, .. } in &tree.branches {
-        let indent = "  ".repeat(usize::from(*depth));
-        let lines = lines.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-        let repeat = if *repeated { " (repeat)" } else { "" };
-        writeln!(out, "{indent}{} {} (at {lines}){repeat}", symbol.place(), symbol.name())?;
-    }
-    Ok(())
-}
-
-fn rows(tree: &Tree, out: &mut Output) -> Result<()> {
-    for Branch { from, symbol, depth, lines, repeated } in &tree.branches {
-        let mut row = symbol.json();
-        (row["depth"], row["call_lines"]) = ((*depth).into(), lines.as_slice().into());
-        (row["repeated"], row["via"]) = ((*repeated).into(), from.name().into());
-        write_json(out, &row)?;
-    }
-    Ok(())
-}
-
-fn dot(tree: &Tree, direction: Direction, out: &mut Output) -> Result<()> {
-    let escaped = |text: String| text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-    let first_met = tree.branches.iter().filter(|branch| !branch.repeated).map(|branch| &branch.symbol);
-    let nodes: Vec<(&Symbol, usize)> = std::iter::once(&tree.root).chain(first_met).zip(1..).collect();
-    writeln!(out, "digraph calls {{")?;
-    for (symbol, number) in &nodes {
-        writeln!(out, "  n{number} [label=\"{}\\n{}\"];", escaped(symbol.name()), escaped(symbol.place()))?;
-    }
-    let numbers: FxHashMap<_, usize> = nodes.iter().map(|(symbol, number)| (symbol.key(), *number)).collect();
-    for Branch { from, symbol, .. } in &tree.branches {
-        let (caller, callee) = if direction == Direction::Callers { (symbol, from) } else { (from, symbol) };
-        writeln!(out, "  n{} -> n{};", numbers[&caller.key()], numbers[&callee.key()])?;
-    }
-    Ok(writeln!(out, "}}")?)
 }

@@ -1,7 +1,10 @@
+//! `press find`.
+
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::{Output, write_json, write_notes};
+use super::Output;
+use super::ask::{audience, write_answer};
 use crate::query::find::find;
 use crate::syntax::model::outline::Kind;
 use crate::workspace::Workspace;
@@ -35,14 +38,8 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
 impl Find {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let query = self.query.join(" ");
-        let found = Workspace::here()?.ask(|code| find(code, &query, self.kind, self.limit, self.fuzzy))?;
-        for symbol in &found.symbols {
-            if self.json {
-                write_json(out, &symbol.json())?;
-            } else if let Some(it) = symbol.definition() {
-                writeln!(out, "{} {} {}  {}", symbol.place(), it.kind.name(), symbol.name(), it.signature)?;
-            }
-        }
-        write_notes(out, &found.notes)
+        let workspace = Workspace::here()?;
+        let found = workspace.ask(|code| find(code, &query, self.kind, self.limit, self.fuzzy))?;
+        write_answer(out, &found, audience(&workspace).plain(), self.json)
     }
 }

@@ -1,3 +1,5 @@
+//! `press last`.
+
 use anyhow::{Result, bail};
 
 use super::Output;
@@ -20,7 +22,8 @@ impl Last {
         let project = Workspace::logged()?.open();
         let is_only_recall = |entry: &Entry| entry.outcome == Outcome::Recall && entry.id.is_none();
         let commands = || project.entries().filter(|entry| entry.command.is_some() && !is_only_recall(entry));
-        let Some(entry) = latest(commands(), self.n as usize).into_iter().nth(self.n as usize - 1) else {
+        let count = self.n as usize;
+        let Some(entry) = latest(commands(), count).into_iter().nth(count - 1) else {
             bail!(
                 "press has recorded {} in {}. `press doctor` checks the hooks",
                 counted(settled(commands()).len(), "command"),

@@ -1,11 +1,13 @@
+//! `press map`.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
 
-use super::{Output, write_json, write_notes};
-use crate::query::map;
+use super::Output;
+use super::ask::{audience, write_answer};
 use crate::workspace::Workspace;
+use crate::{query, render};
 
 /// Print the definitions to read first, as many as fit a budget
 #[derive(clap::Args)]
@@ -24,22 +26,8 @@ pub struct Map {
 impl Map {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let inside = self.path.as_deref().map(Path::to_string_lossy);
-        let map::Map { mut chosen, notes } =
-            Workspace::here()?.ask(|code| map::map(code, inside.as_deref(), self.tokens))?;
-        if self.json {
-            for (symbol, rank) in &chosen {
-                let mut row = symbol.json();
-                row["rank"] = ((rank * 1e4).round() / 1e4).into();
-                write_json(out, &row)?;
-            }
-            return write_notes(out, &notes);
-        }
-        let mut file_order = FxHashMap::default();
-        for (place, (symbol, _)) in chosen.iter().enumerate() {
-            file_order.entry(symbol.path().to_owned()).or_insert(place);
-        }
-        chosen.sort_by_key(|(symbol, _)| (file_order[symbol.path()], symbol.region));
-        chosen.iter().try_for_each(|(symbol, _)| out.write_all(map::line(symbol).as_bytes()))?;
-        write_notes(out, &notes)
+        let workspace = Workspace::here()?;
+        let map = workspace.ask(|code| query::map::map(code, inside.as_deref()))?;
+        write_answer(out, &render::map::fit(map, self.tokens), audience(&workspace).plain(), self.json)
     }
 }

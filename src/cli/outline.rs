@@ -1,10 +1,13 @@
+//! `press outline`.
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow};
 
 use super::{Output, write_json};
-use crate::query::definition_row;
+use crate::model::Refusal;
+use crate::render::export::definition_rows;
 use crate::shorten::skeleton;
 use crate::store::canonical;
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -31,16 +34,15 @@ impl Outline {
         for given in &self.files {
             let file = canonical(given);
             let path = project.relative(&file);
-            let refused = |refusal: crate::model::Refusal| {
-                anyhow!("cannot outline {}: {}", given.display(), refusal.reason())
-            };
+            let refused =
+                |refusal: Refusal| anyhow!("cannot outline {}: {}", given.display(), refusal.reason());
             let text = project
                 .read(&file, MAX_SOURCE_BYTES)
                 .with_context(|| format!("cannot read {}", given.display()))?;
             let facts = outlines.of(&file, &text).map_err(refused)?;
             if self.json {
-                for (index, _) in facts.outline.symbols() {
-                    write_json(out, &definition_row(&path, &facts.outline, index))?;
+                for row in definition_rows(&path, &facts.outline) {
+                    write_json(out, &row)?;
                 }
                 continue;
             }
@@ -48,13 +50,8 @@ impl Outline {
                 writeln!(out, "{path}")?;
             }
             let lines = text::lines(&text);
-            out.write_all(
-                skeleton::view(&lines, &facts.outline, &facts.hints, &[])
-                    .verified()
-                    .map_err(refused)?
-                    .body()
-                    .as_bytes(),
-            )?;
+            let skeleton = skeleton::view(&lines, &facts.outline, &facts.hints, &[]);
+            out.write_all(skeleton.verified().map_err(refused)?.body().as_bytes())?;
         }
         Ok(())
     }

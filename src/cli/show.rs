@@ -1,19 +1,16 @@
+//! `press show`.
+
 use std::path::Path;
 use std::str::FromStr;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::Output;
-use crate::lang::dialect::Dialect;
 use crate::lang::files;
-use crate::project::Project;
-use crate::store::log::Entry;
+use crate::project::{Project, Text};
+use crate::query::definitions_in_text;
 use crate::store::{canonical, stash};
-use crate::syntax;
 use crate::workspace::Workspace;
-
-const PARSING_TIME: Duration = Duration::from_secs(30);
 
 /// Print the full text of a result, by the id in a [press …] line or the path of a file that was Read
 #[derive(clap::Args)]
@@ -34,106 +31,95 @@ pub struct Show {
     symbol: Option<String>,
 }
 
+/// `A:B`, of which either end may be left out.
 #[derive(Clone, Copy)]
-struct Span(Option<usize>, Option<usize>);
+struct Span {
+    start: Option<usize>,
+    end: Option<usize>,
+}
 
 impl FromStr for Span {
     type Err = anyhow::Error;
 
-    /// `A-B` too, as markers spell it.
+    /// Also takes `A-B`, as markers spell it, and a single number.
     fn from_str(text: &str) -> Result<Self> {
-        let (start, end) = text.split_once([':', '-']).unwrap_or((text, text));
-        let number = |part: &str| {
-            Some(part)
-                .filter(|part| !part.is_empty())
-                .map(str::parse)
-                .transpose()
-                .context("expected A:B, such as 10:40")
+        let number = |part: &str| -> Result<Option<usize>> {
+            if part.is_empty() {
+                return Ok(None);
+            }
+            Ok(Some(part.parse().context("expected A:B, such as 10:40")?))
         };
-        let span = Self(number(start)?, number(end)?);
-        ensure!(span.1.is_none() || span.0 <= span.1, "it ends before it starts");
+        let (start, end) = text.split_once([':', '-']).unwrap_or((text, text));
+        let span = Self { start: number(start)?, end: number(end)? };
+        ensure!(span.end.is_none() || span.start <= span.end, "it ends before it starts");
         Ok(span)
     }
+}
+
+/// A text from the stash.
+struct Saved {
+    id: String,
+    text: Text,
 }
 
 impl Show {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let project = Workspace::logged()?.open();
-        let (id, text) = if stash::is_id(&self.what) {
-            (self.what.clone(), project.recall(&self.what)?)
+        let Saved { id, text } = if stash::is_id(&self.what) {
+            Saved { id: self.what.clone(), text: Text::new(project.recall(&self.what)?) }
         } else {
-            let (row, id) = self.latest_read(&project)?;
-            let text = project.recall_row(&row, &id)?;
-            (id, text)
+            latest_read(&project, &self.what)?
         };
-        let lines: Vec<&str> = text.split_inclusive('\n').collect();
-        let spans = match (&self.symbol, self.lines, self.range) {
-            (Some(name), ..) => {
-                let path = project
-                    .entries()
-                    .find(|entry| entry.id.as_ref() == Some(&id))
-                    .and_then(|entry| entry.path);
-                definitions(&text, path.as_deref(), name)?
+        if let Some(name) = &self.symbol {
+            let path = project.entries().find(|row| row.id.as_ref() == Some(&id)).and_then(|row| row.path);
+            for lines in definitions_in_text(&text.whole, path.as_deref(), name)? {
+                out.write_all(text.slice(*lines.start(), *lines.end()).as_bytes())?;
             }
-            (None, Some(span), _) => vec![span],
-            (None, None, Some(Span(start, end))) => {
-                let start = start.unwrap_or(0);
-                ensure!(start <= text.len(), "the text has only {} bytes", text.len());
-                return Ok(out.write_all(&text.as_bytes()[start..end.unwrap_or(usize::MAX).min(text.len())])?);
-            }
-            (None, None, None) => return Ok(out.write_all(text.as_bytes())?),
-        };
-        for Span(start, end) in spans {
-            let start = start.unwrap_or(1);
-            ensure!(start > 0, "lines are counted from 1");
-            ensure!(start <= lines.len(), "the text has only {} lines", lines.len());
-            out.write_all(lines[start - 1..end.unwrap_or(usize::MAX).min(lines.len())].concat().as_bytes())?;
+        } else if let Some(span) = self.lines {
+            out.write_all(lines_in(&text, span)?.as_bytes())?;
+        } else if let Some(span) = self.range {
+            out.write_all(bytes_in(text.whole.as_bytes(), span)?)?;
+        } else {
+            out.write_all(text.whole.as_bytes())?;
         }
         Ok(())
     }
-
-    /// Its row and its id. The path may start from the working directory or from the project's root.
-    fn latest_read(&self, project: &Project) -> Result<(Entry, String)> {
-        ensure!(
-            !files::holds_secrets(&self.what),
-            "{} is a file of secrets, which press never stashes. Read the file",
-            self.what
-        );
-        let paths = [project.folder(), project.root()]
-            .map(|start| project.relative(&canonical(&start.join(&self.what))));
-        let latest = |path: &String| {
-            let mut rows = project.entries().filter(|row| row.path.as_ref() == Some(path));
-            rows.find_map(|row| row.id.clone().map(|id| (row, id)))
-        };
-        match paths.iter().find_map(latest) {
-            Some(found) => Ok(found),
-            None if Path::new(&self.what).extension().is_none() && !self.what.contains('/') => {
-                bail!("unknown id {}, and no file of that name was Read", self.what)
-            }
-            None => bail!(
-                "{} is not in the stash: no Read in this project has returned all of it. Read the file",
-                self.what
-            ),
-        }
-    }
 }
 
-/// An id from another project comes with no path, so each language is tried.
-fn definitions(text: &str, path: Option<&str>, name: &str) -> Result<Vec<Span>> {
-    let dialects =
-        path.map_or_else(|| Dialect::all().collect(), |path| Vec::from_iter(Dialect::of(path, text)));
-    ensure!(!dialects.is_empty(), "--symbol needs source in a language that press knows. Use --lines");
-    let outlines = dialects
-        .into_iter()
-        .filter_map(|dialect| syntax::outline(dialect, text, Instant::now() + PARSING_TIME).ok());
-    let spans = outlines.map(|outline| {
-        let named = outline.symbols().filter(|(index, _)| outline.is_named(*index, name));
-        named
-            .map(|(_, it)| Span(Some(it.start_line as usize), Some(it.end_line as usize)))
-            .collect::<Vec<_>>()
-    });
-    spans
-        .into_iter()
-        .find(|spans| !spans.is_empty())
-        .with_context(|| format!("the text has no definition named {name}"))
+fn lines_in(text: &Text, span: Span) -> Result<&str> {
+    let line_count = text.line_count() as usize;
+    let first = span.start.unwrap_or(1);
+    let last = span.end.unwrap_or(line_count).min(line_count);
+    ensure!(first > 0, "lines are counted from 1");
+    ensure!(first <= line_count, "the text has only {line_count} lines");
+    Ok(text.slice(first as u32, last as u32))
+}
+
+fn bytes_in(bytes: &[u8], span: Span) -> Result<&[u8]> {
+    let start = span.start.unwrap_or(0);
+    let end = span.end.unwrap_or(bytes.len()).min(bytes.len());
+    ensure!(start <= bytes.len(), "the text has only {} bytes", bytes.len());
+    Ok(&bytes[start..end])
+}
+
+/// What the agent last read of a file, whose path may start at the working directory or at the project's root.
+fn latest_read(project: &Project, written: &str) -> Result<Saved> {
+    ensure!(
+        !files::holds_secrets(written),
+        "{written} is a file of secrets, which press never stashes. Read the file"
+    );
+    for start in [project.folder(), project.root()] {
+        let path = project.relative(&canonical(&start.join(written)));
+        for row in project.entries() {
+            if row.path.as_ref() == Some(&path)
+                && let Some(id) = &row.id
+            {
+                return Ok(Saved { id: id.clone(), text: Text::new(project.recall_row(&row, id)?) });
+            }
+        }
+    }
+    if Path::new(written).extension().is_none() && !written.contains('/') {
+        bail!("unknown id {written}, and no file of that name was Read");
+    }
+    bail!("{written} is not in the stash: no Read in this project has returned all of it. Read the file")
 }

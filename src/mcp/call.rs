@@ -1,4 +1,4 @@
-//! One call, in a process of its own. So a cancelled call stops at once, and a crash costs only that call.
+//! Runs each call in a process of its own, so that a cancelled call stops at once and a crash costs only that call.
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -8,31 +8,19 @@ use serde::{Deserialize, Serialize};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
-use super::tools::Question;
+use super::tools::{Answered, Question};
 
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub question: Question,
     /// The name that the client gives itself.
     pub client: String,
-    /// In the project that is asked about.
+    /// A folder of the project that is asked about.
     pub folder: PathBuf,
     /// Nothing outside these may be shown.
     pub roots: Vec<PathBuf>,
-    /// Follows the answer.
+    /// Lines to add to the end of the answer.
     pub note: String,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Answered {
-    pub text: String,
-    pub is_found: bool,
-}
-
-impl Answered {
-    pub fn error(error: anyhow::Error) -> Self {
-        Self { text: format!("press: {error:#}"), is_found: false }
-    }
 }
 
 /// Dropping the future ends the process. The index is never left half written.

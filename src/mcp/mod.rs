@@ -7,7 +7,7 @@ mod tools;
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -16,13 +16,15 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::sync::Mutex;
 
-pub use call::{Answered, Request};
+pub use call::Request;
 use roots::{Choice, Roots};
+pub use tools::Answered;
+use tools::ToolCall;
 
 const INSTRUCTIONS: &str = include_str!("../../grammars/guide-mcp.txt");
 
 struct Server {
-    /// Found at the start, as an upgrade may replace it.
+    /// This program's path. It is looked up at the start, because an upgrade may replace the file later.
     press: PathBuf,
     /// Calls take turns, so that after an edit only the first updates the index.
     turn: Mutex<()>,
@@ -34,7 +36,10 @@ pub fn serve() -> Result<()> {
     let server = Server { press: std::env::current_exe()?, turn: Mutex::default() };
     let served = runtime.block_on(async {
         match server.serve(stdio::Stdio::new()).await {
-            Ok(service) => Ok(service.waiting().await.map(drop)?),
+            Ok(service) => {
+                service.waiting().await?;
+                Ok(())
+            }
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error).context("the client did not start an MCP session"),
         }
@@ -46,7 +51,7 @@ pub fn serve() -> Result<()> {
 
 impl Server {
     async fn answer(&self, call: CallToolRequestParams, client: String, roots: Roots) -> Result<Answered> {
-        let (question, root) = tools::parse(&call.name, call.arguments.unwrap_or_default())?;
+        let ToolCall { question, root } = tools::parse(&call.name, call.arguments.unwrap_or_default())?;
         let Choice { folder, roots, note } = roots.choose(root.as_deref())?;
         let _turn = self.turn.lock().await;
         call::run(&self.press, &Request { question, client, folder, roots, note }).await
@@ -80,10 +85,13 @@ impl ServerHandler for Server {
         };
         let client = context.client_info().map(|it| it.name).unwrap_or_default();
         let answered = context.ct.run_until_cancelled(self.answer(request, client, roots)).await;
-        // The reply to a cancelled call is not sent.
-        let Answered { text, is_found } =
-            answered.context("cancelled").and_then(|it| it).unwrap_or_else(Answered::error);
+        let Answered { text, is_found } = match answered {
+            Some(result) => result.unwrap_or_else(Answered::error),
+            // The library does not send the reply to a cancelled call.
+            None => Answered::error(anyhow!("cancelled")),
+        };
         let content = vec![ContentBlock::text(text)];
-        Ok(if is_found { CallToolResult::success(content) } else { CallToolResult::error(content) }.into())
+        let result = if is_found { CallToolResult::success(content) } else { CallToolResult::error(content) };
+        Ok(result.into())
     }
 }

@@ -16,47 +16,52 @@ use crate::agents::editors;
 use crate::store::{ProjectStore, canonical};
 use crate::util::text::echo;
 
-const PATIENCE: Duration = Duration::from_secs(5);
-const REQUEST: &str = "roots";
+const REPLY_TIME: Duration = Duration::from_secs(5);
+const REQUEST_KEY: &str = "roots";
 
 /// What the client says of the folders that it has open.
 pub enum Roots {
-    /// As it writes them. It may have none, or not know the request.
+    /// As the client writes them. The list is empty if it has none, or does not know the request.
     Listed(Vec<String>),
-    /// It has some, and gave no usable answer.
+    /// The client says that it has roots, but gave no usable list.
     Unknown,
 }
 
 pub struct Choice {
     pub folder: PathBuf,
-    /// All the usable ones.
+    /// All the roots that are folders on this machine.
     pub roots: Vec<PathBuf>,
     /// Lines that name the roots which were not searched, or nothing.
     pub note: String,
 }
 
 impl Roots {
-    /// Asked for at each call, as they may change. `Err` tells the client to repeat the call with them.
+    /// Asks for them at each call, because they may change. `Err` tells the client to repeat the call with them.
     pub async fn of(
         call: &CallToolRequestParams,
         context: &RequestContext<RoleServer>,
     ) -> Result<Self, InputRequiredResult> {
-        let listed: Option<ListRootsResult> =
-            if context.client_capabilities().is_none_or(|it| it.roots.is_none()) {
-                return Ok(Self::Listed(Vec::new()));
-            } else if context.protocol_version().is_none_or(|version| version.has_initialize()) {
-                match tokio::time::timeout(PATIENCE, context.peer.list_roots()).await {
-                    Ok(Err(ServiceError::McpError(_))) => return Ok(Self::Listed(Vec::new())),
-                    answer => answer.ok().and_then(Result::ok),
-                }
-            } else if let Some(responses) = &call.input_responses {
-                responses.get(REQUEST).and_then(|roots| serde_json::from_value(roots.clone()).ok())
-            } else {
-                let request = (REQUEST.into(), InputRequest::ListRoots(Default::default()));
-                return Err(InputRequiredResult::from_input_requests([request].into()));
-            };
-        Ok(listed
-            .map_or(Self::Unknown, |it| Self::Listed(it.roots.into_iter().map(|root| root.uri).collect())))
+        if context.client_capabilities().is_none_or(|it| it.roots.is_none()) {
+            return Ok(Self::Listed(Vec::new()));
+        }
+        if context.protocol_version().is_none_or(|version| version.has_initialize()) {
+            return Ok(match tokio::time::timeout(REPLY_TIME, context.peer.list_roots()).await {
+                Ok(Ok(reply)) => Self::from_reply(reply),
+                Ok(Err(ServiceError::McpError(_))) => Self::Listed(Vec::new()),
+                Ok(Err(_)) | Err(_) => Self::Unknown,
+            });
+        }
+        // In a protocol with no session, a server cannot send a request. The client attaches its reply to the call.
+        let Some(responses) = &call.input_responses else {
+            let request = (REQUEST_KEY.into(), InputRequest::ListRoots(Default::default()));
+            return Err(InputRequiredResult::from_input_requests([request].into()));
+        };
+        let reply = responses.get(REQUEST_KEY).and_then(|roots| serde_json::from_value(roots.clone()).ok());
+        Ok(reply.map_or(Self::Unknown, Self::from_reply))
+    }
+
+    fn from_reply(reply: ListRootsResult) -> Self {
+        Self::Listed(reply.roots.into_iter().map(|root| root.uri).collect())
     }
 
     /// The root that is `wanted`, else the one that the server runs in, else the first.
@@ -68,7 +73,8 @@ impl Roots {
             (Self::Listed(_), None) => vec![own.to_string_lossy().into_owned()],
             (Self::Unknown, None) => bail!("the client did not list its roots, so the project is not known"),
         };
-        let (mut roots, mut unusable) = (Vec::new(), Vec::new());
+        let mut roots = Vec::new();
+        let mut unusable = Vec::new();
         for root in &written {
             match folder_of(root) {
                 Some(folder) => roots.push(folder),
@@ -86,7 +92,8 @@ impl Roots {
         };
         let project = ProjectStore::root_of(folder, None);
         let others = listed(roots.iter().filter(|root| !root.starts_with(&project)));
-        let (project, mut note) = (project.display(), String::new());
+        let project = project.display();
+        let mut note = String::new();
         if wanted.is_none() && !unusable.is_empty() {
             note += &format!("[press: this is from {project}. Not a folder on this machine: {unusable}]\n");
         }
@@ -107,10 +114,10 @@ fn folder_of(root: &str) -> Option<PathBuf> {
         Some(address) => {
             let path =
                 percent_decode_str(address.strip_prefix("localhost").unwrap_or(address)).decode_utf8_lossy();
-            // `file:///C:/work`
+            // On Windows, `file:///C:/work` means `C:/work`.
             PathBuf::from(if cfg!(windows) { path.trim_start_matches('/') } else { &path })
         }
         None => root.into(),
     };
-    (path.is_absolute() && path.is_dir()).then(|| canonical(&path))
+    if path.is_absolute() && path.is_dir() { Some(canonical(&path)) } else { None }
 }

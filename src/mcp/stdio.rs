@@ -1,4 +1,4 @@
-//! The protocol on stdin and stdout. The session ends only when each request that came before the input's end is answered.
+//! The protocol on stdin and stdout. When the input ends, the session goes on until every request is answered.
 
 use std::collections::HashSet;
 
@@ -13,7 +13,7 @@ use tokio::sync::watch;
 pub struct Stdio {
     inner: AsyncRwTransport<RoleServer, Stdin, Stdout>,
     /// The requests that are neither answered nor cancelled.
-    open: watch::Sender<HashSet<RequestId>>,
+    unanswered: watch::Sender<HashSet<RequestId>>,
     has_ended: bool,
 }
 
@@ -22,19 +22,21 @@ impl Stdio {
         let (input, output) = rmcp::transport::stdio();
         Self {
             inner: AsyncRwTransport::new_server(input, output),
-            open: Default::default(),
+            unanswered: Default::default(),
             has_ended: false,
         }
     }
 
-    fn note(&self, received: &RxJsonRpcMessage<RoleServer>) {
-        self.open.send_modify(|open| match received {
-            JsonRpcMessage::Request(request) => _ = open.insert(request.id.clone()),
+    fn track(&self, received: &RxJsonRpcMessage<RoleServer>) {
+        self.unanswered.send_modify(|unanswered| match received {
+            JsonRpcMessage::Request(request) => {
+                unanswered.insert(request.id.clone());
+            }
             JsonRpcMessage::Notification(it) => {
                 if let ClientNotification::CancelledNotification(cancelled) = &it.notification
                     && let Some(id) = &cancelled.params.request_id
                 {
-                    open.remove(id);
+                    unanswered.remove(id);
                 }
             }
             JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => {}
@@ -54,11 +56,14 @@ impl Transport<RoleServer> for Stdio {
             JsonRpcMessage::Error(error) => error.id.clone(),
             JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
         };
-        let (sending, open) = (self.inner.send(message), self.open.clone());
+        let sending = self.inner.send(message);
+        let unanswered = self.unanswered.clone();
         async move {
             let sent = sending.await;
             if let Some(id) = answered {
-                open.send_modify(|open| _ = open.remove(&id));
+                unanswered.send_modify(|unanswered| {
+                    unanswered.remove(&id);
+                });
             }
             sent
         }
@@ -68,11 +73,12 @@ impl Transport<RoleServer> for Stdio {
         if !self.has_ended
             && let Some(message) = self.inner.receive().await
         {
-            self.note(&message);
+            self.track(&message);
             return Some(message);
         }
         self.has_ended = true;
-        let _ = self.open.subscribe().wait_for(HashSet::is_empty).await;
+        // This fails only if the sender is dropped, and `self` holds it.
+        let _ = self.unanswered.subscribe().wait_for(HashSet::is_empty).await;
         None
     }
 

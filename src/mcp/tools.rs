@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::agents;
-use crate::query::{self, Answer, Code};
+use crate::query::{self, Code};
+use crate::render::{self, Answer, Audience, Style};
 
 /// Without it, Claude Code offers a tool only after a search for it.
 const ALWAYS_LOAD: &str = "anthropic/alwaysLoad";
@@ -23,7 +24,7 @@ pub enum Question {
     },
     Explore {
         query: String,
-        /// `3000.0` is an integer too, in JSON Schema.
+        /// It is no integer type, because JSON Schema lets a client send `3000.0` for an integer.
         tokens: Option<f64>,
         #[serde(default)]
         line_numbers: bool,
@@ -40,37 +41,69 @@ pub enum Question {
     },
 }
 
-impl Question {
-    pub fn put_to(&self, code: &Code) -> Result<Box<dyn Answer>> {
-        Ok(match self {
-            Self::Source { names, line_numbers } => {
-                ensure!(!names.is_empty(), "`names` is empty");
-                Box::new(query::source::source(code, names, *line_numbers)?)
-            }
-            Self::Explore { query, tokens, line_numbers } => {
-                let tokens = tokens.map_or(query::explore::DEFAULT_TOKENS, |it| it as usize);
-                Box::new(query::explore::explore(code, query, tokens, *line_numbers)?)
-            }
-            Self::Uses { symbol, inside, all } => {
-                Box::new(query::uses::uses(code, std::slice::from_ref(symbol), inside.as_deref(), *all)?)
-            }
-            Self::Impact { rev } => Box::new(query::impact::impact(code, rev.as_deref())?),
-        })
+/// The result of a tool call.
+#[derive(Serialize, Deserialize)]
+pub struct Answered {
+    pub text: String,
+    /// If it is false, the call is reported as an error.
+    pub is_found: bool,
+}
+
+impl Answered {
+    fn of(answer: &impl Answer, style: Style) -> Self {
+        Self { text: answer.text(style), is_found: answer.is_found() }
+    }
+
+    pub fn error(error: anyhow::Error) -> Self {
+        Self { text: format!("press: {error:#}"), is_found: false }
     }
 }
 
-/// A call's question, and the root that it names.
-pub fn parse(tool: &str, mut arguments: JsonObject) -> Result<(Question, Option<String>)> {
+impl Question {
+    pub fn answer(&self, code: &Code, audience: Audience) -> Result<Answered> {
+        match self {
+            Self::Source { names, line_numbers } => {
+                ensure!(!names.is_empty(), "`names` is empty");
+                let style = Style { audience, line_numbers: *line_numbers };
+                Ok(Answered::of(&query::source::source(code, names)?, style))
+            }
+            Self::Explore { query, tokens, line_numbers } => {
+                let style = Style { audience, line_numbers: *line_numbers };
+                let tokens = tokens.map_or(query::explore::DEFAULT_TOKENS, |it| it as usize);
+                let exploration = query::explore::explore(code, query)?;
+                Ok(Answered::of(&render::explore::fit(code, &exploration, tokens, style)?, style))
+            }
+            Self::Uses { symbol, inside, all } => {
+                let uses = query::uses::uses(code, std::slice::from_ref(symbol), inside.as_deref(), *all)?;
+                Ok(Answered::of(&uses, audience.plain()))
+            }
+            Self::Impact { rev } => {
+                Ok(Answered::of(&query::impact::impact(code, rev.as_deref())?, audience.plain()))
+            }
+        }
+    }
+}
+
+pub struct ToolCall {
+    pub question: Question,
+    /// Which of the client's folders it is about, if it says.
+    pub root: Option<String>,
+}
+
+pub fn parse(tool: &str, mut arguments: JsonObject) -> Result<ToolCall> {
     // Some models fill in every optional parameter.
     arguments.retain(|_, value| !value.is_null() && *value != "");
+    // Some agents add an argument of their own to every tool.
     arguments.retain(|name, _| agents::ALL.iter().all(|agent| agent.profile().added_argument != Some(name)));
     let root = arguments.remove("root").map(serde_json::from_value).transpose().context("bad `root`")?;
-    let question = serde_json::from_value(json!({tool: arguments}));
-    Ok((question.with_context(|| format!("bad call of `{tool}`"))?, root))
+    let question =
+        serde_json::from_value(json!({tool: arguments})).with_context(|| format!("bad call of `{tool}`"))?;
+    Ok(ToolCall { question, root })
 }
 
 pub fn definitions() -> Vec<Tool> {
-    let (flag, text) = (json!({"type": "boolean"}), json!({"type": "string"}));
+    let flag = json!({"type": "boolean"});
+    let text = json!({"type": "string"});
     let described = |kind: &str, description: &str| json!({"type": kind, "description": description});
     let names = json!({
         "type": "array",

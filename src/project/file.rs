@@ -1,10 +1,10 @@
-//! An indexed file that may be read, and its text.
+//! An indexed file that may be read, and a text with an index of its lines.
 
 use crate::syntax::model::outline::Outline;
 use crate::util::hash::ContentHash;
 use crate::util::text;
 
-/// Only [`super::Index`] can make one, so to hold one is to have passed the rules.
+/// Only the project's `Index` can make one, and only after it has checked the read rules.
 pub struct File {
     pub path: String,
     pub outline: Outline,
@@ -13,14 +13,14 @@ pub struct File {
     pub(super) hash: ContentHash,
 }
 
-/// A file's text, by line.
+/// Lines and columns count from 1.
 pub struct Text {
     pub whole: String,
     line_starts: Vec<usize>,
 }
 
 impl Text {
-    pub(super) fn new(whole: String) -> Self {
+    pub fn new(whole: String) -> Self {
         Self { line_starts: text::line_starts(&whole), whole }
     }
 
@@ -28,17 +28,29 @@ impl Text {
         self.line_starts.partition_point(|start| *start < self.whole.len()) as u32
     }
 
-    /// Counted from 1, without its line end.
+    /// Without its line end. A line past the end of the text is empty.
     pub fn line(&self, number: u32) -> &str {
-        let start = self.line_starts.get(number as usize - 1).copied().unwrap_or(self.whole.len());
-        self.whole[start..].split('\n').next().unwrap_or_default()
+        let line = self.slice(number, number);
+        line.strip_suffix('\n').unwrap_or(line)
+    }
+
+    /// Each without its line end.
+    pub fn lines(&self) -> Vec<&str> {
+        (1..=self.line_count()).map(|number| self.line(number)).collect()
+    }
+
+    /// The lines from `first` to `last` with their line ends, as far as the text goes.
+    pub fn slice(&self, first: u32, last: u32) -> &str {
+        let after = |lines: u32| self.line_starts.get(lines as usize).copied().unwrap_or(self.whole.len());
+        &self.whole[after(first - 1)..after(last)]
     }
 
     pub fn line_of(&self, byte: usize) -> u32 {
         self.line_starts.partition_point(|start| *start <= byte) as u32
     }
 
-    pub fn line_start(&self, number: u32) -> Option<u32> {
-        self.line_starts.get((number as usize).checked_sub(1)?).map(|start| *start as u32)
+    /// In bytes.
+    pub fn column_of(&self, byte: usize) -> usize {
+        byte - self.line_starts[self.line_of(byte) as usize - 1] + 1
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -9,7 +10,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Access, Barrier, File, Text};
+use super::access::{Access, Barrier};
+use super::file::{File, Text};
 use crate::index::hints::Hint;
 use crate::index::links::{Key, Link, Links};
 use crate::index::scoring::Weights;
@@ -21,6 +23,7 @@ use crate::syntax::model::outline::Region;
 use crate::util::hash::ContentHash;
 use crate::util::text::{self, whole_words};
 
+/// The links of fewer files than this are read on one thread.
 const FILES_WORTH_THREADS: usize = 16;
 
 /// Paths are from the project's root.
@@ -28,12 +31,14 @@ pub struct Index {
     root: PathBuf,
     current: Current,
     access: Rc<Access>,
+    // These four keep what has been looked up, so that a query does each lookup once.
     barriers: RefCell<FxHashMap<String, Option<Barrier>>>,
     files: RefCell<FxHashMap<String, Rc<File>>>,
     texts: RefCell<FxHashMap<String, Rc<Text>>>,
     links: RefCell<FxHashMap<Address, Rc<Links>>>,
+    /// Each result that has been withheld, by its path and its place there.
     withheld: RefCell<FxHashMap<(String, Place), Barrier>>,
-    /// Counts a result again each time that it is asked for.
+    /// How often a result has been withheld. One that is asked for twice counts twice.
     refusals: Cell<usize>,
 }
 
@@ -42,6 +47,22 @@ pub struct Index {
 enum Place {
     Region(Region),
     Line(u32),
+}
+
+/// What a search of some files' text found.
+#[derive(Default)]
+pub struct TextSearch<'a> {
+    /// The files that hold the word, in the order in which they were searched.
+    pub paths: Vec<&'a str>,
+    /// The files that may hold it too.
+    pub unreadable: Vec<Unreadable>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unreadable {
+    pub path: String,
+    /// The error that reading it gave.
+    pub reason: String,
 }
 
 /// A file changed while the query ran. Asking again gives the answer.
@@ -84,8 +105,13 @@ impl Index {
         barrier
     }
 
-    pub fn may_read(&self, path: &str) -> bool {
+    fn may_read(&self, path: &str) -> bool {
         self.barrier(path).is_none()
+    }
+
+    /// Whether a path is that of a file which the agent may read, indexed or not.
+    pub fn is_readable_file(&self, path: &str) -> bool {
+        self.may_read(path) && self.root.join(path).is_file()
     }
 
     /// Whether a result may be shown. One that may not is counted.
@@ -101,10 +127,12 @@ impl Index {
         self.admits_at(path, Place::Region(Region::TopLevel))
     }
 
-    /// What a lookup gives, and how many results were withheld from it. So "none" is never said for "none shown".
+    /// Runs a lookup, and also returns how many results were withheld from it. With that count, an answer can tell
+    /// "there are none" from "none may be shown".
     pub fn counting_withheld<T>(&self, lookup: impl FnOnce() -> Result<T>) -> Result<(T, usize)> {
         let before = self.refusals.get();
-        Ok((lookup()?, self.refusals.get() - before))
+        let found = lookup()?;
+        Ok((found, self.refusals.get() - before))
     }
 
     /// How many results have been withheld so far, for each reason.
@@ -140,8 +168,13 @@ impl Index {
 
     /// The paths that pass a test and may be read, sorted. Each of the others that passes is counted.
     pub fn paths(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
-        let paths = self.current.files.iter().map(String::as_str);
-        paths.filter(|path| is_wanted(path) && self.admits(path)).collect()
+        let mut paths = Vec::new();
+        for path in &self.current.files {
+            if is_wanted(path) && self.admits(path) {
+                paths.push(path.as_str());
+            }
+        }
+        paths
     }
 
     /// Every file that may be read, by path.
@@ -168,44 +201,60 @@ impl Index {
         if self.admits_at(path, Place::Region(region)) { self.file(path) } else { Ok(None) }
     }
 
-    /// From the disk, and the very text that the file's outline and links describe.
+    /// Reads a file from the disk. It fails with [`FileChanged`] unless that is the very text that was indexed.
     pub fn text(&self, file: &File) -> Result<Rc<Text>> {
         if let Some(text) = self.texts.borrow().get(&file.path) {
             return Ok(text.clone());
         }
-        let now = text::read(&self.root.join(&file.path), MAX_SOURCE_BYTES).ok();
-        let text =
-            now.filter(|text| ContentHash::of(text) == file.hash).ok_or(FileChanged(file.path.clone()))?;
-        Ok(self.texts.borrow_mut().entry(file.path.clone()).or_insert(Rc::new(Text::new(text))).clone())
+        let text = match text::read(&self.root.join(&file.path), MAX_SOURCE_BYTES) {
+            Ok(text) if ContentHash::of(&text) == file.hash => Rc::new(Text::new(text)),
+            _ => return Err(FileChanged(file.path.clone()).into()),
+        };
+        self.texts.borrow_mut().insert(file.path.clone(), text.clone());
+        Ok(text)
     }
 
+    /// What a skeleton may say of the calls in a file's folded bodies.
     pub fn hints(&self, file: &File) -> Vec<Hint> {
         let mut hints = self.current.snapshot.hints(&file.path).unwrap_or_default();
         Hint::keep_to(&mut hints, |path| self.may_read(path));
         hints
     }
 
-    /// The indexed files that may be read and hold a word.
-    pub fn holding(&self, word: &str) -> Vec<&str> {
-        self.among_holding(self.current.files.iter(), word)
+    /// Searches the indexed files that may be read for a whole word.
+    pub fn search_indexed(&self, word: &str) -> TextSearch<'_> {
+        self.search(self.current.files.iter(), word)
     }
 
-    /// The same, of the files that are not indexed.
-    pub fn unindexed_holding(&self, word: &str) -> Vec<&str> {
-        self.among_holding(self.current.others.iter().chain(&self.current.left_out), word)
+    /// The same, in the files that are not indexed.
+    pub fn search_unindexed(&self, word: &str) -> TextSearch<'_> {
+        self.search(self.current.others.iter().chain(&self.current.left_out), word)
     }
 
-    fn among_holding<'a>(&self, paths: impl Iterator<Item = &'a String>, word: &str) -> Vec<&'a str> {
+    fn search<'a>(&self, paths: impl Iterator<Item = &'a String>, word: &str) -> TextSearch<'a> {
         let root = &self.root;
-        let readable: Vec<&str> = paths.map(String::as_str).filter(|path| self.may_read(path)).collect();
-        let holds = |path: &&str| {
-            text::read(&root.join(path), MAX_SOURCE_BYTES)
-                .is_ok_and(|text| whole_words(&text, word).next().is_some())
+        let paths: Vec<&str> = paths.map(String::as_str).filter(|path| self.may_read(path)).collect();
+        let holds_word = |path: &&str| -> std::io::Result<bool> {
+            let text = text::read(&root.join(path), MAX_SOURCE_BYTES)?;
+            Ok(whole_words(&text, word).next().is_some())
         };
-        readable.into_par_iter().filter(holds).collect()
+        let results: Vec<_> = paths.par_iter().map(holds_word).collect();
+        let mut found = TextSearch::default();
+        for (path, result) in paths.into_iter().zip(results) {
+            match result {
+                Ok(true) => found.paths.push(path),
+                Ok(false) => {}
+                // A file that was deleted a moment ago holds nothing.
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                Err(error) => {
+                    found.unreadable.push(Unreadable { path: path.into(), reason: error.to_string() })
+                }
+            }
+        }
+        found
     }
 
-    /// An address tells nothing until [`Self::passage`] opens it.
+    /// No rule is checked here, because an address tells nothing until [`Self::passage`] opens it.
     pub fn passages_named(&self, name: &str) -> Vec<Address> {
         self.current.snapshot.passages_named(name)
     }
@@ -238,7 +287,11 @@ impl Index {
         }
         let is_named = match self.file(&path)? {
             Some(file) => file.outline.is_named(index, name),
-            None => self.current.snapshot.outline(&path)?.1.is_named(index, name),
+            // A definition in a withheld file must be counted only if it has the name.
+            None => {
+                let (_, outline) = self.current.snapshot.outline(&path)?;
+                outline.is_named(index, name)
+            }
         };
         if !is_named {
             return Ok(None);
@@ -282,8 +335,10 @@ impl Index {
         let mut found = Vec::new();
         for links in by_file {
             for link in pick(&links) {
-                if self.admits_at(&links.path, Place::Line(link.line)) {
-                    found.extend(self.file(&links.path)?.map(|file| (file, link)));
+                if self.admits_at(&links.path, Place::Line(link.line))
+                    && let Some(file) = self.file(&links.path)?
+                {
+                    found.push((file, link));
                 }
             }
         }

@@ -22,8 +22,8 @@ use crate::store::{ProjectStore, Store};
 use crate::util::text;
 pub use access::{Access, Barrier, Folders, Owner, Rule, Viewer};
 pub use file::{File, Text};
-pub use git::Changed;
-pub use index::{FileChanged, Index};
+pub use git::{Base, ChangedSource};
+pub use index::{FileChanged, Index, Unreadable};
 pub use outlines::Outlines;
 pub use paths::{expand_glob, files_below};
 

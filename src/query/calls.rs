@@ -1,17 +1,21 @@
-//! `press callers` and `press callees`: a tree of resolved calls.
+//! `press callers` and `press callees`: the graph of resolved calls around one symbol.
 
 use std::collections::VecDeque;
+use std::slice;
 
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+use rustc_hash::FxHashMap;
 
 use super::code::Code;
-use super::grouped;
-use super::symbol::Symbol;
+use super::lookup::Selector;
+use super::note::Note;
+use super::symbol::{OverloadSet, Symbol};
 use super::usage::Use;
 use crate::syntax::model::outline::{Kind, Region};
 use crate::syntax::model::references::Role;
-use crate::util::text::counted;
+use crate::util::groups::grouped;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
@@ -19,143 +23,218 @@ pub enum Direction {
     Callees,
 }
 
-pub struct Tree {
-    pub root: Symbol,
-    /// Depth first.
-    pub branches: Vec<Branch>,
-    pub notes: Vec<String>,
+pub enum Outcome {
+    Found(CallGraph),
+    /// The name does not mean exactly one symbol. The notes say why.
+    NoOneSymbol(Vec<Note>),
 }
 
-/// A line of the tree.
-pub struct Branch {
-    pub from: Symbol,
-    pub symbol: Symbol,
-    pub depth: u16,
-    /// Of the calls, in the caller's file.
+pub struct CallGraph {
+    /// Edges lead away from the root, so in a graph of callers they run against the calls.
+    pub graph: DiGraph<Symbol, Calls>,
+    pub root: NodeIndex,
+    pub direction: Direction,
+    pub notes: Vec<Note>,
+}
+
+/// All the calls between two symbols.
+pub struct Calls {
+    /// In the caller's file.
     pub lines: Vec<u32>,
-    /// It is expanded at another place in the tree.
-    pub repeated: bool,
+    /// Another edge reached the same symbol first, and the tree goes on from there.
+    pub is_repeat: bool,
 }
 
-/// A call outside every function is the file's own.
+/// One line of the graph, drawn as a tree.
+pub struct Branch<'a> {
+    pub parent: &'a Symbol,
+    pub symbol: &'a Symbol,
+    pub calls: &'a Calls,
+    /// The root's own neighbours are at 1.
+    pub depth: usize,
+}
+
+impl CallGraph {
+    /// Every edge, depth first.
+    pub fn tree(&self) -> Vec<Branch<'_>> {
+        // petgraph lists a node's edges from the latest to the earliest, which is the order that a stack needs.
+        let mut pending: Vec<_> = self.graph.edges(self.root).map(|edge| (edge, 1)).collect();
+        let mut branches = Vec::new();
+        while let Some((edge, depth)) = pending.pop() {
+            let calls = edge.weight();
+            if !calls.is_repeat {
+                pending.extend(self.graph.edges(edge.target()).map(|next| (next, depth + 1)));
+            }
+            branches.push(Branch {
+                parent: &self.graph[edge.source()],
+                symbol: &self.graph[edge.target()],
+                calls,
+                depth,
+            });
+        }
+        branches
+    }
+}
+
+/// A caller or a callee.
+struct Neighbour {
+    symbol: Symbol,
+    call_lines: Vec<u32>,
+}
+
+pub fn calls(code: &Code, wanted: &str, direction: Direction, max_depth: u16) -> Result<Outcome> {
+    let selector = Selector::parse(wanted);
+    let found = code.lookup(&selector)?;
+    let overloads = match found.as_slice() {
+        [only] => only,
+        [] => {
+            let mut notes = vec![code.explain_miss(&selector)?];
+            notes.extend(code.lookup_notes(true));
+            return Ok(Outcome::NoOneSymbol(notes));
+        }
+        several => {
+            let candidates = several.iter().map(|it| it.first().clone()).collect();
+            return Ok(Outcome::NoOneSymbol(vec![Note::AmbiguousSymbol {
+                wanted: wanted.into(),
+                candidates,
+            }]));
+        }
+    };
+    let root = most_connected(code, overloads)?;
+    let mut graph = expand(code, root, overloads, direction, max_depth)?;
+    let has_calls = graph.graph.edge_count() > 0;
+    graph.notes = match direction {
+        Direction::Callers => notes_on_callers(code, wanted, root, overloads, has_calls)?,
+        Direction::Callees => notes_on_callees(root, has_calls),
+    };
+    graph.notes.extend(code.lookup_notes(false));
+    Ok(Outcome::Found(graph))
+}
+
+/// The overload that stands for them all: the one with the most callers, and then the most callees.
+fn most_connected<'a>(code: &Code, overloads: &'a OverloadSet) -> Result<&'a Symbol> {
+    let mut best = overloads.first();
+    if overloads.0.len() == 1 {
+        return Ok(best);
+    }
+    let mut best_degree = (0, 0);
+    for symbol in &overloads.0 {
+        let alone = slice::from_ref(symbol);
+        let degree = (callers(code, alone)?.len(), callees(code, alone)?.len());
+        if degree >= best_degree {
+            best = symbol;
+            best_degree = degree;
+        }
+    }
+    Ok(best)
+}
+
+/// Reads the graph from the index breadth first, so each symbol is expanded once, where it is nearest the root.
+fn expand(
+    code: &Code,
+    root: &Symbol,
+    overloads: &OverloadSet,
+    direction: Direction,
+    max_depth: u16,
+) -> Result<CallGraph> {
+    let mut graph = DiGraph::new();
+    let root_node = graph.add_node(root.clone());
+    let mut nodes = FxHashMap::from_iter([(root.clone(), root_node)]);
+    let mut pending = VecDeque::from([(root_node, 0)]);
+    while let Some((node, depth)) = pending.pop_front() {
+        if depth == max_depth {
+            break;
+        }
+        let symbols = if node == root_node { &overloads.0 } else { slice::from_ref(&graph[node]) };
+        let neighbours = match direction {
+            Direction::Callers => callers(code, symbols)?,
+            Direction::Callees => callees(code, symbols)?,
+        };
+        for Neighbour { symbol, call_lines } in neighbours {
+            let is_repeat = nodes.contains_key(&symbol);
+            if !is_repeat {
+                let added = graph.add_node(symbol.clone());
+                nodes.insert(symbol.clone(), added);
+                pending.push_back((added, depth + 1));
+            }
+            graph.add_edge(node, nodes[&symbol], Calls { lines: call_lines, is_repeat });
+        }
+    }
+    Ok(CallGraph { graph, root: root_node, direction, notes: Vec::new() })
+}
+
+/// By path, and then in file order.
+fn callers(code: &Code, overloads: &[Symbol]) -> Result<Vec<Neighbour>> {
+    let uses = code.direct_uses(overloads)?;
+    let mut calls: Vec<(Symbol, u32)> =
+        uses.iter().filter(|it| it.role == Role::Call).map(|call| (caller(call), call.line)).collect();
+    calls.sort_by(|(a, _), (b, _)| a.key().cmp(&b.key()));
+    Ok(by_symbol(calls))
+}
+
+/// A call that is outside every function belongs to its file.
 fn caller(call: &Use) -> Symbol {
     let user = call.user();
     if user.is_kind(|kind| kind != Kind::Impl) { user } else { Symbol { region: Region::TopLevel, ..user } }
 }
 
-/// Callers by path, callees in the order of their calls. Each comes with the lines of the calls.
-fn neighbours(code: &Code, twins: &[Symbol], direction: Direction) -> Result<Vec<(Symbol, Vec<u32>)>> {
-    let mut calls: Vec<(Symbol, u32)> = Vec::new();
-    if direction == Direction::Callers {
-        let uses = code.uses_of(twins)?;
-        calls
-            .extend(uses.iter().filter(|(it, _)| it.role == Role::Call).map(|(it, _)| (caller(it), it.line)));
-        calls.sort_by(|(a, _), (b, _)| a.key().cmp(&b.key()));
-    } else {
-        let links = code.links(&twins[0].file)?;
-        for link in
-            twins.iter().flat_map(|twin| twin.own_links(&links)).filter(|link| link.role == Role::Call)
-        {
-            if let Some(target) = links.target(link) {
-                calls.extend(code.definition(target)?.map(|callee| (callee, link.line)));
+/// In the order of their first calls.
+fn callees(code: &Code, overloads: &[Symbol]) -> Result<Vec<Neighbour>> {
+    let mut calls = Vec::new();
+    for symbol in overloads {
+        let links = code.links(&symbol.file)?;
+        for link in symbol.own_links(&links) {
+            if link.role == Role::Call
+                && let Some(target) = links.target(link)
+                && let Some(callee) = code.definition(target)?
+            {
+                calls.push((callee, link.line));
             }
         }
     }
-    let with_lines = |(other, calls): (Symbol, Vec<(Symbol, u32)>)| {
-        let mut lines: Vec<u32> = calls.into_iter().map(|(_, line)| line).collect();
-        lines.dedup();
-        (other, lines)
-    };
-    Ok(grouped(calls, |(other, _)| other.clone()).into_iter().map(with_lines).collect())
+    Ok(by_symbol(calls))
 }
 
-/// Each symbol is expanded once, where it is nearest the root. The root stands for all its `overloads`.
-fn branches(
+/// Gathers calls, each given as the symbol at its other end and its line.
+fn by_symbol(calls: Vec<(Symbol, u32)>) -> Vec<Neighbour> {
+    let mut neighbours = Vec::new();
+    for (symbol, calls) in grouped(calls, |(symbol, _)| symbol.clone()) {
+        let mut call_lines: Vec<u32> = calls.into_iter().map(|(_, line)| line).collect();
+        call_lines.dedup();
+        neighbours.push(Neighbour { symbol, call_lines });
+    }
+    neighbours
+}
+
+fn notes_on_callers(
     code: &Code,
+    wanted: &str,
     root: &Symbol,
-    overloads: &[Symbol],
-    direction: Direction,
-    most: u16,
-) -> Result<Vec<Branch>> {
-    let mut reached = FxHashSet::from_iter([root.clone()]);
-    let mut below: FxHashMap<Symbol, Vec<Branch>> = FxHashMap::default();
-    let mut queue = VecDeque::from([(root.clone(), 0)]);
-    while let Some((from, depth)) = queue.pop_front().filter(|(_, depth)| *depth < most) {
-        for (symbol, lines) in
-            neighbours(code, if depth == 0 { overloads } else { std::slice::from_ref(&from) }, direction)?
-        {
-            let repeated = !reached.insert(symbol.clone());
-            if !repeated {
-                queue.push_back((symbol.clone(), depth + 1));
-            }
-            let branch = Branch { from: from.clone(), symbol, depth: depth + 1, lines, repeated };
-            below.entry(from.clone()).or_default().push(branch);
-        }
+    overloads: &OverloadSet,
+    has_calls: bool,
+) -> Result<Vec<Note>> {
+    let mut notes = Vec::new();
+    if let Some(class) = code.constructed_class(root)? {
+        notes.push(Note::CallsUnderClass { class });
     }
-    let mut take = |from: &Symbol| below.remove(from).into_iter().flatten().rev();
-    let (mut tree, mut pending) = (Vec::new(), take(root).collect::<Vec<_>>());
-    while let Some(branch) = pending.pop() {
-        if !branch.repeated {
-            pending.extend(take(&branch.symbol));
-        }
-        tree.push(branch);
+    let usage = code.usage(overloads)?;
+    let indirect: usize = usage.indirect.iter().map(|it| it.uses.len()).sum();
+    let other_uses = usage.direct.iter().filter(|it| it.role != Role::Call).count() + indirect;
+    let unresolved = usage.unresolved.len();
+    if !has_calls || other_uses + unresolved > 0 {
+        notes.push(Note::UsesBesideCalls { wanted: wanted.into(), has_calls, other_uses, unresolved });
     }
-    Ok(tree)
+    Ok(notes)
 }
 
-pub fn tree(code: &Code, wanted: &str, direction: Direction, depth: u16) -> Result<Tree> {
-    let named = code.only(wanted)?;
-    // Overloads are one symbol. It is shown as the one with the most edges.
-    let mut by_degree = Vec::new();
-    for twin in named.0.iter().filter(|_| named.0.len() > 1) {
-        let [callers, callees] = [Direction::Callers, Direction::Callees]
-            .map(|way| neighbours(code, std::slice::from_ref(twin), way));
-        by_degree.push(((callers?.len(), callees?.len()), twin));
-    }
-    let root = by_degree
-        .into_iter()
-        .max_by_key(|(degree, _)| *degree)
-        .map_or(named.first(), |(_, twin)| twin)
-        .clone();
-    let branches = branches(code, &root, &named.0, direction, depth)?;
-
+fn notes_on_callees(root: &Symbol, has_calls: bool) -> Vec<Note> {
     let mut notes = Vec::new();
-    if direction == Direction::Callers {
-        if let Some(class) = code.constructed(&root)? {
-            notes.push(format!(
-                "calls that construct the class are under `press callers {}:{}`",
-                class.path(),
-                class.name()
-            ));
-        }
-        let usage = code.usage(&named)?;
-        let indirect: usize = usage.indirect.iter().map(|(_, uses)| uses.len()).sum();
-        let others = usage.direct.iter().filter(|it| it.role != Role::Call).count() + indirect;
-        let rest = format!(
-            "{} and {}",
-            counted(others, "other use"),
-            counted(usage.unresolved.len(), "unresolved place")
-        );
-        if branches.is_empty() {
-            notes.push(format!("no resolved calls, {rest}. `press uses {wanted}` lists them"));
-        } else if others + usage.unresolved.len() > 0 {
-            notes.push(format!("also {rest}. `press uses {wanted}` lists them"));
-        }
-    } else {
-        if branches.is_empty() {
-            notes.push(
-                "no resolved calls. Macro calls, and calls on a value of unknown type, are not in the graph"
-                    .into(),
-            );
-        }
-        let nested = root.children().iter().filter(|it| it.is_kind(Kind::is_function)).count();
-        if nested > 0 && root.is_kind(|kind| !kind.is_type()) {
-            notes.push(format!(
-                "the calls of its {} are under their own names",
-                counted(nested, "nested function")
-            ));
-        }
+    if !has_calls {
+        notes.push(Note::NoCallees);
     }
-    notes.extend(code.withheld_note());
-    Ok(Tree { root, branches, notes })
+    let count = root.children().iter().filter(|it| it.is_kind(Kind::is_function)).count();
+    if count > 0 && root.is_kind(|kind| !kind.is_type()) {
+        notes.push(Note::NestedFunctions { count });
+    }
+    notes
 }

@@ -3,56 +3,24 @@
 use anyhow::Result;
 
 use super::code::Code;
-use super::lookup::last_part;
+use super::conventions;
+use super::note::Note;
 use super::symbol::Symbol;
 use crate::index::Address;
 use crate::index::scoring::Weights;
 use crate::index::words::bare_name;
 use crate::syntax::model::outline::Kind;
 
-/// A name says most here, as it is a name that is wanted.
+/// A definition's name counts most, because the asker is looking for a name.
 const WEIGHTS: Weights = Weights { name: 6.0, owner: 1.0, path: 0.5, about: 1.5, body: 0.2 };
 const NAMES_ONLY: Weights = Weights { name: 6.0, owner: 1.5, path: 0.0, about: 0.0, body: 0.0 };
+/// More suggestions are ranked than are wanted, so that enough remain when tests and overloads have given way.
+const RANKED_PER_SUGGESTION: usize = 4;
 
 pub struct Found {
+    /// The best first.
     pub symbols: Vec<Symbol>,
-    /// Says what is left out.
-    pub notes: Vec<String>,
-}
-
-fn symbols(code: &Code, addresses: Vec<Address>) -> Result<Vec<Symbol>> {
-    addresses.into_iter().filter_map(|address| code.passage(address).transpose()).collect()
-}
-
-fn sort_by_closeness(symbols: &mut [Symbol], name: &str) {
-    let qualified = bare_name(name);
-    symbols.sort_by_cached_key(|it| {
-        let is_named = it.index().is_some_and(|index| it.file.outline.is_named(index, name));
-        let is_minor = it.is_test() || it.definition().is_some_and(|it| it.local);
-        (!is_named, !bare_name(&it.name()).ends_with(&qualified), is_minor, it.path().to_owned(), it.region)
-    });
-}
-
-/// The best `count` by their words that `is_wanted` accepts, and whether there are more.
-fn ranked(
-    code: &Code,
-    query: &str,
-    weights: &Weights,
-    count: usize,
-    is_wanted: impl Fn(&Symbol) -> bool,
-) -> Result<(Vec<Symbol>, bool)> {
-    let mut found: Vec<(f32, Symbol)> = Vec::new();
-    for scored in code.index.rank(query, weights, true)?.passages {
-        // Those that tie with the last are all needed, for an order that does not depend on the index's history.
-        if found.len() > count && found.last().is_some_and(|(last, _)| scored.score < *last) {
-            break;
-        }
-        let symbol = code.passage(scored.address)?.filter(|it| it.definition().is_some() && is_wanted(it));
-        found.extend(symbol.map(|symbol| (scored.score, symbol)));
-    }
-    found.sort_by(|(a, first), (b, second)| b.total_cmp(a).then_with(|| first.key().cmp(&second.key())));
-    let has_more = found.len() > count;
-    Ok((found.into_iter().take(count).map(|(_, symbol)| symbol).collect(), has_more))
+    pub notes: Vec<Note>,
 }
 
 /// With `fuzzy`, looser matches follow even an exact name.
@@ -60,61 +28,101 @@ pub fn find(code: &Code, query: &str, kind: Option<Kind>, limit: usize, fuzzy: b
     let query = query.trim();
     let name = query.replace("::", ".");
     let own_name = name.rsplit(['.', ':']).next().unwrap_or_default();
-    let is_kind = |it: &Symbol| kind.is_none_or(|kind| it.is_kind(|own| own == kind));
-    let mut found = if bare_name(own_name).is_empty() && own_name != "_" && own_name != "$" {
-        Vec::new()
-    } else {
-        symbols(code, code.index.passages_named(own_name))?
-    };
-    found.retain(is_kind);
+    let has_kind = |it: &Symbol| kind.is_none_or(|kind| it.is_kind(|own| own == kind));
+    let ending = format!(".{}", name.to_lowercase());
     let is_exact = |it: &Symbol| {
-        !query.contains(' ')
-            && format!(".{}", it.name()).to_lowercase().ends_with(&format!(".{}", name.to_lowercase()))
+        !query.contains(' ') && format!(".{}", it.qualified_name()).to_lowercase().ends_with(&ending)
     };
-    let mut notes = Vec::new();
-    let mut has_more = false;
-    if found.iter().any(is_exact) && !fuzzy {
-        found.retain(is_exact);
-        sort_by_closeness(&mut found, &name);
+
+    let mut symbols = Vec::new();
+    if !bare_name(own_name).is_empty() || conventions::is_name_without_letters(own_name) {
+        symbols = open_all(code, code.index.passages_named(own_name))?;
+        symbols.retain(has_kind);
+    }
+    if !fuzzy && symbols.iter().any(is_exact) {
+        symbols.retain(is_exact);
+        sort_by_closeness(&mut symbols, &name);
     } else {
-        if found.is_empty() {
-            found = symbols(code, code.index.passages_nearly_named(own_name)?)?;
-            found.retain(is_kind);
+        if symbols.is_empty() {
+            symbols = open_all(code, code.index.passages_nearly_named(own_name)?)?;
+            symbols.retain(has_kind);
         }
-        sort_by_closeness(&mut found, &name);
-        let room = limit.saturating_sub(found.len());
-        let looser;
-        (looser, has_more) = ranked(code, query, &WEIGHTS, room, |it| is_kind(it) && !found.contains(it))?;
-        found.extend(looser);
+        sort_by_closeness(&mut symbols, &name);
+        let room = limit.saturating_sub(symbols.len());
+        let looser = by_words(code, query, &WEIGHTS, room, |it| has_kind(it) && !symbols.contains(it))?;
+        symbols.extend(looser);
     }
-    if has_more || found.len() > limit {
-        notes.push(format!("there are more than {limit}. Raise --limit for them"));
+
+    let mut notes = Vec::new();
+    if symbols.len() > limit {
+        symbols.truncate(limit);
+        notes.push(Note::MoreMatches { limit });
     }
-    found.truncate(limit);
-    if found.is_empty() {
-        notes.push(format!("no symbol{} matches {query:?}", code.that_may_be_shown()));
+    if symbols.is_empty() {
+        notes.push(Note::NoMatchingSymbol { wanted: query.to_owned(), has_withheld: code.has_withheld() });
     }
-    notes.extend(code.coverage_notes(found.is_empty()));
-    Ok(Found { symbols: found, notes })
+    notes.extend(code.coverage().notes(symbols.is_empty()));
+    Ok(Found { symbols, notes })
 }
 
-/// The definitions that a name which is not there may have meant.
-pub(super) fn nearest(code: &Code, name: &str, count: usize) -> Result<Vec<Symbol>> {
-    let own_name = last_part(name);
-    let mut found = if bare_name(own_name).is_empty() {
-        Vec::new()
-    } else {
-        symbols(code, code.index.passages_named(own_name))?
-    };
+/// The definitions that may have been meant by a name which was not found. `own_name` is its last part.
+pub(super) fn nearest(code: &Code, name: &str, own_name: &str, count: usize) -> Result<Vec<Symbol>> {
+    let mut found = Vec::new();
+    if !bare_name(own_name).is_empty() {
+        found = open_all(code, code.index.passages_named(own_name))?;
+    }
     if found.is_empty() {
-        found = symbols(code, code.index.passages_nearly_named(own_name)?)?;
+        found = open_all(code, code.index.passages_nearly_named(own_name)?)?;
     }
     sort_by_closeness(&mut found, name);
     if found.is_empty() {
-        found = ranked(code, name, &NAMES_ONLY, count * 4, |_| true)?.0;
+        let ranked = count * RANKED_PER_SUGGESTION;
+        found = by_words(code, name, &NAMES_ONLY, ranked, |_| true)?;
+        found.truncate(ranked);
         found.sort_by_key(Symbol::is_test);
     }
-    found.dedup_by_key(|it| (it.path().to_owned(), it.name()));
+    found.dedup_by_key(|it| (it.path().to_owned(), it.qualified_name()));
     found.truncate(count);
     Ok(found)
+}
+
+fn open_all(code: &Code, addresses: Vec<Address>) -> Result<Vec<Symbol>> {
+    addresses.into_iter().filter_map(|address| code.passage(address).transpose()).collect()
+}
+
+/// The very name comes first, then the name in another case or style, and then tests and nested functions.
+fn sort_by_closeness(symbols: &mut [Symbol], name: &str) {
+    let bare = bare_name(name);
+    symbols.sort_by_cached_key(|it| {
+        let is_named = it.index().is_some_and(|index| it.file.outline.is_named(index, name));
+        let has_same_letters = bare_name(&it.qualified_name()).ends_with(&bare);
+        let is_minor = it.is_test() || it.is_local();
+        (!is_named, !has_same_letters, is_minor, it.path().to_owned(), it.region)
+    });
+}
+
+/// The definitions that `is_wanted` accepts, the best first. It returns more than `count` only if there are more.
+fn by_words(
+    code: &Code,
+    query: &str,
+    weights: &Weights,
+    count: usize,
+    is_wanted: impl Fn(&Symbol) -> bool,
+) -> Result<Vec<Symbol>> {
+    let mut found: Vec<(f32, Symbol)> = Vec::new();
+    for passage in code.index.rank(query, weights, true)?.passages {
+        // Ties come in the order in which they were indexed, so all of them are taken, and sorted below.
+        if found.len() > count && found.last().is_some_and(|(last, _)| passage.score < *last) {
+            break;
+        }
+        if let Some(symbol) = code.passage(passage.address)?
+            && symbol.definition().is_some()
+            && is_wanted(&symbol)
+        {
+            found.push((passage.score, symbol));
+        }
+    }
+    found
+        .sort_by(|(a_score, a), (b_score, b)| b_score.total_cmp(a_score).then_with(|| a.key().cmp(&b.key())));
+    Ok(found.into_iter().map(|(_, symbol)| symbol).collect())
 }

@@ -1,143 +1,135 @@
 //! `press map`: the definitions that a newcomer would read first.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::Result;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
+use super::conventions;
+use super::coverage::Coverage;
 use super::symbol::Symbol;
 use crate::lang::files;
 use crate::syntax::model::outline::Region;
 use crate::syntax::model::references::Role;
-use crate::util::text::counted;
-use crate::util::tokens::estimate;
 
-/// Leaves room for the estimate's error.
-const BUDGET_PERCENT: usize = 88;
 const DAMPING: f64 = 0.85;
-const RANK_ROUNDS: usize = 30;
-/// A use from another file says more about what matters than one from next door, or from a test.
+const PAGE_RANK_ROUNDS: usize = 30;
+/// A use from another file says more about what matters than one from the same file, or from a test.
 const SAME_FILE_WEIGHT: f64 = 0.3;
 const TEST_WEIGHT: f64 = 0.1;
-/// Past this, more lines are no more reason to read a definition.
-const MOST_LINES: usize = 400;
-const PRIVATE_WEIGHT: f64 = 0.5;
+/// Past this length, a longer definition is no more worth reading.
+const MAX_LINES: usize = 400;
+/// For private definitions, and those in examples and benchmarks.
+const MINOR_WEIGHT: f64 = 0.5;
 
 pub struct Map {
-    /// The best first, each with its rank.
-    pub chosen: Vec<(Symbol, f64)>,
-    pub notes: Vec<String>,
+    /// The best first, and tests last.
+    pub ranked: Vec<Ranked>,
+    pub coverage: Coverage,
 }
 
-/// The top of each file and each definition outside a function, with those that each uses.
-struct Graph {
-    symbols: Vec<Symbol>,
-    used: Vec<Vec<usize>>,
+pub struct Ranked {
+    pub symbol: Symbol,
+    pub rank: f64,
 }
 
-impl Graph {
-    fn of(code: &Code) -> Result<Self> {
-        let (files, mut symbols) = (code.index.files()?, Vec::new());
-        let mut nodes: FxHashMap<(&str, Option<u32>), usize> = FxHashMap::default();
-        for file in &files {
-            let outer = file.outline.symbols().filter(|(_, it)| !it.local).map(|(index, _)| Some(index));
-            for index in [None].into_iter().chain(outer) {
-                nodes.insert((&file.path, index), symbols.len());
-                symbols.push(Symbol {
-                    file: file.clone(),
-                    region: index.map_or(Region::TopLevel, Region::Definition),
-                });
-            }
+/// Has a node for the top of each file and for each definition outside a function. An edge leads from a user to
+/// what it uses, and its weight is how much that use counts.
+type UseGraph = DiGraph<Symbol, f64>;
+
+/// `inside` keeps to one file or folder. The ranks still come from the whole project.
+pub fn map(code: &Code, inside: Option<&str>) -> Result<Map> {
+    let scope = code.scope(inside)?;
+    let paths = code.index.paths(|path| Path::new(path).starts_with(&scope));
+    let graph = use_graph(code)?;
+    let out_degrees: Vec<usize> = graph.node_indices().map(|node| graph.edges(node).count()).collect();
+    let centrality = page_rank(&graph, &out_degrees);
+
+    let mut ranked = Vec::new();
+    for (node, symbol) in graph.node_weights().enumerate() {
+        if symbol.definition().is_some() && paths.binary_search(&symbol.path()).is_ok() {
+            ranked.push(Ranked {
+                symbol: symbol.clone(),
+                rank: rank(symbol, centrality[node], out_degrees[node]),
+            });
         }
-        let mut used = vec![Vec::new(); symbols.len()];
-        for file in &files {
-            let (links, top) = (code.links(file)?, nodes[&(file.path.as_str(), None)]);
-            for link in
-                links.links.iter().filter(|link| !matches!(link.role, Role::Definition | Role::Import))
-            {
-                let Some(&target) =
-                    links.target(link).and_then(|(path, index)| nodes.get(&(path, Some(index))))
-                else {
-                    continue;
-                };
-                let user = file.outline.definition_at(link.byte).map(|index| file.outline.outer(index));
-                let user = nodes.get(&(file.path.as_str(), user)).copied().unwrap_or(top);
-                used[user].extend((user != target).then_some(target));
-            }
-        }
-        for targets in &mut used {
-            targets.sort_unstable();
-            targets.dedup();
-        }
-        Ok(Self { symbols, used })
     }
+    ranked.sort_by(|a, b| a.symbol.is_test().cmp(&b.symbol.is_test()).then(b.rank.total_cmp(&a.rank)));
+    Ok(Map { ranked, coverage: code.coverage() })
+}
 
-    /// PageRank.
-    fn centrality(&self) -> Vec<f64> {
-        let tests: Vec<bool> = self.symbols.iter().map(Symbol::is_test).collect();
-        let mut ranks = vec![1.0; self.symbols.len()];
-        for _ in 0..RANK_ROUNDS {
-            let mut next = vec![1.0 - DAMPING; ranks.len()];
-            for (user, targets) in self.used.iter().enumerate() {
-                let share = DAMPING * ranks[user] / targets.len().max(1) as f64;
-                for &target in targets {
-                    let is_next_door =
-                        std::rc::Rc::ptr_eq(&self.symbols[user].file, &self.symbols[target].file);
-                    let weight = if is_next_door { SAME_FILE_WEIGHT } else { 1.0 };
-                    next[target] += share * if tests[user] { TEST_WEIGHT } else { weight };
+fn use_graph(code: &Code) -> Result<UseGraph> {
+    let files = code.files()?;
+    let mut graph = UseGraph::new();
+    let mut nodes: FxHashMap<(&str, Region), NodeIndex> = FxHashMap::default();
+    for file in &files {
+        let outside_functions = file.outline.symbols().filter(|(_, definition)| !definition.local);
+        let definitions = outside_functions.map(|(index, _)| Region::Definition(index));
+        for region in std::iter::once(Region::TopLevel).chain(definitions) {
+            nodes.insert((&file.path, region), graph.add_node(Symbol { file: file.clone(), region }));
+        }
+    }
+    let is_test: Vec<bool> = graph.node_weights().map(Symbol::is_test).collect();
+    for file in &files {
+        let links = code.links(file)?;
+        let definition_node = |path, index| nodes.get(&(path, Region::Definition(index))).copied();
+        let top = nodes[&(file.path.as_str(), Region::TopLevel)];
+        let mut edges = Vec::new();
+        for link in &links.links {
+            if !matches!(link.role, Role::Definition | Role::Import)
+                && let Some((path, index)) = links.target(link)
+                && let Some(used) = definition_node(path, index)
+            {
+                let outer = file.outline.definition_at(link.byte).map(|index| file.outline.outer(index));
+                let user = outer.and_then(|index| definition_node(&file.path, index)).unwrap_or(top);
+                if user != used {
+                    edges.push((user, used));
                 }
             }
-            ranks = next;
         }
-        ranks
+        edges.sort_unstable();
+        edges.dedup();
+        for (user, used) in edges {
+            let weight = if is_test[user.index()] {
+                TEST_WEIGHT
+            } else if Rc::ptr_eq(file, &graph[used].file) {
+                SAME_FILE_WEIGHT
+            } else {
+                1.0
+            };
+            graph.add_edge(user, used, weight);
+        }
     }
-
-    /// Centrality alone puts `isString` first. What is worth reading also has substance, and ties others together.
-    fn worth(&self) -> Vec<f64> {
-        let worth = |((symbol, used), rank): ((&Symbol, &Vec<usize>), f64)| {
-            let lines = symbol.lines().map_or(0, Iterator::count).min(MOST_LINES) as f64;
-            let is_private = symbol.definition().is_some_and(|it| it.name.starts_with(['_', '#']));
-            let is_aside = files::is_peripheral(symbol.path());
-            let weight = if is_private || is_aside { PRIVATE_WEIGHT } else { 1.0 };
-            let ties = (4.0 + used.len() as f64).ln().sqrt();
-            weight * rank.powf(0.8).ln_1p() * lines.ln_1p().powf(1.5) * ties
-        };
-        self.symbols.iter().zip(&self.used).zip(self.centrality()).map(worth).collect()
-    }
+    Ok(graph)
 }
 
-/// One line of the map.
-pub fn line(symbol: &Symbol) -> String {
-    let parent = symbol.parent().map(|parent| format!("{}: ", parent.name())).unwrap_or_default();
-    format!("{} {parent}{}\n", symbol.place(), symbol.definition().map_or("", |it| &it.signature))
+/// By node index. petgraph's own `page_rank` ignores weights, and each of its rounds compares every pair of nodes.
+fn page_rank(graph: &UseGraph, out_degrees: &[usize]) -> Vec<f64> {
+    let mut ranks = vec![1.0; graph.node_count()];
+    for _ in 0..PAGE_RANK_ROUNDS {
+        let mut next = vec![1.0 - DAMPING; graph.node_count()];
+        for edge in graph.edge_references() {
+            let user = edge.source().index();
+            let share = DAMPING * ranks[user] / out_degrees[user] as f64;
+            next[edge.target().index()] += share * edge.weight();
+        }
+        ranks = next;
+    }
+    ranks
 }
 
-/// `inside` keeps to one file or folder.
-pub fn map(code: &Code, inside: Option<&str>, tokens: usize) -> Result<Map> {
-    let inside = code.folder_named(inside)?;
-    let paths = code.index.paths(|path| Path::new(path).starts_with(&inside));
-    let is_inside = |path: &str| paths.binary_search(&path).is_ok();
-    let graph = Graph::of(code)?;
-    let mut ranked: Vec<(Symbol, f64)> = graph.symbols.iter().cloned().zip(graph.worth()).collect();
-    ranked.retain(|(symbol, _)| symbol.definition().is_some() && is_inside(symbol.path()));
-    ranked.sort_by(|(a, first), (b, second)| a.is_test().cmp(&b.is_test()).then(second.total_cmp(first)));
-
-    let (total, mut left) = (ranked.len(), tokens.saturating_mul(BUDGET_PERCENT) / 100);
-    let fits = |(symbol, _): &(Symbol, f64)| {
-        left.checked_sub(estimate(&line(symbol))).map(|rest| left = rest).is_some()
-    };
-    let chosen: Vec<_> = ranked.into_iter().take_while(fits).collect();
-    let mut notes = Vec::new();
-    if chosen.is_empty() && total > 0 {
-        notes.push(format!("no definition fits in {tokens} tokens"));
-    } else if chosen.len() < total {
-        notes.push(format!(
-            "{} of {}. For more, give a path or raise --tokens",
-            chosen.len(),
-            counted(total, "definition")
-        ));
-    }
-    notes.extend(code.coverage_notes(chosen.is_empty()));
-    Ok(Map { chosen, notes })
+/// Centrality alone would put a helper such as `isString` first. What is worth reading is also long, and uses
+/// many other definitions.
+fn rank(symbol: &Symbol, centrality: f64, definitions_used: usize) -> f64 {
+    let is_minor =
+        symbol.own_name().is_some_and(conventions::looks_private) || files::is_peripheral(symbol.path());
+    let weight = if is_minor { MINOR_WEIGHT } else { 1.0 };
+    let by_centrality = centrality.powf(0.8).ln_1p();
+    let by_length = (symbol.line_count().min(MAX_LINES) as f64).ln_1p().powf(1.5);
+    let by_uses = (4.0 + definitions_used as f64).ln().sqrt();
+    weight * by_centrality * by_length * by_uses
 }

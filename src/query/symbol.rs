@@ -1,18 +1,17 @@
-//! A region of an indexed file.
+//! A region of an indexed file, and the definitions that count as one symbol.
 
 use std::hash::{Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use serde_json::{Value, json};
-
 use crate::index::links::{Link, Links};
 use crate::lang::dialect::Dialect;
 use crate::lang::files;
 use crate::lang::language::Language;
 use crate::project::File;
-use crate::syntax::model::outline::{Definition, Kind, Outline, Region};
+use crate::syntax::model::outline::{Definition, Kind, Region};
+use crate::util::groups::grouped;
 
 /// A definition, a titled block or the code at the top of a file.
 #[derive(Clone)]
@@ -36,6 +35,7 @@ impl Hash for Symbol {
 }
 
 impl Symbol {
+    /// The innermost region around a byte.
     pub fn at(file: &Rc<File>, byte: u32) -> Self {
         Self { file: file.clone(), region: file.outline.region_at(byte) }
     }
@@ -49,7 +49,7 @@ impl Symbol {
         (self.path(), self.region)
     }
 
-    /// Of its file's links, those in its own text and not in a definition inside it.
+    /// The links in its own text, without those in the definitions inside it.
     pub fn own_links<'a>(&self, links: &'a Links) -> impl Iterator<Item = &'a Link> {
         links.within(self.bytes()).iter().filter(|link| self.file.outline.region_at(link.byte) == self.region)
     }
@@ -58,6 +58,7 @@ impl Symbol {
         &self.file.path
     }
 
+    /// Its place among the definitions of its file's outline.
     pub fn index(&self) -> Option<u32> {
         match self.region {
             Region::Definition(index) => Some(index),
@@ -73,12 +74,31 @@ impl Symbol {
         self.definition().is_some_and(|it| test(it.kind))
     }
 
+    pub fn is_impl(&self) -> bool {
+        self.is_kind(|kind| kind == Kind::Impl)
+    }
+
+    /// Whether it is defined inside a function.
+    pub fn is_local(&self) -> bool {
+        self.definition().is_some_and(|it| it.local)
+    }
+
+    pub fn is_constructor(&self) -> bool {
+        self.definition().is_some_and(|it| it.is_constructor)
+    }
+
+    /// Whether it only announces what is defined elsewhere, as a prototype does.
+    pub fn is_declaration(&self) -> bool {
+        self.definition().is_some_and(|it| it.is_declaration)
+    }
+
     pub fn parent(&self) -> Option<Self> {
         Some(Self::defined(&self.file, self.definition()?.parent?))
     }
 
-    pub fn own_name(&self) -> Option<&String> {
-        self.definition().map(|it| &it.name)
+    /// The `total` of `Invoice.total`.
+    pub fn own_name(&self) -> Option<&str> {
+        self.definition().map(|it| it.name.as_str())
     }
 
     /// Whether its name has an owner's before it.
@@ -97,26 +117,24 @@ impl Symbol {
 
     /// The definitions right inside it.
     pub fn children(&self) -> Vec<Self> {
-        let (index, end) = (self.index(), self.bytes().end);
-        let later =
-            (0..).zip(&self.file.outline.definitions).skip(index.map_or(0, |index| index as usize + 1));
-        let inside = later.take_while(|(_, it)| it.bytes.start < end);
-        let is_child = |it: &Definition| it.parent == index && it.bytes.start >= self.bytes().start;
-        inside.filter(|(_, it)| is_child(it)).map(|(child, _)| Self::defined(&self.file, child)).collect()
+        let parent = self.index();
+        let bytes = self.bytes();
+        let first = parent.map_or(0, |index| index as usize + 1);
+        let mut children = Vec::new();
+        for (index, definition) in (0..).zip(&self.file.outline.definitions).skip(first) {
+            if definition.bytes.start >= bytes.end {
+                break;
+            }
+            if definition.parent == parent && definition.bytes.start >= bytes.start {
+                children.push(Self::defined(&self.file, index));
+            }
+        }
+        children
     }
 
-    /// Qualified, as in `Invoice.total`.
-    pub fn name(&self) -> String {
-        let outline = &self.file.outline;
-        match self.region {
-            Region::Definition(index) => outline.qualified_name(index),
-            Region::Block(index) => {
-                format!("{} \"{}\"", outline.block(index).callee, outline.block(index).title)
-                    .trim_start()
-                    .to_owned()
-            }
-            Region::TopLevel => "(top level)".into(),
-        }
+    /// `Invoice.total`. It is empty for a region that is no definition.
+    pub fn qualified_name(&self) -> String {
+        self.index().map(|index| self.file.outline.qualified_name(index)).unwrap_or_default()
     }
 
     /// `None` for the top of a file, which has no one range.
@@ -136,15 +154,8 @@ impl Symbol {
         }
     }
 
-    /// `path:start-end`, ready for `press source` or a ranged Read.
-    pub fn place(&self) -> String {
-        self.lines()
-            .map_or(self.path().into(), |lines| format!("{}:{}-{}", self.path(), lines.start(), lines.end()))
-    }
-
-    /// `Invoice.total 32-36`, for a list under its path.
-    pub fn label(&self) -> String {
-        self.lines().map_or(self.name(), |lines| format!("{} {}-{}", self.name(), lines.start(), lines.end()))
+    pub fn line_count(&self) -> usize {
+        self.lines().map_or(0, Iterator::count)
     }
 
     pub fn is_test(&self) -> bool {
@@ -153,22 +164,24 @@ impl Symbol {
 
     /// Whether a test runner can be asked for it by name.
     pub fn is_test_case(&self) -> bool {
-        match self.definition() {
-            Some(it) if it.kind.is_function() => {
-                it.marked_test || (self.is_test() && !it.local && files::is_test_name(&it.name))
-            }
-            Some(it) => it.kind == Kind::Class && self.children().iter().any(Self::is_test_case),
-            None => match self.region {
-                Region::Block(index) => {
-                    self.file.is_test && files::is_test_callee(&self.file.outline.block(index).callee)
+        match self.region {
+            Region::Definition(index) => {
+                let definition = self.file.outline.definition(index);
+                if !definition.kind.is_function() {
+                    return definition.kind == Kind::Class && self.children().iter().any(Self::is_test_case);
                 }
-                _ => false,
-            },
+                definition.marked_test
+                    || (self.is_test() && !definition.local && files::is_test_name(&definition.name))
+            }
+            Region::Block(index) => {
+                self.file.is_test && files::is_test_callee(&self.file.outline.block(index).callee)
+            }
+            Region::TopLevel => false,
         }
     }
 
     pub fn language(&self) -> &'static Language {
-        // Only a script has no extension to tell it, and no flag that a query asks for is a script's.
+        // The path tells the language of all but scripts, and the defaults are right for those.
         static UNKNOWN: LazyLock<Language> = LazyLock::new(Language::default);
         Dialect::of(self.path(), "").map_or(&UNKNOWN, Dialect::language)
     }
@@ -179,39 +192,55 @@ impl Symbol {
         let region = blocks.find(|block| *block != self.region).unwrap_or(Region::TopLevel);
         Self { file: self.file.clone(), region }
     }
-
-    /// The fields that every command's JSON gives for a symbol.
-    pub fn json(&self) -> Value {
-        match (self.index(), self.lines()) {
-            (Some(index), _) => definition_row(self.path(), &self.file.outline, index),
-            (None, Some(lines)) => {
-                json!({"path": self.path(), "start_line": lines.start(), "end_line": lines.end(), "kind": "block", "name": self.name()})
-            }
-            (None, None) => json!({"path": self.path(), "kind": "file", "name": self.name()}),
-        }
-    }
-
-    /// As one row of an answer.
-    pub fn row(&self, what: &str) -> Value {
-        let mut row = self.json();
-        row["row"] = what.into();
-        row
-    }
 }
 
-pub fn definition_row(path: &str, outline: &Outline, index: u32) -> Value {
-    let definition = outline.definition(index);
-    json!({
-        "path": path,
-        "line": definition.line,
-        "start_line": definition.start_line,
-        "end_line": definition.end_line,
-        "kind": definition.kind,
-        "name": definition.name,
-        "qualified_name": outline.qualified_name(index),
-        "parent": outline.qualified_name(index).strip_suffix(&definition.name).and_then(|it| it.strip_suffix('.')),
-        "local": definition.local,
-        "signature": definition.signature,
-        "doc": definition.doc,
-    })
+/// The definitions of one name in one scope, which count as one symbol: overloads, a getter and its setter, or the
+/// versions of a function for each platform. It is never empty.
+#[derive(Clone)]
+pub struct OverloadSet(pub Vec<Symbol>);
+
+impl OverloadSet {
+    /// A symbol, with every other definition of its name in its scope.
+    pub fn of(symbol: &Symbol) -> Self {
+        let mut all = Vec::new();
+        if let Some(own) = symbol.definition() {
+            for (index, other) in symbol.file.outline.symbols() {
+                if other.identity() == own.identity() {
+                    all.push(Symbol::defined(&symbol.file, index));
+                }
+            }
+        }
+        if all.is_empty() {
+            all.push(symbol.clone());
+        }
+        Self(all)
+    }
+
+    /// A symbol, with only those others that a call's arguments cannot tell from it.
+    pub fn called_alike(symbol: &Symbol) -> Self {
+        let mut set = Self::of(symbol);
+        if let Some(own) = symbol.definition()
+            && own.kind.is_function()
+            && symbol.language().overloads.is_some()
+        {
+            let is_told_apart =
+                |other: &Definition| other.kind == own.kind && other.signature != own.signature;
+            set.0.retain(|other| !other.definition().is_some_and(is_told_apart));
+        }
+        set
+    }
+
+    /// These definitions, with all that are called alike. The index links a call to only one of them.
+    pub fn with_those_called_alike(&self) -> Self {
+        let all = self.0.iter().flat_map(|symbol| Self::called_alike(symbol).0);
+        Self(grouped(all, Symbol::clone).into_iter().map(|(symbol, _)| symbol).collect())
+    }
+
+    pub fn first(&self) -> &Symbol {
+        &self.0[0]
+    }
+
+    pub fn contains(&self, symbol: &Symbol) -> bool {
+        self.0.contains(symbol)
+    }
 }

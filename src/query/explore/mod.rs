@@ -1,0 +1,105 @@
+//! `press explore`: the source that best fits a description, and then the next best by name.
+//!
+//! [`explore`] ranks without reading any file. Only a few matches fit an answer, so `render/` asks for the text of
+//! each with [`Exploration::passage`] as it fills its budget.
+
+mod ranking;
+mod window;
+
+use anyhow::Result;
+
+use super::code::Code;
+use super::excerpt::Excerpt;
+use super::note::Note;
+use super::symbol::{OverloadSet, Symbol};
+use crate::syntax::model::outline::Region;
+pub use ranking::Match;
+use ranking::Ranking;
+
+pub const DEFAULT_TOKENS: usize = 3000;
+/// Source that scores under this share of the best is not worth its tokens.
+const MIN_SHARE_OF_BEST: f32 = 0.3;
+/// What a match uses, and what uses it, is looked for among so many of the best.
+const CONNECTED_MATCHES: usize = 40;
+
+pub struct Exploration {
+    ranking: Ranking,
+    pub notes: Vec<Note>,
+}
+
+/// The part of a match that is worth reading.
+pub struct Passage {
+    pub symbol: Symbol,
+    pub excerpt: Excerpt,
+    /// The other good matches that it uses, the best first.
+    pub uses: Vec<Symbol>,
+    pub used_by: Vec<Symbol>,
+}
+
+pub fn explore(code: &Code, query: &str) -> Result<Exploration> {
+    let ranking = ranking::rank(code, query)?;
+    let is_empty = ranking.matches.is_empty();
+    let mut notes = Vec::new();
+    if is_empty {
+        notes.push(Note::NoMatchingCode { has_withheld: code.has_withheld() });
+    }
+    notes.extend(code.coverage().notes(is_empty));
+    Ok(Exploration { ranking, notes })
+}
+
+impl Exploration {
+    /// The best first.
+    pub fn matches(&self) -> &[Match] {
+        &self.ranking.matches
+    }
+
+    /// The matches whose source is worth its tokens. The others are at most named.
+    pub fn worth_printing(&self) -> impl Iterator<Item = &Match> {
+        let best = self.matches().first();
+        let min_score = best.map_or(0.0, |best| best.score * MIN_SHARE_OF_BEST);
+        let prints_tests = self.ranking.wants_tests || best.is_some_and(|best| best.symbol.is_test());
+        self.matches().iter().filter(move |it| {
+            it.score >= min_score
+                && !is_overload_signature(&it.symbol)
+                && (prints_tests || !it.symbol.is_test())
+        })
+    }
+
+    /// Reads a match's text. `None` if it is long and has no lines of its own to show.
+    pub fn passage(&self, code: &Code, of: &Match) -> Result<Option<Passage>> {
+        let text = code.text(&of.symbol.file)?;
+        let Some(excerpt) = window::excerpt(text, &of.symbol, &self.ranking.words) else { return Ok(None) };
+        let mut passage =
+            Passage { symbol: of.symbol.clone(), excerpt, uses: Vec::new(), used_by: Vec::new() };
+        for other in self.matches().iter().take(CONNECTED_MATCHES) {
+            if other.symbol.region == Region::TopLevel {
+                continue;
+            }
+            if of.uses.contains(&other.symbol) {
+                passage.uses.push(other.symbol.clone());
+            }
+            if other.uses.contains(&of.symbol) {
+                passage.used_by.push(other.symbol.clone());
+            }
+        }
+        Ok(Some(passage))
+    }
+}
+
+impl Passage {
+    /// Whether it shows most of a symbol's lines.
+    pub fn shows(&self, symbol: &Symbol) -> bool {
+        if symbol.path() != self.symbol.path() {
+            return false;
+        }
+        let Some(lines) = symbol.lines() else { return false };
+        self.excerpt.shown().filter(|line| lines.contains(line)).count() * 2 > symbol.line_count()
+    }
+}
+
+/// Whether it is a signature with no body, which the function itself follows.
+fn is_overload_signature(symbol: &Symbol) -> bool {
+    let has_no_body =
+        symbol.definition().is_some_and(|it| it.kind.is_function() && it.body_line > it.end_line);
+    has_no_body && OverloadSet::of(symbol).0.last() != Some(symbol)
+}

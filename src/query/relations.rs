@@ -1,0 +1,51 @@
+//! What a definition refers to in its own text: its owner, its bases, the members that it overrides.
+
+use anyhow::Result;
+
+use super::code::Code;
+use super::symbol::Symbol;
+use crate::syntax::model::outline::Kind;
+use crate::syntax::model::references::Role;
+
+/// Ends a walk up a type's bases, which may form a cycle.
+pub const MAX_BASES: usize = 32;
+
+impl Code {
+    /// The definitions that a symbol's own text uses in one role.
+    pub(super) fn targets(&self, symbol: &Symbol, role: Role) -> Result<Vec<Symbol>> {
+        let links = self.links(&symbol.file)?;
+        let mut targets = Vec::new();
+        for link in symbol.own_links(&links) {
+            if link.role == role
+                && let Some(target) = links.target(link)
+                && let Some(definition) = self.definition(target)?
+            {
+                targets.push(definition);
+            }
+        }
+        Ok(targets)
+    }
+
+    /// The class, if this symbol is its constructor.
+    pub(super) fn constructed_class(&self, symbol: &Symbol) -> Result<Option<Symbol>> {
+        if symbol.is_constructor() { self.owner(symbol) } else { Ok(None) }
+    }
+
+    /// The class or function that a definition is in, or the type that it is written for.
+    pub(super) fn owner(&self, symbol: &Symbol) -> Result<Option<Symbol>> {
+        if symbol.definition().is_some_and(|it| it.qualifier.is_some()) {
+            return self.extended_type(symbol);
+        }
+        match symbol.parent() {
+            Some(parent) if parent.is_impl() => self.extended_type(&parent),
+            Some(parent) if parent.is_kind(|kind| kind == Kind::Module) => Ok(None),
+            parent => Ok(parent),
+        }
+    }
+
+    /// The type that an impl block, or a member outside its type, is written for.
+    pub(super) fn extended_type(&self, symbol: &Symbol) -> Result<Option<Symbol>> {
+        let types = self.targets(symbol, Role::Type)?;
+        Ok(types.into_iter().find(|it| it.own_name() == symbol.written_for()))
+    }
+}

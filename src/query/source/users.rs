@@ -1,0 +1,79 @@
+//! The summary of a definition's uses that follows its text.
+
+use rustc_hash::FxHashSet;
+
+use crate::query::symbol::{OverloadSet, Symbol};
+use crate::query::usage::{Usage, Use};
+use crate::syntax::model::references::Role;
+use crate::util::groups::grouped;
+
+#[derive(Clone, PartialEq)]
+pub struct UsageSummary {
+    /// The names of a type's members that are written outside it, as in an impl block.
+    pub outside_members: Vec<String>,
+    /// Callers come first. The definition itself is not among them.
+    pub users: Vec<User>,
+    /// The definition is part of the tests, so tests are its ordinary users.
+    pub is_of_test: bool,
+    pub imports: usize,
+    /// Each definition whose uses may run this one, with how many uses that has.
+    pub indirect: Vec<(Symbol, usize)>,
+    pub unresolved: usize,
+    pub withheld: usize,
+    pub overridden_by: Vec<Symbol>,
+    /// The path and the line of each prototype.
+    pub declarations: Vec<(String, u32)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct User {
+    pub symbol: Symbol,
+    /// One for each use.
+    pub lines: Vec<u32>,
+}
+
+impl UsageSummary {
+    pub(super) fn of(usage: &Usage, overloads: &OverloadSet) -> Self {
+        let in_role = |role: Role| usage.direct.iter().filter(move |it| it.role == role);
+        let indirect = usage.indirect.iter().filter(|it| !it.uses.is_empty());
+        let declarations = in_role(Role::Declaration).filter(|it| !overloads.contains(&it.user()));
+        Self {
+            outside_members: outside_members(usage, overloads.first()),
+            users: users(usage, overloads),
+            is_of_test: overloads.first().is_test(),
+            imports: in_role(Role::Import).count(),
+            indirect: indirect.map(|it| (it.through.clone(), it.uses.len())).collect(),
+            unresolved: usage.unresolved.len(),
+            withheld: usage.withheld,
+            overridden_by: in_role(Role::Override).map(Use::user).collect(),
+            declarations: declarations.map(|it| (it.path().to_owned(), it.line)).collect(),
+        }
+    }
+}
+
+/// Leaves out those that the type's own text declares, as they are printed with it.
+fn outside_members(usage: &Usage, of_type: &Symbol) -> Vec<String> {
+    let declared = of_type.children();
+    let mut names = Vec::new();
+    for member in usage.outside_members(of_type) {
+        if let Some(name) = member.own_name()
+            && !declared.iter().any(|it| it.own_name() == Some(name))
+        {
+            names.push(name.to_owned());
+        }
+    }
+    names.dedup();
+    names
+}
+
+fn users(usage: &Usage, overloads: &OverloadSet) -> Vec<User> {
+    let extensions: FxHashSet<Symbol> = usage.extensions(overloads.first()).into_iter().collect();
+    let is_its_own = |user: &Symbol| overloads.contains(user) || extensions.contains(user);
+    let mut uses: Vec<&Use> = usage.direct.iter().collect();
+    uses.retain(|it| {
+        !matches!(it.role, Role::Import | Role::Override | Role::Declaration) && !is_its_own(&it.user())
+    });
+    uses.sort_by_key(|it| it.role != Role::Call);
+    let by_user = grouped(uses, |it| it.user()).into_iter();
+    by_user.map(|(symbol, uses)| User { symbol, lines: uses.iter().map(|it| it.line).collect() }).collect()
+}

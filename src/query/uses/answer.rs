@@ -1,0 +1,67 @@
+//! The answer of `press uses`: lists of places.
+
+use std::rc::Rc;
+
+use super::meaning::OtherMeanings;
+use crate::project::Text;
+use crate::query::note::Note;
+use crate::query::symbol::Symbol;
+use crate::query::usage::Use;
+
+#[derive(Default)]
+pub struct Uses {
+    /// For each name in turn, the surest places first.
+    pub lists: Vec<List>,
+    /// The choices, where a name has too many definitions to answer for.
+    pub candidates: Vec<Symbol>,
+    /// About single names. There may be any number of them.
+    pub notes: Vec<Note>,
+    /// About the whole answer.
+    pub closing_notes: Vec<Note>,
+}
+
+impl Uses {
+    pub fn is_empty(&self) -> bool {
+        self.lists.is_empty() && self.candidates.is_empty()
+    }
+}
+
+pub struct List {
+    pub group: Group,
+    /// By path with the tests last, and then in file order.
+    pub places: Vec<Place>,
+}
+
+pub struct Place {
+    pub at: Use,
+    /// Of the whole file.
+    pub text: Rc<Text>,
+}
+
+/// What the places of one list have in common.
+pub enum Group {
+    /// They are resolved to this definition.
+    Definition {
+        symbol: Symbol,
+        /// How many overloads the list covers, if each could be asked for alone.
+        overloads: Option<usize>,
+        /// How many more uses are in files that may not be read.
+        withheld: usize,
+    },
+    /// They are resolved to a field or a variant of this type. `line` is where the type first names it.
+    Field { owner: Symbol, name: String, line: Option<u32> },
+    /// They use a member that the definition overrides.
+    Overridden(Symbol),
+    /// They use the class that the definition constructs.
+    Constructed(Symbol),
+    /// They are methods of the same name, in a language where a type need not say which interfaces it implements.
+    PossibleImplementations,
+    /// They have the definition's name, and may or may not mean it.
+    Unresolved,
+    /// No one definition has this name, so they are all the places in code that have it.
+    NoDefinition { name: String },
+    /// They are in comments, or in strings with other words.
+    Prose,
+    /// They have the name, and mean something else.
+    Elsewhere(OtherMeanings),
+}

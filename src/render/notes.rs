@@ -1,0 +1,356 @@
+//! The words of every note, and its `kind` in JSON.
+
+use serde_json::{Value, json};
+
+use super::audience::Audience;
+use super::budget::Budget;
+use super::lists::{some_of, tally};
+use super::symbol::{name, place, place_of_lines, signature};
+use crate::lang::files;
+use crate::project::Base;
+use crate::query::uses::{Meaning, OtherMeanings};
+use crate::query::{Note, Symbol};
+use crate::util::text::{abbreviate, counted, echo};
+
+// How many items a note names before it counts the rest.
+const CANDIDATES_LISTED: usize = 10;
+const MEMBERS_LISTED: usize = 30;
+const PLACES_LISTED: usize = 8;
+const LANGUAGES_LISTED: usize = 4;
+const NAMES_LISTED: usize = 6;
+const FILES_LISTED: usize = 3;
+/// Of the definitions that `source` does not print: when it prints none of that name, and when it prints some.
+const ALL_MATCHES_LISTED: usize = 40;
+const OTHER_MATCHES_LISTED: usize = 4;
+/// Keep the closing notes within the room that the audience leaves for them.
+const LEFT_OUT_BYTES: usize = 1_200;
+const FILE_LIST_BYTES: usize = 400;
+
+/// A `[press: …]` line for each note.
+pub fn lines(notes: &[Note], audience: Audience) -> String {
+    notes.iter().map(|note| line(note, audience)).collect()
+}
+
+pub fn line(note: &Note, audience: Audience) -> String {
+    format!("[press: {}]\n", sentence(note, audience))
+}
+
+/// The lines of as many notes as fit a budget of bytes, and then one that counts the rest.
+pub fn lines_within(notes: &[Note], mut budget: Budget, audience: Audience) -> String {
+    let kept = budget.take(notes, |note| line(note, audience).len());
+    let mut text = lines(kept, audience);
+    if kept.len() < notes.len() {
+        text += &line(&Note::NotesLeftOut { count: notes.len() - kept.len() }, audience);
+    }
+    text
+}
+
+pub fn rows(notes: &[Note], audience: Audience) -> impl Iterator<Item = Value> {
+    notes.iter().map(move |note| json!({"row": "note", "kind": kind(note), "text": sentence(note, audience)}))
+}
+
+/// The words alone, for stderr.
+pub fn sentences(notes: &[Note], audience: Audience) -> Vec<String> {
+    notes.iter().map(|note| sentence(note, audience)).collect()
+}
+
+fn sentence(note: &Note, audience: Audience) -> String {
+    match note {
+        Note::NoSuchSymbol { wanted, nearest } => no_such_symbol(wanted, nearest, audience),
+        Note::NoSuchMember { wanted, owner, members } => {
+            let members = some_of(members, MEMBERS_LISTED);
+            format!("no symbol is named {}. {} has: {members}", echo(wanted), name(owner))
+        }
+        Note::NoSuchFile { path } => format!("the project has no file {} that may be read", echo(path)),
+        Note::NoSuchLines { path, line_count, lines } => {
+            format!("{path} has lines 1-{line_count}, not {}-{}", lines.start(), lines.end())
+        }
+        Note::FileNotIndexed { path } => {
+            format!("{} is not indexed. {} it instead", echo(path), audience.read)
+        }
+        Note::NameWithheld { wanted } => format!("{} is withheld", echo(wanted)),
+        Note::AmbiguousPath { wanted, paths } => {
+            format!("{} may be {}", echo(wanted), some_of(paths, PLACES_LISTED))
+        }
+        Note::AmbiguousSymbol { wanted, candidates } => format!(
+            "{} is ambiguous ({}). Give one of these as path:name or path:line:{}",
+            echo(wanted),
+            counted(candidates.len(), "definition"),
+            candidate_lines(candidates, audience)
+        ),
+
+        Note::Withheld(counts) => {
+            let parts =
+                counts.iter().map(|(why, count)| format!("{} withheld {why}", counted(*count, "result")));
+            parts.collect::<Vec<_>>().join("; ")
+        }
+        Note::Unindexed { languages, unparsed } => unindexed(languages, *unparsed),
+        Note::UnreadableFiles(files) => {
+            let listed = files_and_reasons(files.iter().map(|file| (&file.path, &file.reason)));
+            format!("not searched, as press could not read {}: {listed}", counted(files.len(), "file"))
+        }
+
+        Note::DefinitionsListed { wanted, listed, some_printed } => {
+            definitions_listed(wanted, listed, *some_printed)
+        }
+        Note::UnresolvedUses => format!(
+            "unresolved: places with the same name that may be uses. {} lists them",
+            audience.query_with("uses", "NAME")
+        ),
+
+        Note::TooManyDefinitions { wanted, candidates } => format!(
+            "{} has {}. Ask by Type.name or path:name, or add {}:{}",
+            echo(wanted),
+            counted(candidates.len(), "definition"),
+            audience.switch("all"),
+            candidate_lines(candidates, audience)
+        ),
+        Note::UnlistedPlaces { name, elsewhere, in_prose } => {
+            let mut parts = Vec::new();
+            if let Some(meanings) = elsewhere {
+                parts.push(other_meanings(meanings));
+            }
+            if *in_prose > 0 {
+                parts.push(format!("{in_prose} in comments and text"));
+            }
+            format!("for {}, {} also lists {}", echo(name), audience.switch("all"), parts.join(", and "))
+        }
+        Note::InUnindexedFiles { name, paths } => {
+            let extensions = tally(paths.iter().map(|path| files::extension(path)));
+            format!(
+                "{} is also in {} that press does not index ({}). Use grep there",
+                echo(name),
+                counted(paths.len(), "file"),
+                some_of(extensions.map(|(extension, count)| format!("{count} *.{extension}")), NAMES_LISTED)
+            )
+        }
+
+        Note::UnresolvedReach(names) => format!(
+            "this is a lower bound: {} may also reach the change ({}). See {}",
+            counted(names.iter().map(|(_, count)| count).sum(), "unresolved place"),
+            some_of(names.iter().map(|(name, count)| format!("{name} ×{count}")), NAMES_LISTED),
+            audience.query_with("uses", "NAME")
+        ),
+        Note::TopLevelChange => "what a change at the top level of a file affects is not followed".into(),
+        Note::DeletedAliases => {
+            "this is a lower bound: what imported a deleted definition under another name is not found".into()
+        }
+        Note::UnindexedChanges { files } => {
+            format!("{} that press does not index also changed. See git status", counted(*files, "file"))
+        }
+        Note::OldVersionUnparsed { base, files } => format!(
+            "{} could not be parsed as of {}: {}. Every definition there counts as changed, and deleted ones are not found",
+            counted(files.len(), "file"),
+            commit(base),
+            files_and_reasons(files.iter().map(|(path, why)| (path, why)))
+        ),
+
+        Note::NoMatchingCode { has_withheld } => format!(
+            "no code{} has any of these words. Try the words that the code would use",
+            that_may_be_shown(*has_withheld)
+        ),
+        Note::NoMatchingSymbol { wanted, has_withheld } => {
+            format!("no symbol{} matches {wanted:?}", that_may_be_shown(*has_withheld))
+        }
+        Note::MoreMatches { limit } => {
+            format!("there are more than {limit}. Raise {} for them", audience.option("limit"))
+        }
+
+        Note::CallsUnderClass { class } => {
+            let command = audience.query_with("callers", &format!("{}:{}", class.path(), name(class)));
+            format!("calls that construct the class are under `{command}`")
+        }
+        Note::UsesBesideCalls { wanted, has_calls, other_uses, unresolved } => format!(
+            "{} {} and {}. `{}` lists them",
+            if *has_calls { "also" } else { "no resolved calls," },
+            counted(*other_uses, "other use"),
+            counted(*unresolved, "unresolved place"),
+            audience.query_with("uses", wanted)
+        ),
+        Note::NoCallees => {
+            "no resolved calls. Macro calls, and calls on a value of unknown type, are not in the graph"
+                .into()
+        }
+        Note::NestedFunctions { count } => {
+            format!("the calls of its {} are under their own names", counted(*count, "nested function"))
+        }
+
+        Note::Gaps => format!("for the lines of \"… A-B\": {}", audience.query_with("source", "PATH:A-B")),
+        Note::SourceLeftOut(left_out) => {
+            let entries = left_out
+                .iter()
+                .map(|(symbol, lines)| format!("{} {}", name(symbol), place_of_lines(symbol.path(), lines)));
+            format!(
+                "did not fit, so ask again for: {}",
+                abbreviate(&some_of(entries, PLACES_LISTED), LEFT_OUT_BYTES)
+            )
+        }
+        Note::LineTooLong { path, line } => format!("{path}:{line} is one line too long to print. Use grep"),
+        Note::LinesLeftOut => {
+            format!(
+                "not every line fits. For one file or folder's, add {}",
+                audience.option_with("in", "PATH")
+            )
+        }
+        Note::ListsLeftOut { count } => {
+            format!("{} did not fit. Ask for fewer names", counted(*count, "more list"))
+        }
+        Note::NamesLeftOut if audience.is_mcp() => "+N stands for names left out".into(),
+        Note::NamesLeftOut => "+N stands for names left out. --json has them all".into(),
+        Note::NotesLeftOut { count } => {
+            format!("{} did not fit. Ask for fewer names", counted(*count, "more note"))
+        }
+        Note::NothingFits { tokens } => {
+            format!("nothing fits in {tokens} tokens. Raise {}", audience.option("tokens"))
+        }
+        Note::NoDefinitionFits { tokens } => format!("no definition fits in {tokens} tokens"),
+        Note::DefinitionsLeftOut { shown, total } => format!(
+            "{shown} of {}. For more, give a path or raise {}",
+            counted(*total, "definition"),
+            audience.option("tokens")
+        ),
+    }
+}
+
+/// Programs rely on these names. `docs/queries.md` lists those that reach JSON.
+fn kind(note: &Note) -> &'static str {
+    match note {
+        Note::NoSuchSymbol { .. } => "no_such_symbol",
+        Note::NoSuchMember { .. } => "no_such_member",
+        Note::NoSuchFile { .. } => "no_such_file",
+        Note::NoSuchLines { .. } => "no_such_lines",
+        Note::FileNotIndexed { .. } => "file_not_indexed",
+        Note::NameWithheld { .. } => "name_withheld",
+        Note::AmbiguousPath { .. } => "ambiguous_path",
+        Note::AmbiguousSymbol { .. } => "ambiguous_symbol",
+        Note::Withheld(_) => "withheld",
+        Note::Unindexed { .. } => "unindexed",
+        Note::UnreadableFiles(_) => "unreadable_files",
+        Note::DefinitionsListed { .. } => "definitions_listed",
+        Note::UnresolvedUses => "unresolved_uses",
+        Note::TooManyDefinitions { .. } => "too_many_definitions",
+        Note::UnlistedPlaces { .. } => "unlisted_places",
+        Note::InUnindexedFiles { .. } => "in_unindexed_files",
+        Note::UnresolvedReach(_) => "unresolved_reach",
+        Note::TopLevelChange => "top_level_change",
+        Note::DeletedAliases => "deleted_aliases",
+        Note::UnindexedChanges { .. } => "unindexed_changes",
+        Note::OldVersionUnparsed { .. } => "old_version_unparsed",
+        Note::NoMatchingCode { .. } => "no_matching_code",
+        Note::NoMatchingSymbol { .. } => "no_matching_symbol",
+        Note::MoreMatches { .. } => "more_matches",
+        Note::CallsUnderClass { .. } => "calls_under_class",
+        Note::UsesBesideCalls { .. } => "uses_beside_calls",
+        Note::NoCallees => "no_callees",
+        Note::NestedFunctions { .. } => "nested_functions",
+        Note::Gaps => "gaps",
+        Note::SourceLeftOut(_) => "source_left_out",
+        Note::LineTooLong { .. } => "line_too_long",
+        Note::LinesLeftOut => "lines_left_out",
+        Note::ListsLeftOut { .. } => "lists_left_out",
+        Note::NamesLeftOut => "names_left_out",
+        Note::NotesLeftOut { .. } => "notes_left_out",
+        Note::NothingFits { .. } => "nothing_fits",
+        Note::NoDefinitionFits { .. } => "no_definition_fits",
+        Note::DefinitionsLeftOut { .. } => "definitions_left_out",
+    }
+}
+
+/// Follows "no symbol" and the like, where that may be false of the files that are withheld.
+pub fn that_may_be_shown(has_withheld: bool) -> &'static str {
+    if has_withheld { " that may be shown" } else { "" }
+}
+
+/// `HEAD`, or `the fork from main`.
+pub fn commit(base: &Base) -> String {
+    match base {
+        Base::Revision(revision) => echo(revision),
+        Base::ForkFrom(branch) => format!("the fork from {}", echo(branch)),
+    }
+}
+
+/// `5 resolved to something else (Order.total ×3, variables or the library ×2)`
+pub fn other_meanings(meanings: &OtherMeanings) -> String {
+    let describe = |meaning: &Meaning| match meaning {
+        Meaning::Definition(other) if other.is_member() => name(other),
+        Meaning::Definition(other) => format!("{}:{}", other.path(), name(other)),
+        Meaning::Field(owner) => format!("{}.{}", name(owner), meanings.name),
+        _ => "variables or the library".into(),
+    };
+    let counts = meanings.counts.iter().map(|(meaning, count)| format!("{} ×{count}", describe(meaning)));
+    format!("{} resolved to something else ({})", meanings.places(), some_of(counts, NAMES_LISTED))
+}
+
+/// `41 files in languages that press does not index (40 Go, 1 C)`, given the language of each file.
+pub fn unindexed_languages(languages: &[&str]) -> Option<String> {
+    if languages.is_empty() {
+        return None;
+    }
+    let counts = tally(languages.iter().copied()).map(|(language, count)| format!("{count} {language}"));
+    let total = counted(languages.len(), "file");
+    Some(format!("{total} in languages that press does not index ({})", some_of(counts, LANGUAGES_LISTED)))
+}
+
+fn unindexed(languages: &[&str], unparsed: usize) -> String {
+    let mut parts = Vec::new();
+    if let Some(files) = unindexed_languages(languages) {
+        parts.push(files);
+    }
+    if unparsed > 0 {
+        parts.push(format!("{} too large, minified or unreadable", counted(unparsed, "file")));
+    }
+    format!("not searched: {}. Use grep there", parts.join("; "))
+}
+
+/// `a.py (minified), b.py (not text) +2`
+fn files_and_reasons<'a>(files: impl Iterator<Item = (&'a String, impl std::fmt::Display)>) -> String {
+    let listed = some_of(files.map(|(path, reason)| format!("{path} ({reason})")), FILES_LISTED);
+    abbreviate(&listed, FILE_LIST_BYTES)
+}
+
+fn no_such_symbol(wanted: &str, nearest: &[Symbol], audience: Audience) -> String {
+    let wanted = echo(wanted);
+    let advice = if !nearest.is_empty() {
+        let entries = nearest.iter().map(|it| format!("{} {}", name(it), place(it)));
+        format!("Nearest: {}", some_of(entries, PLACES_LISTED))
+    } else if audience.is_mcp() {
+        format!("Try {}", audience.query("explore"))
+    } else {
+        format!("Try `press find {wanted}`, or `press explore`")
+    };
+    format!("no symbol is named {wanted}. {advice}")
+}
+
+fn definitions_listed(wanted: &str, listed: &[Symbol], some_printed: bool) -> String {
+    let entries = listed.iter().enumerate().map(|(index, symbol)| {
+        // `Type.name` is enough to ask by, so only the first few members get their places.
+        if symbol.is_member() && index >= PLACES_LISTED {
+            name(symbol)
+        } else {
+            format!("{} {}", name(symbol), place(symbol))
+        }
+    });
+    let noun = if some_printed { "other" } else { "definition" };
+    let most = if some_printed { OTHER_MATCHES_LISTED } else { ALL_MATCHES_LISTED };
+    format!(
+        "{} named {}, ask by Type.name or path:name: {}",
+        counted(listed.len(), noun),
+        echo(wanted),
+        some_of(entries, most)
+    )
+}
+
+/// The first few definitions to choose from, each on a new line.
+fn candidate_lines(candidates: &[Symbol], audience: Audience) -> String {
+    let mut text = String::new();
+    for symbol in candidates.iter().take(CANDIDATES_LISTED) {
+        text += &format!("\n  {} {}  {}", place(symbol), name(symbol), signature(symbol));
+    }
+    if candidates.len() > CANDIDATES_LISTED {
+        text += &format!("\n  … {} more", candidates.len() - CANDIDATES_LISTED);
+        if !audience.is_mcp() {
+            text += &format!(": `press find NAME --limit {}` lists them", candidates.len());
+        }
+    }
+    text
+}
