@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{Output, warn};
 use crate::index;
 use crate::lang::files;
-use crate::query::unindexed_languages;
+use crate::render::unindexed_languages;
 use crate::util::text::counted;
 use crate::workspace::{Workspace, background};
 

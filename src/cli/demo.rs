@@ -8,7 +8,8 @@ use super::Output;
 use crate::hook::Pipeline;
 use crate::index;
 use crate::model::{Action, Call, Change, Context, Event, Extent, Hunk, Limits, Status};
-use crate::query::{self, Answer, Audience, Code};
+use crate::query::{self, Code};
+use crate::render::{self, Answer, Audience};
 use crate::setup::self_test::{SAMPLE_COMMAND, SAMPLE_LOG};
 use crate::shorten::id_in;
 use crate::store::{Store, canonical};
@@ -35,14 +36,16 @@ pub fn run(out: &mut Output) -> Result<()> {
     let limits = Limits { skeletons: true, skeleton_min_bytes: 0, ..Limits::default() };
     let pipeline = || Pipeline { user_rules: None, ..workspace.pipeline(limits.clone(), Context::default()) };
 
-    let code = Code::of(&workspace.open(), Audience::COMMANDS)?;
+    let code = Code::of(&workspace.open())?;
+    let style = Audience::command_line(workspace.agent.profile()).plain();
+    let exploration = query::explore::explore(&code, "lock a file")?;
     let answers = [
-        ("source is_id", query::source::source(&code, &["is_id".into()], false)?.text()),
+        ("source is_id", query::source::source(&code, &["is_id".into()])?.text(style)),
         (
             "explore lock a file --tokens 250",
-            query::explore::explore(&code, "lock a file", 250, false)?.text(),
+            render::explore::fit(&code, &exploration, 250, style)?.text(style),
         ),
-        ("uses is_id", query::uses::uses(&code, &["is_id".into()], None, false)?.text()),
+        ("uses is_id", query::uses::uses(&code, &["is_id".into()], None, false)?.text(style)),
     ];
     writeln!(out, "The agent asks for just the code that it needs:\n")?;
     for (command, answer) in answers {

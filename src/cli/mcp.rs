@@ -4,7 +4,8 @@ use super::{Output, write_json};
 use crate::agents::Role;
 use crate::agents::editors::Editor;
 use crate::mcp::{self, Answered, Request};
-use crate::query::{self, Audience};
+use crate::query;
+use crate::render::Audience;
 use crate::store::log::{Entry, Outcome};
 use crate::util::tokens::Size;
 use crate::workspace::Workspace;
@@ -29,10 +30,11 @@ impl Mcp {
 /// No hook counts these answers, so they are logged here.
 fn answer(Request { question, client, folder, roots, note }: Request) -> Result<Answered> {
     let limit = Editor::of_client(&client).and_then(|editor| editor.max_result_bytes);
-    let audience = Audience::tools(limit.map(|bytes| bytes.saturating_sub(note.len())));
+    let limit = limit.map(|bytes| bytes.saturating_sub(note.len()));
     let workspace = Workspace { role: Some(Role::Server { client, roots }), ..Workspace::at(&folder)? };
-    let answer = query::ask(&workspace.open(), audience, |code| question.put_to(code))?;
-    let text = answer.text() + &note;
+    let audience = Audience::mcp(workspace.agent.profile(), limit);
+    let answer = query::ask(&workspace.open(), |code| question.answer(code, audience))?;
+    let text = answer.text + &note;
     let Size { bytes, tokens, .. } = Size::of(&text);
     let row = Entry {
         tool: "mcp".into(),
@@ -44,5 +46,5 @@ fn answer(Request { question, client, folder, roots, note }: Request) -> Result<
         ..Entry::default()
     };
     workspace.project.log(&workspace.store, row);
-    Ok(Answered { text, is_found: answer.is_found() })
+    Ok(Answered { text, is_found: answer.is_found })
 }

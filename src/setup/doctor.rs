@@ -12,7 +12,7 @@ use crate::index;
 use crate::lang::files;
 use crate::model::Limits;
 use crate::project::{Access, Viewer as _};
-use crate::query::unindexed_languages;
+use crate::render::unindexed_languages;
 use crate::savings::ledger::settled;
 use crate::store::Store;
 use crate::store::log::{Entry, Outcome};

@@ -16,7 +16,7 @@ use crate::hook::Pipeline;
 use crate::hook::classify::rules;
 use crate::model::{Call, Context, Event, Limits};
 use crate::project::{Owner, Project, Viewer};
-use crate::query::{self, Audience, Code};
+use crate::query::{self, Code};
 use crate::store::log::Entry;
 use crate::store::{ProjectStore, Store, canonical};
 use crate::util::variables::Variables;
@@ -178,7 +178,7 @@ impl Workspace {
 
     /// Puts a query to the files as they are now, under the user's Read rules.
     pub fn ask<T>(&self, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
-        query::ask(&self.open(), Audience::COMMANDS, query)
+        query::ask(&self.open(), query)
     }
 
     pub fn pipeline(&self, limits: Limits, context: Context) -> Pipeline {
