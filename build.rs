@@ -1,37 +1,47 @@
+//! Gives the index its version: a hash of all that this binary is built from.
+//!
+//! So any change to the code or the data has old indexes rebuilt, and the hook checks that by comparing one string.
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-fn main() -> io::Result<()> {
-    hash_index_data()
-}
+/// The lock file has the versions of the grammars.
+const INPUTS: [&str; 4] = ["src", "grammars", "queries", "Cargo.lock"];
 
-/// So that the hook need not read all the data that an index depends on, to check an index's version.
-fn hash_index_data() -> io::Result<()> {
-    // These folders are embedded whole, so a new file in one must trigger a rebuild.
-    println!("cargo::rerun-if-changed=grammars");
-    println!("cargo::rerun-if-changed=queries");
-    let mut hasher = DefaultHasher::new();
-    for path in [
-        "grammars/code",
-        "grammars/dialects.toml",
-        "grammars/files.toml",
-        "grammars/stopwords.txt",
-        "queries",
-    ] {
-        hash(Path::new(path), &mut hasher)?;
+fn main() -> io::Result<()> {
+    for input in inputs(Path::new(".")) {
+        // Some folders are embedded whole, so this also has a new file in one trigger a rebuild.
+        println!("cargo::rerun-if-changed={}", input.display());
     }
-    println!("cargo::rustc-env=INDEX_DATA_HASH={:x}", hasher.finish());
+    println!("cargo::rustc-env=SOURCE_HASH={:016x}", source_hash(Path::new("."))?);
     Ok(())
 }
 
+/// A copy of the package may come without its lock file.
+fn inputs(package: &Path) -> impl Iterator<Item = PathBuf> {
+    INPUTS.iter().map(|input| package.join(input)).filter(|path| path.exists())
+}
+
+pub fn source_hash(package: &Path) -> io::Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    for input in inputs(package) {
+        hash(&input, &mut hasher)?;
+    }
+    Ok(hasher.finish())
+}
+
 fn hash(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    path.file_name().hash(hasher);
     if path.is_file() {
         fs::read(path)?.hash(hasher);
-        return Ok(());
+    } else if path.is_dir() {
+        let mut entries: Vec<PathBuf> =
+            fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
+        entries.sort();
+        for entry in entries {
+            hash(&entry, hasher)?;
+        }
     }
-    let mut entries: Vec<PathBuf> =
-        fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
-    entries.sort();
-    entries.iter().try_for_each(|entry| hash(entry, hasher))
+    Ok(())
 }

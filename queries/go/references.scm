@@ -53,5 +53,5 @@
 
 ; An import brings in the name that the folder's package gives itself.
 (import_spec !name path: (_ (_) @import.from))
-(import_spec name: (package_identifier) @import.alias path: (_ (_) @import.from) (#set! member "default"))
-(import_spec name: (dot) path: (_ (_) @import.from) (#set! member "default"))
+(import_spec name: (package_identifier) @import.alias path: (_ (_) @import.from) (#set! member "<package>"))
+(import_spec name: (dot) path: (_ (_) @import.from) (#set! member "<package>"))

@@ -6,13 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::lang::files::is_test;
-use crate::resolve::{FileId, Resolved, Target, World};
+use crate::resolve::{Database, DefId, FileId, ResolvedMention};
 use crate::syntax::model::outline::Outline;
 use crate::syntax::model::references::{Mention, Role};
-use crate::util::hash::NameHash;
+use crate::util::hash::{ContentHash, NameHash, PathHash};
 
 const NAMES_IN_HINT: usize = 3;
 
+/// What a skeleton says beside one folded function.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Hint {
     pub definition: u32,
@@ -22,9 +23,9 @@ pub struct Hint {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Neighbours {
-    /// The first few.
+    /// The names of the first few.
     pub names: Vec<String>,
-    /// The file of each.
+    /// The file of each of those.
     paths: Vec<String>,
     pub count: usize,
 }
@@ -35,48 +36,82 @@ impl Hint {
         let mut verdicts: FxHashMap<String, bool> = FxHashMap::default();
         for neighbours in hints.iter_mut().flat_map(|hint| [&mut hint.callees, &mut hint.callers]) {
             let names = std::mem::take(&mut neighbours.names);
-            for (name, path) in names.into_iter().zip(std::mem::take(&mut neighbours.paths)) {
+            let paths = std::mem::take(&mut neighbours.paths);
+            for (name, path) in names.into_iter().zip(paths) {
                 if *verdicts.entry(path).or_insert_with_key(|path| may_name(path)) {
                     neighbours.names.push(name);
                 }
             }
         }
     }
+
+    fn empty(definition: u32) -> Self {
+        Self { definition, callees: Neighbours::default(), callers: Neighbours::default() }
+    }
 }
 
-/// All the neighbours of one file's definitions. They are stored, so that an edit changes only its own part of them.
+impl Neighbours {
+    fn add(&mut self, db: &Database<'_>, neighbour: &Neighbour) {
+        if self.count < NAMES_IN_HINT
+            && let Some(file) = db.file_with(neighbour.file)
+        {
+            self.names.push(neighbour.name.to_string());
+            self.paths.push(db.source(file).path.to_owned());
+        }
+        self.count += 1;
+    }
+}
+
+/// All the callers and callees of one file's definitions. They are stored, so that an edit to another file has to
+/// replace only the callers that it gave.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Adjacent {
+pub(super) struct FileNeighbours {
     callees: Vec<Neighbour>,
     callers: Vec<Neighbour>,
-    /// For each file that this one calls into, a hash of the callers that it gave it.
-    given: Vec<(NameHash, NameHash)>,
+    /// For each file that this one calls into, a hash of the callers that it gives that file.
+    outgoing: Vec<(PathHash, ContentHash)>,
+}
+
+impl FileNeighbours {
+    /// In order of definition.
+    pub fn hints(&self, db: &Database<'_>) -> Vec<Hint> {
+        let mut hints: BTreeMap<u32, Hint> = BTreeMap::new();
+        for callee in &self.callees {
+            hints.entry(callee.of).or_insert_with(|| Hint::empty(callee.of)).callees.add(db, callee);
+        }
+        for caller in &self.callers {
+            hints.entry(caller.of).or_insert_with(|| Hint::empty(caller.of)).callers.add(db, caller);
+        }
+        hints.into_values().collect()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Neighbour {
     /// The definition that has this neighbour.
     of: u32,
-    /// The key of the neighbour's file.
-    file: NameHash,
+    /// The neighbour's own file.
+    file: PathHash,
     name: Box<str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Call {
-    caller: Target,
-    callee: Target,
-    /// Then neither needs its owner's name.
+    caller: DefId,
+    callee: DefId,
+    /// Both have the same owner, so a hint leaves the owner's name out.
     are_siblings: bool,
 }
 
-/// Those that one file makes, in order, each once.
+/// The calls that one file makes, in order, each once.
 pub(super) struct Calls(Vec<Call>);
 
 /// The changes to the hints, after some files were resolved.
-pub(super) struct Update<'a> {
-    world: &'a World<'a>,
+pub(super) struct HintUpdate<'a> {
+    db: &'a Database<'a>,
+    /// The calls of each file that was resolved.
     made: &'a BTreeMap<FileId, Calls>,
+    /// The same calls, by the callee's file.
     received: FxHashMap<FileId, Vec<&'a Call>>,
     /// The files whose hints may have changed.
     pub affected: BTreeSet<FileId>,
@@ -85,110 +120,110 @@ pub(super) struct Update<'a> {
 impl Calls {
     /// A skeleton hides nested functions, so their calls count as those of the function around them.
     pub fn of(
-        world: &World<'_>,
+        db: &Database<'_>,
         file: FileId,
         outline: &Outline,
         mentions: &[Mention],
-        resolved: &[Resolved],
+        resolved: &[ResolvedMention],
     ) -> Self {
-        let call = |(mention, resolved): (&Mention, &Resolved)| {
-            let callee = resolved.called.filter(|_| resolved.role == Role::Call)?;
-            let caller = Target { file, definition: outline.outer(outline.definition_at(mention.byte)?) };
-            let owner = |it: Target| outline.definition(it.definition).owner();
-            let is_local = world.references(callee.file).labels[callee.definition as usize].local;
-            let are_siblings = callee.file == file && owner(caller) == owner(callee);
-            (caller != callee && !is_local).then_some(Call { caller, callee, are_siblings })
-        };
+        let owner = |it: DefId| outline.definition(it.definition).owner();
+        let mut calls = Vec::new();
         let mut known = FxHashSet::default();
-        Self(mentions.iter().zip(resolved).filter_map(call).filter(|call| known.insert(*call)).collect())
+        for (mention, resolved) in mentions.iter().zip(resolved) {
+            if resolved.role == Role::Call
+                && let Some(callee) = resolved.called
+                && let Some(innermost) = outline.definition_at(mention.byte)
+            {
+                let caller = DefId { file, definition: outline.outer(innermost) };
+                let is_local = db.references(callee.file).labels[callee.definition as usize].local;
+                let are_siblings = callee.file == file && owner(caller) == owner(callee);
+                let call = Call { caller, callee, are_siblings };
+                if caller != callee && !is_local && known.insert(call) {
+                    calls.push(call);
+                }
+            }
+        }
+        Self(calls)
     }
 }
 
-impl<'a> Update<'a> {
-    /// `made` has the calls of each file that was resolved, and `gone` the paths that are no longer indexed.
+impl<'a> HintUpdate<'a> {
+    /// `gone` are the paths that are no longer indexed, and `stored` gives a path's neighbours before this update.
     pub fn of(
-        world: &'a World<'a>,
+        db: &'a Database<'a>,
         made: &'a BTreeMap<FileId, Calls>,
         gone: &[&str],
-        stored: &dyn Fn(&str) -> Option<Adjacent>,
+        stored: &dyn Fn(&str) -> FileNeighbours,
     ) -> Self {
         let mut update =
-            Self { world, made, received: FxHashMap::default(), affected: made.keys().copied().collect() };
+            Self { db, made, received: FxHashMap::default(), affected: made.keys().copied().collect() };
         for call in made.values().flat_map(|calls| &calls.0) {
             update.received.entry(call.callee.file).or_default().push(call);
         }
-        if made.len() < world.files().len() {
-            let resolved = made.iter().map(|(&file, calls)| (world.source(file).path, update.given(calls)));
-            let mut keys = Vec::new();
-            for (path, now) in resolved.chain(gone.iter().map(|&path| (path, Vec::new()))) {
-                let before = BTreeSet::from_iter(stored(path).unwrap_or_default().given);
-                keys.extend(before.symmetric_difference(&BTreeSet::from_iter(now)).map(|(file, _)| *file));
-            }
-            update.affected.extend(keys.into_iter().filter_map(|key| world.file_with(key)));
+        if made.len() == db.files().len() {
+            return update;
+        }
+        for (&file, calls) in made {
+            let before = stored(db.source(file).path).outgoing;
+            update.add_affected(before, update.outgoing(calls));
+        }
+        for path in gone {
+            update.add_affected(stored(path).outgoing, Vec::new());
         }
         update
     }
 
-    fn name(&self, call: &Call, end: Target) -> &'a str {
-        let label = &self.world.references(end.file).labels[end.definition as usize];
+    /// Adds the files that get other callers from one file than they did before.
+    fn add_affected(&mut self, before: Vec<(PathHash, ContentHash)>, after: Vec<(PathHash, ContentHash)>) {
+        for (path, _) in BTreeSet::from_iter(before).symmetric_difference(&BTreeSet::from_iter(after)) {
+            if let Some(file) = self.db.file_with(*path) {
+                self.affected.insert(file);
+            }
+        }
+    }
+
+    /// How a hint names one end of a call.
+    fn name(&self, call: &Call, end: DefId) -> &'a str {
+        let label = &self.db.references(end.file).labels[end.definition as usize];
         if call.are_siblings { label.own_name() } else { &label.name }
     }
 
-    fn given(&self, calls: &Calls) -> Vec<(NameHash, NameHash)> {
-        let mut given = BTreeMap::new();
+    fn outgoing(&self, calls: &Calls) -> Vec<(PathHash, ContentHash)> {
+        let mut outgoing = BTreeMap::new();
         for call in &calls.0 {
-            let key = self.world.source(call.callee.file).key;
-            let hash = given.entry(key).or_insert(key);
-            *hash = hash.with(call.callee.definition).with(NameHash::of(self.name(call, call.caller)));
+            let digest = outgoing
+                .entry(self.db.source(call.callee.file).path_hash)
+                .or_insert_with(|| ContentHash::of(""));
+            *digest = digest.with(call.callee.definition).with(NameHash::of(self.name(call, call.caller)));
         }
-        given.into_iter().collect()
+        outgoing.into_iter().collect()
     }
 
-    /// A file's neighbours as they are now, and its hints in order of definition.
-    pub fn of_file(&self, file: FileId, mut all: Adjacent) -> (Adjacent, Vec<Hint>) {
-        let neighbour = |call: &Call, of: Target, other: Target| Neighbour {
+    /// Brings a file's stored neighbours up to date.
+    pub fn neighbours(&self, file: FileId, mut all: FileNeighbours) -> FileNeighbours {
+        let neighbour = |call: &Call, of: DefId, other: DefId| Neighbour {
             of: of.definition,
-            file: self.world.source(other.file).key,
+            file: self.db.source(other.file).path_hash,
             name: self.name(call, other).into(),
         };
         if let Some(calls) = self.made.get(&file) {
             all.callees = calls.0.iter().map(|call| neighbour(call, call.caller, call.callee)).collect();
-            all.given = self.given(calls);
+            all.outgoing = self.outgoing(calls);
         }
-        all.callers.retain(|it| {
-            self.world.file_with(it.file).is_some_and(|caller| !self.made.contains_key(&caller))
-        });
+        // The callers from files that are gone or were resolved again give way to the new ones.
+        all.callers
+            .retain(|it| self.db.file_with(it.file).is_some_and(|caller| !self.made.contains_key(&caller)));
         let received = self.received.get(&file).into_iter().flatten();
         all.callers.extend(received.map(|call| neighbour(call, call.callee, call.caller)));
-        let mut tests = FxHashMap::default();
+        // They are in order of path, with tests last.
+        let mut are_tests = FxHashMap::default();
         all.callers.sort_by_cached_key(|it| {
-            let caller = self.world.file_with(it.file);
-            (
-                *tests
-                    .entry(caller)
-                    .or_insert_with(|| caller.is_some_and(|it| is_test(self.world.source(it).path))),
-                caller,
-            )
+            let caller = self.db.file_with(it.file);
+            let is_test = are_tests
+                .entry(caller)
+                .or_insert_with(|| caller.is_some_and(|it| is_test(self.db.source(it).path)));
+            (*is_test, caller)
         });
-        let mut hints: BTreeMap<u32, [Neighbours; 2]> = BTreeMap::new();
-        for (side, neighbour) in
-            all.callees.iter().map(|it| (0, it)).chain(all.callers.iter().map(|it| (1, it)))
-        {
-            let list = &mut hints.entry(neighbour.of).or_default()[side];
-            if list.count < NAMES_IN_HINT
-                && let Some(file) = self.world.file_with(neighbour.file)
-            {
-                list.names.push(neighbour.name.to_string());
-                list.paths.push(self.world.source(file).path.to_owned());
-            }
-            list.count += 1;
-        }
-        (
-            all,
-            hints
-                .into_iter()
-                .map(|(definition, [callees, callers])| Hint { definition, callees, callers })
-                .collect(),
-        )
+        all
     }
 }

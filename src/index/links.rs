@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::schema::shortened;
-use crate::resolve::{FileId, Referent, Resolved, Target, World};
+use crate::resolve::{Database, DefId, FileId, Referent, ResolvedMention};
 use crate::syntax::model::outline::Outline;
 use crate::syntax::model::references::{Mentions, Role};
-use crate::util::hash::NameHash;
+use crate::util::hash::{NameHash, PathHash};
 
 #[derive(Serialize, Deserialize)]
 pub struct Links {
@@ -31,113 +31,159 @@ pub struct Link {
     pub line: u32,
     name: u32,
     pub role: Role,
-    /// Indexes into `target_paths`, and into that file's outline.
-    target: Option<(u32, u32)>,
+    target: Option<LinkTarget>,
     pub dispatch: Dispatch,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct LinkTarget {
+    /// An index into `target_paths`.
+    path: u32,
+    /// An index into that file's outline.
+    definition: u32,
 }
 
 /// What else than its target a name may stand for when the code runs.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dispatch {
+    /// Nothing else, as in `super.save()`.
     Fixed,
+    /// An override of the target.
     Override,
     /// Anything of that name.
     Open,
 }
 
+impl Dispatch {
+    fn of(resolved: &ResolvedMention) -> Self {
+        match resolved.referent {
+            Referent::Definition(_) if resolved.is_of_super => Self::Fixed,
+            Referent::Definition(_) | Referent::Field(_) | Referent::Other => Self::Override,
+            Referent::Likely(_) | Referent::Unknown => Self::Open,
+        }
+    }
+}
+
 /// What a file's links are looked up by.
 #[derive(Clone, Copy)]
 pub enum Key<'a> {
+    /// The file uses this definition, given by its path and its index in the outline.
     Definition(&'a str, u32),
-    /// Where it is a base, with another base after it.
+    /// The file has this definition as a base, with another base after it.
     Mixin(&'a str, u32),
-    /// Where it is written and [`Dispatch::Open`].
+    /// The file has this name with [`Dispatch::Open`].
     Name(&'a str),
 }
 
 impl Key<'_> {
+    /// The term that stands for the key in the index.
     pub fn number(self) -> u64 {
-        shortened(match self {
-            Self::Definition(path, index) => NameHash::of(path).with(index),
-            Self::Mixin(path, index) => NameHash::of(path).with(index).with(0_u64),
-            Self::Name(name) => NameHash::of(name),
-        })
+        match self {
+            Self::Definition(path, index) => shortened(PathHash::of(path).with(index)),
+            Self::Mixin(path, index) => shortened(PathHash::of(path).with(index).with(0_u64)),
+            Self::Name(name) => shortened(NameHash::of(name)),
+        }
     }
 }
 
 impl Links {
     /// `resolved` has an entry for each of the file's mentions.
-    pub(super) fn of(world: &World<'_>, file: FileId, mentions: Mentions, resolved: &[Resolved]) -> Self {
+    pub(super) fn of(
+        db: &Database<'_>,
+        file: FileId,
+        mentions: Mentions,
+        resolved: &[ResolvedMention],
+    ) -> Self {
         let Mentions { all, names, mut prose } = mentions;
-        let (mut links, mut fields, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut target_paths, mut path_indexes) = (Vec::new(), FxHashMap::default());
+        prose.sort_by_key(|bytes| bytes.start);
+        let mut links = Vec::new();
+        let mut fields = Vec::new();
+        let mut others = Vec::new();
+        let mut target_paths = Vec::new();
+        let mut path_indexes = FxHashMap::default();
         for (mention, resolved) in all.iter().zip(resolved) {
-            let mut link = |role: Role, target: Option<Target>, dispatch: Dispatch| {
-                let target = target.map(|Target { file, definition }| {
-                    let path = path_indexes.entry(file).or_insert_with(|| {
-                        target_paths.push(world.source(file).path.to_owned());
+            let mut link = |role: Role, target: Option<DefId>, dispatch: Dispatch| {
+                let mut link = Link {
+                    byte: mention.byte,
+                    line: mention.line,
+                    name: mention.name,
+                    role,
+                    target: None,
+                    dispatch,
+                };
+                if let Some(DefId { file, definition }) = target {
+                    let path = *path_indexes.entry(file).or_insert_with(|| {
+                        target_paths.push(db.source(file).path.to_owned());
                         target_paths.len() as u32 - 1
                     });
-                    (*path, definition)
-                });
-                Link { byte: mention.byte, line: mention.line, name: mention.name, role, target, dispatch }
+                    link.target = Some(LinkTarget { path, definition });
+                }
+                link
             };
-            let (named, dispatch) = match resolved.referent {
-                Referent::Definition(target) if resolved.is_of_super => (Some(target), Dispatch::Fixed),
-                Referent::Definition(target) => (Some(target), Dispatch::Override),
-                Referent::Promised(target) => (Some(target), Dispatch::Open),
-                Referent::Unknown => (None, Dispatch::Open),
-                Referent::Field(_) | Referent::Other => (None, Dispatch::Override),
+            let role = resolved.role;
+            let dispatch = Dispatch::of(resolved);
+            let named = match resolved.referent {
+                Referent::Definition(target) | Referent::Likely(target) => Some(target),
+                _ => None,
             };
-            let called = resolved.called.filter(|_| resolved.role == Role::Call);
+            let called = if role == Role::Call { resolved.called } else { None };
             if called.is_some() {
                 links.push(link(Role::Call, called, dispatch));
             }
-            match (resolved.role, resolved.referent) {
-                (role @ (Role::Override | Role::Declaration), _) => {
-                    links.extend(named.map(|_| link(role, named, Dispatch::Fixed)));
+            if matches!(role, Role::Override | Role::Declaration) {
+                if named.is_some() {
+                    links.push(link(role, named, Dispatch::Fixed));
                 }
-                (role, Referent::Field(owner)) => fields.push(link(role, Some(owner), dispatch)),
-                (Role::Call, _) if named.is_some() && named != called => {
-                    links.push(link(Role::Value, named, dispatch))
-                }
-                _ if called.is_some() => {}
-                // That a type has a base matters, even if it is the library's.
-                (role, Referent::Other) if role != Role::Base => others.push(mention.byte),
-                (role, _) => links.push(link(role, named, dispatch)),
+            } else if let Referent::Field(owner) = resolved.referent {
+                fields.push(link(role, Some(owner), dispatch));
+            } else if role == Role::Call && named.is_some() && named != called {
+                // After `run = helper`, `run()` calls `helper` and also uses the variable `run`.
+                links.push(link(Role::Value, named, dispatch));
+            } else if called.is_some() {
+                // The call's link says it all.
+            } else if resolved.referent == Referent::Other && role != Role::Base {
+                // A base keeps its link even if it is the library's, as it matters that a type has one.
+                others.push(mention.byte);
+            } else {
+                links.push(link(role, named, dispatch));
             }
         }
-        prose.sort_by_key(|bytes| bytes.start);
-        Self { path: world.source(file).path.to_owned(), links, fields, others, prose, names, target_paths }
+        Self { path: db.source(file).path.to_owned(), links, fields, others, prose, names, target_paths }
     }
 
+    /// The numbers of all the [`Key`]s that these links are found by.
     pub(super) fn keys(&self, outline: &Outline) -> Vec<u64> {
-        let uses = self.links.iter().filter(|link| link.role != Role::Definition);
         let mut keys = Vec::new();
-        for link in uses {
-            keys.extend(self.target(link).map(|(path, index)| Key::Definition(path, index).number()));
-            keys.extend((link.dispatch == Dispatch::Open).then(|| Key::Name(self.name(link)).number()));
+        for link in self.links.iter().filter(|link| link.role != Role::Definition) {
+            if let Some((path, index)) = self.target(link) {
+                keys.push(Key::Definition(path, index).number());
+            }
+            if link.dispatch == Dispatch::Open {
+                keys.push(Key::Name(self.name(link)).number());
+            }
         }
         let bases: Vec<&Link> = self.links.iter().filter(|link| link.role == Role::Base).collect();
-        for pair in bases
-            .windows(2)
-            .filter(|pair| outline.definition_at(pair[0].byte) == outline.definition_at(pair[1].byte))
-        {
-            keys.extend(self.target(pair[0]).map(|(path, index)| Key::Mixin(path, index).number()));
+        for [base, next] in bases.array_windows() {
+            if outline.definition_at(base.byte) == outline.definition_at(next.byte)
+                && let Some((path, index)) = self.target(base)
+            {
+                keys.push(Key::Mixin(path, index).number());
+            }
         }
         keys.sort_unstable();
         keys.dedup();
         keys
     }
 
-    /// As it is written there.
+    /// The name as it is written at the link.
     pub fn name(&self, link: &Link) -> &str {
         &self.names[link.name as usize]
     }
 
-    /// A path, and an index into that file's outline.
+    /// The definition that a link leads to: a path, and an index into that file's outline.
     pub fn target(&self, link: &Link) -> Option<(&str, u32)> {
-        link.target.map(|(path, index)| (self.target_paths[path as usize].as_str(), index))
+        let LinkTarget { path, definition } = link.target?;
+        Some((&self.target_paths[path as usize], definition))
     }
 
     /// The resolved calls, each with its target.
@@ -148,11 +194,13 @@ impl Links {
 
     /// The links to any of these definitions.
     pub fn to(&self, targets: &[(&str, u32)]) -> impl Iterator<Item = &Link> + use<'_> {
-        let own = |&(path, index): &(&str, u32)| {
-            Some((self.target_paths.iter().position(|it| it == path)? as u32, index))
-        };
-        let targets: Vec<(u32, u32)> = targets.iter().filter_map(own).collect();
-        self.links.iter().filter(move |link| link.target.is_some_and(|target| targets.contains(&target)))
+        let mut wanted = Vec::new();
+        for &(path, definition) in targets {
+            if let Some(path) = self.target_paths.iter().position(|it| it == path) {
+                wanted.push(LinkTarget { path: path as u32, definition });
+            }
+        }
+        self.links.iter().filter(move |link| link.target.is_some_and(|target| wanted.contains(&target)))
     }
 
     /// The links with this name that may stand for anything of that name.
@@ -163,19 +211,22 @@ impl Links {
 
     /// The links of the names that start in these bytes.
     pub fn within(&self, bytes: Range<u32>) -> &[Link] {
-        let [start, end] =
-            [bytes.start, bytes.end].map(|byte| self.links.partition_point(|link| link.byte < byte));
+        let start = self.links.partition_point(|link| link.byte < bytes.start);
+        let end = self.links.partition_point(|link| link.byte < bytes.end);
         &self.links[start..end.max(start)]
     }
 
+    /// The link of the field or variant whose name starts at a byte.
     pub fn field(&self, byte: u32) -> Option<&Link> {
         self.fields.binary_search_by_key(&byte, |link| link.byte).ok().map(|found| &self.fields[found])
     }
 
+    /// Whether the name at a byte stands for a variable, a module or the standard library.
     pub fn is_other(&self, byte: u32) -> bool {
         self.others.binary_search(&byte).is_ok()
     }
 
+    /// Whether a byte is in a comment, or in a string that is no name.
     pub fn is_prose(&self, byte: u32) -> bool {
         let after = self.prose.partition_point(|bytes| bytes.start <= byte);
         after.checked_sub(1).is_some_and(|last| self.prose[last].contains(&byte))

@@ -1,22 +1,29 @@
 //! A project's definitions, their words and what each name stands for, kept in tantivy.
 //!
-//! The index is a cache: whatever is wrong with it, the answer is to build it again. A file's
-//! outline is kept with the hash of its text, so it cannot answer for another version.
+//! The index is a cache: if it is damaged or from another version, it is built again. A file's outline is kept with
+//! the hash of its text, so it cannot answer for another version of the file.
+//!
+//! `build` is the way in. It lists the files (`walk`), compares them with the last build's (`changes`, `file_table`),
+//! and runs an `update`, which parses those that changed (`ingest`) and resolves names again (`relink`). Queries read
+//! the result through a `Snapshot`.
 
 mod build;
+mod changes;
+mod file_table;
 pub mod hints;
+mod ingest;
 pub mod links;
-mod manifest;
 mod relink;
 mod schema;
 pub mod scoring;
 pub mod search;
 mod snapshot;
+mod storage;
 mod update;
 mod walk;
 pub mod words;
 
 pub use build::{Current, build, current, stale_files};
+pub use ingest::PARSE_TIME;
 pub use snapshot::{Address, Snapshot};
-pub use update::PARSE_TIME;
 pub use walk::{DEPENDENCY_FOLDERS, check_root, has_code, is_source_path};

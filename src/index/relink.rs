@@ -1,229 +1,250 @@
-//! Resolves the files that changed, and those that asked them something which now has another answer.
+//! Resolves the files that changed, and those that looked something up in them which now differs.
 //! The result is that of a cold build.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context as _, Result};
 use rayon::prelude::*;
-use tantivy::IndexWriter;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tantivy::{IndexWriter, TantivyDocument};
 
-use super::hints::{self, Calls};
+use super::file_table::{Digests, FileState, FileTable};
+use super::hints::{Calls, HintUpdate};
+use super::ingest::FreshFile;
 use super::links::Links;
-use super::manifest::{Digests, Manifest, Seen};
-use super::schema::{MENTIONS, QUESTIONS, Record, shortened};
-use super::snapshot::{DAMAGED, Snapshot};
+use super::schema::{LOOKUPS, LookupsRecord, MENTIONS, Record, shortened};
+use super::snapshot::{Damaged, Snapshot};
 use crate::lang::dialect::Dialect;
-use crate::resolve::{self, FileId, Manifests, Offer, SourceFile, Stage, World};
-use crate::store::ProjectStore;
-use crate::syntax::MAX_SOURCE_BYTES;
+use crate::resolve::{self, Database, Entry, FileId, LookupKey, Manifests, SourceFile, Stage};
 use crate::syntax::model::outline::Outline;
 use crate::syntax::model::references::{Mentions, References};
-use crate::util::hash::{ContentHash, NameHash};
-use crate::util::text;
+use crate::util::hash::{ContentHash, PathHash};
 use crate::util::trace::trace;
 
-/// What a new parse gave. The two that only the file itself needs stay packed, as a cold build holds every file's.
-pub struct Parsed {
-    pub references: Option<References>,
-    pub outline: Vec<u8>,
-    pub mentions: Vec<u8>,
-}
-
 pub struct Linker<'a> {
-    pub project: &'a ProjectStore,
-    pub old: &'a Manifest,
-    /// `None` before the first commit.
+    pub old: &'a FileTable,
+    /// The index before this update. `None` before the first commit.
     pub snapshot: Option<&'a Snapshot>,
     pub writer: &'a IndexWriter,
-    /// Every file or manifest that was changed, added or removed.
+    /// Every source file or manifest that was changed, added or removed.
     pub changed: Vec<&'a str>,
+}
+
+/// What is left to do with a file once its links are written.
+struct Linked {
+    digests: Digests,
+    call_count: usize,
+    calls: Calls,
 }
 
 impl Linker<'_> {
     /// Rewrites the records that come out differently, and notes that in `new`.
-    pub fn link(&self, new: &mut Manifest, mut parsed: BTreeMap<&str, Parsed>) -> Result<()> {
-        let manifests = self.manifests(new);
-        let (paths, mut seen): (Vec<&str>, Vec<&mut Seen>) = new
-            .files
-            .iter_mut()
-            .filter(|(_, it)| it.dialect.is_some())
-            .map(|(path, it)| (path.as_str(), it))
-            .unzip();
-        let mut fresh = |path: &str| parsed.get_mut(path).and_then(|it| it.references.take());
-        let sources = paths
-            .iter()
-            .zip(&seen)
-            .filter_map(|(path, it)| Some(SourceFile::new(path, it.dialect?, fresh(path))))
-            .collect();
+    pub fn link(
+        &self,
+        new: &mut FileTable,
+        mut fresh: BTreeMap<&str, FreshFile>,
+        manifests: Manifests,
+    ) -> Result<()> {
+        // Both lists are indexed by `FileId`.
+        let mut sources = Vec::new();
+        let mut states = Vec::new();
+        for (path, state) in &mut new.files {
+            let Some(dialect) = state.dialect else { continue };
+            let references = fresh.get_mut(path.as_str()).and_then(|it| it.references.take());
+            sources.push(SourceFile::new(path, dialect, references));
+            states.push(state);
+        }
         let load = |path: &str| {
             self.stored(Record::References, path).expect("a checked index has each file's records")
         };
-        let mut world = World::new(sources, &load, manifests);
+        let mut db = Database::new(sources, &load, manifests);
 
-        let mut stale = self.first_stale(&world)?;
+        let mut stale = self.first_stale(&db)?;
         for stage in Stage::ALL {
-            let keys = self.finish_stage(&mut world, stage, &stale, &mut seen);
-            stale.extend(self.askers(&world, keys));
+            let changed_lookups = self.finish_stage(&mut db, stage, &stale, &mut states);
+            stale.extend(self.dependents(&db, changed_lookups)?);
         }
-        trace(format_args!("resolving {} of {} files", stale.len(), paths.len()));
-        let resolve = |&file: &FileId| {
-            self.resolve(&world, file, seen[file as usize].digests, parsed.get(paths[file as usize]))
+        trace(format_args!("resolving {} of {} files", stale.len(), states.len()));
+        let link = |&file: &FileId| {
+            self.link_file(&db, file, states[file as usize].digests, fresh.get(db.source(file).path))
         };
-        let resolved: Vec<(Digests, usize, Calls)> = stale.par_iter().map(resolve).collect::<Result<_>>()?;
-        drop(parsed);
+        let linked: Vec<Linked> = stale.par_iter().map(link).collect::<Result<_>>()?;
+        drop(fresh);
         let mut calls = BTreeMap::new();
-        for (&file, (digests, count, made)) in stale.iter().zip(resolved) {
-            (seen[file as usize].digests, seen[file as usize].calls) = (digests, count);
-            calls.insert(file, made);
+        for (&file, linked) in stale.iter().zip(linked) {
+            states[file as usize].digests = linked.digests;
+            states[file as usize].calls = linked.call_count;
+            calls.insert(file, linked.calls);
         }
-        let gone: Vec<&str> =
-            self.changed.iter().copied().filter(|it| world.file_with(NameHash::of(it)).is_none()).collect();
-        let update = hints::Update::of(&world, &calls, &gone, &|path| self.stored(Record::Neighbours, path));
-        let rewrite = |&file: &FileId| {
-            let (path, mut digests) = (paths[file as usize], seen[file as usize].digests);
-            let (neighbours, hints) =
-                update.of_file(file, self.stored(Record::Neighbours, path).unwrap_or_default());
-            self.rewrite(Record::Neighbours, path, &mut digests.neighbours, &neighbours, |_| {})?;
-            self.rewrite(Record::Hints, path, &mut digests.hints, &hints, |_| {})?;
-            anyhow::Ok((file, digests))
+        self.rewrite_hints(&db, &calls, &mut states)
+    }
+
+    fn stored<T: DeserializeOwned>(&self, record: Record, path: &str) -> Option<T> {
+        self.snapshot?.record(record, path)
+    }
+
+    /// The changed files, those that depend on a change in them, and those of a language whose manifests changed.
+    fn first_stale(&self, db: &Database<'_>) -> Result<BTreeSet<FileId>> {
+        let mut stale = BTreeSet::new();
+        let mut languages = BTreeSet::new();
+        for path in &self.changed {
+            if let Some(file) = db.file_with(PathHash::of(path)) {
+                stale.insert(file);
+            }
+            if let Some(dialect) = Dialect::of_manifest(path) {
+                languages.insert(dialect.language_name());
+            }
+        }
+        stale.extend(db.files().filter(|&file| languages.contains(db.source(file).dialect.language_name())));
+        if stale.len() == db.files().len() {
+            return Ok(stale);
+        }
+        let by_file: Vec<Vec<LookupKey>> =
+            self.changed.par_iter().map(|path| self.changed_lookups(db, path)).collect::<Result<_>>()?;
+        stale.extend(self.dependents(db, by_file.concat())?);
+        Ok(stale)
+    }
+
+    /// The lookups that find something else in a file than they did before this update.
+    fn changed_lookups(&self, db: &Database<'_>, path: &str) -> Result<Vec<LookupKey>> {
+        let was_indexed = self.old.files.get(path).is_some_and(|state| state.dialect.is_some());
+        let old: Option<References> =
+            if was_indexed { Some(self.stored(Record::References, path).context(Damaged)?) } else { None };
+        let new = db.file_with(PathHash::of(path)).map(|file| db.references(file));
+        Ok(resolve::changed_lookups(path, old.as_ref(), new))
+    }
+
+    /// The files that made any of these lookups when they were last resolved.
+    fn dependents(&self, db: &Database<'_>, mut lookups: Vec<LookupKey>) -> Result<Vec<FileId>> {
+        let Some(snapshot) = self.snapshot else { return Ok(Vec::new()) };
+        lookups.sort_unstable();
+        lookups.dedup();
+        Ok(snapshot.dependents(&lookups)?.into_iter().filter_map(|path| db.file_with(path)).collect())
+    }
+
+    /// Collects the stale files' entries for a stage, and makes its def map. Gives the lookups that this has changed.
+    fn finish_stage(
+        &self,
+        db: &mut Database<'_>,
+        stage: Stage,
+        stale: &BTreeSet<FileId>,
+        states: &mut [&mut FileState],
+    ) -> Vec<LookupKey> {
+        let collected: Vec<Vec<Entry>> =
+            stale.par_iter().map(|&file| db.collect(stage, file).entries).collect();
+        for (&file, entries) in stale.iter().zip(collected) {
+            states[file as usize].entries[stage as usize] = entries;
+        }
+        db.add_def_map(states.iter().map(|it| &it.entries[stage as usize][..]));
+        if stale.len() == states.len() {
+            return Vec::new();
+        }
+        let mut paths: BTreeSet<&str> = stale.iter().map(|&file| db.source(file).path).collect();
+        paths.extend(&self.changed);
+        let mut differing = Vec::new();
+        for path in paths {
+            let new_state = db.file_with(PathHash::of(path)).map(|file| &*states[file as usize]);
+            let before = all_entries(stage, path, self.old.files.get(path));
+            let after = all_entries(stage, path, new_state);
+            differing.extend(before.symmetric_difference(&after));
+        }
+        db.lookups_changed_by(&differing, |file| !stale.contains(&file))
+    }
+
+    /// Resolves one file, and writes its links and its lookups.
+    fn link_file(
+        &self,
+        db: &Database<'_>,
+        file: FileId,
+        mut digests: Digests,
+        fresh: Option<&FreshFile>,
+    ) -> Result<Linked> {
+        let source = db.source(file);
+        let (_, outline): (ContentHash, Outline) = match fresh {
+            Some(fresh) => postcard::from_bytes(&fresh.outline)?,
+            None => self.stored(Record::Outline, source.path).context(Damaged)?,
         };
-        for (file, digests) in update.affected.par_iter().map(rewrite).collect::<Result<Vec<_>>>()? {
-            seen[file as usize].digests = digests;
+        let mentions: Mentions = match fresh {
+            Some(fresh) => postcard::from_bytes(&fresh.mentions)?,
+            None => self.stored(Record::Mentions, source.path).context(Damaged)?,
+        };
+        let resolved = db.resolve(file, &mentions.all);
+        let calls = Calls::of(db, file, &outline, &mentions.all, &resolved.mentions);
+        let links = Links::of(db, file, mentions, &resolved.mentions);
+        self.rewrite(Record::Links, source.path, &mut digests.links, &links, |document| {
+            for key in links.keys(&outline) {
+                document.add_u64(MENTIONS, key);
+            }
+        })?;
+        let record = LookupsRecord::new(source.path_hash, &resolved.lookups);
+        self.rewrite(Record::Lookups, source.path, &mut digests.lookups, &record, |document| {
+            for &key in &resolved.lookups {
+                document.add_u64(LOOKUPS, shortened(key));
+            }
+        })?;
+        Ok(Linked { digests, call_count: links.calls().count(), calls })
+    }
+
+    /// `calls` are those of each file that was resolved. They change the hints of the files that they go to as well.
+    fn rewrite_hints(
+        &self,
+        db: &Database<'_>,
+        calls: &BTreeMap<FileId, Calls>,
+        states: &mut [&mut FileState],
+    ) -> Result<()> {
+        let mut gone = self.changed.clone();
+        gone.retain(|path| db.file_with(PathHash::of(path)).is_none());
+        let stored_neighbours = |path: &str| self.stored(Record::Neighbours, path).unwrap_or_default();
+        let update = HintUpdate::of(db, calls, &gone, &stored_neighbours);
+        let rewrite = |&file: &FileId| {
+            let path = db.source(file).path;
+            let mut digests = states[file as usize].digests;
+            let neighbours = update.neighbours(file, stored_neighbours(path));
+            self.rewrite(Record::Neighbours, path, &mut digests.neighbours, &neighbours, |_| {})?;
+            self.rewrite(Record::Hints, path, &mut digests.hints, &neighbours.hints(db), |_| {})?;
+            anyhow::Ok(digests)
+        };
+        let rewritten: Vec<Digests> = update.affected.par_iter().map(rewrite).collect::<Result<_>>()?;
+        for (&file, digests) in update.affected.iter().zip(rewritten) {
+            states[file as usize].digests = digests;
         }
         Ok(())
     }
 
-    fn stored<T: serde::de::DeserializeOwned>(&self, record: Record, path: &str) -> Option<T> {
-        self.snapshot?.record(record, path)
-    }
-
-    fn old_dialect(&self, path: &str) -> Option<Dialect> {
-        self.old.files.get(path)?.dialect
-    }
-
-    fn manifests(&self, listed: &Manifest) -> Manifests {
-        let paths = listed.files.keys().filter(|path| Dialect::of_manifest(path).is_some());
-        let read = |path: &String| text::read(&self.project.root.join(path), MAX_SOURCE_BYTES).ok();
-        let files: Vec<(&str, String)> =
-            paths.filter_map(|path| Some((path.as_str(), read(path)?))).collect();
-        Manifests::of(&files, &self.project.root.file_name().unwrap_or_default().to_string_lossy())
-    }
-
-    /// The changed files, those that asked them something, and those of a language whose manifests changed.
-    fn first_stale(&self, world: &World<'_>) -> Result<BTreeSet<FileId>> {
-        let now = |path: &str| world.file_with(NameHash::of(path));
-        let mut stale: BTreeSet<FileId> = self.changed.iter().filter_map(|path| now(path)).collect();
-        let languages: BTreeSet<&str> =
-            self.changed.iter().filter_map(|it| Some(Dialect::of_manifest(it)?.language_name())).collect();
-        stale.extend(
-            world.files().filter(|&file| languages.contains(world.source(file).dialect.language_name())),
-        );
-        if stale.len() == world.files().len() {
-            return Ok(stale);
-        }
-        let changed_answers = |&path: &&str| {
-            let old = self
-                .old_dialect(path)
-                .map(|_| self.stored::<References>(Record::References, path).context(DAMAGED));
-            Ok(resolve::changed_answers(
-                path,
-                old.transpose()?.as_ref(),
-                now(path).map(|file| world.references(file)),
-            ))
-        };
-        let keys: Vec<Vec<NameHash>> = self.changed.par_iter().map(changed_answers).collect::<Result<_>>()?;
-        stale.extend(self.askers(world, keys.concat()));
-        Ok(stale)
-    }
-
-    fn askers(&self, world: &World<'_>, mut questions: Vec<NameHash>) -> Vec<FileId> {
-        questions.sort_unstable();
-        questions.dedup();
-        let askers = self.snapshot.map(|snapshot| snapshot.askers(&questions)).unwrap_or_default();
-        askers.into_iter().filter_map(|key| world.file_with(key)).collect()
-    }
-
-    /// Makes the stage's table, and gives the questions that it answers differently than before.
-    fn finish_stage(
-        &self,
-        world: &mut World<'_>,
-        stage: Stage,
-        stale: &BTreeSet<FileId>,
-        seen: &mut [&mut Seen],
-    ) -> Vec<NameHash> {
-        let fresh: Vec<Vec<Offer>> = stale.par_iter().map(|&file| world.offers(stage, file)).collect();
-        for (&file, offers) in stale.iter().zip(fresh) {
-            seen[file as usize].offers[stage as usize] = offers;
-        }
-        world.add_table(seen.iter().map(|it| &it.offers[stage as usize][..]));
-        if stale.len() == seen.len() {
-            return Vec::new();
-        }
-        let all_offers = |path: &str, seen: Option<&Seen>| -> BTreeSet<Offer> {
-            let dialect = seen.and_then(|it| it.dialect).filter(|_| stage == Stage::Written);
-            let by_path = dialect.into_iter().flat_map(|it| resolve::path_offers(path, it.language()));
-            by_path.chain(seen.into_iter().flat_map(|it| it.offers[stage as usize].iter().copied())).collect()
-        };
-        let mut differing = Vec::new();
-        for path in BTreeSet::from_iter(
-            stale.iter().map(|&file| world.source(file).path).chain(self.changed.iter().copied()),
-        ) {
-            let now = world.file_with(NameHash::of(path)).map(|file| &*seen[file as usize]);
-            differing.extend(
-                all_offers(path, self.old.files.get(path)).symmetric_difference(&all_offers(path, now)),
-            );
-        }
-        world.changed_by(&differing, |file| !stale.contains(&file))
-    }
-
-    /// Gives the digests of the file's records, its number of calls, and what its hints need.
-    fn resolve(
-        &self,
-        world: &World<'_>,
-        file: FileId,
-        mut digests: Digests,
-        parsed: Option<&Parsed>,
-    ) -> Result<(Digests, usize, Calls)> {
-        let source = world.source(file);
-        let ((_, outline), mentions): ((ContentHash, Outline), Mentions) = match parsed {
-            Some(parsed) => (postcard::from_bytes(&parsed.outline)?, postcard::from_bytes(&parsed.mentions)?),
-            None => self
-                .stored(Record::Outline, source.path)
-                .zip(self.stored(Record::Mentions, source.path))
-                .context(DAMAGED)?,
-        };
-        let (resolved, questions) = world.resolve(file, &mentions.all);
-        let calls = Calls::of(world, file, &outline, &mentions.all, &resolved);
-        let links = Links::of(world, file, mentions, &resolved);
-        self.rewrite(Record::Links, source.path, &mut digests.links, &links, |document| {
-            links.keys(&outline).into_iter().for_each(|key| document.add_u64(MENTIONS, key));
-        })?;
-        let asked = (source.key, questions.iter().fold(source.key, |all, it| all.with(*it)));
-        self.rewrite(Record::Questions, source.path, &mut digests.questions, &asked, |document| {
-            questions.iter().for_each(|key| document.add_u64(QUESTIONS, shortened(*key)));
-        })?;
-        Ok((digests, links.calls().count(), calls))
-    }
-
-    /// Unless `digest` says that the record is stored as it is. `index` adds the terms to find it by.
+    /// Writes a record, unless `digest` shows that it is stored as it is. `add_terms` adds those to find it by.
     fn rewrite(
         &self,
         record: Record,
         path: &str,
         digest: &mut Option<ContentHash>,
-        data: &impl serde::Serialize,
-        index: impl FnOnce(&mut tantivy::TantivyDocument),
+        data: &impl Serialize,
+        add_terms: impl FnOnce(&mut TantivyDocument),
     ) -> Result<()> {
         let bytes = postcard::to_stdvec(data)?;
-        let before = digest.replace(ContentHash::of_bytes(&bytes));
-        if before != *digest {
-            if before.is_some() {
-                self.writer.delete_term(record.term(path));
-            }
-            let mut document = record.holding(path, bytes);
-            index(&mut document);
-            self.writer.add_document(document)?;
+        let new_digest = Some(ContentHash::of_bytes(&bytes));
+        if *digest == new_digest {
+            return Ok(());
         }
+        if digest.is_some() {
+            self.writer.delete_term(record.term(path));
+        }
+        *digest = new_digest;
+        let mut document = record.document_of_bytes(path, bytes);
+        add_terms(&mut document);
+        self.writer.add_document(document)?;
         Ok(())
     }
+}
+
+/// A file's entries in one stage, with those that follow from its path. A file that is not there has no state.
+fn all_entries(stage: Stage, path: &str, state: Option<&FileState>) -> BTreeSet<Entry> {
+    let Some(state) = state else { return BTreeSet::new() };
+    let mut entries: BTreeSet<Entry> = state.entries[stage as usize].iter().copied().collect();
+    if stage == Stage::Written
+        && let Some(dialect) = state.dialect
+    {
+        entries.extend(resolve::path_entries(path, dialect.language()));
+    }
+    entries
 }

@@ -2,25 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tantivy::schema::{Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions};
+use serde::{Deserialize, Serialize};
+use tantivy::schema::{
+    Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value as _,
+};
 use tantivy::{TantivyDocument, Term, doc};
 
 use super::words;
 use crate::lang::files::is_test;
+use crate::resolve::LookupKey;
 use crate::syntax::model::outline::{Kind, Outline, Region};
-use crate::util::hash::NameHash;
+use crate::util::hash::{ContentHash, PathHash};
 
-/// Raise this with any change to what is extracted or stored.
-const FORMAT: u32 = 7;
+/// An index that was made under any other version is rebuilt. `build.rs` hashes the source and the data of this very
+/// binary, so no change to what is extracted, resolved or stored can leave a stale index.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("SOURCE_HASH"));
 
-/// In the order that [`schema`] adds them.
+// The fields, in the order that `schema` adds them.
+
+/// A record's kind and path, by which it is found and replaced.
 pub const KEY: Field = Field::from_field_id(0);
+/// A record's serialised data, and then a checksum of that. It is the only field that is stored.
 pub const DATA: Field = Field::from_field_id(1);
 /// On a file's links: each definition and unresolved name that it mentions.
 pub const MENTIONS: Field = Field::from_field_id(2);
-/// These six are a passage's.
+/// On a passage, as are the next five: its name without case or punctuation.
 pub const BARE_NAME: Field = Field::from_field_id(3);
 pub const NAME: Field = Field::from_field_id(4);
 /// The names around it.
@@ -30,24 +37,50 @@ pub const PATH: Field = Field::from_field_id(6);
 pub const ABOUT: Field = Field::from_field_id(7);
 /// Its text, less that of the regions inside it.
 pub const BODY: Field = Field::from_field_id(8);
-/// On a file's questions: the key of each thing that its resolving asked of other files.
-pub const QUESTIONS: Field = Field::from_field_id(9);
+/// On a file's lookups: the key of each.
+pub const LOOKUPS: Field = Field::from_field_id(9);
 
 /// Every passage has one of these as a second key.
 pub const CODE_KEY: &str = "code";
 pub const TEST_KEY: &str = "test";
 
-/// Kept apart, so that the hook reads only the ones it needs.
+/// The kinds of record that a file has. They are kept apart, so that the hook reads only the ones that it needs.
 #[derive(Clone, Copy)]
 pub enum Record {
+    /// The hash of the file's text, and its outline.
     Outline,
+    /// Its scopes and bindings, which the resolving of other files needs.
     References,
+    /// Its mentions of names, kept so that it can be resolved again without a parse.
     Mentions,
+    /// What each of those stands for.
     Links,
-    Questions,
+    /// What its resolving looked up in other files.
+    Lookups,
+    /// All the callers and callees of its definitions.
     Neighbours,
+    /// The first few of those, for a skeleton.
     Hints,
+    /// One for each of its regions, with the words to search it by.
     Passages,
+}
+
+/// The data of [`Record::Lookups`]. The lookups themselves are only indexed, as terms of [`LOOKUPS`].
+#[derive(Serialize, Deserialize)]
+pub struct LookupsRecord {
+    pub file: PathHash,
+    /// Makes the record differ whenever its terms do, so that it is rewritten.
+    digest: ContentHash,
+}
+
+impl LookupsRecord {
+    pub fn new(file: PathHash, lookups: &[LookupKey]) -> Self {
+        let mut digest = ContentHash::of("");
+        for &key in lookups {
+            digest = digest.with(key);
+        }
+        Self { file, digest }
+    }
 }
 
 pub fn schema() -> Schema {
@@ -66,19 +99,14 @@ pub fn schema() -> Schema {
     for name in ["name", "owner", "path", "about", "body"] {
         schema.add_text_field(name, words.clone());
     }
-    schema.add_u64_field("questions", INDEXED);
+    schema.add_u64_field("lookups", INDEXED);
     schema.build()
 }
 
-/// A key as a term of [`MENTIONS`] or [`QUESTIONS`]. Half of the hash makes a dictionary that is smaller, and quicker to
-/// write. Where two keys share a term, a file is only read or resolved without need.
-pub fn shortened(key: NameHash) -> u64 {
-    u64::from(key) >> 32
-}
-
-/// An index made under any other is rebuilt.
-pub fn version() -> String {
-    format!("{FORMAT}-{}-{}", env!("CARGO_PKG_VERSION"), env!("INDEX_DATA_HASH"))
+/// A hash as a term of [`MENTIONS`] or [`LOOKUPS`]. Half of it makes a dictionary that is smaller, and quicker to
+/// write. Where two hashes share a term, a file is only read or resolved without need.
+pub fn shortened(hash: impl Into<u64>) -> u64 {
+    hash.into() >> 32
 }
 
 impl Record {
@@ -87,7 +115,7 @@ impl Record {
         Self::References,
         Self::Mentions,
         Self::Links,
-        Self::Questions,
+        Self::Lookups,
         Self::Neighbours,
         Self::Hints,
         Self::Passages,
@@ -102,13 +130,12 @@ impl Record {
     }
 
     pub fn document(self, path: &str, data: &impl Serialize) -> anyhow::Result<TantivyDocument> {
-        Ok(self.holding(path, postcard::to_stdvec(data)?))
+        Ok(self.document_of_bytes(path, postcard::to_stdvec(data)?))
     }
 
     /// For data that is serialised already.
-    pub fn holding(self, path: &str, mut bytes: Vec<u8>) -> TantivyDocument {
-        let (length, checksum) = (bytes.len() as u32, checksum(&bytes));
-        bytes.extend(length.to_le_bytes().into_iter().chain(checksum));
+    pub fn document_of_bytes(self, path: &str, mut bytes: Vec<u8>) -> TantivyDocument {
+        bytes.extend(checksum(&bytes));
         doc!(KEY => self.key(path), DATA => bytes)
     }
 }
@@ -118,37 +145,40 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
     xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes()
 }
 
-/// From a stored document's raw bytes, which end with its one stored field. tantivy would copy that a byte at a time.
-pub fn data<T: DeserializeOwned>(document: &[u8]) -> Option<T> {
-    let (rest, stored) = document.split_last_chunk()?;
-    let (rest, length) = rest.split_last_chunk()?;
-    let bytes = &rest[rest.len().checked_sub(u32::from_le_bytes(*length) as usize)?..];
-    postcard::from_bytes(Some(bytes).filter(|bytes| checksum(bytes) == *stored)?).ok()
+/// The data of a stored document. `None` if it is damaged.
+pub fn data<T: DeserializeOwned>(document: &TantivyDocument) -> Option<T> {
+    let (bytes, stored_checksum) = document.get_first(DATA)?.as_bytes()?.split_last_chunk()?;
+    if checksum(bytes) != *stored_checksum {
+        return None;
+    }
+    postcard::from_bytes(bytes).ok()
 }
 
+/// A searchable document for each region of a file: each symbol, each titled block, and the top level.
 pub fn passages(path: &str, text: &str, outline: &Outline) -> anyhow::Result<Vec<TantivyDocument>> {
     let mut bodies: BTreeMap<Region, String> =
         outline.symbols().map(|(index, _)| (Region::Definition(index), String::new())).collect();
     for (region, bytes) in outline.regions(text) {
-        if !matches!(region, Region::Definition(index) if outline.definition(index).kind == Kind::Impl) {
+        let is_impl =
+            matches!(region, Region::Definition(index) if outline.definition(index).kind == Kind::Impl);
+        if !is_impl {
             words::append(bodies.entry(region).or_default(), &text[bytes]);
         }
     }
-    let (path_words, is_test_file) =
-        (words::of(path.rsplit_once('.').map_or(path, |it| it.0)), is_test(path));
-    let passage = |(region, body): (Region, String)| {
+    let path_words = words::of(path.rsplit_once('.').map_or(path, |(bare, _)| bare));
+    let is_test_file = is_test(path);
+    let mut documents = Vec::with_capacity(bodies.len());
+    for (region, body) in bodies {
         let mut document = Record::Passages.document(path, &(path, region))?;
         let mut is_test = is_test_file;
         match region {
             Region::Definition(index) => {
                 let definition = outline.definition(index);
+                let owners: String = outline.names_outwards(index).skip(1).map(words::of).collect();
                 document.add_text(BARE_NAME, words::bare_name(&definition.name));
                 document.add_text(NAME, words::of(&definition.name));
                 document.add_text(ABOUT, words::of(&definition.signature) + &words::of(&definition.doc));
-                document.add_text(
-                    OWNER,
-                    outline.names_outwards(index).skip(1).map(words::of).collect::<String>(),
-                );
+                document.add_text(OWNER, owners);
                 is_test |= outline.is_in_tests(index);
             }
             Region::Block(index) => document.add_text(NAME, words::of(&outline.block(index).title)),
@@ -157,7 +187,7 @@ pub fn passages(path: &str, text: &str, outline: &Outline) -> anyhow::Result<Vec
         document.add_text(KEY, if is_test { TEST_KEY } else { CODE_KEY });
         document.add_text(PATH, &path_words);
         document.add_text(BODY, body);
-        Ok(document)
-    };
-    bodies.into_iter().map(passage).collect()
+        documents.push(document);
+    }
+    Ok(documents)
 }

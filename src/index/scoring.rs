@@ -10,8 +10,9 @@ use crate::util::text;
 const MAX_QUERY_WORDS: usize = 96;
 /// BM25's k1: how soon more of one word stops counting.
 const SATURATION: f32 = 1.5;
-/// What a word adds when the query repeats it, and what two neighbours count as one identifier.
+/// What a word adds each time that the query repeats it.
 const REPEAT_WEIGHT: f32 = 0.6;
+/// What two neighbouring words count when they are joined, as an identifier would join them.
 const COMPOUND_WEIGHT: f32 = 0.5;
 
 /// For a description of what some code does.
@@ -29,31 +30,31 @@ pub struct Weights {
 pub(super) struct Field {
     pub weight: f32,
     usual_length: f32,
-    /// How much a longer one weakens a word.
+    /// BM25's b: how much a longer field weakens each word in it.
     dilution: f32,
 }
 
 impl Weights {
-    /// In the order of the weights.
+    /// In the order name, owner, path, about and body.
     pub(super) fn fields(&self) -> [Field; 5] {
         [
-            (self.name, 3.0, 0.5),
-            (self.owner, 3.0, 0.0),
-            (self.path, 3.0, 0.0),
-            (self.about, 12.0, 0.5),
-            (self.body, 50.0, 0.6),
+            Field { weight: self.name, usual_length: 3.0, dilution: 0.5 },
+            Field { weight: self.owner, usual_length: 3.0, dilution: 0.0 },
+            Field { weight: self.path, usual_length: 3.0, dilution: 0.0 },
+            Field { weight: self.about, usual_length: 12.0, dilution: 0.5 },
+            Field { weight: self.body, usual_length: 50.0, dilution: 0.6 },
         ]
-        .map(|(weight, usual_length, dilution)| Field { weight, usual_length, dilution })
     }
 }
 
 impl Field {
-    /// Of a word that stands `count` times among `length`.
+    /// The weighted frequency of a word that stands `count` times in a field of `length` words.
     pub fn frequency(&self, count: usize, length: usize) -> f32 {
         self.weight * count as f32 / (1.0 - self.dilution + self.dilution * length as f32 / self.usual_length)
     }
 }
 
+/// BM25's inverse document frequency, of a word that `holders` of `total` passages have.
 pub(super) fn rarity(holders: usize, total: usize) -> f32 {
     (1.0 + (total as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
@@ -62,16 +63,20 @@ pub(super) fn saturated(frequency: f32) -> f32 {
     frequency / (frequency + SATURATION)
 }
 
-/// Each word once, with how much it counts.
+/// Each word of a query once, with how much it counts.
 pub fn query_words(query: &str) -> Vec<(String, f32)> {
     let mut counted: Vec<(String, f32)> = Vec::new();
     let mut count = |word: &str, weight: f32| match counted.iter_mut().find(|(known, _)| known == word) {
         Some((_, total)) => *total += weight * REPEAT_WEIGHT,
         None => counted.push((word.to_owned(), weight)),
     };
-    words::of(query).split_whitespace().for_each(|word| count(word, 1.0));
+    for word in words::of(query).split_whitespace() {
+        count(word, 1.0);
+    }
     let plain: Vec<String> = text::identifiers(query).map(str::to_lowercase).collect();
-    plain.windows(2).for_each(|pair| count(&words::compound(&pair[0], &pair[1]), COMPOUND_WEIGHT));
+    for [first, second] in plain.array_windows() {
+        count(&words::compound(first, second), COMPOUND_WEIGHT);
+    }
     counted.truncate(MAX_QUERY_WORDS);
     counted
 }
@@ -83,7 +88,8 @@ pub fn rank_functions(outline: &Outline, text: &str, query: &[(TermHash, f32)]) 
         words::append(bodies.entry(region).or_default(), &text[bytes]);
     }
     let functions: Vec<u32> =
-        outline.symbols().filter(|(_, it)| it.kind.is_function()).map(|it| it.0).collect();
+        outline.symbols().filter(|(_, it)| it.kind.is_function()).map(|(index, _)| index).collect();
+    // For each word of the query, its weighted frequency in each function that has it.
     let mut frequencies: FxHashMap<TermHash, FxHashMap<u32, f32>> =
         query.iter().map(|(word, _)| (*word, FxHashMap::default())).collect();
     for &index in &functions {
@@ -91,9 +97,9 @@ pub fn rank_functions(outline: &Outline, text: &str, query: &[(TermHash, f32)]) 
         let owners = outline.names_outwards(index).skip(1).map(words::of).collect();
         let body = bodies.remove(&Region::Definition(index)).unwrap_or_default();
         let about = words::of(&it.signature) + &words::of(&it.doc);
-        for (own, field) in
-            [words::of(&it.name), owners, String::new(), about, body].iter().zip(BY_DESCRIPTION.fields())
-        {
+        // All the functions have the same path, so it is left empty.
+        let texts = [words::of(&it.name), owners, String::new(), about, body];
+        for (own, field) in texts.iter().zip(BY_DESCRIPTION.fields()) {
             let each = field.frequency(1, own.split_whitespace().count());
             for word in own.split_whitespace() {
                 if let Some(holders) = frequencies.get_mut(&TermHash::of(word)) {

@@ -33,7 +33,7 @@ pub struct Scored {
 pub struct Ranking {
     /// Best first.
     pub passages: Vec<Scored>,
-    /// Those that the project has.
+    /// Those of the query's words that the project has.
     pub words: Vec<QueryWord>,
 }
 
@@ -45,25 +45,25 @@ impl Snapshot {
 
     /// The definitions whose name differs from this one in no more than case and punctuation.
     pub fn passages_named(&self, name: &str) -> Vec<Address> {
-        self.holding(&Term::from_field_text(BARE_NAME, &words::bare_name(name)))
+        self.documents_with(&Term::from_field_text(BARE_NAME, &words::bare_name(name)))
     }
 
     /// The definitions whose name is one typo away.
     pub fn passages_nearly_named(&self, name: &str) -> Result<Vec<Address>> {
-        self.nearly_holding(BARE_NAME, &words::bare_name(name))
+        self.nearly_matching(BARE_NAME, &words::bare_name(name))
     }
 
-    fn nearly_holding(&self, field: Field, word: &str) -> Result<Vec<Address>> {
+    fn nearly_matching(&self, field: Field, word: &str) -> Result<Vec<Address>> {
         let mut found = Vec::new();
         if word.chars().count() < MIN_TYPO_LETTERS {
             return Ok(found);
         }
         let query = FuzzyTermQuery::new(Term::from_field_text(field, word), 1, true);
         let weight = query.weight(EnableScoring::disabled_from_schema(&schema::schema()))?;
-        for (index, part) in self.parts().enumerate() {
-            weight.for_each_no_score(&part.reader, &mut |documents| {
-                let alive = documents.iter().filter(|&&document| !part.reader.is_deleted(document));
-                found.extend(alive.map(|&document| Address { part: index, document }));
+        for (index, segment) in self.open_segments().enumerate() {
+            weight.for_each_no_score(&segment.reader, &mut |documents| {
+                let alive = documents.iter().filter(|&&document| !segment.reader.is_deleted(document));
+                found.extend(alive.map(|&document| Address { segment: index, document }));
             })?;
         }
         Ok(found)
@@ -73,11 +73,11 @@ impl Snapshot {
     fn frequencies(&self, word: &str, weights: &Weights) -> Result<FxHashMap<Address, f32>> {
         let fields = [NAME, OWNER, PATH, ABOUT, BODY];
         let mut frequencies: FxHashMap<Address, f32> = FxHashMap::default();
-        for (index, part) in self.parts().enumerate() {
+        for (index, segment) in self.open_segments().enumerate() {
             for (field, shape) in fields.into_iter().zip(weights.fields()).filter(|(_, it)| it.weight > 0.0) {
-                let lengths = part.reader.get_fieldnorms_reader(field)?;
-                for (document, count) in part.holding(&Term::from_field_text(field, word)) {
-                    *frequencies.entry(Address { part: index, document }).or_default() +=
+                let lengths = segment.reader.get_fieldnorms_reader(field)?;
+                for (document, count) in segment.postings(&Term::from_field_text(field, word)) {
+                    *frequencies.entry(Address { segment: index, document }).or_default() +=
                         shape.frequency(count as usize, lengths.fieldnorm(document) as usize);
                 }
             }
@@ -85,22 +85,31 @@ impl Snapshot {
         Ok(frequencies)
     }
 
-    /// With `typos`, a word that the project lacks matches those one letter away.
+    /// For a word that may be a typo: each name or signature with a word one letter away counts half.
+    fn near_frequencies(&self, word: &str, weights: &Weights) -> Result<FxHashMap<Address, f32>> {
+        let mut frequencies: FxHashMap<Address, f32> = FxHashMap::default();
+        for (field, weight) in [(NAME, weights.name), (ABOUT, weights.about)] {
+            if weight > 0.0 {
+                for address in self.nearly_matching(field, word)? {
+                    *frequencies.entry(address).or_default() += weight / 2.0;
+                }
+            }
+        }
+        Ok(frequencies)
+    }
+
+    /// Scores every passage that has a word of the query. With `typos`, a word that the project lacks matches those one letter away.
     pub fn rank(&self, query: &str, weights: &Weights, typos: bool) -> Result<Ranking> {
-        let with_key = |key: &str| self.holding(&Term::from_field_text(KEY, key));
+        let with_key = |key: &str| self.documents_with(&Term::from_field_text(KEY, key));
         let tests: FxHashSet<Address> = with_key(TEST_KEY).into_iter().collect();
         let total = tests.len() + with_key(CODE_KEY).len();
-        let (mut scores, mut found) = (FxHashMap::<Address, f32>::default(), Vec::new());
+        let mut scores: FxHashMap<Address, f32> = FxHashMap::default();
+        let mut found = Vec::new();
         for (word, count) in query_words(query) {
             let mut frequencies = self.frequencies(&word, weights)?;
+            // A word that counts less than one is not the query's own, but a compound of two.
             if typos && frequencies.is_empty() && count >= 1.0 {
-                for (field, weight) in
-                    [(NAME, weights.name), (ABOUT, weights.about)].into_iter().filter(|(_, it)| *it > 0.0)
-                {
-                    for address in self.nearly_holding(field, &word)? {
-                        *frequencies.entry(address).or_default() += weight / 2.0;
-                    }
-                }
+                frequencies = self.near_frequencies(&word, weights)?;
             }
             if frequencies.is_empty() {
                 continue;

@@ -1,6 +1,7 @@
 //! Reads the index as of its last commit. Takes no lock and writes nothing, so it never waits for a build.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result};
@@ -12,21 +13,35 @@ use tantivy::{DocId, DocSet, Index, Segment, SegmentReader, TERMINATED, Term};
 
 use super::hints::Hint;
 use super::links::{Key, Links};
-use super::schema::{self, MENTIONS, QUESTIONS, Record};
+use super::schema::{self, LOOKUPS, LookupsRecord, MENTIONS, Record};
+use crate::resolve::LookupKey;
 use crate::store::ProjectStore;
 use crate::syntax::model::outline::Outline;
-use crate::util::hash::{ContentHash, NameHash};
+use crate::util::hash::{ContentHash, PathHash};
 
 const CACHED_BLOCKS: usize = 4;
-pub(super) const DAMAGED: &str = "the index is damaged. Run `press build --force`";
+
+/// The error for an index that lacks a record, or holds one that cannot be read. Only this one has it rebuilt.
+#[derive(Debug)]
+pub(super) struct Damaged;
+
+impl std::fmt::Display for Damaged {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("the index is damaged. Run `press build --force`")
+    }
+}
+
+pub(super) fn tantivy_folder(project: &ProjectStore) -> PathBuf {
+    project.index_folder().join("tantivy")
+}
 
 pub struct Snapshot {
     pub(super) commit: String,
-    /// Largest first, and each opened when first needed.
-    segments: Vec<(Segment, OnceLock<Option<Part>>)>,
+    /// Largest first. Each is opened when it is first needed, as the hook usually finds its record in the first.
+    segments: Vec<(Segment, OnceLock<Option<OpenSegment>>)>,
 }
 
-pub(super) struct Part {
+pub(super) struct OpenSegment {
     pub reader: SegmentReader,
     store: StoreReader,
 }
@@ -34,19 +49,22 @@ pub(super) struct Part {
 /// Where a document is in a snapshot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address {
-    pub(super) part: usize,
+    pub(super) segment: usize,
     pub(super) document: DocId,
 }
 
-impl Part {
+impl OpenSegment {
     /// The documents with this term that have not been deleted, each with how often it has it.
-    pub fn holding(&self, term: &Term) -> impl Iterator<Item = (DocId, u32)> + use<'_> {
+    pub fn postings(&self, term: &Term) -> impl Iterator<Item = (DocId, u32)> + use<'_> {
         let index = self.reader.inverted_index(term.field()).ok();
         let postings =
             index.and_then(|index| index.read_postings(term, IndexRecordOption::WithFreqs).ok()?);
         let mut postings = postings.unwrap_or_else(SegmentPostings::empty);
         let next = move || {
-            let found = (postings.doc() != TERMINATED).then(|| (postings.doc(), postings.term_freq()))?;
+            if postings.doc() == TERMINATED {
+                return None;
+            }
+            let found = (postings.doc(), postings.term_freq());
             postings.advance();
             Some(found)
         };
@@ -54,87 +72,100 @@ impl Part {
     }
 
     pub fn data<T: DeserializeOwned>(&self, document: DocId) -> Option<T> {
-        schema::data(&self.store.get_document_bytes(document).ok()?)
+        schema::data(&self.store.get(document).ok()?)
     }
 }
 
 impl Snapshot {
     pub fn open(project: &ProjectStore) -> Result<Self> {
-        Self::of(&Index::open_in_dir(project.index_folder().join("tantivy"))?)
+        Self::of(&Index::open_in_dir(tantivy_folder(project))?)
     }
 
     pub(super) fn of(index: &Index) -> Result<Self> {
         let current = index.load_metas()?;
-        let commit = current.payload.filter(|it| it.starts_with(&schema::version()));
+        let commit = current
+            .payload
+            .filter(|it| it.starts_with(schema::VERSION))
+            .context("the index is from another version")?;
         let mut metas = current.segments;
         metas.sort_by_key(|meta| std::cmp::Reverse(meta.num_docs()));
-        Ok(Self {
-            commit: commit.context("the index is from another version")?,
-            segments: metas.into_iter().map(|meta| (index.segment(meta), OnceLock::new())).collect(),
-        })
+        let segments = metas.into_iter().map(|meta| (index.segment(meta), OnceLock::new())).collect();
+        Ok(Self { commit, segments })
     }
 
     /// Opens every segment now, so that a later build cannot take one away.
     pub(super) fn pinned(self) -> Result<Self> {
-        anyhow::ensure!(self.parts().count() == self.segments.len(), DAMAGED);
+        anyhow::ensure!(self.open_segments().count() == self.segments.len(), Damaged);
         Ok(self)
     }
 
-    pub(super) fn parts(&self) -> impl Iterator<Item = &Part> {
+    /// Opens each segment as it is reached. One that cannot be opened is passed over.
+    pub(super) fn open_segments(&self) -> impl Iterator<Item = &OpenSegment> {
         let open = |segment: &Segment| {
             let reader = SegmentReader::open(segment).ok()?;
-            Some(Part { store: reader.get_store_reader(CACHED_BLOCKS).ok()?, reader })
+            Some(OpenSegment { store: reader.get_store_reader(CACHED_BLOCKS).ok()?, reader })
         };
-        self.segments.iter().filter_map(move |(segment, part)| part.get_or_init(|| open(segment)).as_ref())
+        self.segments
+            .iter()
+            .filter_map(move |(segment, opened)| opened.get_or_init(|| open(segment)).as_ref())
     }
 
     pub(super) fn record<T: DeserializeOwned>(&self, record: Record, path: &str) -> Option<T> {
         let term = record.term(path);
-        self.parts().find_map(|part| part.data(part.holding(&term).next()?.0))
+        self.open_segments().find_map(|segment| {
+            let (document, _) = segment.postings(&term).next()?;
+            segment.data(document)
+        })
     }
 
-    pub(super) fn holding(&self, term: &Term) -> Vec<Address> {
-        let in_part = |(index, part): (usize, &Part)| -> Vec<Address> {
-            part.holding(term).map(|(document, _)| Address { part: index, document }).collect()
-        };
-        self.parts().enumerate().flat_map(in_part).collect()
+    pub(super) fn documents_with(&self, term: &Term) -> Vec<Address> {
+        let mut addresses = Vec::new();
+        for (index, segment) in self.open_segments().enumerate() {
+            addresses
+                .extend(segment.postings(term).map(|(document, _)| Address { segment: index, document }));
+        }
+        addresses
     }
 
     pub(super) fn data<T: DeserializeOwned>(&self, address: Address) -> Result<T> {
-        self.parts().nth(address.part).and_then(|part| part.data(address.document)).context(DAMAGED)
+        self.open_segments()
+            .nth(address.segment)
+            .and_then(|segment| segment.data(address.document))
+            .context(Damaged)
     }
 
-    /// The keys of the files whose resolving asked any of these questions.
-    pub(super) fn askers(&self, questions: &[NameHash]) -> Vec<NameHash> {
-        let term = |question: &NameHash| Term::from_field_u64(QUESTIONS, schema::shortened(*question));
-        let addresses: BTreeSet<Address> = questions.iter().flat_map(|it| self.holding(&term(it))).collect();
-        addresses
-            .into_iter()
-            .filter_map(|address| Some(self.data::<(NameHash, NameHash)>(address).ok()?.0))
-            .collect()
+    /// The files whose resolving made any of these lookups.
+    pub(super) fn dependents(&self, lookups: &[LookupKey]) -> Result<Vec<PathHash>> {
+        let mut addresses = BTreeSet::new();
+        for &key in lookups {
+            addresses.extend(self.documents_with(&Term::from_field_u64(LOOKUPS, schema::shortened(key))));
+        }
+        addresses.into_iter().map(|address| Ok(self.data::<LookupsRecord>(address)?.file)).collect()
     }
 
-    /// With the hash of the text that it describes.
+    /// A file's outline, after the hash of the text that it describes.
     pub fn outline(&self, path: &str) -> Result<(ContentHash, Outline)> {
-        self.record(Record::Outline, path).context(DAMAGED)
+        self.record(Record::Outline, path).context(Damaged)
     }
 
-    /// Only if the indexed text has this hash.
+    /// A file's outline, if the text that was indexed has this hash.
     pub fn outline_of(&self, path: &str, text: ContentHash) -> Option<Outline> {
-        self.outline(path).ok().filter(|(hash, _)| *hash == text).map(|(_, outline)| outline)
+        let (indexed_text, outline) = self.outline(path).ok()?;
+        (indexed_text == text).then_some(outline)
     }
 
     pub fn hints(&self, path: &str) -> Option<Vec<Hint>> {
         self.record(Record::Hints, path)
     }
 
+    /// Where a file's links are.
     pub fn links_of(&self, path: &str) -> Result<Address> {
-        self.holding(&Record::Links.term(path)).pop().context(DAMAGED)
+        self.documents_with(&Record::Links.term(path)).pop().context(Damaged)
     }
 
-    /// The links of the files that mention this.
+    /// Where the links are of the files that have this key.
     pub fn links_with(&self, key: Key<'_>) -> Vec<Address> {
-        self.holding(&Term::from_field_u64(MENTIONS, key.number()))
+        self.documents_with(&Term::from_field_u64(MENTIONS, key.number()))
     }
 
     pub fn links(&self, address: Address) -> Result<Links> {

@@ -11,9 +11,11 @@ use serde::{Deserialize, Serialize};
 use crate::lang::dialect::{Dialect, may_be_script};
 use crate::lang::files;
 use crate::store::{ProjectStore, canonical};
+use crate::syntax::MAX_SOURCE_BYTES;
+use crate::util::text;
 
 const FIRST_LINE_BYTES: u64 = 256;
-/// Other people's code, in a project whose ignore files do not say so.
+/// Folders of other people's code, which are left out even where no ignore file says so.
 pub const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
 
 /// Changes whenever a file's content may have. The change time catches a restored mtime.
@@ -27,14 +29,14 @@ pub struct Stamp {
 
 pub struct Listing {
     /// Source files and manifests, sorted by path.
-    pub found: Vec<Found>,
+    pub files: Vec<ListedFile>,
     /// Code in other languages, templates and settings.
     pub others: Vec<String>,
     /// One for each file that cannot be indexed.
     pub warnings: Vec<String>,
 }
 
-pub struct Found {
+pub struct ListedFile {
     pub path: String,
     /// `None` when it cannot be relied on, and the file must be read.
     pub stamp: Option<Stamp>,
@@ -65,6 +67,7 @@ fn stamp(_: &Metadata) -> Option<Stamp> {
     None
 }
 
+/// Refuses a root that is no folder, or is far too wide to be a project.
 pub fn check_root(root: &Path) -> Result<()> {
     ensure!(root.is_dir(), "{} is not a folder", root.display());
     let holds_home = std::env::home_dir().is_some_and(|home| canonical(&home).starts_with(root));
@@ -91,13 +94,18 @@ fn is_source(entry: &ignore::DirEntry) -> bool {
         return Dialect::knows(&name);
     }
     // A FIFO would never open.
-    let file = entry.file_type().filter(|kind| kind.is_file()).and_then(|_| File::open(entry.path()).ok());
+    if !entry.file_type().is_some_and(|kind| kind.is_file()) {
+        return false;
+    }
+    let Ok(file) = File::open(entry.path()) else { return false };
     let mut start = Vec::new();
-    file.is_some_and(|file| file.take(FIRST_LINE_BYTES).read_to_end(&mut start).is_ok())
-        && Dialect::of(&name, &String::from_utf8_lossy(&start)).is_some()
+    if file.take(FIRST_LINE_BYTES).read_to_end(&mut start).is_err() {
+        return false;
+    }
+    Dialect::of(&name, &String::from_utf8_lossy(&start)).is_some()
 }
 
-/// Stops at the first file that would be indexed.
+/// Whether the project has any file that would be indexed. It stops at the first.
 pub fn has_code(project: &ProjectStore) -> bool {
     let is_code =
         |entry: ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_file()) && is_source(&entry);
@@ -111,7 +119,9 @@ pub fn is_source_path(path: &str) -> bool {
 }
 
 pub fn walk(project: &ProjectStore) -> Listing {
-    let (mut found, mut others, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut others = Vec::new();
+    let mut warnings = Vec::new();
     for entry in entries(project) {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => continue,
@@ -134,11 +144,16 @@ pub fn walk(project: &ProjectStore) -> Listing {
         match entry.path().metadata() {
             // A link's target is indexed under its own name, if it is in the project at all.
             Ok(_) if entry.path_is_symlink() => {}
-            Ok(metadata) => found.push(Found { path, stamp: stamp(&metadata) }),
+            Ok(metadata) => found.push(ListedFile { path, stamp: stamp(&metadata) }),
             Err(error) => warnings.push(format!("left out {path}: {error}")),
         }
     }
     found.sort_by(|a, b| a.path.cmp(&b.path));
     warnings.sort();
-    Listing { found, others, warnings }
+    Listing { files: found, others, warnings }
+}
+
+/// The text of a listed file.
+pub fn read(project: &ProjectStore, path: &str) -> std::io::Result<String> {
+    text::read(&project.root.join(path), MAX_SOURCE_BYTES)
 }

@@ -40,7 +40,7 @@ pub fn append(words: &mut String, text: &str) {
     });
 }
 
-/// Each is followed by a space.
+/// A text's words, each followed by a space.
 pub fn of(text: &str) -> String {
     let mut words = String::new();
     append(&mut words, text);
@@ -72,7 +72,7 @@ fn of_identifier(identifier: &str) -> String {
     let letters: Vec<char> = identifier.chars().collect();
     for run in letters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
         if is_unspaced(run[0]) {
-            // Any part of the phrase then shares its pairs with it.
+            // Each letter and each pair is a word, so a search for any part of the phrase finds it.
             words.extend(run.windows(1).chain(run.windows(2)).map(String::from_iter));
             continue;
         }

@@ -2,7 +2,8 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use include_dir::{Dir, include_dir};
+use globset::{Glob, GlobSet};
+use include_dir::{Dir, File, include_dir};
 use serde::{Deserialize, Serialize};
 use tree_sitter::Query;
 
@@ -46,6 +47,7 @@ struct Entry {
     /// The file is markup, and only its `<script>` blocks are code.
     #[serde(default)]
     scripts: bool,
+    /// The query for each [`Depth`].
     #[serde(skip)]
     compiled: [OnceLock<Query>; 2],
     #[serde(skip)]
@@ -101,6 +103,7 @@ impl Dialect {
         (0..DIALECTS.len() as u8).map(Self)
     }
 
+    /// The dialect of a file, by its extension and where that is not enough, by its text.
     pub fn of(path: &str, text: &str) -> Option<Self> {
         if may_be_script(path) {
             let program = interpreter(text)?;
@@ -119,14 +122,20 @@ impl Dialect {
         Self::all().filter(move |it| it.entry().extensions.iter().any(|known| known == extension))
     }
 
-    /// One of the language whose packages this file describes.
+    /// A dialect of the language that a file is a manifest of, as `Cargo.toml` is one of Rust.
     pub fn of_manifest(path: &str) -> Option<Self> {
-        let name = file_name(path);
-        let fits = |pattern: &String| match pattern.split_once('*') {
-            Some((start, end)) => name.starts_with(start) && name.ends_with(end),
-            None => name == pattern,
-        };
-        Self::all().find(|it| it.entry().manifests.iter().any(fits))
+        /// Only a walk of the project compiles these, so the hook does not pay for it in each call.
+        static MANIFESTS: LazyLock<Vec<(Dialect, GlobSet)>> = LazyLock::new(|| {
+            let mut all = Vec::new();
+            for dialect in Dialect::all().filter(|it| !it.entry().manifests.is_empty()) {
+                let globs = dialect.entry().manifests.iter().map(|it| Glob::new(it).expect("built-in glob"));
+                all.push((dialect, GlobSet::new(globs).expect("built-in globs")));
+            }
+            all
+        });
+        let name = globset::Candidate::new(file_name(path));
+        let (dialect, _) = MANIFESTS.iter().find(|(_, globs)| globs.is_match_candidate(&name))?;
+        Some(*dialect)
     }
 
     fn entry(self) -> &'static Entry {
@@ -141,7 +150,7 @@ impl Dialect {
         language::named(self.language_name())
     }
 
-    /// Those of the files that an import without one may name.
+    /// The extensions that are tried for an import that has none.
     pub fn import_extensions(self) -> impl Iterator<Item = &'static String> {
         DIALECTS
             .iter()
@@ -149,6 +158,7 @@ impl Dialect {
             .flat_map(|it| &it.extensions)
     }
 
+    /// Whether the file is markup, in which only the `<script>` blocks are code.
     pub fn is_in_scripts(self) -> bool {
         self.entry().scripts
     }
@@ -171,13 +181,17 @@ impl Dialect {
         .into()
     }
 
-    /// The language's `mentions` by the grammar's ids, as they are asked for at every node.
+    /// The language's `mentions`, by the grammar's id for each kind of node. They are asked for at every node, where a
+    /// lookup by name would be slow.
     pub fn mention_forms(self) -> &'static [Option<MentionForm>] {
         self.entry().mention_forms.get_or_init(|| {
-            let (grammar, forms) = (self.tree_sitter(), &self.language().mentions);
+            let grammar = self.tree_sitter();
+            let forms = &self.language().mentions;
             let form = |id: u16| {
-                let kind = grammar.node_kind_for_id(id).filter(|_| grammar.node_kind_is_named(id))?;
-                forms.get(kind).copied()
+                if !grammar.node_kind_is_named(id) {
+                    return None;
+                }
+                forms.get(grammar.node_kind_for_id(id)?).copied()
             };
             (0..grammar.node_kind_count() as u16).map(form).collect()
         })
@@ -186,35 +200,57 @@ impl Dialect {
     /// The language's `expressions`, in the same way.
     pub fn expression_forms(self) -> &'static [Option<&'static ExpressionForm>] {
         self.entry().expression_forms.get_or_init(|| {
-            let (grammar, forms) = (self.tree_sitter(), &self.language().expressions);
+            let grammar = self.tree_sitter();
+            let forms = &self.language().expressions;
             (0..grammar.node_kind_count() as u16).map(|id| forms.get(grammar.node_kind_for_id(id)?)).collect()
         })
     }
 
+    /// Whether the query has been compiled already.
     pub fn has_query(self, depth: Depth) -> bool {
         self.entry().compiled[depth as usize].get().is_some()
     }
 
-    /// A file that a folder lacks adds nothing, so a language may stop at definitions.
+    /// The dialect's query files, joined and compiled on first use.
     pub fn query(self, depth: Depth) -> &'static Query {
-        let entry = self.entry();
-        entry.compiled[depth as usize].get_or_init(|| {
-            let names: &[&str] = match depth {
-                Depth::Outline => &["definitions"],
-                Depth::References => &["definitions", "references"],
-            };
-            let folders = std::iter::once(&entry.language).chain(&entry.queries);
-            let paths =
-                folders.flat_map(|folder| names.iter().map(move |name| format!("{folder}/{name}.scm")));
-            let source: String = paths.filter_map(|path| QUERIES.get_file(path)?.contents_utf8()).collect();
+        self.entry().compiled[depth as usize].get_or_init(|| {
+            let source: String =
+                self.query_files(depth).iter().filter_map(|file| file.contents_utf8()).collect();
             Query::new(&self.tree_sitter(), &source).expect("built-in query")
         })
+    }
+
+    /// A folder may lack one of the files, so a language may stop at definitions.
+    pub fn query_files(self, depth: Depth) -> Vec<&'static File<'static>> {
+        let names: &[&str] = match depth {
+            Depth::Outline => &["definitions"],
+            Depth::References => &["definitions", "references"],
+        };
+        let entry = self.entry();
+        let mut files = Vec::new();
+        for folder in std::iter::once(&entry.language).chain(&entry.queries) {
+            files.extend(names.iter().filter_map(|name| QUERIES.get_file(format!("{folder}/{name}.scm"))));
+        }
+        files
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_language_with_overloads_says_how_arguments_fit() {
+        for dialect in Dialect::all() {
+            let language = dialect.language();
+            assert_eq!(
+                language.names.overloaded,
+                language.overloads.is_some(),
+                "{}",
+                dialect.language_name()
+            );
+        }
+    }
 
     #[test]
     fn each_kind_of_node_in_a_language_file_is_one_that_a_grammar_has() {
@@ -234,7 +270,9 @@ mod tests {
                     "{kind}"
                 );
             }
-            language.repairs.iter().for_each(|it| assert!(it.pattern.regex().captures_len() > 1));
+            for repair in &language.repairs {
+                assert!(repair.pattern.regex().captures_len() > 1);
+            }
             assert!(
                 dialect.query(Depth::References).pattern_count()
                     > dialect.query(Depth::Outline).pattern_count()

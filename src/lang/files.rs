@@ -1,4 +1,7 @@
 //! Kinds of file, as `grammars/files.toml` names them.
+//!
+//! The hook asks these of a few paths in a new process for each tool call. So the patterns are matched with
+//! `wildmatch`, which has next to nothing to compile, and not with a `GlobSet`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -48,7 +51,7 @@ pub fn warns_editor(comment: &str) -> bool {
     KINDS.warnings.iter().any(|words| comment.contains(words))
 }
 
-/// Compressed or not.
+/// Whether a file holds JSON, compressed or not.
 pub fn is_json(path: &str) -> bool {
     file_name(path).split('.').skip(1).any(|part| KINDS.json.iter().any(|it| it == part))
 }
@@ -65,7 +68,7 @@ pub fn is_text(path: &str) -> bool {
     is_plain || is_json(name) || may_name_code(name) || KINDS.text.iter().any(|it| it == extension(name))
 }
 
-/// `line` has no indentation.
+/// Whether a line, which has no indentation, starts as code does.
 pub fn starts_like_code(line: &str) -> bool {
     KINDS.code_starts.iter().any(|start| {
         line.strip_prefix(start)
@@ -73,7 +76,7 @@ pub fn starts_like_code(line: &str) -> bool {
     })
 }
 
-/// Whether a file exists to hold secrets.
+/// Whether a file exists to hold secrets, as `grammars/secret-files.txt` says.
 pub fn holds_secrets(path: &str) -> bool {
     static PATTERNS: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let lines = include_str!("../../grammars/secret-files.txt").lines();
@@ -81,16 +84,20 @@ pub fn holds_secrets(path: &str) -> bool {
     });
     let path = format!("/{}", path.replace('\\', "/").to_lowercase());
     let name = file_name(&path);
+    // This is wider than a glob: the two ends may overlap, so `ssh_host_*_key` also takes `ssh_host_key`.
     let fits = |pattern: &str| match pattern.split_once('*') {
         Some((start, end)) => name.starts_with(start) && name.ends_with(end),
         None => path.strip_suffix(pattern).is_some_and(|folder| folder.ends_with('/')),
     };
-    let is_template = || {
-        PATTERNS.iter().filter_map(|it| it.strip_prefix('!')).any(|word| name.split('.').any(|it| it == word))
-    };
-    PATTERNS.iter().any(|pattern| fits(pattern)) && !is_template()
+    if !PATTERNS.iter().any(|pattern| fits(pattern)) {
+        return false;
+    }
+    // `.env.example` is a template, and holds none.
+    let mut template_words = PATTERNS.iter().filter_map(|it| it.strip_prefix('!'));
+    !template_words.any(|word| name.split('.').any(|part| part == word))
 }
 
+/// Whether a file is a test, or is in a folder of tests.
 pub fn is_test(path: &str) -> bool {
     static TESTS: LazyLock<Vec<WildMatch>> =
         LazyLock::new(|| KINDS.tests.iter().map(|it| WildMatch::new(it)).collect());
@@ -102,10 +109,12 @@ pub fn is_test_name(name: &str) -> bool {
     fits_any(&KINDS.test_names, name)
 }
 
+/// Whether a call of this name makes a test or a suite, as `it("adds", …)` does.
 pub fn is_test_callee(callee: &str) -> bool {
     fits_any(&KINDS.test_callees, callee)
 }
 
+/// Whether tests get a file's functions with no import, as they do those of a `conftest.py`.
 pub fn shares_fixtures(path: &str) -> bool {
     fits_any(&KINDS.shared_fixtures, file_name(path))
 }
@@ -126,7 +135,7 @@ pub fn other_language(path: &str) -> Option<&'static str> {
     languages.find(|(_, known)| known.iter().any(|it| it == extension)).map(|(name, _)| name.as_str())
 }
 
-/// That of each of these files that has one.
+/// The language of each of these files that press cannot index.
 pub fn other_languages(paths: &[String]) -> Vec<&'static str> {
     paths.iter().filter_map(|path| other_language(path)).collect()
 }

@@ -23,7 +23,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Those that a symbol can have.
+    /// The kinds that a symbol can have, which are all but `Impl`.
     pub const SYMBOLS: [Self; 13] = [
         Self::Function,
         Self::Method,

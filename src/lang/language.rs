@@ -21,6 +21,8 @@ pub struct Language {
     pub doc_comments: Vec<String>,
     /// The opening of a comment that runs to the end of its line, if a long run of those is slow to parse.
     pub line_comment: Option<String>,
+    /// The letters that may stand before a docstring's opening quote.
+    pub string_prefixes: Vec<char>,
     /// A variable whose value is a node of one of these kinds is a definition of the kind given.
     pub values: FxHashMap<String, Kind>,
     /// Nodes that may stand between a variable and a function, as in `memo(function View() {…})`.
@@ -31,13 +33,13 @@ pub struct Language {
     pub test_marks: Vec<String>,
     /// Under one of these names, a function or class that has a name of its own goes by that.
     pub placeholder_names: Vec<String>,
-    /// Tried in turn on a file that does not parse.
+    /// Tried in turn on a file that does not parse, or before the first parse if they say so.
     pub repairs: Vec<Repair>,
     /// The file that declares the standard library's containers, in the language itself.
     pub library: Option<String>,
     pub modules: Modules,
     pub names: Names,
-    /// Present if a call chooses among functions of one name by its arguments.
+    /// How an argument fits a parameter, for a language with `names.overloaded`.
     pub overloads: Option<Overloads>,
     pub conditions: Conditions,
     /// The members that a word in a type's attributes gives it.
@@ -61,7 +63,7 @@ pub struct Language {
 #[serde(deny_unknown_fields)]
 pub struct Repair {
     pub pattern: Pattern,
-    /// Padded with spaces.
+    /// What each group is overwritten with. It is padded with spaces.
     #[serde(default)]
     pub with: String,
     #[serde(default)]
@@ -71,6 +73,7 @@ pub struct Repair {
     pub joins_lines: bool,
 }
 
+/// When a repair is made.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Occasion {
@@ -83,26 +86,29 @@ pub enum Occasion {
     NearError,
 }
 
-/// Reads that language's file alone, the first time that it is asked for.
+/// The language with this name. Only its own file is read, the first time that it is asked for.
 pub fn named(name: &str) -> &'static Language {
-    type Loaded = FxHashMap<&'static str, (&'static [u8], OnceLock<Language>)>;
-    static LOADED: LazyLock<Loaded> = LazyLock::new(|| {
-        let entry = |file: &'static include_dir::File<'_>| {
-            Some((file.path().to_str()?.strip_suffix(".toml")?, (file.contents(), OnceLock::new())))
-        };
-        FILES.files().filter_map(entry).collect()
+    struct LanguageFile {
+        source: &'static [u8],
+        parsed: OnceLock<Language>,
+    }
+    static BY_NAME: LazyLock<FxHashMap<&str, LanguageFile>> = LazyLock::new(|| {
+        let mut by_name = FxHashMap::default();
+        for file in FILES.files() {
+            if let Some(name) = file.path().to_str().and_then(|path| path.strip_suffix(".toml")) {
+                by_name.insert(name, LanguageFile { source: file.contents(), parsed: OnceLock::new() });
+            }
+        }
+        by_name
     });
-    let (source, language) = &LOADED[name];
-    language.get_or_init(|| toml::from_slice(source).expect("built-in language file"))
+    let file = &BY_NAME[name];
+    file.parsed.get_or_init(|| toml::from_slice(file.source).expect("built-in language file"))
 }
 
 impl Language {
+    /// The source of the file that `library` names.
     pub fn library_text(&self) -> Option<&'static str> {
-        Some(
-            FILES
-                .get_file(self.library.as_ref()?)
-                .and_then(|file| file.contents_utf8())
-                .expect("built-in library"),
-        )
+        let file = FILES.get_file(self.library.as_ref()?).expect("built-in library");
+        file.contents_utf8()
     }
 }

@@ -10,9 +10,9 @@ use super::Space;
 #[serde(default, deny_unknown_fields)]
 pub struct Modules {
     pub style: ModuleStyle,
-    /// Stem of the file that stands for its folder.
+    /// The name, without its extension, of the file that stands for its folder: `__init__`, `mod` or `index`.
     pub index: String,
-    /// Between the parts of an imported path.
+    /// What stands between the parts of an imported path.
     pub separator: String,
     /// The words for the top module, the one above and this one.
     pub top: Option<String>,
@@ -25,7 +25,7 @@ pub struct Modules {
     /// The name of a package that is a program, and cannot be imported.
     pub program: Option<String>,
     /// Who may use a name that is not `@exported`.
-    pub unexported: Audience,
+    pub unexported: VisibleTo,
     /// A glob leaves out the names that start with this, unless they are `@listed`.
     pub unlisted_prefix: Option<String>,
     /// Code in a module does not see the names of the module around it.
@@ -34,11 +34,15 @@ pub struct Modules {
     pub family: String,
     /// Which namespaces code sees, besides its own.
     pub outer_namespaces: OuterNamespaces,
-    /// Extensions of the files that others include. Their `@private` names are shared, and another file's name can be
-    /// used only if one of these, or the using file, declares it.
+    /// Extensions of the files that others include. What one defines is shared, even if it is `@private`.
     pub headers: Vec<String>,
+    /// Another file's name can be used only if a header, or the using file, declares it.
+    pub needs_declaration: bool,
+    /// A name that only other builds define is taken for a fallback for one from outside the project.
+    pub conditional_fallbacks: bool,
 }
 
+/// How an import names a module. Each style has a file in `src/resolve/imports/`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ModuleStyle {
@@ -46,20 +50,22 @@ pub enum ModuleStyle {
     #[default]
     None,
     /// `a.b` is a folder or file under a root.
-    Dotted,
+    Python,
     /// A file is part of a tree only once its parent declares it.
-    Declared,
+    Rust,
     /// `./a/b`, or a name that a manifest maps to a path.
-    Paths,
+    #[serde(rename = "javascript")]
+    JavaScript,
     /// Any file may add to a namespace, wherever it is.
     Namespaces,
     /// The files of a folder make a namespace, which is imported by the folder's path in its module.
-    Folders,
+    Go,
 }
 
+/// Who may use a name.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Audience {
+pub enum VisibleTo {
     #[default]
     All,
     /// Its module, and the modules inside that.
@@ -102,17 +108,19 @@ pub struct Names {
     pub hoisted: bool,
     /// Of several functions of one name, the last is the one that runs, and not the first.
     pub last_holds: bool,
+    /// A call chooses among the functions of one name by its arguments. The table `overloads` says how.
+    pub overloaded: bool,
     /// A method names its receiver's members without `this`.
     pub implicit_receiver: bool,
-    /// And names no method of a type around its own.
+    /// With `implicit_receiver`: a method does not see the methods of the types around its own.
     pub one_receiver: bool,
     /// A method of a type and one of its objects may share a name.
     pub statics_apart: bool,
     /// A type's members may be written outside it, in any file.
     pub members_outside: bool,
-    /// Those see the type's members, but not the names around it.
+    /// With `members_outside`: such a member sees the type's members, but not the names around the type.
     pub impls_are_extensions: bool,
-    /// Such a block may also give the type a trait, with the trait's defaults.
+    /// With `members_outside`: a block of such members may also give the type a trait, with the trait's defaults.
     pub traits: bool,
     /// Other names of the standard library's types.
     pub synonyms: FxHashMap<String, String>,
@@ -191,7 +199,7 @@ pub struct Overloads {
     pub converts: FxHashMap<String, Vec<String>>,
     /// Standard types that all convert to one another.
     pub interchangeable: Vec<String>,
-    /// Those that cannot be null.
+    /// The standard types that cannot be null.
     pub never_null: Vec<String>,
     /// The type that an operation gives if any operand has it.
     pub text: Option<String>,
@@ -207,6 +215,6 @@ pub struct Conditions {
     pub first_branch_only: bool,
     /// Patterns for the words that are true.
     pub usual: Vec<String>,
-    /// Patterns for the names of the files that it leaves out.
+    /// Patterns for the names of the files that the usual build leaves out.
     pub unusual_files: Vec<String>,
 }

@@ -2,111 +2,117 @@
 //!
 //! An expression is evaluated as far as names, members and declared types carry it. Where that ends
 //! in doubt the answer is "unknown", and a call gets no edge: nothing is guessed from a name.
+//!
+//! - `eval/` evaluates an expression to a `Value`. It is the same for all languages.
+//! - `imports/` finds the module that an import names, with a file for each language.
+//! - `manifests/` reads `Cargo.toml`, `package.json` and their like.
+//! - `db` holds the project's files, and `def_map` says which of them have a name. `collect` fills that map.
+//! - `tracked_db` records what one file looked up in others, and `lookups` tells which of those an edit changed.
 
-mod bindings;
-mod calls;
-mod evaluate;
-mod exports;
-mod fit;
-mod impls;
+mod collect;
+mod db;
+mod def_map;
+mod eval;
 mod imports;
-mod members;
-mod names;
-mod namespaces;
-mod offers;
-mod overloads;
-mod questions;
-mod reader;
-mod rivals;
+mod lookups;
+mod manifests;
+mod paths;
+mod tracked_db;
 mod value;
-mod world;
 
-use crate::syntax::model::references::{Expr, Meaning, Mention, Role};
-use crate::util::hash::NameHash;
-use evaluate::Evaluator;
-pub use imports::{Manifests, path_offers};
-pub use offers::{Offer, Stage};
-pub use questions::changed_answers;
-use reader::Reader;
+use crate::syntax::model::references::{Expr, ExprId, Meaning, Mention, Role};
+pub use db::{Database, SourceFile};
+pub use def_map::{Entry, Stage};
+use eval::Evaluator;
+pub use imports::python::path_entries;
+pub use lookups::{LookupKey, changed_lookups};
+pub use manifests::Manifests;
+use tracked_db::TrackedDb;
 use value::Value;
-pub use value::{FileId, Referent, Target};
-pub use world::{SourceFile, World};
+pub use value::{DefId, FileId, Referent};
 
-/// What one mention was found to mean.
-pub struct Resolved {
+pub struct ResolvedFile {
+    /// One for each of the file's mentions, in the same order.
+    pub mentions: Vec<ResolvedMention>,
+    /// All that was looked up in other files, sorted. The result holds until one of these changes.
+    pub lookups: Vec<LookupKey>,
+}
+
+/// What one mention of a name was found to mean.
+pub struct ResolvedMention {
     pub role: Role,
     pub referent: Referent,
-    /// What calling it reaches.
-    pub called: Option<Target>,
+    /// The definition that calling it reaches.
+    pub called: Option<DefId>,
     /// It is a member of `super`, so no override can take its place.
     pub is_of_super: bool,
 }
 
-impl World<'_> {
-    /// The meaning of each mention, and the sorted keys of the questions that this took. All stages must be done.
+impl Database<'_> {
+    /// Resolves the mentions of one file. Every [`Stage`] must have its def map by now.
     ///
-    /// Each file starts afresh, so no answer depends on which others are resolved, or in what order.
-    pub fn resolve(&self, file: FileId, mentions: &[Mention]) -> (Vec<Resolved>, Vec<NameHash>) {
-        let reader = Reader::new(self, file, Stage::ALL.len());
-        let mut evaluator = Evaluator::new(reader, self.references(file).expressions.len());
-        let resolved = mentions.iter().map(|mention| resolved(&mut evaluator, file, mention)).collect();
-        let mut questions = Vec::from_iter(evaluator.world.into_questions());
+    /// Each file gets a new evaluator, so no result depends on which others are resolved, or in what order.
+    pub fn resolve(&self, file: FileId, mentions: &[Mention]) -> ResolvedFile {
+        let db = TrackedDb::new(self, file, Stage::ALL.len());
+        let mut evaluator = Evaluator::new(db, self.references(file).expressions.len());
+        let mentions =
+            mentions.iter().map(|mention| resolve_mention(&mut evaluator, file, mention)).collect();
+        let mut lookups = Vec::from_iter(evaluator.db.into_lookups());
+        // The file's entries in these stages depend on other files too.
         for stage in [Stage::Globs, Stage::Impls] {
-            questions.extend(self.offers_and_questions(stage, file).1);
+            lookups.extend(self.collect(stage, file).lookups);
         }
-        questions.sort_unstable();
-        questions.dedup();
-        (resolved, questions)
+        lookups.sort_unstable();
+        lookups.dedup();
+        ResolvedFile { mentions, lookups }
     }
 }
 
-fn resolved(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mention) -> Resolved {
-    let plain = |referent| Resolved { role: mention.role, referent, called: None, is_of_super: false };
-    let id = match mention.meaning {
+fn resolve_mention(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mention) -> ResolvedMention {
+    let plain = |referent| ResolvedMention { role: mention.role, referent, called: None, is_of_super: false };
+    let expression = match mention.meaning {
         Meaning::Expression(expression) => expression,
-        Meaning::Definition(definition) => return plain(Referent::Definition(Target { file, definition })),
+        Meaning::Definition(definition) => return plain(Referent::Definition(DefId { file, definition })),
         Meaning::Local => return plain(Referent::Other),
     };
-    let (names, found) = (evaluator.names(file), evaluator.afresh(file, id));
-    let owner =
-        evaluator.member_parts(file, id).filter(|_| matches!(found.referent, Referent::Definition(_)));
-    let is_of_super =
-        owner.is_some_and(|(owner, _)| matches!(evaluator.afresh(file, owner).value, Value::Super(_)));
-    // `self.store.save()` or `self.form().save()`: a subclass or a caller may have put another object there.
-    let is_of_field = owner.filter(|_| names.duck_typed).is_some_and(|(owner, _)| {
-        let held = if let Expr::Call { callee, .. } = evaluator.world.expression(file, owner) {
-            *callee
-        } else {
-            owner
-        };
-        matches!(evaluator.afresh(file, held).referent, Referent::Field(_))
-    });
-    let world = &evaluator.world;
+    let names = evaluator.names(file);
+    let found = evaluator.evaluate(file, expression);
+    let mut is_of_super = false;
+    let mut may_be_replaced = false;
+    if matches!(found.referent, Referent::Definition(_))
+        && let Some((owner, _)) = evaluator.member_parts(file, expression)
+    {
+        is_of_super = matches!(evaluator.evaluate(file, owner).value, Value::Super(_));
+        may_be_replaced = names.duck_typed && comes_from_field(evaluator, file, owner);
+    }
+    let db = &evaluator.db;
     let is_module = matches!(found.value, Value::Module(_) | Value::Folder(_) | Value::Namespace(_));
     let referent = match found.referent {
-        Referent::Definition(target) | Referent::Field(target) if world.is_library(target.file) => {
+        Referent::Definition(target) | Referent::Field(target) if db.is_library(target.file) => {
             Referent::Other
         }
-        Referent::Promised(target) if world.is_library(target.file) => Referent::Unknown,
-        Referent::Definition(target) if is_of_field => Referent::Promised(target),
+        Referent::Likely(target) if db.is_library(target.file) => Referent::Unknown,
+        Referent::Definition(target) if may_be_replaced => Referent::Likely(target),
         Referent::Unknown if is_module => Referent::Other,
         referent => referent,
     };
-    let has_overloads = world.language(file).overloads.is_some();
+    let is_undecided = names.overloaded && found.target.is_none() && matches!(referent, Referent::Likely(_));
     let role = match mention.role {
         Role::Value if names.bare_calls && found.value.is_function() => Role::Call,
         Role::Call if names.calls_convert && matches!(found.value, Value::Type(_)) => Role::Type,
-        Role::Call
-            if has_overloads && found.target.is_none() && matches!(referent, Referent::Promised(_)) =>
-        {
-            Role::Undecided
-        }
+        Role::Call if is_undecided => Role::Undecided,
         role => role,
     };
-    Resolved {
-        role,
-        referent,
-        called: found.target.filter(|target| !world.is_library(target.file)),
-        is_of_super,
-    }
+    let called = found.target.filter(|target| !db.is_library(target.file));
+    ResolvedMention { role, referent, called, is_of_super }
+}
+
+/// Whether an object is read from a field, as in `self.store.save()` or `self.form().save()`. A subclass or a
+/// caller may have put another object there.
+fn comes_from_field(evaluator: &mut Evaluator<'_>, file: FileId, object: ExprId) -> bool {
+    let named = match evaluator.db.expression(file, object) {
+        Expr::Call { callee, .. } => *callee,
+        _ => object,
+    };
+    matches!(evaluator.evaluate(file, named).referent, Referent::Field(_))
 }

@@ -1,64 +1,47 @@
 //! One file's text to its definitions, imports and mentions of names.
 //!
-//! Nothing here does I/O or knows of a second file. What differs between languages is in
-//! `grammars/code/` and `queries/`.
+//! Nothing here does I/O or knows of a second file. What differs between languages is in `grammars/code/` and
+//! `queries/`.
+//!
+//! - `parse/` makes the syntax tree, and runs the language's query over it.
+//! - `outline/` turns the captures of `definitions.scm` into the file's definitions and folds.
+//! - `lower/` turns those of `references.scm` into scopes, bindings and expressions, for the resolver.
+//! - `model/` has the plain data that those two give.
 
-mod calls;
-mod candidates;
-mod captures;
-mod conditions;
-mod declarations;
-mod declarator;
-mod definitions;
-mod destructure;
-mod directives;
-mod folds;
-mod formula;
-mod imports;
-mod items;
-mod limits;
 mod lower;
-mod lowering;
-mod mentions;
 pub mod model;
-mod nesting;
-mod nodes;
+mod outline;
 mod parse;
-mod preamble;
-mod qualified;
-mod reader;
-mod scopes;
-mod span;
-mod variables;
+#[cfg(test)]
+mod tests;
 
 use std::time::Instant;
 
 use crate::lang::dialect::{Depth, Dialect};
-use limits::check;
-pub use limits::{MAX_SOURCE_BYTES, Unparsed};
+/// The name by which `properties` calls it.
+#[cfg(any(test, fuzzing))]
+pub use extract as facts;
 use model::outline::Outline;
 use model::references::{Mentions, References};
+pub use parse::limits::{MAX_SOURCE_BYTES, Unparsed};
+pub use parse::tree;
 
-/// Everything that the index keeps for a file.
-pub struct Facts {
+/// Everything that the index keeps of a file.
+pub struct Extracted {
     pub outline: Outline,
     pub references: References,
     pub mentions: Mentions,
 }
 
-/// What a skeleton or a label needs. Compiles and runs only the definitions query.
+/// A file's outline alone, which is all that a skeleton needs. Only the definitions query is compiled and run.
 pub fn outline(dialect: Dialect, text: &str, deadline: Instant) -> Result<Outline, Unparsed> {
-    check(text)?;
-    parse::with_matches(dialect, Depth::Outline, text, deadline, |parsed| definitions::outline(parsed).0)
+    parse::with_matches(dialect, Depth::Outline, text, deadline, |parsed| outline::build(parsed).outline)
 }
 
-pub fn facts(dialect: Dialect, text: &str, deadline: Instant) -> Result<Facts, Unparsed> {
-    check(text)?;
+pub fn extract(dialect: Dialect, text: &str, deadline: Instant) -> Result<Extracted, Unparsed> {
     parse::with_matches(dialect, Depth::References, text, deadline, |parsed| {
-        let (outline, spans) = definitions::outline(parsed);
-        let mut lowering = captures::lowered(parsed, &outline, &spans);
-        let mentions = mentions::collect(&mut lowering, dialect.mention_forms(), &spans);
-        let references = lowering.finish();
-        Facts { outline, references, mentions }
+        let outline::Built { outline, spans } = outline::build(parsed);
+        let (references, mentions) = lower::lower_file(parsed, &outline, &spans);
+        Extracted { outline, references, mentions }
     })
 }

@@ -1,5 +1,6 @@
 //! A file's shape: what it defines, and which lines a skeleton may hide. Lines count from 1.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
@@ -28,22 +29,22 @@ pub struct Definition {
     pub parent: Option<u32>,
     /// The type of a member that is written outside it: the `Table` of `Table::find`.
     pub qualifier: Option<String>,
-    /// Inside a function.
+    /// It is inside a function.
     pub local: bool,
     pub signature: String,
     pub doc: String,
-    /// Of the name.
+    /// The line of its name.
     pub line: u32,
-    /// Of the first decorator or attribute.
+    /// The line of its first decorator or attribute, or else its own first line.
     pub start_line: u32,
     pub end_line: u32,
-    /// Of the comments right above it, or else `start_line`.
+    /// The first line of the comments right above it, or else `start_line`.
     pub comment_line: u32,
-    /// The first of the doc that has words on it.
+    /// The first line of its doc that has words on it.
     pub doc_line: Option<u32>,
-    /// The first after the signature.
+    /// The first line after its signature.
     pub body_line: u32,
-    /// From the first decorator or attribute. Lines cannot tell two definitions on one line apart.
+    /// Its bytes, from its first decorator or attribute. Lines cannot tell two definitions on one line apart.
     pub bytes: Range<u32>,
     /// An attribute says that it is a test, or holds tests.
     pub marked_test: bool,
@@ -57,7 +58,7 @@ pub struct Definition {
 /// A function that has a title instead of a name, as a test or a route does: `it("adds", () => …)`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Block {
-    /// What it is passed to.
+    /// The function that it is passed to: `it`.
     pub callee: String,
     pub title: String,
     pub parent: Option<u32>,
@@ -91,7 +92,7 @@ pub enum Folded {
     Comment,
     /// The rest of a long constant or statement.
     Value,
-    /// Of the definition with this index.
+    /// The body of the definition with this index.
     Body(u32),
 }
 
@@ -100,12 +101,12 @@ impl Definition {
         self.start_line..=self.end_line
     }
 
-    /// Equal for the members of one type in a file.
+    /// A key that is equal for the members of one type in a file.
     pub fn owner(&self) -> (Option<u32>, Option<&str>) {
         (self.parent, self.qualifier.as_deref())
     }
 
-    /// Equal for the definitions of a file that are one symbol, as overloads are.
+    /// A key that is equal for the definitions of a file that are one symbol, as overloads are.
     pub fn identity(&self) -> (Option<u32>, Option<&str>, &str) {
         (self.parent, self.qualifier.as_deref(), &self.name)
     }
@@ -175,7 +176,8 @@ impl Outline {
             .filter(move |&index| self.block(index).bytes.contains(&byte))
     }
 
-    /// A block inside a function, such as an event's listener, counts as part of that function.
+    /// The innermost region around a byte. A block inside a function, such as an event's listener, counts as part
+    /// of that function.
     pub fn region_at(&self, byte: u32) -> Region {
         match (self.definition_at(byte), self.blocks_at(byte).next()) {
             (Some(definition), _) => Region::Definition(definition),
@@ -187,23 +189,31 @@ impl Outline {
     /// A file's bytes in order, cut wherever the innermost region changes. Comments go with what they stand above.
     pub fn regions(&self, text: &str) -> Vec<(Region, Range<usize>)> {
         let line_starts = crate::util::text::line_starts(text);
-        let commented = self.definitions.iter().filter(|it| it.comment_line < it.start_line);
-        let mut comments: Vec<(u32, u32)> =
-            commented.map(|it| (line_starts[it.comment_line as usize - 1] as u32, it.bytes.start)).collect();
-        comments.sort_unstable();
-        let spans = self.definitions.iter().map(|it| &it.bytes).chain(self.blocks.iter().map(|it| &it.bytes));
-        let mut cuts: Vec<u32> = spans.flat_map(|bytes| [bytes.start, bytes.end]).collect();
-        cuts.extend(comments.iter().map(|(start, _)| *start).chain([0, text.len() as u32]));
+        let mut cuts = vec![0, text.len() as u32];
+        // The first byte of each definition that has comments, by the first byte of those.
+        let mut commented = BTreeMap::new();
+        for definition in &self.definitions {
+            cuts.extend([definition.bytes.start, definition.bytes.end]);
+            if definition.comment_line < definition.start_line {
+                let comments_start = line_starts[definition.comment_line as usize - 1] as u32;
+                cuts.push(comments_start);
+                commented.insert(comments_start, definition.bytes.start);
+            }
+        }
+        for block in &self.blocks {
+            cuts.extend([block.bytes.start, block.bytes.end]);
+        }
         cuts.sort_unstable();
         cuts.dedup();
-        let region = |start: u32| {
-            let comment = comments.binary_search_by_key(&start, |(start, _)| *start);
-            self.region_at(comment.map_or(start, |found| comments[found].1))
-        };
-        let bytes = |pair: &[u32]| {
-            text.floor_char_boundary(pair[0] as usize)..text.floor_char_boundary(pair[1] as usize)
-        };
-        cuts.windows(2).map(|pair| (region(pair[0]), bytes(pair))).collect()
+        let mut regions = Vec::new();
+        for &[start, end] in cuts.array_windows() {
+            let region = self.region_at(commented.get(&start).copied().unwrap_or(start));
+            regions.push((
+                region,
+                text.floor_char_boundary(start as usize)..text.floor_char_boundary(end as usize),
+            ));
+        }
+        regions
     }
 
     /// Whether a definition is in a test module, or is marked as a test. The file's path may say so too.

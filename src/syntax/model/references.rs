@@ -1,4 +1,4 @@
-//! A file's names in a form shared by all languages, for the index to resolve.
+//! A file's names in a form that all languages share, for the resolver.
 //!
 //! The model stops at what decides which definition a name stands for: scopes, bindings, members,
 //! and types with their arguments. It has no control flow and no operators.
@@ -8,7 +8,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use crate::lang::Space;
-use crate::util::hash::NameHash;
+use crate::util::hash::{ContentHash, NameHash};
 
 pub type ExprId = u32;
 pub type ScopeId = u32;
@@ -19,26 +19,26 @@ pub const UNKNOWN: ExprId = 0;
 /// All that the resolving of another file's names may need of this one.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct References {
-    /// The file's own scope first.
+    /// The file's own scope comes first.
     pub scopes: Vec<Scope>,
-    /// Of each scope, sorted by name and then by position.
+    /// Those of each scope, sorted by name and then by position.
     pub bindings: Vec<Vec<Binding>>,
     /// Each comes after those that it is made of.
     pub expressions: Vec<Expr>,
     /// The scope of each definition that is a type alias, in order of definition.
     pub aliases: Vec<(u32, ScopeId)>,
-    /// Of each definition in the outline.
+    /// One for each definition in the outline.
     pub labels: Vec<Label>,
 }
 
 /// How a hint names a definition.
 #[derive(Debug, Hash, Serialize, Deserialize)]
 pub struct Label {
-    /// With that of its owner: `Invoice.total`.
+    /// Its name, after that of its owner: `Invoice.total`.
     pub name: Box<str>,
-    /// The byte at which its own name starts.
+    /// The byte of `name` at which its own name starts.
     pub own_from: u32,
-    /// Inside a function.
+    /// It is inside a function.
     pub local: bool,
 }
 
@@ -119,20 +119,20 @@ pub enum ScopeKind {
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Scope {
     pub kind: ScopeKind,
-    /// Of a type or a namespace.
+    /// The name of a type or a namespace.
     pub name: Option<NameHash>,
-    /// Of a module written inside a file, as it is part of its submodules' paths.
+    /// The name of a module that is written inside a file. It is part of the paths of that module's submodules.
     pub module_name: Option<Box<str>>,
     pub parent: Option<ScopeId>,
     /// Index into the file's outline, if the scope is a definition's.
     pub definition: Option<u32>,
-    /// Those of the usual build first.
+    /// Its glob imports, with those of the usual build first.
     pub globs: Vec<Glob>,
     /// Base classes, supertraits, or the trait of an impl.
     pub bases: Vec<ExprId>,
-    /// The bounds of each.
+    /// For each type parameter, its bounds.
     pub type_parameters: Vec<Vec<ExprId>>,
-    /// The declared value of each, without the receiver.
+    /// For each parameter but the receiver, a value of its declared type.
     pub parameters: Vec<ExprId>,
     /// The declared result.
     pub result: Option<ExprId>,
@@ -156,9 +156,9 @@ pub struct Scope {
     pub is_const: bool,
     /// A closure that may be run with another receiver.
     pub rebinds: bool,
-    /// It says which names a glob takes from it.
+    /// It lists the names that a glob takes from it, as Python's `__all__` does.
     pub has_list: bool,
-    /// Its arguments cannot tell all its type parameters.
+    /// Its arguments cannot tell all its type parameters, so a call must write them.
     pub needs_type_arguments: bool,
     /// How many of its parameters have a default.
     pub optional: u32,
@@ -170,13 +170,14 @@ pub struct Scope {
 #[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub struct Glob {
     pub module: ExprId,
-    pub reach: Reach,
+    pub visibility: Visibility,
 }
 
-/// Tells apart the conditions, false in the usual build, that code may stand under.
+/// The `#if` or `cfg` that code stands under. All that hold in the usual build count as one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Condition(u32);
 
+/// A name that a scope gives a value.
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Binding {
     pub name: NameHash,
@@ -191,7 +192,7 @@ pub struct Binding {
     pub from: u32,
     /// The bytes of the block that binds it.
     pub block: Range<u32>,
-    pub reach: Reach,
+    pub visibility: Visibility,
     pub condition: Condition,
     /// Its definition is a variable or a constant.
     pub is_variable: bool,
@@ -201,6 +202,7 @@ pub struct Binding {
     pub is_static: bool,
 }
 
+/// What made a binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Origin {
     /// A function, type or module.
@@ -214,13 +216,14 @@ pub enum Origin {
     TypeParameter,
 }
 
+/// Who may use a binding or a glob.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Reach {
-    /// Marked as its file's own.
+pub enum Visibility {
+    /// It is marked as its file's own, as by C's `static`.
     File,
-    /// Not marked. The language says who may use it.
+    /// It is not marked, so the language says who may use it.
     Unexported,
-    /// The same, but a glob leaves it out.
+    /// As `Unexported`, but a glob leaves it out, as it does Python's `_name`.
     Unlisted,
     Exported,
     /// A name that only other files can use, as in `export { a as b }`.
@@ -232,15 +235,18 @@ pub enum Reach {
 /// A name where it is written.
 #[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub struct Name {
-    pub word: NameHash,
+    pub hash: NameHash,
     pub space: Space,
     pub scope: ScopeId,
-    pub at: u32,
+    /// The byte at which it is written.
+    pub offset: u32,
     pub condition: Condition,
-    /// It is in a base or an import, and so is not among the names that those bring in.
+    /// It is written in a list of bases or in an import, and so cannot mean a name that those bring in.
     pub in_heading: bool,
 }
 
+/// What a name or a piece of code is, as far as the resolver needs to know. `cart.total()` is a `Call` of the
+/// `Member` `total` of the `Name` `cart`.
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub enum Expr {
     Unknown,
@@ -272,6 +278,7 @@ pub enum Expr {
         call: ExprId,
         index: u32,
     },
+    /// A generic type or function with its type arguments.
     Apply {
         of: ExprId,
         arguments: Vec<ExprId>,
@@ -294,9 +301,11 @@ pub enum Expr {
         first: ExprId,
         later: ExprId,
     },
+    /// One of these, as with a union type or a conditional.
     Either(Vec<ExprId>),
     /// An imported name, which may be a value, a type or both.
     InAnySpace([ExprId; 2]),
+    /// All of these at once, as with an intersection type.
     All(Vec<ExprId>),
     Tuple(Vec<ExprId>),
     /// One element of a tuple, or of the given variant.
@@ -316,9 +325,11 @@ pub enum Expr {
         scope: ScopeId,
         index: u32,
     },
-    /// These three hold the scope of the type or impl.
+    /// `self` or `this`, in the type or impl block that has this scope.
     Receiver(ScopeId),
+    /// `Self`, in the same way.
     OwnType(ScopeId),
+    /// `super`, in the same way.
     Super(ScopeId),
     /// What an import in this scope names.
     Module {
@@ -362,25 +373,26 @@ impl Condition {
     pub const USUAL: Self = Self(0);
 
     pub fn of(text: &str) -> Self {
-        Self(u64::from(NameHash::of(text)) as u32 | 1)
+        // The lowest bit keeps it apart from `USUAL`.
+        Self(u64::from(ContentHash::of(text)) as u32 | 1)
     }
 
-    /// How likely code under this condition is to be built together with the asker's. Higher is likelier.
-    pub fn likelihood(self, asker: Self) -> u8 {
-        u8::from(self == Self::USUAL) + 2 * u8::from(self == asker)
+    /// How likely code under this condition is to be built together with code under `user`. Higher is likelier.
+    pub fn likelihood(self, user: Self) -> u8 {
+        u8::from(self == Self::USUAL) + 2 * u8::from(self == user)
     }
 }
 
-impl Reach {
+impl Visibility {
     pub fn is_exported(self) -> bool {
         matches!(self, Self::Exported | Self::ExportOnly | Self::Project)
     }
 }
 
 impl Name {
-    /// One that is looked for among members, and so is written nowhere.
-    pub fn plain(word: NameHash, space: Space) -> Self {
-        Self { word, space, scope: FILE_SCOPE, at: 0, condition: Condition::USUAL, in_heading: false }
+    /// A name that is looked for among members, and so is written nowhere.
+    pub fn plain(hash: NameHash, space: Space) -> Self {
+        Self { hash, space, scope: FILE_SCOPE, offset: 0, condition: Condition::USUAL, in_heading: false }
     }
 }
 
@@ -391,14 +403,14 @@ impl Space {
 }
 
 impl Binding {
-    /// Whether it is one of the names that make up a namespace.
+    /// Whether it is a member of its namespace, which other files may see, and not an import or a mere variable.
     pub fn is_shared(&self) -> bool {
         self.origin == Origin::Item || self.definition.is_some()
     }
 }
 
 impl Expr {
-    /// The expressions that it is made of.
+    /// The ids of the expressions that it is made of.
     pub fn operands(&mut self) -> Vec<&mut ExprId> {
         match self {
             Self::Member { of, .. }

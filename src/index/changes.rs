@@ -1,0 +1,49 @@
+//! How the project's files differ from those that the last build saw.
+
+use rayon::prelude::*;
+
+use super::file_table::{FileState, FileTable};
+use super::walk::{ListedFile, Listing, read};
+use crate::store::ProjectStore;
+use crate::util::hash::ContentHash;
+
+pub struct Changes<'a> {
+    /// The files that are new or have another text, sorted by path.
+    pub changed: Vec<&'a ListedFile>,
+    pub removed: Vec<&'a str>,
+    /// The old table, with the files and stamps of now.
+    pub carried: FileTable,
+}
+
+impl<'a> Changes<'a> {
+    pub fn of(project: &ProjectStore, listing: &'a Listing, old: &'a FileTable) -> Self {
+        let mut carried = FileTable { commit: old.commit.clone(), ..FileTable::default() };
+        let carry = |file: &ListedFile| {
+            let state = old.files.get(&file.path).cloned().unwrap_or_default();
+            (file.path.clone(), FileState { stamp: file.stamp, ..state })
+        };
+        carried.files = listing.files.iter().map(carry).collect();
+        let changed = listing.files.par_iter().filter(|file| has_changed(project, file, old)).collect();
+        let removed =
+            old.files.keys().map(String::as_str).filter(|path| !carried.files.contains_key(*path)).collect();
+        Self { changed, removed, carried }
+    }
+
+    pub fn count(&self) -> usize {
+        self.changed.len() + self.removed.len()
+    }
+
+    /// The paths of the changed files, and then of the removed ones.
+    pub fn paths(&self) -> Vec<&'a str> {
+        self.changed.iter().map(|file| file.path.as_str()).chain(self.removed.iter().copied()).collect()
+    }
+}
+
+/// A file is read only if its stamp cannot show that it is the same.
+fn has_changed(project: &ProjectStore, file: &ListedFile, old: &FileTable) -> bool {
+    let Some(state) = old.files.get(&file.path) else { return true };
+    if file.stamp.is_some() && file.stamp == state.stamp {
+        return false;
+    }
+    read(project, &file.path).ok().map(|text| ContentHash::of(&text)) != state.text
+}

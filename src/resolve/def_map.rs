@@ -1,0 +1,98 @@
+//! Which scopes have a name, for the names that code reaches without naming their file.
+//!
+//! A Java class may be in any file of its package, and a Rust method in any `impl` block. So each file lists such
+//! names as entries, each under the container that the name belongs to. The entries are stored with the index, and a
+//! lookup opens only the files that have the name.
+
+use serde::{Deserialize, Serialize};
+
+use super::value::{ContainerId, FileId, ScopeRef};
+use crate::syntax::model::references::ScopeId;
+use crate::util::hash::{NameHash, hash_type};
+
+hash_type! {
+    /// Of a container and a name in it.
+    struct EntryKey;
+}
+
+/// One scope of a file adds this name to this container.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Entry {
+    pub(super) container: ContainerId,
+    pub(super) name: NameHash,
+    /// In [`Stage::Globs`], this is the glob's position in its scope's list instead.
+    pub(super) scope: ScopeId,
+}
+
+/// Entries are collected in stages, as finding some takes the def maps of the stages before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// What the file alone tells: the members of its namespaces, and the modules that it declares.
+    Written,
+    /// Which glob import of a long list brings each name.
+    Globs,
+    /// The members that are written outside their type.
+    Impls,
+}
+
+/// All the files' entries of one stage, sorted by key and then by path.
+pub(super) struct DefMap(Vec<(EntryKey, ScopeRef)>);
+
+impl Entry {
+    /// Says that a folder or namespace holds another of this name.
+    pub(super) fn of_child(container: ContainerId, name: NameHash, scope: ScopeId) -> Self {
+        Self { container, name: Self::child_name(name), scope }
+    }
+
+    /// Every file in a namespace says that it exists. Those entries go under a name of their own, so that one more
+    /// file does not change what a lookup of the plain name finds.
+    pub(super) fn child_name(name: NameHash) -> NameHash {
+        name.with(NameHash::of("/"))
+    }
+}
+
+impl Stage {
+    pub const ALL: [Self; 3] = [Self::Written, Self::Globs, Self::Impls];
+}
+
+impl EntryKey {
+    fn new(container: ContainerId, name: NameHash) -> Self {
+        Self(container.with(name).into())
+    }
+}
+
+impl DefMap {
+    pub fn new(entries: impl Iterator<Item = (FileId, Entry)>) -> Self {
+        let mut rows = Vec::new();
+        for (file, Entry { container, name, scope }) in entries {
+            rows.push((EntryKey::new(container, name), ScopeRef { file, scope }));
+        }
+        rows.sort_unstable();
+        Self(rows)
+    }
+
+    pub fn get(&self, container: ContainerId, name: NameHash) -> impl Iterator<Item = ScopeRef> + use<'_> {
+        self.rows(container, name).iter().map(|(_, at)| *at)
+    }
+
+    /// At most `count` scopes, from the files that are next to `file` in order of path.
+    pub fn nearest(
+        &self,
+        file: FileId,
+        container: ContainerId,
+        name: NameHash,
+        count: usize,
+    ) -> impl Iterator<Item = ScopeRef> + use<'_> {
+        let rows = self.rows(container, name);
+        let own = rows.partition_point(|(_, at)| at.file < file);
+        let first = own.saturating_sub(count / 2).min(rows.len().saturating_sub(count));
+        rows[first..].iter().take(count).map(|(_, at)| *at)
+    }
+
+    fn rows(&self, container: ContainerId, name: NameHash) -> &[(EntryKey, ScopeRef)] {
+        let key = EntryKey::new(container, name);
+        let start = self.0.partition_point(|(it, _)| *it < key);
+        let count = self.0[start..].partition_point(|(it, _)| *it == key);
+        &self.0[start..start + count]
+    }
+}

@@ -1,0 +1,55 @@
+//! The texts that are not worth parsing, or not safe to.
+
+pub const MAX_SOURCE_BYTES: usize = 2 << 20;
+const MAX_LINE_BYTES: usize = 20_000;
+const MINIFIED_MEAN_LINE_BYTES: usize = 500;
+const MAX_BRACKET_DEPTH: usize = 2_000;
+
+/// Why a file was not parsed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unparsed {
+    TooLarge,
+    Binary,
+    Minified,
+    TooDeep,
+    TooSlow,
+}
+
+impl std::fmt::Display for Unparsed {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::TooLarge => write!(formatter, "over {} MB", MAX_SOURCE_BYTES >> 20),
+            Self::Binary => write!(formatter, "not text"),
+            Self::Minified => write!(formatter, "minified"),
+            Self::TooDeep => write!(formatter, "nested over {MAX_BRACKET_DEPTH} deep"),
+            Self::TooSlow => write!(formatter, "too slow to parse"),
+        }
+    }
+}
+
+impl std::error::Error for Unparsed {}
+
+pub fn check(text: &str) -> Result<(), Unparsed> {
+    if text.len() > MAX_SOURCE_BYTES {
+        return Err(Unparsed::TooLarge);
+    }
+    if text.bytes().take(1024).any(|byte| byte == 0) {
+        return Err(Unparsed::Binary);
+    }
+    let mut depth: usize = 0;
+    for byte in text.bytes() {
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > MAX_BRACKET_DEPTH {
+            return Err(Unparsed::TooDeep);
+        }
+    }
+    // One long string literal in an ordinary file is not minification.
+    if text.len() > MAX_LINE_BYTES && text.len() / text.lines().count() > MINIFIED_MEAN_LINE_BYTES {
+        return Err(Unparsed::Minified);
+    }
+    Ok(())
+}

@@ -1,0 +1,189 @@
+//! Parses a file, and runs its language's query over it and over the code that is embedded in it.
+
+pub mod c_declarator;
+pub mod formula;
+pub mod limits;
+pub mod nesting;
+pub mod nodes;
+mod parser;
+pub mod preprocessor;
+
+use std::cell::OnceCell;
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
+use serde::de::value::{Error, StrDeserializer};
+use tree_sitter::{Node, Query, QueryCapture, QueryCursor, StreamingIterator, Tree};
+
+use crate::lang::dialect::{Depth, Dialect};
+use crate::lang::language::Language;
+use limits::Unparsed;
+use parser::{Repaired, RepairingParser};
+
+/// How deep embedded code is followed, as with macros inside macros.
+const MAX_EMBEDDING: usize = 6;
+const MAX_MATCH_DEPTH: u32 = 1_000;
+
+/// A file's syntax tree, with all the matches of its language's query.
+pub struct Parsed<'a> {
+    pub dialect: Dialect,
+    pub language: &'static Language,
+    query: &'static Query,
+    pub text: &'a str,
+    pub root: Node<'a>,
+    pub matches: Vec<Match<'a>>,
+    /// The root of the code that a node holds as text or tokens, by that node's id.
+    pub embedded: FxHashMap<usize, Node<'a>>,
+}
+
+/// One match of one pattern of the query.
+pub struct Match<'a> {
+    query: &'static Query,
+    pub pattern: usize,
+    captures: Vec<QueryCapture<'a>>,
+}
+
+impl<'a> Match<'a> {
+    pub fn captures(&self) -> impl Iterator<Item = (&'static str, Node<'a>)> {
+        self.captures.iter().map(|capture| (self.query.capture_names()[capture.index as usize], capture.node))
+    }
+
+    /// The first node that is captured under a name.
+    pub fn get(&self, name: &str) -> Option<Node<'a>> {
+        self.captures().find(|(capture, _)| *capture == name).map(|(_, node)| node)
+    }
+
+    /// Whether the match's pattern has `(#set! key)`.
+    pub fn is_set(&self, key: &str) -> bool {
+        self.setting(key).is_some()
+    }
+
+    /// The value of a `(#set! key "value")`. It is empty for a bare flag.
+    pub fn setting(&self, key: &str) -> Option<&'static str> {
+        let setting =
+            self.query.property_settings(self.pattern).iter().find(|setting| &*setting.key == key)?;
+        Some(setting.value.as_deref().unwrap_or_default())
+    }
+}
+
+impl<'a> Parsed<'a> {
+    pub fn source(&self, node: Node<'_>) -> &'a str {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    /// Every node captured under a name, in file order.
+    pub fn nodes(&self, name: &str) -> Vec<Node<'a>> {
+        let Some(index) = self.query.capture_index_for_name(name) else { return Vec::new() };
+        let mut nodes: Vec<_> = self
+            .matches
+            .iter()
+            .filter_map(|found| Some(found.captures.iter().find(|it| it.index == index)?.node))
+            .collect();
+        nodes.sort_by_key(|node| (node.start_byte(), std::cmp::Reverse(node.end_byte())));
+        nodes.dedup();
+        nodes
+    }
+}
+
+/// Parses a text, runs the query of this depth, and gives the result to `extract` while the trees live.
+pub fn with_matches<T>(
+    dialect: Dialect,
+    depth: Depth,
+    text: &str,
+    deadline: Instant,
+    extract: impl FnOnce(&Parsed<'_>) -> T,
+) -> Result<T, Unparsed> {
+    limits::check(text)?;
+    let mut parser = RepairingParser::new(dialect, deadline);
+    let Repaired { tree, source } = std::thread::scope(|scope| {
+        // Compiling the query takes as long as parsing a large file, so the two run side by side. If no thread
+        // starts, it is compiled afterwards.
+        if !dialect.has_query(depth) {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || dialect.query(depth));
+        }
+        parser.parse_file(text)
+    })?;
+    // The matches borrow from the trees of each level while those of the next are made, so each has its own cell.
+    let levels: [OnceCell<Vec<EmbeddedTree>>; MAX_EMBEDDING] = Default::default();
+    let query = dialect.query(depth);
+    let mut parsed = Parsed {
+        dialect,
+        language: dialect.language(),
+        query,
+        text,
+        root: tree.root_node(),
+        matches: run(query, tree.root_node(), &source),
+        embedded: FxHashMap::default(),
+    };
+    let mut searched = 0;
+    for level in &levels {
+        let trees = parse_embedded(&mut parser, &parsed.matches[searched..], &source)?;
+        searched = parsed.matches.len();
+        for EmbeddedTree { holder_id, tree } in level.get_or_init(|| trees) {
+            parsed.embedded.insert(*holder_id, tree.root_node());
+            parsed.matches.extend(run(query, tree.root_node(), &source));
+        }
+    }
+    Ok(extract(&parsed))
+}
+
+/// A text's syntax tree alone, with no query.
+pub fn tree(dialect: Dialect, text: &str, deadline: Instant) -> Result<Tree, Unparsed> {
+    limits::check(text)?;
+    Ok(RepairingParser::new(dialect, deadline).parse_file(text)?.tree)
+}
+
+/// The code that a node holds as text or tokens: the arguments of a Rust macro, or a Python type in a string.
+struct EmbeddedTree {
+    holder_id: usize,
+    tree: Tree,
+}
+
+/// `@embedded` is parsed as it stands, and `@embedded.inner` without its brackets.
+fn parse_embedded(
+    parser: &mut RepairingParser,
+    matches: &[Match<'_>],
+    source: &[u8],
+) -> Result<Vec<EmbeddedTree>, Unparsed> {
+    // Each comes with the number of bytes to leave out at either end.
+    let mut holders: Vec<(Node<'_>, usize)> = Vec::new();
+    for found in matches {
+        if let Some(node) = found.get("embedded.inner") {
+            holders.push((node, 1));
+        }
+        if let Some(node) = found.get("embedded") {
+            holders.push((node, 0));
+        }
+    }
+    holders.sort_by_key(|(node, margin)| (node.start_byte(), std::cmp::Reverse(*margin)));
+    holders.dedup_by_key(|(node, _)| node.start_byte());
+    let mut trees = Vec::new();
+    for (node, margin) in holders {
+        if node.byte_range().len() <= 2 * margin {
+            continue;
+        }
+        let mut range = node.range();
+        range.start_byte += margin;
+        range.start_point.column += margin;
+        range.end_byte = (range.end_byte - margin).min(source.len());
+        trees.push(EmbeddedTree { holder_id: node.id(), tree: parser.parse_part(source, range)? });
+    }
+    Ok(trees)
+}
+
+fn run<'a>(query: &'static Query, root: Node<'a>, source: &[u8]) -> Vec<Match<'a>> {
+    let mut cursor = QueryCursor::new();
+    cursor.set_max_start_depth(Some(MAX_MATCH_DEPTH));
+    let mut matches = Vec::new();
+    let mut stream = cursor.matches(query, root, source);
+    while let Some(found) = stream.next() {
+        matches.push(Match { query, pattern: found.pattern_index, captures: found.captures().to_vec() });
+    }
+    matches
+}
+
+/// The enum variant that a capture's name or a `#set!` spells.
+pub fn variant_named<T: DeserializeOwned>(word: &str) -> T {
+    T::deserialize(StrDeserializer::<Error>::new(word)).expect("a built-in query uses a known word")
+}

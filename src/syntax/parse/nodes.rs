@@ -1,0 +1,56 @@
+//! Small facts about the nodes of a syntax tree.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+/// The rows that the grammar could not make sense of.
+pub fn unparsed_regions(root: Node<'_>) -> Vec<Range<usize>> {
+    let mut regions = Vec::new();
+    let mut pending = vec![root];
+    while let Some(node) = pending.pop() {
+        if node.is_error() || node.is_missing() {
+            regions.push(rows(node));
+        } else if node.has_error() {
+            pending.extend(node.children(&mut node.walk()));
+        }
+    }
+    regions
+}
+
+/// The rows that hold a node's text, counted from 0.
+pub fn rows(node: Node<'_>) -> Range<usize> {
+    let start = node.start_position();
+    let end = node.end_position();
+    // A node that ends with a line break has no text on the row after that.
+    let ends_with_line_break = end.column == 0 && end.row > start.row;
+    start.row..if ends_with_line_break { end.row } else { end.row + 1 }
+}
+
+/// Named children, without comments.
+pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+/// As [`part`], but with no name it gives the first named child.
+pub fn child<'a>(node: Node<'a>, named: Option<&str>) -> Option<Node<'a>> {
+    part(node, named.unwrap_or("0"))
+}
+
+/// A child, as a language's file names it: by its field, by its position among the named children such as `0` or
+/// `-1`, by its kind such as `:arguments`, or as `$` for the last token.
+pub fn part<'a>(node: Node<'a>, named: &str) -> Option<Node<'a>> {
+    if named.starts_with(char::is_alphabetic) {
+        return node.child_by_field_name(named);
+    }
+    let mut cursor = node.walk();
+    if named == "$" {
+        return node.children(&mut cursor).filter(|child| !child.is_extra()).last();
+    }
+    let mut all = node.named_children(&mut cursor).filter(|child| !child.is_extra());
+    match named.parse() {
+        Ok(position) => all.nth(position),
+        Err(_) if named == "-1" => all.last(),
+        Err(_) => all.find(|child| child.kind() == &named[1..]),
+    }
+}
