@@ -52,6 +52,11 @@ pub fn numbered(numbers: impl IntoIterator<Item = usize>, template: &str) -> Str
     numbers.into_iter().map(|number| template.replace('#', &number.to_string())).collect()
 }
 
+/// As a model's tokenizer counts them, and not as press estimates them.
+pub fn tokens(text: &str) -> usize {
+    tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
+}
+
 /// Over the skeleton threshold. Function N starts on line 3 + 12 N.
 pub fn large_python() -> String {
     let function = |n| {
@@ -59,7 +64,12 @@ pub fn large_python() -> String {
             .map(|step| format!("    total += weigh(items, {n}, {step}) * RATE  # step {step}\n"))
             .collect();
         format!(
-            "def task_{n}(items):\n    \"\"\"Does task {n}.\"\"\"\n    total = 0\n{steps}    return total\n\n"
+            r#"def task_{n}(items):
+    """Does task {n}."""
+    total = 0
+{steps}    return total
+
+"#
         )
     };
     format!("RATE = 2\n\n{}", (0..50).map(function).collect::<String>())
@@ -117,6 +127,11 @@ impl Sandbox {
         Self::with(&[("big.py", &large_python())]).set("PRESS_SKELETON", "1")
     }
 
+    /// The same project with a new home and store, so that it has no index yet.
+    pub fn with_empty_store(&self) -> Self {
+        Self { project: self.project.clone(), ..Self::new() }
+    }
+
     pub fn set(mut self, name: &'static str, value: &str) -> Self {
         self.variables.push((name, value.into()));
         self
@@ -126,6 +141,10 @@ impl Sandbox {
         let path = self.project.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
+    }
+
+    pub fn remove(&self, path: &str) {
+        fs::remove_file(self.project.join(path)).unwrap();
     }
 
     pub fn text(&self, path: &str) -> String {
@@ -180,6 +199,24 @@ impl Sandbox {
         let output = self.output(arguments);
         assert!(!output.status.success() && output.stdout.is_empty(), "{output:?}");
         String::from_utf8(output.stderr).unwrap()
+    }
+
+    /// What a command that succeeds prints on stderr.
+    #[track_caller]
+    pub fn warnings(&self, arguments: &[&str]) -> String {
+        let output = self.output(arguments);
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    /// A line for each symbol in the index: its line, its kind and its qualified name.
+    pub fn symbols(&self) -> String {
+        let described = |row: &Value| {
+            let kind = row["kind"].as_str().unwrap();
+            let name = row["qualified_name"].as_str().unwrap();
+            format!("{} {kind} {name}", row["line"])
+        };
+        self.rows(&["export", "symbols"]).iter().map(described).collect::<Vec<_>>().join("\n")
     }
 
     pub fn rows(&self, arguments: &[&str]) -> Vec<Value> {
@@ -273,6 +310,19 @@ impl Sandbox {
         let view = replaced.map(|response| response["stdout"].as_str().unwrap().to_owned());
         self.deliver(view.as_deref().unwrap_or(output));
         view.inspect(|view| assert_eq!(self.press(&["show", id_in(view)]), output))
+    }
+
+    /// Checks that a command's output is not replaced, and gives the log's reason.
+    #[track_caller]
+    pub fn bash_refusal(&self, command: &str, output: &str) -> String {
+        assert_eq!(self.bash(command, output), None, "{command}");
+        self.last_reason()
+    }
+
+    /// Runs a command for real, and gives the view of its output.
+    #[track_caller]
+    pub fn view_of(&self, command: &str) -> String {
+        self.bash_run(command).1.expect("the output is replaced")
     }
 
     /// Runs a command for real, and sends its output through the hook.

@@ -7,12 +7,12 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use crate::resolve::case::{Case, cases_of, languages};
-use crate::resolve::graph::Project;
+use crate::resolve::graph::Graph;
 use crate::sandbox::{Sandbox, numbered, seeded};
 
 /// The line of the definition that each call reaches.
-fn target_lines(project: &Project) -> Vec<u32> {
-    project.graph().edges.iter().map(|edge| edge.target_line).collect()
+fn target_lines(sandbox: &Sandbox) -> Vec<u32> {
+    Graph::of(sandbox).edges.iter().map(|edge| edge.target_line).collect()
 }
 
 const CALLER: &str = "\
@@ -22,28 +22,28 @@ total()
 
 #[test]
 fn a_new_export_satisfies_an_old_call() {
-    let project = Project::new();
-    project.write("page.ts", CALLER);
-    project.write("cart.ts", "");
-    assert!(target_lines(&project).is_empty());
+    let sandbox = Sandbox::new();
+    sandbox.write("page.ts", CALLER);
+    sandbox.write("cart.ts", "");
+    assert!(target_lines(&sandbox).is_empty());
 
-    project.write("cart.ts", "export function total() {}\n");
-    assert_eq!(target_lines(&project), [1]);
+    sandbox.write("cart.ts", "export function total() {}\n");
+    assert_eq!(target_lines(&sandbox), [1]);
 }
 
 #[test]
 fn a_callee_that_moves_in_its_file_keeps_its_edges() {
-    let project = Project::new();
-    project.write("page.ts", CALLER);
-    project.write("cart.ts", "export function total() {}\n");
-    assert_eq!(target_lines(&project), [1]);
+    let sandbox = Sandbox::new();
+    sandbox.write("page.ts", CALLER);
+    sandbox.write("cart.ts", "export function total() {}\n");
+    assert_eq!(target_lines(&sandbox), [1]);
 
     let moved = "\
 function round() {}
 export function total() {}
 ";
-    project.write("cart.ts", moved);
-    assert_eq!(target_lines(&project), [2]);
+    sandbox.write("cart.ts", moved);
+    assert_eq!(target_lines(&sandbox), [2]);
 }
 
 /// How many files are resolved after one is written to a project of seven.
@@ -60,7 +60,7 @@ fn resolved_after_writing(path: &str, text: &str) -> usize {
     .set("PRESS_TRACE", "1");
     sandbox.press(&["build"]);
     sandbox.write(path, text);
-    let trace = String::from_utf8(sandbox.output(&["build"]).stderr).unwrap();
+    let trace = sandbox.warnings(&["build"]);
     let (_, rest) = trace.split_once("resolving ").expect(&trace);
     rest.split(' ').next().unwrap().parse().unwrap()
 }
@@ -116,7 +116,7 @@ impl Edit {
         ]
     }
 
-    fn apply(&self, project: &Project, path: &str, text: &str) {
+    fn apply(&self, sandbox: &Sandbox, path: &str, text: &str) {
         let mut lines: Vec<&str> = text.split('\n').collect();
         let count = lines.len();
         match self {
@@ -126,9 +126,9 @@ impl Edit {
             Self::InsertBlankLine(at) => lines.insert(at.index(count), ""),
             Self::SwapLines(first, second) => lines.swap(first.index(count), second.index(count)),
         }
-        project.write(path, &lines.join("\n"));
+        sandbox.write(path, lines.join("\n"));
         if let Self::RemoveFile = self {
-            project.remove(path);
+            sandbox.remove(path);
         }
     }
 }
@@ -154,17 +154,17 @@ fn edit_at_random(case: &Case, seed: u64) {
     let edits = prop::collection::vec((select(paths), Edit::any()), 2..=3);
     let mut runner = TestRunner::new(ProptestConfig { rng_seed: RngSeed::Fixed(seed), ..seeded(1) });
     let result = runner.run(&edits, |edits| {
-        let project = case.project();
-        let original = project.graph();
+        let sandbox = case.sandbox();
+        let original = Graph::of(&sandbox);
         for (path, edit) in &edits {
             let file = case.files.iter().find(|file| file.path == *path).unwrap();
-            edit.apply(&project, path, &file.text());
-            prop_assert_eq!(project.graph(), project.cold_graph());
+            edit.apply(&sandbox, path, &file.text());
+            prop_assert_eq!(Graph::of(&sandbox), Graph::of(&sandbox.with_empty_store()));
         }
         for file in &case.files {
-            project.write(&file.path, &file.text());
+            sandbox.write(&file.path, file.text());
         }
-        prop_assert_eq!(project.graph(), original, "with every edit undone");
+        prop_assert_eq!(Graph::of(&sandbox), original, "with every edit undone");
         Ok(())
     });
     if let Err(error) = result {
@@ -286,9 +286,8 @@ proptest! {
         let sandbox = Sandbox::new();
         for step in steps {
             step.apply(&sandbox, &template);
-            let mut with_empty_store = Sandbox::new();
-            with_empty_store.project = sandbox.project.clone();
-            prop_assert_eq!(answers(&sandbox), answers(&with_empty_store));
+            prop_assert_eq!(Graph::of(&sandbox), Graph::of(&sandbox.with_empty_store()));
         }
+        prop_assert_eq!(answers(&sandbox), answers(&sandbox.with_empty_store()));
     }
 }

@@ -3,26 +3,38 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 
+use insta::assert_snapshot;
+
 use crate::sandbox::{Sandbox, files_in};
 
 const QUERIES: [&[&str]; 4] = [&["source", "g"], &["uses", "g"], &["explore", "newer"], &["export", "calls"]];
 
-/// An index that lacks an edit, a new file and a deletion. Also gives the right answers.
-fn edited() -> (Sandbox, [String; 4]) {
-    let mut sandbox = Sandbox::with(&[
-        ("a.py", "def f(): ...\n"),
-        ("b.py", "from a import *\ng()\n"),
-        ("old.py", "def g(): ...\n"),
-    ]);
+/// A project whose index lacks an edit, a new file and a deletion.
+fn edited() -> Sandbox {
+    let caller = "\
+from a import *
+g()
+";
+    let sandbox =
+        Sandbox::with(&[("a.py", "def f(): ...\n"), ("b.py", caller), ("old.py", "def g(): ...\n")]);
     sandbox.press(&["build"]);
-    sandbox.write("a.py", "\ndef g():\n    return 'newer'\n");
+
+    let newer = "
+def g():
+    return 'newer'
+";
+    sandbox.write("a.py", newer);
     sandbox.write("c.py", "from a import g\n");
-    fs::remove_file(sandbox.project.join("old.py")).unwrap();
-    let stale = std::mem::replace(&mut sandbox.store, sandbox.home.join("cold"));
-    let expected = QUERIES.map(|query| sandbox.press(query));
-    assert_eq!(expected[0], "a.py:2-3 g\ndef g():\n    return 'newer'\n← (top level) b.py:2\n");
-    sandbox.store = stale;
-    (sandbox, expected)
+    sandbox.remove("old.py");
+    sandbox
+}
+
+fn answers(sandbox: &Sandbox) -> [String; 4] {
+    QUERIES.map(|query| sandbox.press(query))
+}
+
+fn right_answers(sandbox: &Sandbox) -> [String; 4] {
+    answers(&sandbox.with_empty_store())
 }
 
 fn lock(sandbox: &Sandbox) -> PathBuf {
@@ -30,34 +42,48 @@ fn lock(sandbox: &Sandbox) -> PathBuf {
 }
 
 #[test]
+fn a_query_takes_in_an_edit_a_new_file_and_a_deletion() {
+    assert_snapshot!(answers(&edited()).join("\n"), @"");
+}
+
+#[test]
 fn a_query_does_not_wait_for_another_build_nor_write_beside_it() {
-    let (sandbox, expected) = edited();
+    let sandbox = edited();
     let held = File::open(lock(&sandbox)).unwrap();
     held.lock().unwrap();
     let stored =
         || files_in(&sandbox.store).into_iter().map(|path| fs::read(path).unwrap()).collect::<Vec<_>>();
+
     let before = stored();
-    assert_eq!(QUERIES.map(|query| sandbox.press(query)), expected);
-    assert!(stored() == before);
+    assert_eq!(answers(&sandbox), right_answers(&sandbox));
+    assert!(stored() == before, "the store has changed");
 }
 
 #[test]
-fn a_store_that_cannot_be_written_or_made_gives_the_same_answers() {
-    let (mut sandbox, expected) = edited();
+fn a_store_that_cannot_be_written_gives_the_same_answers() {
+    let sandbox = edited();
     let lock = lock(&sandbox);
-    fs::remove_file(&lock).and_then(|()| fs::create_dir(&lock)).unwrap();
-    assert_eq!(QUERIES.map(|query| sandbox.press(query)), expected);
+    fs::remove_file(&lock).unwrap();
+    fs::create_dir(&lock).unwrap();
+    assert_eq!(answers(&sandbox), right_answers(&sandbox));
+}
+
+#[test]
+fn a_store_that_cannot_be_made_gives_the_same_answers() {
+    let mut sandbox = edited();
     sandbox.store = sandbox.project.join("a.py/store");
-    assert_eq!(QUERIES.map(|query| sandbox.press(query)), expected);
+    assert_eq!(answers(&sandbox), right_answers(&sandbox));
 }
 
 #[test]
 fn queries_at_once_all_get_the_edit() {
-    let (sandbox, expected) = edited();
+    let sandbox = edited();
+    let expected = right_answers(&sandbox);
     let running: Vec<_> = QUERIES.iter().cycle().take(12).map(|query| sandbox.start(query, b"")).collect();
     for (child, expected) in running.into_iter().zip(expected.iter().cycle()) {
         let output = child.wait_with_output().unwrap();
-        assert_eq!((str::from_utf8(&output.stdout).unwrap(), output.stderr.len()), (expected.as_str(), 0));
+        assert_eq!(str::from_utf8(&output.stdout).unwrap(), expected);
+        assert_eq!(str::from_utf8(&output.stderr).unwrap(), "");
     }
     assert!(sandbox.press(&["build"]).contains("(0 parsed, 0 removed)"));
 }

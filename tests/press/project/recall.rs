@@ -5,10 +5,17 @@ use serde_json::json;
 use crate::agents::claude::read_rules::{printed, rules};
 use crate::sandbox::{Sandbox, id_in, pip_log};
 
-const PLAN: &str = "def acquire():\n    return 'classified price'\n";
+const PLAN: &str = "\
+def acquire():
+    return 'classified price'
+";
+const PAGE: &str = "\
+def render():
+    return 'public'
+";
 
 fn project() -> Sandbox {
-    Sandbox::committed(&[("deals/plan.py", PLAN), ("web/page.py", "def render():\n    return 'public'\n")])
+    Sandbox::committed(&[("deals/plan.py", PLAN), ("web/page.py", PAGE)])
 }
 
 fn deny_deals(sandbox: &Sandbox) {
@@ -35,7 +42,7 @@ fn a_file_that_has_since_been_denied_is_withheld_by_path_and_by_id_from_any_fold
 }
 
 #[test]
-fn so_is_the_output_of_any_command_that_printed_it() {
+fn the_output_of_any_command_that_printed_a_denied_file_is_withheld() {
     let long = format!(": {}; cat deals/plan.py", "x".repeat(2000));
     for line in [
         "cat deals/plan.py",
@@ -64,11 +71,10 @@ fn so_is_the_output_of_any_command_that_printed_it() {
         &long,
     ] {
         let sandbox = project();
-        assert!(
-            sandbox.bash_run(line).0.contains("classified")
-                && sandbox.press(&["last"]).contains("classified"),
-            "{line}"
-        );
+        let (output, _) = sandbox.bash_run(line);
+        assert!(output.contains("classified"), "{line}");
+        assert!(sandbox.press(&["last"]).contains("classified"), "{line}");
+
         let id = latest_id(&sandbox);
         deny_deals(&sandbox);
         for words in [&["last"][..], &["show", &id]] {
@@ -79,7 +85,7 @@ fn so_is_the_output_of_any_command_that_printed_it() {
 }
 
 #[test]
-fn so_is_a_copy_that_a_recall_made_in_a_chain() {
+fn a_copy_of_a_denied_file_that_a_recall_made_in_a_chain_is_withheld() {
     for recall in ["press last", "press show ID"] {
         let sandbox = project();
         sandbox.bash_run("cat deals/plan.py");
@@ -116,7 +122,11 @@ fn a_result_that_could_not_be_recalled_is_not_replaced() {
     deny_deals(&sandbox);
     assert_eq!(sandbox.bash_run("grep -rn price .").1, None);
     assert_eq!(sandbox.last_reason(), "`press show` would withhold it");
+}
 
+#[test]
+fn nothing_is_replaced_while_the_rules_cannot_be_read() {
+    let sandbox = project();
     sandbox.write(".claude/settings.json", "{");
     assert_eq!(sandbox.bash("pip install x", &pip_log()), None);
     assert_eq!(sandbox.last_reason(), "the agent's settings cannot be read");
@@ -129,14 +139,16 @@ fn a_session_recalls_from_outside_its_folders_only_what_it_was_itself_given() {
     sandbox.read("deals/plan.py");
     let log = sandbox.bash("./install.sh && pip install x", &pip_log()).unwrap();
     sandbox.session = "s2";
-    let _client = crate::agents::claude::sessions::start(&mut sandbox, "web", &[]);
+    let _agent = crate::agents::claude::sessions::start(&mut sandbox, "web", &[]);
     for words in [&["show", "deals/plan.py"][..], &["last"], &["show", id_in(&log)]] {
         assert!(sandbox.error(words).contains("outside this session's folders"), "{words:?}");
     }
     // The user has approved these.
     sandbox.read("../deals/plan.py");
     sandbox.bash_run("cat ../deals/plan.py");
-    assert_eq!([sandbox.press(&["show", "deals/plan.py"]), sandbox.press(&["last"]) + "\n"], [PLAN; 2]);
+    assert_eq!(sandbox.press(&["show", "deals/plan.py"]), PLAN);
+    assert_eq!(sandbox.press(&["last"]), PLAN.trim_end());
+
     sandbox.variables.push(("CLAUDE_CODE_SESSION_ID", "s3".into()));
     assert!(sandbox.error(&["last"]).contains("outside"));
 }

@@ -1,5 +1,6 @@
 mod calls_find_map;
 mod explore;
 mod impact;
+mod languages;
 mod source;
 pub mod uses;

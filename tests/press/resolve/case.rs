@@ -4,8 +4,7 @@ use std::fs;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::graph::Project;
-use crate::sandbox::{files_in, fixture};
+use crate::sandbox::{Sandbox, files_in, fixture};
 
 const FENCE: &str = "```";
 
@@ -39,12 +38,12 @@ pub struct Expectation {
 }
 
 impl Case {
-    pub fn project(&self) -> Project {
-        let project = Project::new();
+    pub fn sandbox(&self) -> Sandbox {
+        let sandbox = Sandbox::new();
         for file in &self.files {
-            project.write(&file.path, &file.text());
+            sandbox.write(&file.path, file.text());
         }
-        project
+        sandbox
     }
 
     fn has_expectation(&self) -> bool {

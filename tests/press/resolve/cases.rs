@@ -5,7 +5,7 @@ use std::thread;
 use insta::assert_snapshot;
 
 use super::case::{Case, File, Line, cases_of, languages, parse};
-use super::graph::Edge;
+use super::graph::{Edge, Graph};
 
 #[test]
 fn each_case_has_the_edges_that_its_comments_give() {
@@ -44,7 +44,7 @@ fn failures(language: &str, cases: &[Case]) -> Vec<String> {
 }
 
 fn differences(language: &str, case: &Case) -> String {
-    let graph = case.project().graph();
+    let graph = Graph::of(&case.sandbox());
     let mut report = String::new();
     for file in &case.files {
         // Otherwise a mistyped path would meet every `=> nothing`.

@@ -2,11 +2,10 @@
 //!
 //! No other test of the resolver or the index names an item of the library.
 
-use std::fs;
-use std::path::PathBuf;
-
 use press::index::{Current, build};
 use press::store::Store;
+
+use crate::sandbox::Sandbox;
 
 /// A call, and the definition that it reaches.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,48 +29,14 @@ pub struct Graph {
     hints: Vec<String>,
 }
 
-/// A temporary project with a store of its own.
-pub struct Project {
-    _folder: tempfile::TempDir,
-    root: PathBuf,
-    store: Store,
-}
-
-impl Project {
-    pub fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let top = dunce::canonicalize(folder.path()).unwrap();
-        let root = top.join("project");
-        fs::create_dir_all(root.join(".git")).unwrap();
-        Self { _folder: folder, root, store: Store::scratch(top.join("store")) }
-    }
-
-    pub fn write(&self, path: &str, text: &str) {
-        let path = self.root.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    pub fn remove(&self, path: &str) {
-        fs::remove_file(self.root.join(path)).unwrap();
-    }
-
-    /// The first call builds the index, and each later one updates it.
-    pub fn graph(&self) -> Graph {
-        self.graph_in(&self.store)
-    }
-
-    /// From a build in an empty store. The project's own index stays as it is.
-    pub fn cold_graph(&self) -> Graph {
-        let folder = tempfile::tempdir().unwrap();
-        self.graph_in(&Store::scratch(folder.path().to_owned()))
-    }
-
-    fn graph_in(&self, store: &Store) -> Graph {
-        let (_, index) = build(store, &store.project(self.root.clone()), false, &|_, _| {}).unwrap();
+impl Graph {
+    /// The first call builds the sandbox's index, and each later one updates it.
+    pub fn of(sandbox: &Sandbox) -> Self {
+        let store = Store::scratch(sandbox.store.clone());
+        let (_, index) = build(&store, &store.project(sandbox.project.clone()), false, &|_, _| {}).unwrap();
         let edges = index.files.iter().flat_map(|path| edges_from(&index, path)).collect();
         let hints = index.files.iter().map(|path| format!("{:?}", index.snapshot.hints(path))).collect();
-        Graph { files: index.files, edges, hints }
+        Self { files: index.files, edges, hints }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Projects that are too long to write out as cases. Each passes a limit in the resolver, and must keep its edges.
 
-use super::graph::Project;
-use crate::sandbox::numbered;
+use super::graph::Graph;
+use crate::sandbox::{Sandbox, numbered};
 
 #[test]
 fn a_long_chain_of_calls_keeps_its_edges() {
@@ -15,16 +15,16 @@ class Query:
 {steps})
 "
     );
-    let project = Project::new();
-    project.write("a.py", &source);
-    assert_eq!(project.graph().edges.len(), 201);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.py", source);
+    assert_eq!(Graph::of(&sandbox).edges.len(), 201);
 }
 
 /// In TypeScript and Rust, 40 modules behind one list of globs. Each has a function that calls the next one's.
-fn ring_of_modules() -> Project {
-    let project = Project::new();
-    project.write("index.ts", &numbered(0..40, "export * from './m#'\n"));
-    project.write("lib.rs", &numbered(0..40, "mod m#; pub use m#::*;\n"));
+fn ring_of_modules() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("index.ts", numbered(0..40, "export * from './m#'\n"));
+    sandbox.write("lib.rs", numbered(0..40, "mod m#; pub use m#::*;\n"));
     for own in 0..40 {
         let next = (own + 1) % 40;
         let typescript = format!(
@@ -33,15 +33,15 @@ import {{ f{next} }} from './index'
 export function f{own}() {{ f{next}() }}
 "
         );
-        project.write(&format!("m{own}.ts"), &typescript);
-        project.write(&format!("m{own}.rs"), &format!("use crate::*; pub fn f{own}() {{ f{next}() }}\n"));
+        sandbox.write(&format!("m{own}.ts"), typescript);
+        sandbox.write(&format!("m{own}.rs"), format!("use crate::*; pub fn f{own}() {{ f{next}() }}\n"));
     }
-    project
+    sandbox
 }
 
 #[test]
 fn a_long_list_of_globs_gives_each_name_its_own_module() {
-    let edges = ring_of_modules().graph().edges;
+    let edges = Graph::of(&ring_of_modules()).edges;
     assert_eq!(edges.len(), 80);
     for edge in edges {
         assert!(edge.target_path.starts_with(&edge.target.replace('f', "m")), "{edge:?}");
@@ -50,12 +50,12 @@ fn a_long_list_of_globs_gives_each_name_its_own_module() {
 
 #[test]
 fn a_name_is_followed_to_another_module_of_a_long_list_of_globs() {
-    let project = ring_of_modules();
-    project.graph();
+    let sandbox = ring_of_modules();
+    Graph::of(&sandbox);
 
     // This removes `f3` and its call of `f4`, and puts a second `f7` earlier in the list.
-    project.write("m3.ts", "export function f7() {}\n");
-    let edges = project.graph().edges;
+    sandbox.write("m3.ts", "export function f7() {}\n");
+    let edges = Graph::of(&sandbox).edges;
     assert_eq!(edges.len(), 78);
     assert_eq!(edges.iter().find(|edge| edge.path == "m6.ts").unwrap().target_path, "m3.ts");
 }
@@ -66,14 +66,14 @@ fn a_function_that_hundreds_of_c_files_define_is_resolved_only_within_each() {
 void setup(void) {}
 int main(void) { setup(); }
 ";
-    let project = Project::new();
+    let sandbox = Sandbox::new();
     for n in 0..300 {
-        project.write(&format!("m{n}.c"), program);
+        sandbox.write(&format!("m{n}.c"), program);
     }
-    project.write("setup.h", "void setup(void);\n");
-    project.write("other.c", "void setup(void); void run(void) { setup(); }\n");
+    sandbox.write("setup.h", "void setup(void);\n");
+    sandbox.write("other.c", "void setup(void); void run(void) { setup(); }\n");
 
-    let edges = project.graph().edges;
+    let edges = Graph::of(&sandbox).edges;
     assert_eq!(edges.len(), 300);
     for edge in edges {
         assert_eq!(edge.path, edge.target_path);
@@ -82,7 +82,7 @@ int main(void) { setup(); }
 
 #[test]
 fn a_ruby_module_that_hundreds_of_files_reopen_has_all_their_classes() {
-    let project = Project::new();
+    let sandbox = Sandbox::new();
     for own in 0..300 {
         let other = 299 - own;
         let source = format!(
@@ -93,9 +93,9 @@ end
 App::C{other}.new
 "
         );
-        project.write(&format!("m{own}.rb"), &source);
+        sandbox.write(&format!("m{own}.rb"), source);
     }
-    assert_eq!(project.graph().edges.len(), 300);
+    assert_eq!(Graph::of(&sandbox).edges.len(), 300);
 }
 
 #[test]
@@ -115,9 +115,9 @@ end
 end
 "
     );
-    let project = Project::new();
-    project.write("a.rb", &source);
-    assert_eq!(project.graph().edges.len(), 30);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rb", source);
+    assert_eq!(Graph::of(&sandbox).edges.len(), 30);
 }
 
 #[test]
@@ -132,7 +132,7 @@ class A
 end
 "
     );
-    let project = Project::new();
-    project.write("a.rb", &source);
-    assert_eq!(project.graph().edges.len(), 900);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rb", source);
+    assert_eq!(Graph::of(&sandbox).edges.len(), 900);
 }

@@ -1,3 +1,4 @@
 mod claude;
+mod guide;
 mod locations;
 pub mod other_agents;

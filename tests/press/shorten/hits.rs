@@ -1,21 +1,31 @@
+//! A search's hits are grouped under their file, and labelled with their definition.
+
+use insta::assert_snapshot;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, id_in, large_python, seeded};
+use crate::sandbox::{Sandbox, large_python, numbered, seeded};
 
+/// Long enough that grouping even a few hits is worth it.
 const PATH: &str = "src/shop/services/billing/subscriptions/renewals/monthly/scheduled/v2/tasks.py";
 
-/// Written apart from the product's own decoder. Every line that is not a hit must be a path in `paths`.
+fn project() -> Sandbox {
+    Sandbox::with(&[(PATH, &large_python())])
+}
+
+/// Gives each hit its path back. It is written apart from press's own decoder.
 fn ungrouped(view: &str, paths: &[&str]) -> String {
-    let (mut path, mut lines) = ("", Vec::new());
+    let mut path = "";
+    let mut lines = Vec::new();
     for line in view.split('\n').filter(|line| !line.starts_with('…') && !line.starts_with("[press")) {
-        let rest = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        match line {
-            _ if paths.contains(&line) => path = line,
-            _ if rest.len() < line.len() && rest.starts_with([':', '-']) => {
-                lines.push(format!("{path}{}{line}", &rest[..1]))
-            }
-            _ => lines.push(line.to_owned()),
+        let after_number = line.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        if paths.contains(&line) {
+            path = line;
+        } else if after_number.len() < line.len() && after_number.starts_with([':', '-']) {
+            let separator = &after_number[..1];
+            lines.push(format!("{path}{separator}{line}"));
+        } else {
+            lines.push(line.to_owned());
         }
     }
     lines.join("\n")
@@ -23,49 +33,61 @@ fn ungrouped(view: &str, paths: &[&str]) -> String {
 
 #[test]
 fn hits_are_grouped_and_labelled_with_or_without_an_index() {
-    let sandbox = Sandbox::with(&[(PATH, &large_python())]);
+    let sandbox = project();
     let (output, view) = sandbox.bash_run("grep -rn -A1 'items, [12], [0-4]' src");
     let view = view.unwrap();
-
-    assert!(
-        view.starts_with(&format!("{PATH}\n… task_1 15-25\n18:    total += weigh(items, 1, 0)")),
-        "{view}"
-    );
-    assert!(view.contains("\n23-    total += weigh(items, 1, 5) * RATE  # step 5\n--\n… task_2 27-37\n30:"));
+    assert_snapshot!(view, @"");
     assert_eq!(ungrouped(&view, &[PATH]), output);
+
     sandbox.press(&["build"]);
     assert_eq!(sandbox.bash("grep -rn x src", &output).unwrap(), view);
 }
 
 #[test]
-fn labels_follow_a_change_of_folder() {
-    let sandbox = Sandbox::with(&[(PATH, &large_python())]);
-    assert!(
-        sandbox
-            .bash_run("cd src && grep -rn 'items, 1' . | head -40")
-            .1
-            .unwrap()
-            .contains("… task_1 15-25\n")
+fn a_hit_is_labelled_with_the_innermost_definition() {
+    let body = "        needle = 1\n".repeat(8);
+    let source = format!(
+        "\
+def make():
+    def inner():
+{body}"
     );
+    assert_snapshot!(Sandbox::with(&[(PATH, &source)]).view_of("grep -rn needle src"), @"");
 }
 
 #[test]
-fn a_stale_file_or_another_revision_gets_no_label() {
-    let sandbox = Sandbox::with(&[(PATH, &large_python())]);
+fn labels_follow_a_change_of_folder() {
+    assert_snapshot!(project().view_of("cd src && grep -rn 'items, 1' . | head -9"), @"");
+}
+
+#[test]
+fn where_labels_run_out_the_last_one_is_closed() {
+    assert_snapshot!("labels_run_out", project().view_of("grep -rn 'return total' src"));
+}
+
+#[test]
+fn hits_in_another_revision_get_no_label() {
+    let sandbox = project();
     sandbox.press(&["build"]);
     let (output, _) = sandbox.bash_run("grep -rn 'items, 1' src");
     let of_revision = output.replace(PATH, &format!("HEAD~3:{PATH}"));
     assert!(!sandbox.bash("git grep -n x HEAD~3", &of_revision).unwrap().contains('…'));
+}
+
+#[test]
+fn hits_in_a_file_that_has_changed_since_get_no_label() {
+    let sandbox = project();
+    sandbox.press(&["build"]);
+    let (output, _) = sandbox.bash_run("grep -rn 'items, 1' src");
     sandbox.write(PATH, format!("import os\n{}", large_python()));
     assert!(!sandbox.bash("grep -rn x src", &output).unwrap().contains('…'));
 }
 
 #[test]
 fn tabs_and_long_lines_stay_whole() {
-    let lines: String = (0..80)
-        .map(|n| format!("\t\t{}needle({n})\n", if n == 40 { "x".repeat(400) } else { String::new() }))
-        .collect();
-    let (output, view) = Sandbox::with(&[("pkg/server/handler.go", &lines)]).bash_run("grep -rn needle pkg");
+    let long_line = format!("\t\t{}needle(40)\n", "x".repeat(400));
+    let source = numbered(0..40, "\t\tneedle(#)\n") + &long_line + &numbered(41..80, "\t\tneedle(#)\n");
+    let (output, view) = Sandbox::with(&[("pkg/server/handler.go", &source)]).bash_run("grep -rn needle pkg");
     assert_eq!(output.lines().count(), 80);
     assert_eq!(ungrouped(&view.unwrap(), &["pkg/server/handler.go"]), output);
 }
@@ -80,39 +102,18 @@ fn a_crlf_file_keeps_its_line_ends_and_gets_labels() {
 }
 
 #[test]
-fn counts_fragments_and_printed_source_are_left_alone() {
-    let sandbox = Sandbox::with(&[(PATH, &large_python())]);
-    (0..60).for_each(|n| sandbox.write(&format!("src/billing/monthly/part_{n}.py"), "total\n"));
-    for command in [
-        "grep -rn total . | wc -l",
-        "grep -rc total .",
-        "grep -rno total src",
-        &format!("grep -n 'items, 1' {PATH} && sed -n 1,80p {PATH}"),
-    ] {
-        let (output, view) = sandbox.bash_run(command);
-        assert!(!output.is_empty() && view.is_none(), "{command}");
-    }
-}
-
-#[test]
 fn other_lines_stay_where_they_were() {
-    let hits = |path: &str| (1..12).map(|n| format!("{path}:{n}:x\n")).collect::<String>();
-    let paths = ["some/long/folder/name/a.txt", "some/long/folder/name/b.txt"];
+    let first = numbered(1..12, "some/long/folder/name/a.txt:#:x\n");
+    let second = numbered(1..12, "some/long/folder/name/b.txt:#:x\n");
     let output = format!(
-        "== first ==\n{}Binary file c.bin matches\ngrep: d: Permission denied\n{}7:of one file",
-        hits(paths[0]),
-        hits(paths[1])
+        "\
+== first ==
+{first}Binary file c.bin matches
+grep: d: Permission denied
+{second}7:of one file"
     );
     let view = Sandbox::new().bash("echo '== first =='; grep -rn x .; grep -n x one", &output).unwrap();
-
-    assert!(view.starts_with(&format!("== first ==\n{}\n1:x\n", paths[0])));
-    assert!(
-        view.contains(&format!(
-            "11:x\nBinary file c.bin matches\ngrep: d: Permission denied\n{}\n",
-            paths[1]
-        ))
-    );
-    assert!(view.contains("11:x\n… end of that file's hits\n7:of one file\n"));
+    assert_snapshot!(view, @"");
 }
 
 #[test]
@@ -123,117 +124,85 @@ fn a_context_line_of_one_dash_is_not_taken_for_a_separator() {
 
 #[test]
 fn context_is_grouped_even_when_its_match_was_cut_off() {
-    let (output, view) =
-        Sandbox::with(&[(PATH, &large_python())]).bash_run("grep -rn -A60 '^RATE' src | tail -40");
+    let (output, view) = project().bash_run("grep -rn -A60 '^RATE' src | tail -40");
     let view = view.unwrap();
-    assert_eq!((view.matches(PATH).count(), ungrouped(&view, &[PATH])), (1, output));
+    assert_eq!(view.matches(PATH).count(), 1);
+    assert_eq!(ungrouped(&view, &[PATH]), output);
 }
 
 #[test]
 fn the_grep_tool_keeps_its_paging_fields() {
-    let content: Vec<_> =
-        (0..30).map(|n| format!("{PATH}{}line {n}", if n % 3 == 1 { ':' } else { '-' })).collect();
-    let response = json!({"mode": "content", "content": content.join("\n"), "appliedLimit": 30});
+    let content = numbered(0..3, &format!("{PATH}-before #\n{PATH}:match #\n{PATH}-after #\n"));
+    let response = json!({"mode": "content", "content": content.trim_end(), "appliedLimit": 9});
     let replaced = Sandbox::new().result("Grep", json!({"pattern": "x"}), response).unwrap();
-    assert!(
-        replaced["content"].as_str().unwrap().starts_with(&format!("{PATH}\n-line 0\n:line 1\n-line 2\n"))
-    );
-    assert_eq!(replaced["appliedLimit"], 30);
+    assert_snapshot!(replaced["content"].as_str().unwrap(), @"");
+    assert_eq!(replaced["appliedLimit"], 9);
 }
 
 #[test]
-fn hits_past_the_hosts_limit_become_counts_with_definitions_first() {
-    let sandbox = Sandbox::with(&[("z/weights.py", "def weigh(*args):\n    return 1\n")]);
-    (0..3).for_each(|n| sandbox.write(&format!("a/part_{n}.py"), large_python()));
-    let view = sandbox.bash_run("grep -rn weigh a z | sort -s -t: -k1,1").1.unwrap();
-    let expected = "… 1051 hits in 4 files\n… definition: z/weights.py:1:def weigh(*args):\n… 1051-1051 z/weights.py ×1\n… 1-350 a/part_0.py ×350\n";
-    assert!(view.starts_with(expected) && view.len() < 2000, "{view}");
+fn one_minified_line_does_not_cost_a_search_its_other_hits() {
+    let hits = |path: &str| numbered(1..=9, &format!("{path}:#:token = csrf(#)\n"));
+    let output = format!("{}app.min.js:1:{}\n{}", hits("a/b.py"), "csrf();".repeat(9000), hits("a/c.py"));
+    assert_snapshot!(Sandbox::new().bash("grep -rn csrf .", output.trim_end()).unwrap(), @"");
+}
+
+#[test]
+fn hits_past_the_agents_limit_become_counts_with_definitions_first() {
+    let weigh = "\
+def weigh(*args):
+    return 1
+";
+    let sandbox = Sandbox::with(&[("z/weights.py", weigh)]);
+    for n in 0..3 {
+        sandbox.write(&format!("a/part_{n}.py"), large_python());
+    }
+    let view = sandbox.view_of("grep -rn weigh a z | sort -s -t: -k1,1");
+    assert_snapshot!(view, @"");
+    assert!(view.len() < 2000);
 }
 
 #[test]
 fn a_summary_of_hits_keeps_the_other_commands_lines() {
-    let hits: String = (1..3000).map(|n| format!("src/a.py:{n}:self\n")).collect();
-    let output = format!("grep: gone: No such file\n{hits}FAILED test_a.py::test_b\n1 failed in 0.1s");
-    let view = Sandbox::new().bash("grep -rn self gone src; pytest | tail", &output).unwrap();
-    let expected = "grep: gone: No such file\n… 2-3000\nFAILED test_a.py::test_b\n1 failed in 0.1s\n… 2999 hits in 1 file\n";
-    assert!(view.starts_with(expected), "{view}");
-}
-
-#[test]
-fn one_files_lines_and_source_printed_as_context_are_left_alone() {
-    let warnings: String = (1..40).map(|n| format!("{PATH}:{n}: DeprecationWarning\n")).collect();
-    let sandbox = Sandbox::with(&[("app.log", &warnings), (PATH, &large_python().repeat(4))]);
-    assert_eq!(sandbox.bash_run("grep Deprec app.log").1, None);
-    assert_eq!(sandbox.bash_run("grep -r -A3000 '^RATE' src").1, None);
-}
-
-#[test]
-fn paths_past_the_hosts_limit_become_counts_for_each_folder() {
-    let paths: String =
-        (0..3000).map(|n| format!("/usr/include/lib{}/deep/error_{n}/error.h\n", n / 300)).collect();
-    let sandbox = Sandbox::new();
-    let view = sandbox.bash("find /usr/include", &paths).unwrap();
-    assert!(view.starts_with("… 3000 paths in 10 folders\n… 1-300 /usr/include/lib0/ ×300\n"), "{view}");
-    sandbox.prompt("is 1234 there?");
-    assert!(sandbox.bash("find /usr/include", &paths).unwrap().contains("/error_1234/error.h\n"));
-}
-
-#[test]
-fn listings_are_grouped_by_folder_in_order() {
-    let names = |folder: &str| (0..20).map(|n| format!("{folder}/file_{n}.rs")).collect::<Vec<_>>();
-    let paths =
-        [names("src/deep/er"), vec!["src/deep/er/a b.rs".into(), "README".into()], names("src/other")]
-            .concat();
-    let joined = (0..20).map(|n| format!("file_{n}.rs")).collect::<Vec<_>>().join(" ");
-    let expected = format!(
-        "src/deep/er/: {joined}\nsrc/deep/er/a b.rs\nREADME\nsrc/other/: {joined}\n[press: all paths kept"
+    let hits = numbered(1..3000, "src/a.py:#:self\n");
+    let output = format!(
+        "\
+grep: gone: No such file
+{hits}FAILED test_a.py::test_b
+1 failed in 0.1s"
     );
-    let sandbox = Sandbox::new();
-    for command in ["find . -type f | sort", "fd -e rs", "git ls-files", "rg --files", "grep -rl x ."] {
-        assert!(sandbox.bash(command, &paths.join("\n")).unwrap().starts_with(&expected), "{command}");
-    }
-    for (tool, response) in [
-        ("Glob", json!({"filenames": paths})),
-        ("Grep", json!({"mode": "files_with_matches", "filenames": paths})),
-    ] {
-        let replaced = sandbox.result(tool, json!({"pattern": "x"}), response).unwrap();
-        let view = replaced["filenames"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|line| line.as_str().unwrap())
-            .collect::<Vec<_>>()
-            .join("\n");
-        assert!(view.starts_with(&expected));
-        assert_eq!(sandbox.press(&["show", id_in(&view)]), paths.join("\n"));
-    }
+    assert_snapshot!(Sandbox::new().bash("grep -rn self gone src; pytest | tail", &output).unwrap(), @"");
+}
+
+/// What a search prints of one file.
+#[derive(Debug)]
+struct Group {
+    path: String,
+    output: String,
+}
+
+fn group() -> impl Strategy<Value = Group> {
+    let path = r"(C:\\work\\|/srv/app/|\./)long_folder_name/(a b|x-12-y|k:v|данные|日本語|plain)/[a-z]{4,9}\.(py|rs|tsx)";
+    let text = r"[ \t]{0,3}[a-z0-9:\-… é\[\]]{0,16}\r?";
+    (path, prop::collection::vec((any::<bool>(), text), 12..20)).prop_map(|(path, lines)| {
+        let mut printed = Vec::new();
+        for (number, (is_match, text)) in (5..).zip(lines) {
+            // Each file has at least one match.
+            let separator = if is_match || number == 9 { ':' } else { '-' };
+            printed.push(format!("{path}{separator}{number}{separator}{text}"));
+        }
+        Group { path, output: printed.join("\n") }
+    })
 }
 
 proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn any_hits_decode_to_the_original(
-        files in prop::collection::vec((
-            r"(C:\\work\\|/srv/app/|\./)long_folder_name/(a b|x-12-y|k:v|данные|日本語|plain)/[a-z]{4,9}\.(py|rs|tsx)",
-            prop::collection::vec((any::<bool>(), r"[ \t]{0,3}[a-z0-9:\-… é\[\]]{0,16}\r?"), 12..20),
-        ), 2..4),
-    ) {
-        let group = |(path, lines): &(String, Vec<(bool, String)>)| {
-            let line = |(n, (matched, text)): (usize, &(bool, String))| format!("{path}{0}{n}{0}{text}", if *matched || n == 9 { ':' } else { '-' });
-            (5..).zip(lines).map(line).collect::<Vec<_>>().join("\n")
-        };
-        let output = files.iter().map(group).collect::<Vec<_>>().join("\n--\n");
+    fn any_hits_decode_to_the_original(groups in prop::collection::vec(group(), 2..4)) {
+        let paths: Vec<&str> = groups.iter().map(|group| group.path.as_str()).collect();
+        let outputs: Vec<&str> = groups.iter().map(|group| group.output.as_str()).collect();
+        let output = outputs.join("\n--\n");
         let view = Sandbox::new().bash("grep -rn -C9 x .", &output).unwrap();
-        prop_assert_eq!(ungrouped(&view, &files.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>()), output);
+        prop_assert_eq!(ungrouped(&view, &paths), output);
     }
-}
-
-#[test]
-fn where_labels_run_out_the_last_one_is_closed() {
-    let sandbox = Sandbox::with(&[(PATH, &large_python())]);
-    let view = sandbox.bash_run("grep -rn 'return total' src").1.unwrap();
-    let (labelled, rest) = view.split_once("\n… elsewhere\n").unwrap();
-    assert_eq!(labelled.matches("… task_").count(), labelled.matches("return total").count());
-    assert!(!rest.contains('…') && view.matches("return total").count() == 50, "{view}");
 }

@@ -1,63 +1,40 @@
+//! JSON loses its indentation, and its arrays of objects become tables. No value is lost.
+
+use insta::assert_snapshot;
 use proptest::prelude::*;
 use serde_json::{Map, Value, json};
 
 use crate::sandbox::{Sandbox, seeded};
 
-/// Reads a view as a person would: a cell is JSON if it parses as JSON, and else a string.
-fn decoded(view: &str) -> Vec<Value> {
-    let cell = |cell: &str| serde_json::from_str(cell).unwrap_or(json!(cell));
-    let (mut text, mut columns, mut rows) = (String::new(), None::<&str>, Vec::new());
-    for line in view.split('\n').filter(|line| !line.starts_with("[press")) {
-        match (columns, line.strip_prefix('…')) {
-            (None, Some(header)) => columns = Some(header.split_once(": ").unwrap().1),
-            (Some(header), _) if !line.starts_with(']') => {
-                let present = header.split('\t').zip(line.split('\t')).filter(|(_, value)| !value.is_empty());
-                let row: Map<_, _> = present
-                    .map(|(key, value)| (cell(key).as_str().unwrap().to_owned(), cell(value)))
-                    .collect();
-                rows.push(Value::from(row).to_string());
-            }
-            _ => {
-                text.extend([std::mem::take(&mut rows).join(","), line.into()]);
-                columns = None;
-            }
-        }
-    }
-    serde_json::Deserializer::from_str(&(text + &rows.concat())).into_iter().map(Result::unwrap).collect()
-}
-
 #[test]
 fn values_that_are_easily_confused_stay_apart() {
-    let values = [
-        "null",
-        r#""""#,
-        r#""null""#,
-        "1.10",
-        r#""007""#,
-        "9007199254740993",
-        r#""a\tb\nc""#,
-        r#""plain text""#,
-        r#"" x""#,
-    ];
-    let rows: Vec<_> = values
-        .iter()
-        .map(|value| format!("  {{\n    \"zone\": \"north\",\n    \"value\": {value}\n  }}"))
-        .collect();
-    let text = format!("[\n{},\n  {{\"zone\": \"south\"}}\n]{}", rows.join(",\n"), " ".repeat(200));
+    let text = r#"[
+  { "zone": "north", "value": null },
+  { "zone": "north", "value": "" },
+  { "zone": "north", "value": "null" },
+  { "zone": "north", "value": 1.10 },
+  { "zone": "north", "value": "007" },
+  { "zone": "north", "value": 9007199254740993 },
+  { "zone": "north", "value": "a\tb\nc" },
+  { "zone": "north", "value": "plain text" },
+  { "zone": "north", "value": " x" },
+  { "zone": "south" }
+]"#;
+    // One value a line, and padded, so that it is worth replacing.
+    let text = text.replace(" \"zone\"", "\n    \"zone\"").replace(" \"value\"", "\n    \"value\"")
+        + &" ".repeat(300);
     let view = Sandbox::new().bash("curl localhost/api", &text).unwrap();
-    let cells =
-        values.map(|value| format!("north\t{}\n", value.replace("\"plain text\"", "plain text"))).concat();
-    assert!(
-        view.starts_with(&format!("[\n… objects, tab-separated: zone\tvalue\n{cells}south\t\n]\n[press")),
-        "{view}"
-    );
+    assert_snapshot!(view.replace('\t', "⇥"), @"");
+}
+
+fn rows() -> String {
+    serde_json::to_string_pretty(&vec![json!({"name": "x", "size": 1}); 40]).unwrap()
 }
 
 #[test]
-fn a_printed_file_and_broken_json_are_left_alone() {
-    let text = serde_json::to_string_pretty(&vec![json!({"name": "x", "size": 1}); 40]).unwrap();
+fn a_printed_file_is_left_alone() {
     let sandbox = Sandbox::new();
-    assert!(sandbox.bash("gh api repos | jq .", &text).is_some());
+    assert!(sandbox.bash("gh api repos | jq .", &rows()).is_some());
     for command in [
         "cat a.json",
         "jq . a.json",
@@ -66,9 +43,46 @@ fn a_printed_file_and_broken_json_are_left_alone() {
         "git show HEAD:a.json",
         "x=$(cat a.json); echo \"$x\"",
     ] {
-        assert_eq!(sandbox.bash(command, &text), None, "{command}");
+        assert_eq!(sandbox.bash(command, &rows()), None, "{command}");
     }
-    assert_eq!(sandbox.bash("gh api repos | head -150", &text[..text.len() - 9]), None);
+}
+
+#[test]
+fn json_that_was_cut_short_is_left_alone() {
+    let text = rows();
+    assert_eq!(Sandbox::new().bash("gh api repos | head -150", &text[..text.len() - 9]), None);
+}
+
+/// A cell is JSON if it parses as JSON, and else a string. An empty one has no value.
+fn decoded_row(header: &str, line: &str) -> Value {
+    let decoded_cell = |cell: &str| serde_json::from_str(cell).unwrap_or(json!(cell));
+    let mut row = Map::new();
+    for (key, cell) in header.split('\t').zip(line.split('\t')) {
+        if !cell.is_empty() {
+            row.insert(decoded_cell(key).as_str().unwrap().to_owned(), decoded_cell(cell));
+        }
+    }
+    row.into()
+}
+
+/// Reads a view as a person would, apart from press's own decoder.
+fn decoded(view: &str) -> Vec<Value> {
+    let mut text = String::new();
+    let mut lines = view.split('\n').filter(|line| !line.starts_with("[press")).peekable();
+    while let Some(line) = lines.next() {
+        let Some(marker) = line.strip_prefix('…') else {
+            text += line;
+            continue;
+        };
+        let (_, header) = marker.split_once(": ").unwrap();
+        let mut rows = Vec::new();
+        while let Some(line) = lines.next_if(|line| !line.starts_with(']')) {
+            rows.push(decoded_row(header, line).to_string());
+        }
+        // A table that no bracket closes stands for JSON Lines.
+        text += &rows.join(if lines.peek().is_some() { "," } else { "\n" });
+    }
+    serde_json::Deserializer::from_str(&text).into_iter().map(Result::unwrap).collect()
 }
 
 fn value() -> impl Strategy<Value = Value> {

@@ -1,2 +1,7 @@
+//! What press keeps on disk.
+
+mod cap;
+mod crashes;
+mod folder;
 mod secrets;
 mod stash;
