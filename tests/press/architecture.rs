@@ -65,7 +65,10 @@ fn imports(module: &str, code: &str) -> Vec<String> {
             }
         }
         let names = found.get(3).map_or("self", |names| names.as_str());
-        imports.extend(names.split(',').map(|name| format!("{}::{}", start.join("::"), name.trim())));
+        for name in names.split(',').map(str::trim) {
+            // Ending each path in `self` lets a module be told from an item in it.
+            imports.push([&start[..], &[name, "self"]].concat().join("::"));
+        }
     }
     imports
 }

@@ -48,7 +48,7 @@ fn a_view_that_codex_would_cut_is_not_sent() {
     let hits: String =
         (1..700).map(|n| format!("src/billing/tasks.py:{n}:    total += weigh({n})\n")).collect();
     assert_eq!(codex(&sandbox, "call_1", "grep -rn total src", &hits), None);
-    assert_eq!(sandbox.last_reason(), "the host would cut or alter the view");
+    assert_eq!(sandbox.last_reason(), "the agent would cut or alter the view");
 }
 
 fn gemini_payload(sandbox: &Sandbox, tool: &str, input: Value, result: &str) -> Value {
@@ -95,7 +95,7 @@ fn a_view_that_geminis_read_would_alter_is_not_sent() {
             gemini(&sandbox, "pip install x", &format!("{}\nERROR: {line}", pip_log()), "Exit Code: 1"),
             None
         );
-        assert_eq!(sandbox.last_reason(), "the host would cut or alter the view");
+        assert_eq!(sandbox.last_reason(), "the agent would cut or alter the view");
     }
 }
 

@@ -104,7 +104,7 @@ fn a_bad_variable_blocks_no_call_but_fails_a_command() {
     let sandbox = Sandbox::new().set("PRESS_MIN_BYTES", "lots");
     assert_eq!(sandbox.hook_bytes(good_payload(&sandbox).as_bytes()), None);
     assert_eq!(sandbox.errors(), [r#"PRESS_MIN_BYTES must be a whole number, not "lots""#]);
-    assert_snapshot!(sandbox.error(&["run", "--", "true"]), @"");
+    assert_snapshot!(sandbox.error(&["run", "--", "true"]), @r#"press: PRESS_MIN_BYTES must be a whole number, not "lots""#);
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn a_bad_cap_is_logged_too() {
     let sandbox = Sandbox::new().set("PRESS_STORE_MAX_MB", "1G");
     assert_eq!(sandbox.hook_bytes(good_payload(&sandbox).as_bytes()), None);
     let mended = sandbox.set("PRESS_STORE_MAX_MB", "1");
-    assert_snapshot!(mended.errors().join("\n"), @"");
+    assert_snapshot!(mended.errors().join("\n"), @r#"PRESS_STORE_MAX_MB must be a whole number, not "1G""#);
 }
 
 #[test]

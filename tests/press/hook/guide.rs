@@ -18,7 +18,13 @@ fn guided() -> Sandbox {
 #[test]
 fn the_note_is_short_and_names_the_queries() {
     let text = note(&guided(), "SessionStart").unwrap();
-    assert_snapshot!(text, @"");
+    assert_snapshot!(text, @r"
+    This project's code is indexed, always up to date. Prefer these shell commands to file reads and grep:
+    press source NAME... [-n]: exact source and callers of definitions (name, Type.name, path:A-B; a path gives its skeleton). Ask for many at once. You can edit from it.
+    press explore WORDS...: source that best fits a description, when you know no name.
+    press uses NAME: every use; needs no grep to check.
+    press impact: what your changes reach, and tests to run.
+    ");
     assert!(tokens(&text) <= 120);
 }
 

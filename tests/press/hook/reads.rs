@@ -25,7 +25,7 @@ fn below_its_header_a_skeleton_is_what_press_outline_prints() {
 #[test]
 fn with_the_guide_the_header_names_press_source() {
     let skeleton = Sandbox::skeletons().set("PRESS_GUIDE", "1").read("big.py").unwrap();
-    assert_snapshot!(skeleton.lines().next().unwrap(), @"");
+    assert_snapshot!(skeleton.lines().next().unwrap(), @r#"[press: skeleton of a 602-line source file. "… A-B" lines are hidden: run press source NAME... or Read them with offset/limit before editing there, or Read again for the source. Saved: press show 1c9d5214]"#);
 }
 
 /// Checks that a Read is not replaced, and gives the log's reason.
@@ -123,7 +123,25 @@ fn a_lock_file_is_cut_to_the_budget_and_guarded() {
     assert!(head.ends_with("-3000"), "{head}");
 
     assert_eq!(sandbox.edit("Cargo.lock", "\"crate-1\"", "\"one\""), None);
-    assert_snapshot!(sandbox.edit("Cargo.lock", "crate-2999", "last").unwrap(), @"");
+    assert_snapshot!(sandbox.edit("Cargo.lock", "crate-2999", "last").unwrap(), @r#"
+    press: this Edit touches lines that a skeleton hid. Here is their source; check the Edit against it and send it again.
+    2985	name = "crate-2984"
+    2986	name = "crate-2985"
+    2987	name = "crate-2986"
+    2988	name = "crate-2987"
+    2989	name = "crate-2988"
+    2990	name = "crate-2989"
+    2991	name = "crate-2990"
+    2992	name = "crate-2991"
+    2993	name = "crate-2992"
+    2994	name = "crate-2993"
+    2995	name = "crate-2994"
+    2996	name = "crate-2995"
+    2997	name = "crate-2996"
+    2998	name = "crate-2997"
+    2999	name = "crate-2998"
+    3000	name = "crate-2999"
+    "#);
 }
 
 #[test]

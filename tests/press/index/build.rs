@@ -48,7 +48,7 @@ fn damage_to_any_file_of_the_index_is_mended() {
         paths
     };
     let expected = sandbox.press(&["export", "calls"]);
-    assert_snapshot!(expected, @"");
+    assert_snapshot!(expected, @r#"{"path":"a.py","line":1,"name":"f","caller":"f","def_path":"a.py","def_line":1,"def_name":"f"}"#);
     for position in 0..index_files().len() {
         // Each build gives its files new names.
         sandbox.press(&["build", "--force"]);

@@ -2,8 +2,7 @@
 
 use std::fs;
 
-#[allow(dead_code, reason = "its `main` is for Cargo")]
-#[path = "../../../build.rs"]
+#[path = "../../../build/source_hash.rs"]
 mod build_script;
 
 #[test]

@@ -27,7 +27,7 @@ def g(): ...
 ";
     let sandbox = Sandbox::new();
     sandbox.write("latin.py", source);
-    assert_snapshot!(sandbox.warnings(&["build"]), @"");
+    assert_snapshot!(sandbox.warnings(&["build"]), @"press: latin.py is not UTF-8: indexed with its other bytes replaced");
     assert_snapshot!(sandbox.symbols(), @r"
     2 function f
     4 function g
@@ -52,7 +52,15 @@ fn each_odd_file_costs_one_warning() {
     // Their order is that of the walk.
     let mut warnings: Vec<String> = sandbox.warnings(&["build"]).lines().map(String::from).collect();
     warnings.sort();
-    assert_snapshot!(warnings.join("\n"), @"");
+    assert_snapshot!(warnings.join("\n"), @r"
+    press: left out binary.rs: not text
+    press: left out dangling.py: No such file or directory (os error 2)
+    press: left out deep.py: nested over 2000 deep
+    press: left out fifo.py: not a regular file
+    press: left out huge.py: over 2048 KB
+    press: left out loop.py: Too many levels of symbolic links (os error 40)
+    press: left out min.js: minified
+    ");
     assert_eq!(sandbox.symbols(), "1 function f");
 }
 

@@ -43,7 +43,24 @@ fn lock(sandbox: &Sandbox) -> PathBuf {
 
 #[test]
 fn a_query_takes_in_an_edit_a_new_file_and_a_deletion() {
-    assert_snapshot!(answers(&edited()).join("\n"), @"");
+    assert_snapshot!(answers(&edited()).join("\n"), @r#"
+    a.py:2-3 g
+    def g():
+        return 'newer'
+    ← (top level) b.py:2
+
+    a.py:2-3 g: 1 call, 1 import
+    b.py
+    2:g()
+    c.py
+    1:from a import g
+
+    a.py:2-3 g
+    def g():
+        return 'newer'
+
+    {"path":"b.py","line":2,"name":"g","caller":null,"def_path":"a.py","def_line":2,"def_name":"g"}
+    "#);
 }
 
 #[test]

@@ -1,4 +1,7 @@
-use crate::sandbox::{Sandbox, large_python};
+use insta::assert_snapshot;
+
+use super::{ends, printed};
+use crate::sandbox::{Sandbox, large_python, numbered, tokens};
 
 fn names(sandbox: &Sandbox, query: &str) -> Vec<String> {
     let rows = sandbox.rows(&["explore", "--json", query]);
@@ -9,17 +12,25 @@ fn names(sandbox: &Sandbox, query: &str) -> Vec<String> {
 
 #[test]
 fn words_are_found_in_bodies_strings_paths_and_other_forms() {
+    let english = "\
+def first():
+    backoffDelay = 2
+
+def second():
+    raise Error('the coupon has expired')
+";
+    let without_spaces = r#"def refund(order):
+    """处理用户退款申请并通知仓库"""
+
+def 计算运费(order): ...
+
+def stock():
+    log('在庫を引き当てる')
+"#;
     let sandbox = Sandbox::with(&[
-        (
-            "a.py",
-            "def first():\n    backoffDelay = 2\n\ndef second():\n    raise Error('the coupon has expired')\n",
-        ),
-        ("shipping/rates.py", "def third():\n    return 1\n"),
-        (
-            "shop.py",
-            "def refund(order):\n    \"\"\"处理用户退款申请并通知仓库\"\"\"\n\ndef 计算运费(order): ...\n\ndef stock():\n    log('在庫を引き当てる')\n",
-        ),
-        ("app.js", "app.get('/health', (request, response) => {\n  response.send(uptime())\n})\n"),
+        ("a.py", english),
+        ("shipping/rates.py", "def third(): return 1\n"),
+        ("shop.py", without_spaces),
     ]);
     for (query, expected) in [
         ("what delays it", "first"),
@@ -32,78 +43,196 @@ fn words_are_found_in_bodies_strings_paths_and_other_forms() {
         assert_eq!(names(&sandbox, query), [expected]);
         assert_eq!(sandbox.rows(&["find", "--json", query])[0]["name"], expected);
     }
-    assert_eq!(names(&sandbox, "uptime"), ["app.get \"/health\""]);
-    assert_eq!(sandbox.output(&["explore", "zebra"]).status.code(), Some(1));
+}
+
+#[test]
+fn a_route_is_found_by_its_body() {
+    let source = "\
+app.get('/health', (request, response) => {
+  response.send(uptime())
+})
+";
+    assert_snapshot!(Sandbox::with(&[("app.js", source)]).press(&["explore", "uptime"]), @r#"
+    app.js:1-3 app.get "/health"
+    app.get('/health', (request, response) => {
+      response.send(uptime())
+    })
+    "#);
+}
+
+#[test]
+fn words_that_no_code_has_are_a_failure() {
+    assert_snapshot!(printed(&Sandbox::with(&[("a.py", "def f(): ...\n")]), &["explore", "zebra"]), @r"
+    [press: no code has any of these words. Try the words that the code would use]
+    --- status 1
+    ");
 }
 
 #[test]
 fn results_say_how_they_connect() {
-    let sandbox = Sandbox::with(&[(
-        "a.py",
-        "def retry_request():\n    wait_to_retry()\n\ndef wait_to_retry():\n    sleep(1)\n",
-    )]);
-    assert_eq!(
-        sandbox.press(&["explore", "retry", "request"]),
-        "a.py:1-2 retry_request\ndef retry_request():\n    wait_to_retry()\n→ wait_to_retry\n\na.py:4-5 wait_to_retry\ndef wait_to_retry():\n    sleep(1)\n← retry_request\n"
-    );
+    let source = "\
+def retry_request():
+    wait_to_retry()
+
+def wait_to_retry():
+    sleep(1)
+";
+    assert_snapshot!(Sandbox::with(&[("a.py", source)]).press(&["explore", "retry", "request"]), @r"
+    a.py:1-2 retry_request
+    def retry_request():
+        wait_to_retry()
+    → wait_to_retry
+
+    a.py:4-5 wait_to_retry
+    def wait_to_retry():
+        sleep(1)
+    ← retry_request
+    ");
 }
 
 #[test]
 fn tests_come_last_unless_they_are_asked_for() {
-    let sandbox = Sandbox::with(&[
-        ("a.rs", "fn pay() { refund }\n#[test]\nfn refund_twice() { refund; refund }\n"),
-        ("tests/test_refund.py", "def test_refund():\n    refund(); refund()\n"),
-    ]);
-    assert_eq!(names(&sandbox, "refund")[0], "pay");
-    let text = sandbox.press(&["explore", "refund"]);
-    assert!(text.contains("test_refund.py: test_refund") && !text.contains("def test_refund"), "{text}");
-    assert_eq!(names(&sandbox, "tests of refund")[0], "test_refund");
+    let rust = "\
+fn pay() { refund }
+#[test]
+fn refund_twice() { refund; refund }
+";
+    let python = "\
+def test_refund():
+    refund(); refund()
+";
+    let sandbox = Sandbox::with(&[("a.rs", rust), ("tests/test_refund.py", python)]);
+    assert_snapshot!(sandbox.press(&["explore", "refund"]), @r#"
+    a.rs:1-1 pay
+    fn pay() { refund }
+
+    [press: next best. For these, or for "… A-B": press source NAME... or PATH:A-B]
+    tests/test_refund.py: test_refund
+    a.rs: refund_twice
+    "#);
+    assert_snapshot!(sandbox.press(&["explore", "tests of refund"]), @r#"
+    tests/test_refund.py:1-2 test_refund
+    def test_refund():
+        refund(); refund()
+
+    a.rs:2-3 refund_twice
+    #[test]
+    fn refund_twice() { refund; refund }
+
+    [press: next best. For these, or for "… A-B": press source NAME... or PATH:A-B]
+    a.rs: pay
+    "#);
 }
 
 #[test]
 fn of_overloads_only_the_function_is_printed() {
-    let source = "function pad(text: string): string\nfunction pad(text: number): string\nfunction pad(text) {\n  return fill(text)\n}\n";
-    let text = Sandbox::with(&[("a.ts", source)]).press(&["explore", "pad"]);
-    assert_eq!(text, "a.ts:3-5 pad\nfunction pad(text) {\n  return fill(text)\n}\n");
+    let source = "\
+function pad(text: string): string
+function pad(text: number): string
+function pad(text) {
+  return fill(text)
+}
+";
+    assert_snapshot!(Sandbox::with(&[("a.ts", source)]).press(&["explore", "pad"]), @r"
+    a.ts:3-5 pad
+    function pad(text) {
+      return fill(text)
+    }
+    ");
 }
 
 #[test]
 fn twenty_methods_of_one_name_take_one_line() {
-    let classes: String =
-        (0..22).map(|n| format!("class Field{n}:\n    def serialize(self):\n        return {n}\n")).collect();
-    let text = Sandbox::with(&[("a.py", &classes)]).press(&["explore", "serialize"]);
-    assert_eq!(text.matches("def serialize").count(), 2);
-    assert!(
-        text.ends_with("\nserialize ×20, in Field2, Field3, Field4, Field5, Field6, Field7 +14\n"),
-        "{text}"
-    );
+    let classes = numbered(0..22, "class Field#:\n    def serialize(self):\n        return #\n");
+    assert_snapshot!(Sandbox::with(&[("a.py", &classes)]).press(&["explore", "serialize"]), @r#"
+    a.py:2-3 Field0.serialize
+        def serialize(self):
+            return 0
+
+    a.py:5-6 Field1.serialize
+        def serialize(self):
+            return 1
+
+    [press: next best. For these, or for "… A-B": press source NAME... or PATH:A-B]
+    serialize ×20, in Field2, Field3, Field4, Field5, Field6, Field7 +14
+    "#);
 }
 
 #[test]
 fn a_long_function_shows_the_part_that_matches() {
-    let steps = |from: usize| {
-        (from..from + 150).map(|n| format!("    value = compute(value, {n})\n")).collect::<String>()
-    };
-    let source = format!("def long(value):\n{}    value = apply_discount(value)\n{}", steps(0), steps(150));
-    let text = Sandbox::with(&[("a.py", &source)]).press(&["explore", "discount"]);
-    assert!(
-        text.starts_with("a.py:1-302 long\ndef long(value):\n… 2-") && text.lines().count() < 50,
-        "{text}"
-    );
-    assert!(text.contains(
-        "compute(value, 148)\n    value = compute(value, 149)\n    value = apply_discount(value)\n    value"
-    ));
+    let step = "    value = compute(value, #)\n";
+    let source = [
+        "def long(value):\n",
+        &numbered(0..150, step),
+        "    value = apply_discount(value)\n",
+        &numbered(150..300, step),
+    ];
+    assert_snapshot!(Sandbox::with(&[("a.py", &source.concat())]).press(&["explore", "discount"]), @r#"
+    a.py:1-302 long
+    def long(value):
+    … 2-124
+        value = compute(value, 123)
+        value = compute(value, 124)
+        value = compute(value, 125)
+        value = compute(value, 126)
+        value = compute(value, 127)
+        value = compute(value, 128)
+        value = compute(value, 129)
+        value = compute(value, 130)
+        value = compute(value, 131)
+        value = compute(value, 132)
+        value = compute(value, 133)
+        value = compute(value, 134)
+        value = compute(value, 135)
+        value = compute(value, 136)
+        value = compute(value, 137)
+        value = compute(value, 138)
+        value = compute(value, 139)
+        value = compute(value, 140)
+        value = compute(value, 141)
+        value = compute(value, 142)
+        value = compute(value, 143)
+        value = compute(value, 144)
+        value = compute(value, 145)
+        value = compute(value, 146)
+        value = compute(value, 147)
+        value = compute(value, 148)
+        value = compute(value, 149)
+        value = apply_discount(value)
+        value = compute(value, 150)
+        value = compute(value, 151)
+        value = compute(value, 152)
+        value = compute(value, 153)
+    … 157-302
+
+    [press: for the lines of "… A-B": press source PATH:A-B]
+    "#);
+}
+
+fn hundred_functions() -> Sandbox {
+    Sandbox::with(&[("a.py", &large_python()), ("b.py", &large_python().replace("task_", "job_"))])
 }
 
 #[test]
-fn the_answer_keeps_to_its_budget() {
-    let sandbox =
-        Sandbox::with(&[("a.py", &large_python()), ("b.py", &large_python().replace("task_", "job_"))]);
+fn the_answer_keeps_to_its_budget_and_to_the_agents_limit() {
+    let sandbox = hundred_functions();
     for budget in [300, 1000, 3000] {
-        let text = sandbox.press(&["explore", "weigh items", "--tokens", &budget.to_string()]);
-        let tokens = tiktoken_rs::o200k_base_singleton().encode_ordinary(&text).len();
-        assert!((budget * 7 / 10..budget * 115 / 100).contains(&tokens), "{tokens} of {budget}");
-        assert!(text.contains("[press: next best"));
+        let used = tokens(&sandbox.press(&["explore", "weigh items", "--tokens", &budget.to_string()]));
+        assert!((budget * 7 / 10..budget * 115 / 100).contains(&used), "{used} of {budget}");
     }
     assert!(sandbox.press(&["explore", "weigh items", "--tokens", "900000"]).chars().count() < 30_000);
+}
+
+#[test]
+fn the_next_best_are_named() {
+    let answer = hundred_functions().press(&["explore", "weigh items", "--tokens", "300"]);
+    assert_snapshot!(ends(&answer, 2, 4), @r#"
+    a.py:3-13 task_0
+    def task_0(items):
+    (10 more lines)
+
+    [press: next best. For these, or for "… A-B": press source NAME... or PATH:A-B]
+    a.py: task_1, task_2, task_3, task_4, task_5, task_6, task_7, task_8, task_9, task_10, task_11
+    b.py: job_0, job_1, job_2, job_3, job_4, job_5, job_6, job_7, job_8, job_9
+    "#);
 }

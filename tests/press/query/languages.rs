@@ -60,14 +60,29 @@ fn one_overload_has_its_own_uses_and_the_undecided_ones() {
 
 #[test]
 fn a_name_stands_for_all_its_overloads() {
-    assert_snapshot!(Sandbox::with(&[("A.java", OVERLOADS)]).press(&["uses", "A.f"]), @"");
+    assert_snapshot!(Sandbox::with(&[("A.java", OVERLOADS)]).press(&["uses", "A.f"]), @r#"
+    A.java:2-2 A.f (2 overloads; ask for one by path:line): 2 calls, 1 undecided call
+    A.java
+    4:  void g() { f(1); }
+    5:  void h() { f(""); }
+    6:  void i(B b) { f(b.c); }
+    "#);
 }
 
 #[test]
 fn one_overload_has_its_own_impact() {
     let sandbox = Sandbox::committed(&[("A.java", OVERLOADS)]);
     sandbox.write("A.java", OVERLOADS.replace("String a) {}", "String a) { a.trim(); }"));
-    assert_snapshot!(sandbox.press(&["impact"]), @"");
+    assert_snapshot!(sandbox.press(&["impact"]), @r"
+    Changed since HEAD:
+    A.java: A.f 3-3
+    Used by:
+    A.java: A.h 5-5
+    Reached further by:
+    A.java: A
+    [press: this is a lower bound: 1 unresolved place may also reach the change (f ×1). See press uses NAME]
+    No test is known to reach the change.
+    ");
 }
 
 #[test]
@@ -83,5 +98,15 @@ Out& operator<<(Out& out, int a) { quote(); }
         ("test/out_test.cc", "TEST(Out, Writes) { Out out; out << 1; }\n"),
     ]);
     sandbox.write("out.h", library.replace("return 1", "return 2"));
-    assert_snapshot!(sandbox.press(&["impact"]), @"");
+    assert_snapshot!(sandbox.press(&["impact"]), @r"
+    Changed since HEAD:
+    out.h: quote 2-2
+    Used by:
+    out.h: operator<< 3-3
+    Reached further by:
+    out.h: Out
+    Tests to run, nearest first:
+    test/test_quote.c
+    test/out_test.cc: Out.Writes
+    ");
 }

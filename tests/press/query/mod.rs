@@ -1,6 +1,61 @@
-mod calls_find_map;
+//! Each query's answers, from the command line. An answer is a snapshot, so that it is reviewed whole.
+
+mod calls;
 mod explore;
+mod find;
 mod impact;
 mod languages;
+mod map;
 mod source;
-pub mod uses;
+mod uses;
+mod verbatim;
+mod whole_words;
+
+use crate::sandbox::Sandbox;
+
+/// Two functions that call each other, a method with the name of one, a caller, and tests.
+fn parser_project() -> Sandbox {
+    let core = r#"def parse_header(raw):
+    """Splits a cookie."""
+    return parse(raw)
+
+def parse(raw):
+    return parse_header(raw)
+
+class HeaderParser:
+    def parse(self): ...
+"#;
+    let app = "\
+from core import parse_header
+def main():
+    parse_header(1)
+    parse_header(2)
+def unused(): ...
+";
+    let tests = "\
+def fake(): ...
+def test_a(): fake()
+def test_b(): fake()
+";
+    Sandbox::with(&[("core.py", core), ("app.py", app), ("tests/test_a.py", tests)])
+}
+
+/// All that a command prints, whether it succeeds or not. Its status is there if it is not 0.
+fn printed(sandbox: &Sandbox, arguments: &[&str]) -> String {
+    let output = sandbox.output(arguments);
+    let mut text = String::from_utf8(output.stdout).unwrap();
+    if !output.stderr.is_empty() {
+        text += &format!("--- stderr\n{}", String::from_utf8(output.stderr).unwrap());
+    }
+    if !output.status.success() {
+        text += &format!("--- status {}\n", output.status.code().unwrap());
+    }
+    text
+}
+
+/// The two ends of an answer that is too long to review whole.
+fn ends(text: &str, first: usize, last: usize) -> String {
+    let lines: Vec<&str> = text.lines().collect();
+    let between = format!("({} more lines)", lines.len() - first - last);
+    [&lines[..first], &[between.as_str()], &lines[lines.len() - last..]].concat().join("\n")
+}

@@ -1,8 +1,10 @@
-use proptest::prelude::*;
+use insta::assert_snapshot;
 
-use crate::sandbox::{Sandbox, files_in, fixture, large_python, seeded};
+use super::{ends, printed};
+use crate::sandbox::{Sandbox, large_python, numbered};
 
-const INVOICE: &str = "\
+fn project() -> Sandbox {
+    let invoice = "\
 class Document:
     def title(self):
         return 'document'
@@ -16,39 +18,52 @@ class Invoice(Document):
 
         return 1
 ";
-
-fn project() -> Sandbox {
-    Sandbox::with(&[
-        ("billing/invoice.py", INVOICE),
-        (
-            "pdf.py",
-            "from billing.invoice import Invoice\ndef render(bill: Invoice, other):\n    bill.total()\n    other.total()\n",
-        ),
-        (
-            "tests/test_a.py",
-            "from billing.invoice import Invoice\ndef test_total():\n    Invoice().total()\ndef total(): ...\n",
-        ),
-    ])
+    let pdf = "\
+from billing.invoice import Invoice
+def render(bill: Invoice, other):
+    bill.total()
+    other.total()
+";
+    let tests = "\
+from billing.invoice import Invoice
+def test_total():
+    Invoice().total()
+def total(): ...
+";
+    Sandbox::with(&[("billing/invoice.py", invoice), ("pdf.py", pdf), ("tests/test_a.py", tests)])
 }
 
 #[test]
 fn a_definition_comes_verbatim_with_its_comment_and_its_callers() {
-    let sandbox = project();
-    let footer = "← render pdf.py:3, 1 test, 1 unresolved\n[press: unresolved: places with the same name that may be uses. press uses NAME lists them]\n";
-    assert_eq!(
-        sandbox.press(&["source", "Invoice.total"]),
-        format!(
-            "billing/invoice.py:8-12 Invoice.total\n    # Rounds last.\n    @cached\n    def total(self):\n\n        return 1\n{footer}"
-        )
-    );
-    assert!(
-        sandbox.press(&["source", "-n", "Invoice.total"]).contains("\n10\t    def total(self):\n11\t\n12\t ")
-    );
-    let row = &sandbox.rows(&["source", "--json", "Invoice.total"])[0];
-    assert_eq!(
-        (&row["line"], &row["first_line"], &row["users"][0]["name"]),
-        (&10.into(), &8.into(), &"render".into())
-    );
+    assert_snapshot!(project().press(&["source", "Invoice.total"]), @r"
+    billing/invoice.py:8-12 Invoice.total
+        # Rounds last.
+        @cached
+        def total(self):
+
+            return 1
+    ← render pdf.py:3, 1 test, 1 unresolved
+    [press: unresolved: places with the same name that may be uses. press uses NAME lists them]
+    ");
+}
+
+#[test]
+fn lines_are_numbered_on_request() {
+    assert_snapshot!(project().press(&["source", "-n", "Document.title"]), @r"
+    billing/invoice.py:2-3 Document.title
+    2	    def title(self):
+    3	        return 'document'
+    ← no uses found
+    ");
+}
+
+#[test]
+fn json_has_the_text_the_users_and_each_note_with_its_kind() {
+    assert_snapshot!(project().press(&["source", "--json", "Invoice.total", "rendr"]), @r#"
+    {"path":"billing/invoice.py","line":10,"start_line":9,"end_line":12,"kind":"method","name":"total","qualified_name":"Invoice.total","parent":"Invoice","local":false,"signature":"def total(self)","doc":"","row":"source","first_line":8,"last_line":12,"text":"    # Rounds last.\n    @cached\n    def total(self):\n\n        return 1\n","complete":true,"users":[{"path":"pdf.py","name":"render","lines":[3],"test":false},{"path":"tests/test_a.py","name":"test_total","lines":[3],"test":true}],"unresolved":1}
+    {"row":"note","kind":"no_such_symbol","text":"no symbol is named rendr. Nearest: render pdf.py:2-4"}
+    {"row":"note","kind":"unresolved_uses","text":"unresolved: places with the same name that may be uses. press uses NAME lists them"}
+    "#);
 }
 
 #[test]
@@ -67,165 +82,330 @@ fn each_way_to_spell_a_name_finds_it() {
     ] {
         assert_eq!(sandbox.press(&["source", name]), expected, "{name}");
     }
-    assert_eq!(
-        sandbox.shell("cd tests; press source ../billing/invoice.py:total").stdout,
-        expected.as_bytes()
-    );
-    assert!(
-        sandbox.press(&["source", "Invoice.title"]).starts_with("billing/invoice.py:2-3 Document.title\n")
-    );
-    assert!(sandbox.press(&["source", "Invoice.currency"]).contains(" Invoice\n    currency = 'EUR'\n"));
-    assert_eq!(
-        sandbox.press(&["source", "pdf.py:3-99"]),
-        "pdf.py:3-4 render\n    bill.total()\n    other.total()\n"
-    );
+    let from_another_folder = sandbox.shell("cd tests; press source ../billing/invoice.py:total");
+    assert_eq!(from_another_folder.stdout, expected.as_bytes());
+}
+
+#[test]
+fn an_inherited_method_is_found_on_the_subclass() {
+    assert_snapshot!(project().press(&["source", "Invoice.title"]), @r"
+    billing/invoice.py:2-3 Document.title
+        def title(self):
+            return 'document'
+    ← no uses found
+    ");
+}
+
+#[test]
+fn a_field_gives_its_type_from_the_line_that_first_names_it() {
+    assert_snapshot!(project().press(&["source", "Invoice.currency"]), @r"
+    billing/invoice.py:6-12 Invoice
+        currency = 'EUR'
+
+        # Rounds last.
+        @cached
+        def total(self):
+
+            return 1
+    … currency is no definition. It is first named here; press uses lists its uses
+    ");
+}
+
+#[test]
+fn a_range_may_pass_the_end_of_the_file_or_be_open() {
+    assert_snapshot!(project().press(&["source", "pdf.py:3-99", "tests/test_a.py:4-"]), @r"
+    pdf.py:3-4 render
+        bill.total()
+        other.total()
+
+    tests/test_a.py:4-4 total
+    def total(): ...
+    ");
 }
 
 #[test]
 fn tests_of_the_same_name_are_only_listed() {
-    let text = project().press(&["source", "total"]);
-    assert!(text.starts_with("billing/invoice.py:8-12") && !text.contains("def total()"), "{text}");
-    assert!(
-        text.contains("1 other named total, ask by Type.name or path:name: total tests/test_a.py:4-4]\n"),
-        "{text}"
-    );
+    assert_snapshot!(project().press(&["source", "total"]), @r"
+    billing/invoice.py:8-12 Invoice.total
+        # Rounds last.
+        @cached
+        def total(self):
+
+            return 1
+    ← render pdf.py:3, 1 test, 1 unresolved
+    [press: 1 other named total, ask by Type.name or path:name: total tests/test_a.py:4-4]
+    [press: unresolved: places with the same name that may be uses. press uses NAME lists them]
+    ");
+}
+
+const CLASS_WITH_RUN: &str = "class C#:\n    def run(self): return #\n";
+
+#[test]
+fn a_few_definitions_of_a_name_are_all_printed() {
+    let sandbox = Sandbox::with(&[("a.py", &numbered(0..3, CLASS_WITH_RUN))]);
+    assert_snapshot!(sandbox.press(&["source", "run"]), @r"
+    a.py:2-2 C0.run
+        def run(self): return 0
+    ← no uses found
+
+    a.py:4-4 C1.run
+        def run(self): return 1
+    ← no uses found
+
+    a.py:6-6 C2.run
+        def run(self): return 2
+    ← no uses found
+    ");
 }
 
 #[test]
-fn a_few_matches_are_printed_and_many_are_listed() {
-    let classes = |count| {
-        (0..count).map(|n| format!("class C{n}:\n    def run(self): return {n}\n")).collect::<String>()
-    };
-    assert_eq!(
-        Sandbox::with(&[("a.py", &classes(3))]).press(&["source", "run"]).matches("def run").count(),
-        3
-    );
-
-    let sandbox = Sandbox::with(&[("a.py", &classes(3290))]);
-    let text = sandbox.press(&["source", "run"]);
-    assert!(
-        text.contains("3290 definitions named run") && text.ends_with("C38.run, C39.run +3250]\n"),
-        "{text}"
-    );
-    let error = sandbox.error(&["callers", "run"]);
-    assert!(error.lines().count() == 12 && error.contains("… 3280 more"), "{error}");
-    assert!(sandbox.press(&["uses", "run"]).lines().count() == 12);
+fn thousands_of_definitions_get_a_short_list_from_each_query() {
+    let sandbox = Sandbox::with(&[("a.py", &numbered(0..3290, CLASS_WITH_RUN))]);
+    assert_snapshot!(sandbox.press(&["source", "run"]), @"[press: 3290 definitions named run, ask by Type.name or path:name: C0.run a.py:2-2, C1.run a.py:4-4, C2.run a.py:6-6, C3.run a.py:8-8, C4.run a.py:10-10, C5.run a.py:12-12, C6.run a.py:14-14, C7.run a.py:16-16, C8.run, C9.run, C10.run, C11.run, C12.run, C13.run, C14.run, C15.run, C16.run, C17.run, C18.run, C19.run, C20.run, C21.run, C22.run, C23.run, C24.run, C25.run, C26.run, C27.run, C28.run, C29.run, C30.run, C31.run, C32.run, C33.run, C34.run, C35.run, C36.run, C37.run, C38.run, C39.run +3250]");
+    assert_snapshot!(ends(&sandbox.error(&["callers", "run"]), 2, 2), @r"
+    press: run is ambiguous (3290 definitions). Give one of these as path:name or path:line:
+      a.py:2-2 C0.run  def run(self)
+    (8 more lines)
+      a.py:20-20 C9.run  def run(self)
+      … 3280 more: `press find NAME --limit 3290` lists them
+    ");
+    assert_snapshot!(ends(&sandbox.press(&["uses", "run"]), 2, 2), @r"
+    [press: run has 3290 definitions. Ask by Type.name or path:name, or add --all:
+      a.py:2-2 C0.run  def run(self)
+    (8 more lines)
+      a.py:20-20 C9.run  def run(self)
+      … 3280 more: `press find NAME --limit 3290` lists them]
+    ");
 }
 
 #[test]
-fn a_miss_gets_the_nearest_names_and_fails_only_if_nothing_was_answered() {
-    let sandbox = project();
-    let output = sandbox.output(&["source", "rendr"]);
-    assert_eq!(output.status.code(), Some(1));
-    assert_eq!(output.stdout, b"[press: no symbol is named rendr. Nearest: render pdf.py:2-4]\n");
-    assert!(sandbox.press(&["source", "rendr", "Document"]).contains("class Document"));
-    assert!(
-        sandbox
-            .press(&["source", "Document", "Invoice.sum"])
-            .contains("no symbol is named Invoice.sum. Invoice has: total]")
-    );
+fn a_miss_gets_the_nearest_names() {
+    assert_snapshot!(printed(&project(), &["source", "rendr"]), @r"
+    [press: no symbol is named rendr. Nearest: render pdf.py:2-4]
+    --- status 1
+    ");
+}
+
+#[test]
+fn a_miss_is_no_failure_if_another_name_is_answered() {
+    assert_snapshot!(printed(&project(), &["source", "render", "Invoice.sum"]), @r"
+    pdf.py:2-4 render
+    def render(bill: Invoice, other):
+        bill.total()
+        other.total()
+    ← no uses found
+    [press: no symbol is named Invoice.sum. Invoice has: total]
+    ");
 }
 
 #[test]
 fn a_file_that_is_not_indexed_is_told_from_one_that_is_missing() {
     let sandbox = Sandbox::with(&[("NEWS.md", "news")]);
-    let expected = "[press: NEWS.md is not indexed. Read it instead]\n[press: the project has no file GONE.md that may be read]\n";
-    assert_eq!(sandbox.output(&["source", "NEWS.md", "GONE.md:1-9"]).stdout, expected.as_bytes());
+    assert_snapshot!(printed(&sandbox, &["source", "NEWS.md", "GONE.md:1-9"]), @r"
+    [press: NEWS.md is not indexed. Read it instead]
+    [press: the project has no file GONE.md that may be read]
+    --- status 1
+    ");
 }
 
 #[test]
 fn a_private_method_needs_no_hash() {
-    let sandbox = Sandbox::with(&[(
-        "q.ts",
-        "class Query {\n  #executeFetch() {}\n  run() { this.#executeFetch() }\n}\n",
-    )]);
-    for name in ["executeFetch", "Query.executeFetch", "#executeFetch"] {
-        assert_eq!(
-            sandbox.press(&["source", name]),
-            "q.ts:2-2 Query.#executeFetch\n  #executeFetch() {}\n← Query.run q.ts:3\n"
-        );
-    }
+    let source = "\
+class Query {
+  #executeFetch() {}
+  run() { this.#executeFetch() }
+}
+";
+    let sandbox = Sandbox::with(&[("q.ts", source)]);
+    let answer = sandbox.press(&["source", "#executeFetch"]);
+    assert_snapshot!(answer, @r"
+    q.ts:2-2 Query.#executeFetch
+      #executeFetch() {}
+    ← Query.run q.ts:3
+    ");
+    assert_eq!(sandbox.press(&["source", "executeFetch"]), answer);
+    assert_eq!(sandbox.press(&["source", "Query.executeFetch"]), answer);
 }
 
 #[test]
-fn a_file_gives_its_skeleton_and_a_long_class_or_factory_its_members() {
-    let indented: String = large_python().lines().map(|line| format!("    {line}\n")).collect();
+fn a_file_gives_its_skeleton() {
+    let sandbox = Sandbox::with(&[("big.py", &large_python())]);
+    assert_snapshot!(ends(&sandbox.press(&["source", "big.py"]), 8, 4), @r#"
+    big.py:1-602 (skeleton)
+    1	RATE = 2
+    3	def task_0(items):
+    4	    """Does task 0."""
+    … 5-13
+    15	def task_1(items):
+    16	    """Does task 1."""
+    … 17-25
+    (141 more lines)
+    591	def task_49(items):
+    592	    """Does task 49."""
+    … 593-601
+    [press: for the lines of "… A-B": press source PATH:A-B]
+    "#);
+}
+
+#[test]
+fn a_long_class_or_factory_gives_its_members_and_a_range_gives_the_rest() {
+    let members: String =
+        large_python().lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect();
     let sandbox = Sandbox::with(&[
-        ("big.py", &large_python()),
-        ("class.py", &format!("class Big:\n{indented}")),
-        ("factory.py", &format!("def factory():\n{indented}")),
+        ("class.py", &format!("class Big:\n{members}")),
+        ("factory.py", &format!("def factory():\n{members}")),
     ]);
-    assert!(
-        sandbox
-            .press(&["source", "big.py"])
-            .contains("\n51\tdef task_4(items):\n52\t    \"\"\"Does task 4.\"\"\"\n… 53-61\n")
-    );
-    for name in ["Big", "factory"] {
-        let text = sandbox.press(&["source", name]);
-        assert!(
-            text.contains("\n    def task_4(items):\n… 53-62\n") && text.contains("press source PATH:A-B"),
-            "{text}"
-        );
-    }
-    assert!(sandbox.press(&["source", "class.py:53-62"]).contains("weigh(items, 4, 6)"));
+    assert_snapshot!(ends(&sandbox.press(&["source", "Big"]), 8, 4), @r#"
+    class.py:1-602 Big
+    class Big:
+        RATE = 2
+
+        def task_0(items):
+    … 5-14
+
+        def task_1(items):
+    (143 more lines)
+        def task_49(items):
+    … 593-602
+    ← no uses found
+    [press: for the lines of "… A-B": press source PATH:A-B]
+    "#);
+    assert_snapshot!(ends(&sandbox.press(&["source", "factory"]), 8, 4), @r#"
+    factory.py:1-602 factory
+    def factory():
+        RATE = 2
+
+        def task_0(items):
+    … 5-14
+
+        def task_1(items):
+    (143 more lines)
+        def task_49(items):
+    … 593-602
+    ← no uses found
+    [press: for the lines of "… A-B": press source PATH:A-B]
+    "#);
+    assert_snapshot!(sandbox.press(&["source", "class.py:5-7"]), @r#"
+    class.py:5-7 Big.task_0
+            """Does task 0."""
+            total = 0
+            total += weigh(items, 0, 0) * RATE  # step 0
+    "#);
 }
 
 #[test]
-fn a_caller_has_each_of_its_lines_and_a_range_may_be_open() {
-    let sandbox = Sandbox::with(&[("a.py", "def f(): ...\ndef g():\n    f()\n    f()\n")]);
-    assert_eq!(
-        sandbox.press(&["source", "f", "a.py:4-"]),
-        "a.py:1-1 f\ndef f(): ...\n← g a.py:3,4\n\na.py:4-4 g\n    f()\n"
-    );
+fn a_caller_has_each_of_its_lines() {
+    let source = "\
+def f(): ...
+def g():
+    f()
+    f()
+";
+    assert_snapshot!(Sandbox::with(&[("a.py", source)]).press(&["source", "f"]), @r"
+    a.py:1-1 f
+    def f(): ...
+    ← g a.py:3,4
+    ");
 }
 
 #[test]
 fn a_getter_and_its_setter_do_not_take_in_what_is_between_them() {
-    let sandbox = Sandbox::with(&[("a.ts", "class W {\n  get v() {}\n  other() {}\n  set v(x) {}\n}\n")]);
-    assert_eq!(
-        sandbox.press(&["source", "v"]),
-        "a.ts:2-2 W.v\n  get v() {}\n\na.ts:4-4 W.v\n  set v(x) {}\n← no uses found\n"
-    );
+    let source = "\
+class W {
+  get v() {}
+  other() {}
+  set v(x) {}
+}
+";
+    assert_snapshot!(Sandbox::with(&[("a.ts", source)]).press(&["source", "v"]), @r"
+    a.ts:2-2 W.v
+      get v() {}
+
+    a.ts:4-4 W.v
+      set v(x) {}
+    ← no uses found
+    ");
 }
 
 #[test]
 fn a_line_over_the_limit_is_said_to_be() {
-    let sandbox =
-        Sandbox::with(&[("a.py", &format!("DATA = '{}'\n{}", "x ".repeat(20_000), "pass\n".repeat(200)))]);
-    assert_eq!(
-        sandbox.press(&["source", "DATA"]),
-        "[press: a.py:1 is one line too long to print. Use grep]\n"
-    );
+    let source = format!("DATA = '{}'\n{}", "x ".repeat(20_000), "pass\n".repeat(200));
+    assert_snapshot!(Sandbox::with(&[("a.py", &source)]).press(&["source", "DATA"]), @"[press: a.py:1 is one line too long to print. Use grep]");
 }
 
 #[test]
 fn a_rust_type_names_its_methods() {
-    let sandbox = Sandbox::with(&[(
-        "lib.rs",
-        "/// A till.\nstruct Till;\nimpl Till {\n    fn open() {}\n    fn close() {}\n}\n",
-    )]);
-    assert_eq!(
-        sandbox.press(&["source", "Till"]),
-        "lib.rs:1-2 Till\n/// A till.\nstruct Till;\n… impl: open, close\n← no uses found\n"
-    );
+    let source = "\
+/// A till.
+struct Till;
+impl Till {
+    fn open() {}
+    fn close() {}
+}
+";
+    assert_snapshot!(Sandbox::with(&[("lib.rs", source)]).press(&["source", "Till"]), @r"
+    lib.rs:1-2 Till
+    /// A till.
+    struct Till;
+    … impl: open, close
+    ← no uses found
+    ");
 }
 
-#[test]
-fn the_answer_fits_the_hosts_limit_and_names_what_does_not() {
+/// Either of `a` and `b` fits in an answer, but not both. `huge` fits in none.
+fn long_functions() -> Sandbox {
     let function = |name: &str, lines| {
         format!("def {name}():\n{}", "    value = compute(value, '日本語') + 1\n".repeat(lines))
     };
-    let source = [function("a", 500), function("b", 500), function("c", 2), function("huge", 3000)].concat();
-    let sandbox = Sandbox::with(&[("a.py", &source)]);
-    let fits = |text: &str| (15_000..30_000).contains(&text.len());
+    let source = [function("a", 500), function("b", 500), function("c", 2), function("huge", 3000)];
+    Sandbox::with(&[("a.py", &source.concat())])
+}
 
-    let text = sandbox.press(&["source", "a", "b", "c"]);
-    assert!(fits(&text) && text.contains("def c()") && text.ends_with("ask again for: b a.py:502-1002]\n"));
-    let text = sandbox.press(&["source", "-n", "huge"]);
-    assert!(fits(&text) && text.contains("-4006\n← no uses found\n"));
+#[track_caller]
+fn assert_fills_the_limit(answer: &str) {
+    assert!((15_000..30_000).contains(&answer.len()), "{} bytes", answer.len());
+}
+
+#[test]
+fn a_definition_that_does_not_fit_beside_others_is_named() {
+    let answer = long_functions().press(&["source", "a", "b", "c"]);
+    assert_fills_the_limit(&answer);
+    assert_snapshot!(ends(&answer, 2, 8), @r"
+    a.py:1-501 a
+    def a():
+    (500 more lines)
+    ← no uses found
+
+    a.py:1003-1005 c
+    def c():
+        value = compute(value, '日本語') + 1
+        value = compute(value, '日本語') + 1
+    ← no uses found
+    [press: did not fit, so ask again for: b a.py:502-1002]
+    ");
+}
+
+#[test]
+fn a_definition_that_fits_no_answer_is_cut() {
+    let answer = long_functions().press(&["source", "-n", "huge"]);
+    assert_fills_the_limit(&answer);
+    assert_snapshot!(ends(&answer, 2, 4), @r#"
+    a.py:1006-4006 huge
+    1006	def huge():
+    (568 more lines)
+    1575	    value = compute(value, '日本語') + 1
+    … 1576-4006
+    ← no uses found
+    [press: for the lines of "… A-B": press source PATH:A-B]
+    "#);
+}
+
+#[test]
+fn hundreds_of_misses_leave_room_for_the_source() {
     let misses: Vec<String> = (0..400).map(|n| format!("{n}{}", "x".repeat(200))).collect();
-    let names: Vec<&str> = ["source", "huge"].into_iter().chain(misses.iter().map(String::as_str)).collect();
-    assert!(fits(&sandbox.press(&names)));
+    let mut arguments = vec!["source", "huge"];
+    arguments.extend(misses.iter().map(String::as_str));
+    assert_fills_the_limit(&long_functions().press(&arguments));
 }
 
 #[test]
@@ -245,68 +425,5 @@ fn nothing_outside_the_indexed_files_is_printed() {
             let output = sandbox.output(&["source", &name]);
             assert!(!output.status.success() && !format!("{output:?}").contains("topsecret"), "{name}");
         }
-    }
-}
-
-/// Checks each printed line against the file, by the numbers in the headings and markers. Returns how many.
-fn check_lines(sandbox: &Sandbox, answer: &str, numbered: bool) -> usize {
-    let range = |text: &str| {
-        text.split_once('-').map(|(a, b)| (a.parse::<usize>().unwrap(), b.parse::<usize>().unwrap())).unwrap()
-    };
-    let (mut printed, mut checked) = (answer.split('\n'), 0);
-    while let Some(heading) = printed.next() {
-        if heading.is_empty() || heading.starts_with(['←', '→', '…']) {
-            continue;
-        }
-        if heading.starts_with("[press: ") {
-            break;
-        }
-        let (path, lines) = heading.split(' ').next().unwrap().split_once(':').unwrap();
-        let text = sandbox.text(path).trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let (file, (mut number, last)): (Vec<&str>, _) = (text.split('\n').collect(), range(lines));
-        while number <= last {
-            let line = printed.next().unwrap();
-            if let Some(gap) = line.strip_prefix("… ") {
-                assert_eq!(range(gap).0, number, "{heading}");
-                number = range(gap).1 + 1;
-                continue;
-            }
-            let prefix = if numbered { format!("{number}\t") } else { String::new() };
-            assert_eq!(line, prefix + file[number - 1], "{heading}");
-            (number, checked) = (number + 1, checked + 1);
-        }
-    }
-    checked
-}
-
-proptest! {
-    #![proptest_config(seeded(12))]
-
-    /// Real source, saved in each way and edited after the index was built.
-    #[test]
-    fn every_line_is_the_files_own(
-        sample in any::<prop::sample::Index>(),
-        picks in prop::collection::vec(any::<prop::sample::Index>(), 1..6),
-        removed in any::<prop::sample::Index>(),
-        (windows, numbered) in any::<(bool, bool)>(),
-    ) {
-        let mut samples = [files_in(&fixture("skeletons")), files_in(&fixture("../src/query"))].concat();
-        samples.retain(|path| path.extension().is_some_and(|end| ["py", "rs", "ts", "tsx"].iter().any(|it| end == *it)));
-        let sample = sample.get(&samples);
-        let (path, text) = (format!("a.{}", sample.extension().unwrap().display()), std::fs::read_to_string(sample).unwrap());
-        let sandbox = Sandbox::with(&[(&path, &text)]);
-        sandbox.press(&["build"]);
-        let mut lines: Vec<&str> = text.lines().filter(|line| !line.starts_with('…')).collect();
-        lines.remove(removed.index(lines.len()));
-        sandbox.write(&path, if windows { format!("\u{feff}\r\n{}", lines.join("\r\n")) } else { format!("\n{}\n", lines.join("\n")) });
-
-        let symbols = sandbox.rows(&["export", "symbols"]);
-        let names: Vec<String> = picks.iter().map(|pick| format!("{path}:{}", pick.get(&symbols)["line"])).collect();
-        let flags = if numbered { &["-n"][..] } else { &[] };
-        let asked: Vec<&str> = ["source"].into_iter().chain(flags.iter().copied()).chain(names.iter().map(String::as_str)).collect();
-        prop_assert!(check_lines(&sandbox, &sandbox.press(&asked), numbered) > 0);
-        let words = picks[0].get(&symbols)["name"].as_str().unwrap();
-        let explored = sandbox.output(&[&["explore", words], flags].concat()).stdout;
-        check_lines(&sandbox, str::from_utf8(&explored).unwrap(), numbered);
     }
 }

@@ -62,9 +62,9 @@ fn fault_after_replacing(old: &str, new: &str) -> String {
 
 #[test]
 fn doctor_wants_the_guide_its_rules_and_its_hooks_together() {
-    assert_snapshot!(fault_after_replacing("Bash(press uses *)", "Bash(ls)"), @"");
-    assert_snapshot!(fault_after_replacing("PRESS_GUIDE", "OTHER"), @"");
-    assert_snapshot!(fault_after_replacing("SubagentStart", "SubagentStop"), @"");
+    assert_snapshot!(fault_after_replacing("Bash(press uses *)", "Bash(ls)"), @"on, but each query would ask for permission. Run `press init`, or add to permissions.allow: Bash(press uses *)");
+    assert_snapshot!(fault_after_replacing("PRESS_GUIDE", "OTHER"), @"the queries are allowed, but PRESS_GUIDE is not set, so the agent never hears of them. Run `press init`, or set it to 0");
+    assert_snapshot!(fault_after_replacing("SubagentStart", "SubagentStop"), @"on, but no hook gives it at SubagentStart. Run `press init`");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::assert_expected;
 use crate::sandbox::{Sandbox, files_in, fixture, tokens};
@@ -19,8 +20,9 @@ struct Facts {
     exit_code: i32,
     /// Only in the corpus.
     kind: Option<String>,
-    /// Numbers of lines.
-    must_keep: Option<Vec<usize>>,
+    /// Numbers of lines, or `"all"` where a view may regroup lines but folds none.
+    #[serde(default)]
+    must_keep: Value,
 }
 
 struct Case {
@@ -62,8 +64,9 @@ impl Case {
     fn needed(&self) -> Vec<String> {
         let output = without_colours(&self.output);
         let lines: Vec<&str> = output.split('\n').collect();
-        let last_frame = |number: &usize| lines[number - 1].trim_end().rsplit('\r').next().unwrap().trim();
-        let numbers = self.facts.must_keep.iter().flatten();
+        let last_frame = |number: usize| lines[number - 1].trim_end().rsplit('\r').next().unwrap().trim();
+        let numbers =
+            self.facts.must_keep.as_array().into_iter().flatten().map(|it| it.as_u64().unwrap() as usize);
         numbers.map(last_frame).filter(|line| !line.is_empty()).map(String::from).collect()
     }
 

@@ -18,7 +18,12 @@ fn the_contents_lead_to_each_files_hunks() {
     let sandbox = repository();
     change_much(&sandbox);
     let view = sandbox.view_of("git diff");
-    insta::assert_snapshot!(view, @"");
+    insta::assert_snapshot!(view, @r#"
+    … 2 files +2502 -3
+    … 2507-2528 big.py +2 -2: task_7, task_9
+    … 1-2506 Cargo.lock +2500 -1
+    [press: contents of a diff. For the hunks at "… A-B": press show 6ad827d9 --lines A:B]
+    "#);
 
     for path in ["big.py", "Cargo.lock"] {
         let entry = view.lines().find(|line| line.starts_with('…') && line.contains(path)).unwrap();

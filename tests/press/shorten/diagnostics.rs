@@ -14,7 +14,15 @@ fn repeated(files: usize) -> String {
 #[test]
 fn a_message_that_repeats_is_given_once_with_all_its_places() {
     let output = repeated(3) + "src/a.ts(3,1): error TS2304: Cannot find name 'x'.";
-    assert_snapshot!(Sandbox::new().bash("npx tsc | tail -99", &output).unwrap(), @"");
+    assert_snapshot!(Sandbox::new().bash("npx tsc | tail -99", &output).unwrap(), @r"
+    … ×24 error TS2554: Expected 2 arguments, but got 1.
+    --> src/pages/page0.ts:1,5 2,5 3,5 4,5 5,5 6,5 7,5 8,5
+    --> src/pages/page1.ts:1,5 2,5 3,5 4,5 5,5 6,5 7,5 8,5
+    --> src/pages/page2.ts:1,5 2,5 3,5 4,5 5,5 6,5 7,5 8,5
+    … in src/a.ts
+    3,1: error TS2304: Cannot find name 'x'.
+    [press: all findings kept; press show dc3104e4]
+    ");
 }
 
 #[test]

@@ -36,7 +36,25 @@ fn hits_are_grouped_and_labelled_with_or_without_an_index() {
     let sandbox = project();
     let (output, view) = sandbox.bash_run("grep -rn -A1 'items, [12], [0-4]' src");
     let view = view.unwrap();
-    assert_snapshot!(view, @"");
+    assert_snapshot!(view, @r"
+    src/shop/services/billing/subscriptions/renewals/monthly/scheduled/v2/tasks.py
+    … task_1 15-25
+    18:    total += weigh(items, 1, 0) * RATE  # step 0
+    19:    total += weigh(items, 1, 1) * RATE  # step 1
+    20:    total += weigh(items, 1, 2) * RATE  # step 2
+    21:    total += weigh(items, 1, 3) * RATE  # step 3
+    22:    total += weigh(items, 1, 4) * RATE  # step 4
+    23-    total += weigh(items, 1, 5) * RATE  # step 5
+    --
+    … task_2 27-37
+    30:    total += weigh(items, 2, 0) * RATE  # step 0
+    31:    total += weigh(items, 2, 1) * RATE  # step 1
+    32:    total += weigh(items, 2, 2) * RATE  # step 2
+    33:    total += weigh(items, 2, 3) * RATE  # step 3
+    34:    total += weigh(items, 2, 4) * RATE  # step 4
+    35-    total += weigh(items, 2, 5) * RATE  # step 5
+    [press: all hits kept; press show 16abb712]
+    ");
     assert_eq!(ungrouped(&view, &[PATH]), output);
 
     sandbox.press(&["build"]);
@@ -52,12 +70,38 @@ def make():
     def inner():
 {body}"
     );
-    assert_snapshot!(Sandbox::with(&[(PATH, &source)]).view_of("grep -rn needle src"), @"");
+    assert_snapshot!(Sandbox::with(&[(PATH, &source)]).view_of("grep -rn needle src"), @r"
+    src/shop/services/billing/subscriptions/renewals/monthly/scheduled/v2/tasks.py
+    … make.inner 2-10
+    3:        needle = 1
+    4:        needle = 1
+    5:        needle = 1
+    6:        needle = 1
+    7:        needle = 1
+    8:        needle = 1
+    9:        needle = 1
+    10:        needle = 1
+    [press: all hits kept; press show 5cb638ff]
+    ");
 }
 
 #[test]
 fn labels_follow_a_change_of_folder() {
-    assert_snapshot!(project().view_of("cd src && grep -rn 'items, 1' . | head -9"), @"");
+    assert_snapshot!(project().view_of("cd src && grep -rn 'items, 1' . | head -9"), @r"
+    ./shop/services/billing/subscriptions/renewals/monthly/scheduled/v2/tasks.py
+    … task_1 15-25
+    18:    total += weigh(items, 1, 0) * RATE  # step 0
+    19:    total += weigh(items, 1, 1) * RATE  # step 1
+    20:    total += weigh(items, 1, 2) * RATE  # step 2
+    21:    total += weigh(items, 1, 3) * RATE  # step 3
+    22:    total += weigh(items, 1, 4) * RATE  # step 4
+    23:    total += weigh(items, 1, 5) * RATE  # step 5
+    24:    total += weigh(items, 1, 6) * RATE  # step 6
+    … elsewhere
+    126:    total += weigh(items, 10, 0) * RATE  # step 0
+    127:    total += weigh(items, 10, 1) * RATE  # step 1
+    [press: all hits kept; press show c6f1bb15]
+    ");
 }
 
 #[test]
@@ -113,7 +157,38 @@ grep: d: Permission denied
 {second}7:of one file"
     );
     let view = Sandbox::new().bash("echo '== first =='; grep -rn x .; grep -n x one", &output).unwrap();
-    assert_snapshot!(view, @"");
+    assert_snapshot!(view, @r"
+    == first ==
+    some/long/folder/name/a.txt
+    1:x
+    2:x
+    3:x
+    4:x
+    5:x
+    6:x
+    7:x
+    8:x
+    9:x
+    10:x
+    11:x
+    Binary file c.bin matches
+    grep: d: Permission denied
+    some/long/folder/name/b.txt
+    1:x
+    2:x
+    3:x
+    4:x
+    5:x
+    6:x
+    7:x
+    8:x
+    9:x
+    10:x
+    11:x
+    … end of that file's hits
+    7:of one file
+    [press: all hits kept; press show 77adb1a6]
+    ");
 }
 
 #[test]
@@ -135,7 +210,19 @@ fn the_grep_tool_keeps_its_paging_fields() {
     let content = numbered(0..3, &format!("{PATH}-before #\n{PATH}:match #\n{PATH}-after #\n"));
     let response = json!({"mode": "content", "content": content.trim_end(), "appliedLimit": 9});
     let replaced = Sandbox::new().result("Grep", json!({"pattern": "x"}), response).unwrap();
-    assert_snapshot!(replaced["content"].as_str().unwrap(), @"");
+    assert_snapshot!(replaced["content"].as_str().unwrap(), @r"
+    src/shop/services/billing/subscriptions/renewals/monthly/scheduled/v2/tasks.py
+    -before 0
+    :match 0
+    -after 0
+    -before 1
+    :match 1
+    -after 1
+    -before 2
+    :match 2
+    -after 2
+    [press: all hits kept; press show 133c03fd]
+    ");
     assert_eq!(replaced["appliedLimit"], 9);
 }
 
@@ -143,7 +230,30 @@ fn the_grep_tool_keeps_its_paging_fields() {
 fn one_minified_line_does_not_cost_a_search_its_other_hits() {
     let hits = |path: &str| numbered(1..=9, &format!("{path}:#:token = csrf(#)\n"));
     let output = format!("{}app.min.js:1:{}\n{}", hits("a/b.py"), "csrf();".repeat(9000), hits("a/c.py"));
-    assert_snapshot!(Sandbox::new().bash("grep -rn csrf .", output.trim_end()).unwrap(), @"");
+    assert_snapshot!(Sandbox::new().bash("grep -rn csrf .", output.trim_end()).unwrap(), @r#"
+    a/b.py
+    1:token = csrf(1)
+    2:token = csrf(2)
+    3:token = csrf(3)
+    4:token = csrf(4)
+    5:token = csrf(5)
+    6:token = csrf(6)
+    7:token = csrf(7)
+    8:token = csrf(8)
+    9:token = csrf(9)
+    … 10-10 app.min.js:1: a line of 63013 bytes
+    a/c.py
+    1:token = csrf(1)
+    2:token = csrf(2)
+    3:token = csrf(3)
+    4:token = csrf(4)
+    5:token = csrf(5)
+    6:token = csrf(6)
+    7:token = csrf(7)
+    8:token = csrf(8)
+    9:token = csrf(9)
+    [press: digest of 19 lines. For "… A-B": press show 024325e1 --lines A:B]
+    "#);
 }
 
 #[test]
@@ -157,7 +267,15 @@ def weigh(*args):
         sandbox.write(&format!("a/part_{n}.py"), large_python());
     }
     let view = sandbox.view_of("grep -rn weigh a z | sort -s -t: -k1,1");
-    assert_snapshot!(view, @"");
+    assert_snapshot!(view, @r#"
+    … 1051 hits in 4 files
+    … definition: z/weights.py:1:def weigh(*args):
+    … 1051-1051 z/weights.py ×1
+    … 1-350 a/part_0.py ×350
+    … 351-700 a/part_1.py ×350
+    … 701-1050 a/part_2.py ×350
+    [press: digest of 1051 lines. For "… A-B": press show a9351503 --lines A:B]
+    "#);
     assert!(view.len() < 2000);
 }
 
@@ -170,7 +288,15 @@ grep: gone: No such file
 {hits}FAILED test_a.py::test_b
 1 failed in 0.1s"
     );
-    assert_snapshot!(Sandbox::new().bash("grep -rn self gone src; pytest | tail", &output).unwrap(), @"");
+    assert_snapshot!(Sandbox::new().bash("grep -rn self gone src; pytest | tail", &output).unwrap(), @r#"
+    grep: gone: No such file
+    … 2-3000
+    FAILED test_a.py::test_b
+    1 failed in 0.1s
+    … 2999 hits in 1 file
+    … 2-3000 src/a.py ×2999
+    [press: digest of 3002 lines. For "… A-B": press show 91a1ff48 --lines A:B]
+    "#);
 }
 
 /// What a search prints of one file.

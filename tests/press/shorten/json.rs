@@ -24,7 +24,22 @@ fn values_that_are_easily_confused_stay_apart() {
     let text = text.replace(" \"zone\"", "\n    \"zone\"").replace(" \"value\"", "\n    \"value\"")
         + &" ".repeat(300);
     let view = Sandbox::new().bash("curl localhost/api", &text).unwrap();
-    assert_snapshot!(view.replace('\t', "⇥"), @"");
+    assert_snapshot!(view.replace('\t', "⇥"), @r#"
+    [
+    … objects, tab-separated: zone⇥value
+    north⇥null
+    north⇥""
+    north⇥"null"
+    north⇥1.10
+    north⇥"007"
+    north⇥9007199254740993
+    north⇥"a\tb\nc"
+    north⇥plain text
+    north⇥" x"
+    south⇥
+    ]
+    [press: same JSON, compacted; press show 0540f9a8]
+    "#);
 }
 
 fn rows() -> String {

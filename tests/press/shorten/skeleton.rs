@@ -28,7 +28,14 @@ for x in xs:
 {body}with lock:
 {body}"
     );
-    assert_snapshot!(Sandbox::with(&[("script.py", &source)]).press(&["outline", "script.py"]), @"");
+    assert_snapshot!(Sandbox::with(&[("script.py", &source)]).press(&["outline", "script.py"]), @r"
+    1	for x in xs:
+    … 2-13
+    14	while go():
+    … 15-26
+    27	with lock:
+    … 28-39
+    ");
 }
 
 #[test]
@@ -59,7 +66,12 @@ import numpy as np
     sandbox.write("big.py", format!("{start}{}", large_python()));
     let skeleton = sandbox.read("big.py").unwrap();
     let below_header: Vec<&str> = skeleton.lines().skip(1).take(4).collect();
-    assert_snapshot!(below_header.join("\n"), @"");
+    assert_snapshot!(below_header.join("\n"), @r"
+    … 1-2
+    3	# Made from schema.yaml. DO NOT EDIT.
+    … 4-4 imports: numpy
+    5	RATE = 2
+    ");
 }
 
 #[test]

@@ -33,12 +33,12 @@ fn the_cap_holds_and_an_evicted_id_says_so() {
 
     let size = size_of(&sandbox, "stash");
     assert!((600_000..=CAP).contains(&size), "{size}");
-    assert_snapshot!(sandbox.error(&["show", id_in(&oldest)]), @"");
+    assert_snapshot!(sandbox.error(&["show", id_in(&oldest)]), @"press: 0546ee1e was evicted to keep the stash under PRESS_STORE_MAX_MB. Run the command or Read again");
 }
 
 #[test]
 fn a_result_larger_than_the_cap_is_not_replaced() {
-    assert_snapshot!(capped().bash_refusal("./huge", &"line\n".repeat(300_000)), @"");
+    assert_snapshot!(capped().bash_refusal("./huge", &"line\n".repeat(300_000)), @"the store cannot take it");
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn a_store_in_a_shared_folder_removes_only_its_own_files() {
 fn a_relative_store_is_refused() {
     let sandbox = Sandbox::new().set("PRESS_STORE_DIR", "~/store");
     assert_eq!(sandbox.bash("pip install x", &pip_log()), None);
-    assert_snapshot!(sandbox.error(&["doctor"]), @"");
+    assert_snapshot!(sandbox.error(&["doctor"]), @r#"press: PRESS_STORE_DIR must be an absolute path, not "~/store""#);
     assert!(files_in(&sandbox.project).is_empty());
 }
 

@@ -34,8 +34,8 @@ fn show_prints_exactly_the_lines_bytes_or_symbol_that_are_asked_for() {
 #[test]
 fn show_says_when_the_text_has_no_such_lines_or_symbol() {
     let sandbox = after_a_read();
-    assert_snapshot!(sandbox.error(&["show", "src/a.py", "--lines", "9:10"]), @"");
-    assert_snapshot!(sandbox.error(&["show", "src/a.py", "--symbol", "g"]), @"");
+    assert_snapshot!(sandbox.error(&["show", "src/a.py", "--lines", "9:10"]), @"press: the text has only 4 lines");
+    assert_snapshot!(sandbox.error(&["show", "src/a.py", "--symbol", "g"]), @"press: the text has no definition named g");
 }
 
 #[test]
@@ -59,7 +59,8 @@ fn an_id_works_from_any_folder_and_last_only_in_its_project() {
 fn an_id_that_was_never_given_is_unknown() {
     let sandbox = Sandbox::new();
     sandbox.bash("pip install x", &pip_log()).unwrap();
-    assert_snapshot!(sandbox.error(&["show", "0123abcd"]), @"");
+    let error = sandbox.error(&["show", "0123abcd"]).replace(sandbox.store.to_str().unwrap(), "STORE");
+    assert_snapshot!(error, @"press: unknown id 0123abcd: the stash in STORE has no record of it");
 }
 
 #[test]

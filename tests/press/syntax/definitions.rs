@@ -18,7 +18,21 @@ class A:
         More.'''
 ";
     let rows = Sandbox::with(&[("a.py", source)]).rows(&["export", "symbols"]);
-    assert_snapshot!(format!("{:#}", rows[1]), @"");
+    assert_snapshot!(format!("{:#}", rows[1]), @r#"
+    {
+      "path": "a.py",
+      "line": 3,
+      "start_line": 2,
+      "end_line": 8,
+      "kind": "method",
+      "name": "f",
+      "qualified_name": "A.f",
+      "parent": "A",
+      "local": false,
+      "signature": "def f(self, x: int) -> int",
+      "doc": "Doubles."
+    }
+    "#);
 }
 
 #[test]

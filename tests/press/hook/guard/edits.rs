@@ -8,7 +8,20 @@ use crate::sandbox::{Sandbox, large_python, numbered};
 
 #[test]
 fn a_denied_edit_carries_its_definition() {
-    assert_snapshot!(after_skeleton().edit("big.py", HIDDEN, "0").unwrap(), @"");
+    assert_snapshot!(after_skeleton().edit("big.py", HIDDEN, "0").unwrap(), @r#"
+    press: this Edit touches lines that a skeleton hid. Here is their source; check the Edit against it and send it again.
+    51	def task_4(items):
+    52	    """Does task 4."""
+    53	    total = 0
+    54	    total += weigh(items, 4, 0) * RATE  # step 0
+    55	    total += weigh(items, 4, 1) * RATE  # step 1
+    56	    total += weigh(items, 4, 2) * RATE  # step 2
+    57	    total += weigh(items, 4, 3) * RATE  # step 3
+    58	    total += weigh(items, 4, 4) * RATE  # step 4
+    59	    total += weigh(items, 4, 5) * RATE  # step 5
+    60	    total += weigh(items, 4, 6) * RATE  # step 6
+    61	    return total
+    "#);
 }
 
 #[test]

@@ -43,8 +43,8 @@ fn a_line_that_only_looks_like_a_marker_may_be_written() {
 #[test]
 fn a_marker_may_not_enter_a_file_that_was_all_seen() {
     let sandbox = after_reading_it_all();
-    assert_snapshot!(sandbox.write_denial("big.py", "def task_0(items):\n… 5-13\n").unwrap(), @"");
-    assert_snapshot!(sandbox.edit("big.py", "RATE = 2", "    # … 17-25").unwrap(), @"");
-    assert_snapshot!(sandbox.edit("big.py", "RATE = 2", "# ... 17-25").unwrap(), @"");
+    assert_snapshot!(sandbox.write_denial("big.py", "def task_0(items):\n… 5-13\n").unwrap(), @r#"press: "… 5-13" is a marker from this file's skeleton, not source. It stands for hidden lines: Read the file again to get them, or change only a part of it."#);
+    assert_snapshot!(sandbox.edit("big.py", "RATE = 2", "    # … 17-25").unwrap(), @r##"press: "# … 17-25" is a marker from this file's skeleton, not source. It stands for hidden lines: Read the file again to get them, or change only a part of it. The same call sent again will pass."##);
+    assert_snapshot!(sandbox.edit("big.py", "RATE = 2", "# ... 17-25").unwrap(), @r##"press: "# ... 17-25" is a marker from this file's skeleton, not source. It stands for hidden lines: Read the file again to get them, or change only a part of it. The same call sent again will pass."##);
     assert_eq!(sandbox.edit("big.py", "RATE = 2", "RATE = 2  # ages … 17-25"), None);
 }

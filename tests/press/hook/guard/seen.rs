@@ -103,7 +103,7 @@ fn seeing_one_copy_of_repeated_lines_does_not_vouch_for_the_others() {
     sandbox.end_turn();
 
     sandbox.write("big.py", format!("import os\n{}", sandbox.text("big.py")));
-    assert_snapshot!(sandbox.write_denial("big.py", "a").unwrap(), @"");
+    assert_snapshot!(sandbox.write_denial("big.py", "a").unwrap(), @"press: this Write would overwrite 6 lines that a skeleton hid and you have not seen (in 1, 611-615). It is denied until you have. Read the file again first, with offset/limit if it takes several pages.");
 }
 
 #[test]

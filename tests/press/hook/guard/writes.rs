@@ -10,7 +10,7 @@ use crate::sandbox::{Sandbox, large_python};
 fn a_write_is_denied_however_often_it_is_tried() {
     let sandbox = after_skeleton();
     let first = sandbox.write_denial("big.py", "x = 1\n").unwrap();
-    assert_snapshot!(first, @"");
+    assert_snapshot!(first, @"press: this Write would overwrite 450 lines that a skeleton hid and you have not seen (in 5-601). It is denied until you have. Read the file again first, with offset/limit if it takes several pages.");
     for _ in 0..2 {
         sandbox.end_turn();
         assert_eq!(sandbox.write_denial("big.py", "x = 1\n").unwrap(), first);
@@ -27,7 +27,7 @@ fn a_write_is_denied_until_all_the_lines_are_seen() {
     let sandbox = after_skeleton();
     sandbox.read_range("big.py", 1, 302);
     sandbox.end_turn();
-    assert_snapshot!(sandbox.write_denial("big.py", "x = 1\n").unwrap(), @"");
+    assert_snapshot!(sandbox.write_denial("big.py", "x = 1\n").unwrap(), @"press: this Write would overwrite 225 lines that a skeleton hid and you have not seen (in 305-601). It is denied until you have. Read the file again first, with offset/limit if it takes several pages.");
 
     sandbox.read_range("big.py", 303, 400);
     sandbox.end_turn();
@@ -85,7 +85,7 @@ fn after_press_source() -> Sandbox {
 #[test]
 fn after_a_skeleton_from_press_source_a_write_needs_the_hidden_lines() {
     let sandbox = after_press_source();
-    assert_snapshot!(sandbox.write_denial("big.py", "x = 1\n").unwrap(), @"");
+    assert_snapshot!(sandbox.write_denial("big.py", "x = 1\n").unwrap(), @"press: this Write would overwrite 450 lines that a skeleton hid and you have not seen (in 5-601). It is denied until you have. Read the file again first, with offset/limit if it takes several pages.");
 
     sandbox.bash_run("cat big.py");
     sandbox.end_turn();
