@@ -7,7 +7,6 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::rules::ignore_files;
-use super::{Role, Session};
 use crate::project::Access;
 
 #[derive(Deserialize)]
@@ -53,16 +52,13 @@ pub fn folders_in_variable() -> Option<Vec<String>> {
     Some(value.split(',').map(|folder| folder.trim().into()).collect())
 }
 
-/// Adds the ignore files of each editor that this process works for.
-pub fn restrict(session: &Session, access: &mut Access) -> Result<()> {
-    let by_name = match &session.role {
-        Role::Server { client, .. } => Editor::of_client(client),
-        _ => None,
-    };
+/// Adds the ignore files in `folder` of each editor that this process works for. `client` is its MCP client, if it has one.
+pub fn restrict(client: Option<&str>, folder: &Path, access: &mut Access) -> Result<()> {
+    let by_name = client.and_then(Editor::of_client);
     let by_variable = EDITORS.editor.iter().filter(|editor| editor.is_parent());
     for editor in by_name.into_iter().chain(by_variable) {
         if let Some(name) = &editor.ignore_file {
-            access.add(ignore_files::named(name, &session.folder)?);
+            access.add(ignore_files::named(name, folder)?);
         }
     }
     Ok(())

@@ -153,7 +153,11 @@ impl Viewer for Session {
                     .with_context(|| format!("nothing is shown, as {name}'s read rules are not known"))?;
             }
         }
-        editors::restrict(self, &mut access)?;
+        let client = match &self.role {
+            Role::Server { client, .. } => Some(client.as_str()),
+            _ => None,
+        };
+        editors::restrict(client, &self.folder, &mut access)?;
         if let Role::Server { roots, .. } = &self.role {
             access.add(Folders(roots.clone()));
             for agent in ALL {

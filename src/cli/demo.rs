@@ -18,9 +18,10 @@ use crate::util::tokens::estimate;
 use crate::workspace::Workspace;
 
 const JSON: (&str, &str) = ("pip list --format=json | jq .", include_str!("../../samples/packages.json"));
-const SOURCES: [(&str, &str); 3] = [
+const SOURCES: [(&str, &str); 4] = [
     ("src/store/stash.rs", include_str!("../store/stash.rs")),
     ("src/store/mod.rs", include_str!("../store/mod.rs")),
+    ("src/store/disk.rs", include_str!("../store/disk.rs")),
     ("src/store/context.rs", include_str!("../store/context.rs")),
 ];
 const BEFORE_LINES: usize = 4;
@@ -30,84 +31,94 @@ pub fn run(out: &mut Output) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let root = canonical(scratch.path()).join("project");
     fs::create_dir_all(root.join("src/store"))?;
-    SOURCES.iter().try_for_each(|(path, source)| fs::write(root.join(path), source))?;
+    for (path, source) in SOURCES {
+        fs::write(root.join(path), source)?;
+    }
     let workspace = Workspace::new(Store::scratch(scratch.path().join("store")), root.clone(), root);
     index::build(&workspace.store, &workspace.project, false, &|_, _| {})?;
-    let limits = Limits { skeletons: true, skeleton_min_bytes: 0, ..Limits::default() };
-    let pipeline = || Pipeline { user_rules: None, ..workspace.pipeline(limits.clone(), Context::default()) };
 
+    writeln!(out, "The agent asks for just the code that it needs:\n")?;
+    show_queries(&workspace, out)?;
+    writeln!(out, "Its other results are made smaller, and the full text is kept:\n")?;
+    show_views(&workspace, out)?;
+    writeln!(
+        out,
+        "To use press in a project, run `press init` there. `press init --help` names the agents."
+    )?;
+    Ok(())
+}
+
+fn show_queries(workspace: &Workspace, out: &mut Output) -> Result<()> {
     let code = Code::of(&workspace.open())?;
     let style = Audience::command_line(workspace.agent.profile()).plain();
+    let names = ["is_id".to_owned()];
+    let source = query::source::source(&code, &names)?;
     let exploration = query::explore::explore(&code, "lock a file")?;
-    let answers = [
-        ("source is_id", query::source::source(&code, &["is_id".into()])?.text(style)),
-        (
-            "explore lock a file --tokens 250",
-            render::explore::fit(&code, &exploration, 250, style)?.text(style),
-        ),
-        ("uses is_id", query::uses::uses(&code, &["is_id".into()], None, false)?.text(style)),
-    ];
-    writeln!(out, "The agent asks for just the code that it needs:\n")?;
-    for (command, answer) in answers {
+    let explored = render::explore::fit(&code, &exploration, 250, style)?;
+    let uses = query::uses::uses(&code, &names, None, false)?;
+    for (command, answer) in [
+        ("source is_id", source.text(style)),
+        ("explore lock a file --tokens 250", explored.text(style)),
+        ("uses is_id", uses.text(style)),
+    ] {
         writeln!(out, "━━ $ press {command}")?;
         excerpt("Answer", &answer, usize::MAX, out)?;
         writeln!(out)?;
     }
+    Ok(())
+}
 
-    writeln!(out, "Its other results are made smaller, and the full text is kept:\n")?;
+fn show_views(workspace: &Workspace, out: &mut Output) -> Result<()> {
+    let limits = Limits { skeletons: true, skeleton_min_bytes: 0, ..Limits::default() };
+    let pipeline = || Pipeline { user_rules: None, ..workspace.pipeline(limits.clone(), Context::default()) };
+
     let (path, source) = SOURCES[0];
-    let skeleton = show(
-        &pipeline(),
-        &format!("Read {path}"),
-        Action::File { path: path.into(), extent: Extent::Whole },
-        source,
-        out,
-    )?;
-    deny(
-        &pipeline(),
-        path,
-        source.lines().find(|line| line.contains("let ") && !skeleton.contains(line)).unwrap_or_default(),
-        out,
-    )?;
+    let read = Action::File { path: path.into(), extent: Extent::Whole };
+    let skeleton = show(&pipeline(), &format!("Read {path}"), read, source, out)?;
+    let hidden_line = source.lines().find(|line| line.contains("let ") && !skeleton.contains(line));
+    deny(&pipeline(), path, hidden_line.unwrap_or_default(), out)?;
 
-    let numbered = SOURCES
-        .iter()
-        .flat_map(|(path, source)| (1..).zip(source.lines()).map(move |(number, line)| (path, number, line)));
-    let hits: String = numbered
-        .filter(|(.., line)| line.contains("self"))
-        .map(|(path, number, line)| format!("{path}:{number}:{line}\n"))
-        .collect();
-    let paths: String = ["app/migrations", "app/fixtures"]
-        .iter()
-        .flat_map(|folder| (1..30).map(move |number| format!("{folder}/{number:04}.sql\n")))
-        .collect();
-    let batch = |number| {
-        if number == 700 {
-            "error: batch 700 has no header\n".into()
-        } else {
-            format!("imported batch {number} of 1500\n")
-        }
-    };
-    let long_log: String = (1..=1500).map(batch).collect();
     for (command, output) in [
-        ("grep -rn self src", hits.as_str()),
-        ("find app -name '*.sql'", &paths),
+        ("grep -rn self src", search_hits("self").as_str()),
+        ("find app -name '*.sql'", &file_list()),
         (SAMPLE_COMMAND, SAMPLE_LOG),
         JSON,
-        ("./import-batches", &long_log),
+        ("./import-batches", &long_log()),
     ] {
         show(&pipeline(), &format!("$ {command}"), Action::Command(command.into()), output, out)?;
     }
-    Ok(writeln!(
-        out,
-        "To use press in a project, run `press init` there. `press init --help` names the agents."
-    )?)
+    Ok(())
 }
 
-fn show(pipeline: &Pipeline, title: &str, source: Action, text: &str, out: &mut Output) -> Result<String> {
+fn search_hits(word: &str) -> String {
+    let mut hits = String::new();
+    for (path, source) in SOURCES {
+        for (number, line) in (1..).zip(source.lines()) {
+            if line.contains(word) {
+                hits += &format!("{path}:{number}:{line}\n");
+            }
+        }
+    }
+    hits
+}
+
+fn file_list() -> String {
+    let files_in = |folder: &'static str| (1..30).map(move |number| format!("{folder}/{number:04}.sql\n"));
+    files_in("app/migrations").chain(files_in("app/fixtures")).collect()
+}
+
+fn long_log() -> String {
+    let line = |batch| match batch {
+        700 => "error: batch 700 has no header\n".to_owned(),
+        _ => format!("imported batch {batch} of 1500\n"),
+    };
+    (1..=1500).map(line).collect()
+}
+
+fn show(pipeline: &Pipeline, title: &str, action: Action, text: &str, out: &mut Output) -> Result<String> {
     let call = Call {
         preview: pipeline.agent.cut(text, Status::Succeeded).map(str::to_owned),
-        ..Call::new("demo", source, text.into())
+        ..Call::new("demo", action, text.into())
     };
     let Some(reply) = pipeline.handle(&Event::Result(call)) else {
         bail!("`{title}` was left alone. Is the temporary folder writable?")
@@ -137,6 +148,11 @@ fn excerpt(title: &str, text: &str, most: usize, out: &mut Output) -> Result<()>
     let lines = text::lines(text);
     writeln!(out, "{title}: {} lines, about {} tokens", lines.len(), estimate(text))?;
     let (start, rest) = lines.split_at(most.min(lines.len()));
-    start.iter().try_for_each(|line| writeln!(out, "  │ {line}"))?;
-    Ok(rest.last().map_or(Ok(()), |last| writeln!(out, "  ┊\n  │ {last}"))?)
+    for line in start {
+        writeln!(out, "  │ {line}")?;
+    }
+    if let Some(last) = rest.last() {
+        writeln!(out, "  ┊\n  │ {last}")?;
+    }
+    Ok(())
 }

@@ -13,7 +13,7 @@ use crate::setup::{self, Options, Report};
 pub struct Init {
     #[command(flatten)]
     agent: AgentFlag,
-    /// Also show a large source file as its outline at first. Claude Code only
+    /// Also show a large source file as its skeleton at first. Claude Code only
     #[arg(long)]
     skeleton: bool,
     /// Do not tell the agent about the index, nor allow the commands that read it

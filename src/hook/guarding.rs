@@ -8,10 +8,10 @@ use super::classify::CommandLine;
 use super::{Pipeline, Reply};
 use crate::hook::guard::record::Record;
 use crate::hook::guard::seen::{self, Seen};
-use crate::hook::guard::{Guard, Target, Verdict, markers};
+use crate::hook::guard::{Guard, Target, Verdict};
 use crate::model::{Action, Call, Change, Delivery, Hunk, MAX_TEXT_BYTES};
 use crate::project::text_to_compare;
-use crate::shorten::Kind;
+use crate::shorten::{Kind, marker};
 use crate::store::context::{Fact, Facts, Sighting};
 use crate::store::log::{Entry, Outcome};
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -36,7 +36,7 @@ impl Pipeline {
         // Skeletons are only for agents that report deliveries, so no other agent's context can have had one.
         let record = if self.agent.reports_deliveries { Record::of(&self.store, &file) } else { None };
         let had_part = facts.has(Fact::GivenAnyFoldedAnswer) || facts.has(Fact::GivenAnySkeleton);
-        let has_marker = || hunk.new.lines().any(|line| markers::range_in(line).is_some());
+        let has_marker = || hunk.new.lines().any(|line| marker::range_in(line).is_some());
         if record.is_none() && !(had_part && hunk.old.is_none()) && !has_marker() {
             return None;
         }
@@ -137,8 +137,9 @@ impl Pipeline {
         for Delivery { text, command, .. } in
             deliveries.iter().filter(|it| it.file.is_none() && it.text.contains('…'))
         {
-            let mut files: Vec<_> =
-                markers::folded_files(text).iter().map(|it| self.project.root().join(it)).collect();
+            let root = self.project.root();
+            let folded = marker::folded_files(text, |path| root.join(path).is_file());
+            let mut files: Vec<PathBuf> = folded.iter().map(|path| root.join(path)).collect();
             // A filter may have dropped the headings.
             if files.is_empty()
                 && let Some(line) = command

@@ -7,11 +7,10 @@ use super::gate::{Admitted, Cut, Replacement, Room, worthwhile};
 use super::preview::Preview;
 use super::result::Decision;
 use super::{Pipeline, Reply, prompt};
-use crate::hook::guard::markers;
 use crate::hook::guard::record::Record;
 use crate::lang::files;
 use crate::model::{Action, Call, Extent, MAX_TEXT_BYTES, Refusal};
-use crate::shorten::{View, skeleton};
+use crate::shorten::{View, marker, skeleton};
 use crate::store::context::{Fact, Facts};
 use crate::store::log::Outcome;
 use crate::store::redact::{Redacted, redact};
@@ -102,7 +101,7 @@ impl Pipeline {
             return false;
         }
         let facts = self.memory().facts();
-        let mut paths = answer.lines().filter_map(markers::path_in_heading);
+        let mut paths = answer.lines().filter_map(marker::path_in_heading);
         paths.any(|path| facts.has_only_skeleton(&self.project.root().join(path)))
     }
 

@@ -15,7 +15,7 @@ use crate::resolve::LookupKey;
 use crate::syntax::model::outline::{Kind, Outline, Region};
 use crate::util::hash::{ContentHash, PathHash};
 
-/// An index that was made under any other version is rebuilt. `build.rs` hashes the source and the data of this very
+/// An index that was made under any other version is rebuilt. The build script hashes the source and the data of this very
 /// binary, so no change to what is extracted, resolved or stored can leave a stale index.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("SOURCE_HASH"));
 

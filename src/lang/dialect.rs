@@ -9,8 +9,8 @@ use tree_sitter::Query;
 
 use super::forms::{ExpressionForm, MentionForm};
 use super::language::{self, Language};
-use super::pattern::Pattern;
 use crate::lang::files::extension;
+use crate::util::lazy_regex::LazyRegex;
 use crate::util::text::{file_name, fits_any};
 
 static QUERIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/queries");
@@ -34,7 +34,7 @@ struct Entry {
     grammar: Grammar,
     extensions: Vec<String>,
     /// What the text must hold, where another entry has the same extension.
-    looks: Option<Pattern>,
+    looks: Option<LazyRegex>,
     /// Patterns for the programs that the `#!` line of a file without an extension may name.
     #[serde(default)]
     interpreters: Vec<String>,
@@ -109,7 +109,8 @@ impl Dialect {
             let program = interpreter(text)?;
             return Self::all().find(|it| fits_any(&it.entry().interpreters, program));
         }
-        Self::with_extension(path).find(|it| it.entry().looks.as_ref().is_none_or(|looks| looks.is_in(text)))
+        Self::with_extension(path)
+            .find(|it| it.entry().looks.as_ref().is_none_or(|looks| looks.matches(text)))
     }
 
     /// Whether a file's name says that it is in one of the languages.
@@ -271,7 +272,7 @@ mod tests {
                 );
             }
             for repair in &language.repairs {
-                assert!(repair.pattern.regex().captures_len() > 1);
+                assert!(repair.pattern.compiled().unwrap().captures_len() > 1);
             }
             assert!(
                 dialect.query(Depth::References).pattern_count()

@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::Kind;
 use super::forms::{DeclaratorForm, ExpressionForm, ImportForm, MentionForm, PatternForm};
-use super::pattern::Pattern;
 use super::rules::{Conditions, Modules, Names, Overloads};
+use crate::util::lazy_regex::LazyRegex;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars/code");
 
@@ -62,7 +62,7 @@ pub struct Language {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Repair {
-    pub pattern: Pattern,
+    pub pattern: LazyRegex,
     /// What each group is overwritten with. It is padded with spaces.
     #[serde(default)]
     pub with: String,

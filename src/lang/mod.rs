@@ -5,7 +5,6 @@ pub mod files;
 pub mod forms;
 mod kind;
 pub mod language;
-pub mod pattern;
 pub mod rules;
 mod space;
 

@@ -108,7 +108,7 @@ pub fn definitions() -> Vec<Tool> {
     let names = json!({
         "type": "array",
         "items": text,
-        "description": "Each is name, Type.name, path:name, path:A-B for lines, or a path for its outline",
+        "description": "Each is name, Type.name, path:name, path:A-B for lines, or a path for its skeleton",
     });
     vec![
         tool(

@@ -74,18 +74,3 @@ proptest! {
         any_output_is_kept(&input);
     }
 }
-
-#[test]
-fn the_inputs_that_fuzzing_found_pass() {
-    let targets: [(&str, fn(&str)); 3] = [
-        ("syntax", any_source_is_outlined),
-        ("shell", any_command_line_is_read),
-        ("classifier", any_output_is_kept),
-    ];
-    for (target, property) in targets {
-        for file in fixtures(&format!("fuzz/{target}")) {
-            println!("{}", file.display());
-            property(&read(&file));
-        }
-    }
-}

@@ -1,22 +1,17 @@
 //! An excerpt's lines, verbatim, with a marker for each gap.
 
-use std::ops::RangeInclusive;
-
 use serde_json::Value;
 
 use super::budget::Budget;
 use super::symbol;
 use crate::query::{Excerpt, Marker, Symbol};
+use crate::shorten::marker;
 
 struct PrintedLine {
     /// For a marker, the number of the first line that it stands for.
     number: u32,
     /// With its line end.
     text: String,
-}
-
-fn range_marker(lines: &RangeInclusive<u32>) -> String {
-    format!("… {}-{}", lines.start(), lines.end())
 }
 
 fn printed_lines(excerpt: &Excerpt, line_numbers: bool) -> Vec<PrintedLine> {
@@ -28,7 +23,7 @@ fn printed_lines(excerpt: &Excerpt, line_numbers: bool) -> Vec<PrintedLine> {
     }
     for gap in excerpt.gaps() {
         let marker = match &gap.marker {
-            Marker::LineNumbers => range_marker(&gap.lines),
+            Marker::LineNumbers => marker::lines_marker(&gap.lines),
             Marker::OfSkeleton(marker) => marker.clone(),
             Marker::Nothing => continue,
         };
@@ -42,9 +37,8 @@ pub fn text(excerpt: &Excerpt, line_numbers: bool) -> String {
     printed_lines(excerpt, line_numbers).into_iter().map(|line| line.text).collect()
 }
 
-/// The line above an excerpt: `path:A-B title`.
 pub fn heading(symbol: &Symbol, excerpt: &Excerpt, title: &str) -> String {
-    format!("{} {title}\n", symbol::place_of_lines(symbol.path(), &excerpt.lines))
+    marker::heading(symbol.path(), &excerpt.lines, title)
 }
 
 /// The symbol's fields, and this much of its text.
@@ -60,7 +54,7 @@ pub fn row(symbol: &Symbol, excerpt: &Excerpt, line_numbers: bool) -> Value {
 /// Hides as much of an excerpt's end as it takes to fit a budget of bytes.
 pub fn cut_to_fit(excerpt: &mut Excerpt, budget: Budget, line_numbers: bool) {
     // The new marker's numbers may be longer than those of the whole range.
-    let mut budget = budget.without(range_marker(&excerpt.lines).len() * 2);
+    let mut budget = budget.without(marker::lines_marker(&excerpt.lines).len() * 2);
     let printed = printed_lines(excerpt, line_numbers);
     let kept = budget.take(&printed, |line| line.text.len()).len();
     if let Some(first_cut) = printed.get(kept) {

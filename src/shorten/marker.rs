@@ -1,11 +1,16 @@
-//! The lines that press adds to a view, which start with `…` or `[press`.
+//! The lines that press adds to a view or an answer: how each is written, and how it is known again.
+//!
+//! The hook learns what a model has been shown only from the text that the agent delivered, so it must know these
+//! forms. No other code reads press's own output.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+
+use crate::util::text::{identifiers, leading_number};
 
 /// The id in the last line of a text that names the stash.
 pub fn id_in(text: &str) -> Option<&str> {
     let footer = text.lines().rfind(|line| line.starts_with("[press: "))?;
-    crate::util::text::identifiers(footer.rsplit_once("press show ")?.1).next()
+    identifiers(footer.rsplit_once("press show ")?.1).next()
 }
 
 /// Whether a line of a result could be taken for one that press added.
@@ -17,4 +22,71 @@ pub fn looks_like_marker(line: &str) -> bool {
 /// `… 12-40`, for rows counted from 0.
 pub fn range_marker(rows: &Range<usize>) -> String {
     format!("… {}-{}", rows.start + 1, rows.end)
+}
+
+/// `… 12-40`, for line numbers.
+pub fn lines_marker(lines: &RangeInclusive<u32>) -> String {
+    range_marker(&(*lines.start() as usize - 1..*lines.end() as usize))
+}
+
+/// The `12-40` of `… 12-40 → f`, `# … 12-40` and `// ... 12-40`.
+pub fn range_in(line: &str) -> Option<&str> {
+    let start = line.trim_start_matches([' ', '\t', '#', '/', '*']);
+    let rest = start.strip_prefix("… ").or(start.strip_prefix("... "))?;
+    let (_, end) = leading_number(rest)?;
+    let (_, after) = leading_number(end.strip_prefix('-')?)?;
+    Some(&rest[..rest.len() - after.len()])
+}
+
+/// The line above an excerpt in a query's answer: `path:12-40 title`.
+pub fn heading(path: &str, lines: &RangeInclusive<u32>, title: &str) -> String {
+    format!("{path}:{}-{} {title}\n", lines.start(), lines.end())
+}
+
+pub fn path_in_heading(line: &str) -> Option<&str> {
+    let (path, rest) = line.split_once(':')?;
+    let (_, rest) = leading_number(rest)?;
+    let (_, title) = leading_number(rest.strip_prefix('-')?)?;
+    (title.starts_with(' ') && !path.starts_with(char::is_whitespace)).then_some(path)
+}
+
+/// The files of which a query's answer hides lines. `is_file` tells a heading from source that only has its form.
+pub fn folded_files(answer: &str, is_file: impl Fn(&str) -> bool) -> Vec<&str> {
+    let mut current_file = None;
+    let mut folded = Vec::new();
+    for line in answer.lines() {
+        if line.starts_with('…') && range_in(line).is_some() {
+            folded.extend(current_file.take());
+        } else if let Some(path) = path_in_heading(line)
+            && is_file(path)
+        {
+            current_file = Some(path);
+        }
+    }
+    folded
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_written_is_known_again() {
+        assert_eq!(range_in(&lines_marker(&(12..=40))), Some("12-40"));
+        assert_eq!(path_in_heading(&heading("my app/a.py", &(1..=9), "it \"adds\"")), Some("my app/a.py"));
+    }
+
+    #[test]
+    fn a_comment_that_names_lines_is_no_heading() {
+        let answer = "\
+whole.py:1-1 RATE
+RATE = 2
+
+big.py:1-90 (skeleton)
+1\t# As in legacy.c:10-20 before the port.
+2\tdef run():
+… 3-90
+";
+        assert_eq!(folded_files(answer, |path| ["whole.py", "big.py"].contains(&path)), ["big.py"]);
+    }
 }

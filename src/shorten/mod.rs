@@ -9,7 +9,6 @@ pub mod hits;
 pub mod json;
 pub mod listing;
 pub mod log;
-
 pub mod marker;
 pub mod skeleton;
 mod summary;

@@ -22,6 +22,11 @@ pub fn compile(source: &str) -> Result<Regex, regex::Error> {
     RegexBuilder::new(source).unicode(false).build()
 }
 
+/// For a pattern that is written in press's own source.
+pub fn built_in(source: &str) -> Regex {
+    compile(source).expect("built-in pattern")
+}
+
 impl LazyRegex {
     pub fn compiled(&self) -> Result<&Regex, regex::Error> {
         self.compiled.get_or_init(|| compile(&self.source)).as_ref().map_err(Clone::clone)

@@ -122,7 +122,7 @@ impl Launch {
             session
                 .store
                 .note_launch(process.id, &bytes)
-                .context("cannot record the client's command line")?;
+                .context("cannot record the agent's command line")?;
         }
         Ok(())
     }

@@ -70,7 +70,7 @@ impl ViewFiles {
     /// Deletes a file that has been read, if it is a view.
     pub fn delete(&self, file: &Path) -> Result<()> {
         if file.parent() == Some(&self.folder) {
-            fs::remove_file(file).context("cannot delete a view that the host has read")?;
+            fs::remove_file(file).context("cannot delete a view that the agent has read")?;
         }
         Ok(())
     }

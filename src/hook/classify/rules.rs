@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use crate::model::MAX_TEXT_BYTES;
 use crate::shell::Program;
-use crate::shorten::log::{self, rules::Rule};
+use crate::shorten::log;
+use crate::shorten::log::rules::{BUILT_IN, BuiltIn, Rule};
 use crate::store;
 use crate::util::text;
 
@@ -27,9 +28,9 @@ pub fn in_folder(folder: &Path) -> Vec<(PathBuf, Result<Rule>)> {
 /// By command, and behind a wrapper also by a banner in the output.
 pub(super) fn select(user_folder: Option<&Path>, programs: &[&Program], lines: &[&str]) -> Vec<Rule> {
     let by_banner = programs.iter().any(|program| program.is_wrapper());
-    let built_in = log::rules::built_in(|source| {
-        by_banner || programs.iter().any(|program| source.contains(&format!("\"{}", program.name)))
-    });
+    let is_run = |command: &&str| programs.iter().any(|program| program.is(command));
+    let built_in =
+        BUILT_IN.iter().filter(|rule| by_banner || rule.commands.iter().any(is_run)).map(BuiltIn::parse);
     // `press doctor` reports the files that are skipped here.
     let own = user_folder.into_iter().flat_map(in_folder).filter_map(|(_, rule)| rule.ok());
     let plain: Vec<_> = lines.iter().filter(|_| by_banner).map(|line| log::as_matched(line)).collect();

@@ -2,39 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::shorten::marker::range_in;
 use crate::util::text::leading_number;
-
-/// The `12-40` of `… 12-40 → f`, `# … 12-40` and `// ... 12-40`.
-pub fn range_in(line: &str) -> Option<&str> {
-    let start = line.trim_start_matches([' ', '\t', '#', '/', '*']);
-    let rest = start.strip_prefix("… ").or(start.strip_prefix("... "))?;
-    let (_, end) = leading_number(rest)?;
-    let (_, after) = leading_number(end.strip_prefix('-')?)?;
-    Some(&rest[..rest.len() - after.len()])
-}
-
-/// The files of which a query's answer hides lines. Each part of one is headed `path:A-B name`.
-pub fn folded_files(answer: &str) -> Vec<&str> {
-    let mut heading = None;
-    let mut paths = Vec::new();
-    for line in answer.lines() {
-        if line.starts_with('…') && range_in(line).is_some() {
-            if let Some(path) = heading.take() {
-                paths.push(path);
-            }
-        } else {
-            heading = path_in_heading(line).or(heading);
-        }
-    }
-    paths
-}
-
-pub fn path_in_heading(line: &str) -> Option<&str> {
-    let (path, rest) = line.split_once(':')?;
-    let (_, rest) = leading_number(rest)?;
-    let (_, name) = leading_number(rest.strip_prefix('-')?)?;
-    (name.starts_with(' ') && !path.starts_with(char::is_whitespace)).then_some(path)
-}
 
 pub fn is_header(line: &str) -> bool {
     line.contains("[press: ") && line.contains("lines are hidden")

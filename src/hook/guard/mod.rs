@@ -2,7 +2,7 @@
 //! A change of the whole file is stopped until they have been seen.
 
 mod excerpt;
-pub mod markers;
+mod markers;
 mod marks;
 pub mod record;
 pub mod seen;
@@ -137,7 +137,7 @@ impl Guard<'_> {
             |warning: String, may_retry: bool| Some(Objection { warning, source: String::new(), may_retry });
         if let Some(marker) = marker_in(target) {
             let warning = format!(
-                "\"{}\" is a marker from this file's outline, not source. It stands for hidden lines: {read} the file again to get them, or change only a part of it.",
+                "\"{}\" is a marker from this file's skeleton, not source. It stands for hidden lines: {read} the file again to get them, or change only a part of it.",
                 abbreviate(marker, 80)
             );
             return warn(warning, hunk.old.is_some());
@@ -151,7 +151,7 @@ impl Guard<'_> {
         }
         if hunk.old.is_none() || !target.may_quote {
             let warning = format!(
-                "this {tool} would overwrite {} that an outline hid and you have not seen (in {}). It is denied until you have. {read} the file again first, {in_ranges} if it takes several pages.",
+                "this {tool} would overwrite {} that a skeleton hid and you have not seen (in {}). It is denied until you have. {read} the file again first, {in_ranges} if it takes several pages.",
                 counted(landed.len(), "line"),
                 ranges(&landed)
             );

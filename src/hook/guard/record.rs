@@ -6,10 +6,9 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::markers;
 use super::marks::{self, Line};
 use super::seen::Seen;
-use crate::shorten::Fold;
+use crate::shorten::{Fold, marker};
 use crate::store::context::Mark;
 use crate::store::{self, Store};
 
@@ -37,7 +36,7 @@ pub fn record_hidden(store: &Store, file: &Path, text: &str, folds: &[Fold]) -> 
     }
     let lines =
         marks::of_file(text).into_iter().map(|line| (line, line.number.is_some_and(|it| is_folded[it])));
-    let markers = folds.iter().filter_map(|fold| markers::range_in(fold.marker.as_ref()?)).map(Mark::of);
+    let markers = folds.iter().filter_map(|fold| marker::range_in(fold.marker.as_ref()?)).map(Mark::of);
     let hidden_lines =
         HiddenLines { lines: lines.collect(), markers: markers.collect(), ..HiddenLines::default() };
     store::append_record(&store.guard_record(file), &hidden_lines)
@@ -115,7 +114,7 @@ impl Record {
 
     /// Whether a line is one of the skeleton's markers.
     pub fn has_marker(&self, line: &str) -> bool {
-        let Some(range) = markers::range_in(line) else { return false };
+        let Some(range) = marker::range_in(line) else { return false };
         self.0.iter().any(|skeleton| skeleton.markers.contains(&Mark::of(range)))
     }
 }

@@ -1,12 +1,24 @@
 //! A tool's output as data. `docs/log-rules.md` describes the file.
 
-use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use crate::shorten::diagnostics::Format;
 use crate::util::lazy_regex::LazyRegex;
 
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars/logs");
+/// A file of `grammars/logs/`. Parsing them all would cost more than the rest of a call, so the build script copies
+/// out the commands, by which one is chosen.
+pub struct BuiltIn {
+    pub commands: &'static [&'static str],
+    source: &'static str,
+}
+
+pub static BUILT_IN: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/log_rules.rs"));
+
+impl BuiltIn {
+    pub fn parse(&self) -> Rule {
+        toml::from_str(self.source).expect("built-in rule")
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -90,23 +102,16 @@ impl Rule {
     }
 }
 
-/// The built-in rules whose text passes a test. Parsing them all would cost more than the rest of a call.
-pub fn built_in(is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Rule> {
-    let sources = BUILT_IN.files().filter_map(|file| file.contents_utf8());
-    sources
-        .filter(move |source| is_wanted(source))
-        .map(|source| toml::from_str(source).expect("built-in rule"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn every_built_in_rule_is_valid() {
-        for file in BUILT_IN.files() {
-            let checked = Rule::checked(file.contents_utf8().unwrap());
-            assert!(checked.is_ok(), "{}: {:?}", file.path().display(), checked.err());
+        for rule in BUILT_IN {
+            if let Err(error) = Rule::checked(rule.source) {
+                panic!("the rule for {:?}: {error}", rule.commands);
+            }
         }
     }
 }

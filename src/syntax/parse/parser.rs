@@ -14,7 +14,7 @@ use super::nodes::unparsed_regions;
 use super::preprocessor::interruptions;
 use crate::lang::dialect::Dialect;
 use crate::lang::language::{Language, Occasion, Repair};
-use crate::lang::pattern::regex;
+use crate::util::lazy_regex;
 use crate::util::text::{line_starts, lines};
 
 /// A longer run of comments is read as one.
@@ -141,7 +141,8 @@ fn without_interruptions(mut source: Vec<u8>, text: &str, language: &Language) -
 /// Makes one repair, at each match of its pattern whose bytes are wanted.
 fn repaired(source: &[u8], repair: &Repair, is_wanted: impl Fn(Range<usize>) -> bool) -> Vec<u8> {
     let mut repaired = source.to_vec();
-    for found in repair.pattern.regex().captures_iter(source).filter(|it| is_wanted(it.get_match().range())) {
+    let pattern = repair.pattern.compiled().expect("built-in pattern");
+    for found in pattern.captures_iter(source).filter(|it| is_wanted(it.get_match().range())) {
         for group in found.iter().skip(1).flatten() {
             if repair.joins_lines {
                 repaired[group.range()].fill(b' ');
@@ -156,7 +157,7 @@ fn repaired(source: &[u8], repair: &Repair, is_wanted: impl Fn(Range<usize>) -> 
 fn scripts(markup: &[u8]) -> Vec<u8> {
     static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?s)<!--.*?-->|<script(?:\s(?:"[^"]*"|'[^']*'|[^>"'/]|/[^>])*)?>(.*?)</script\s*>"#;
-        regex(pattern)
+        lazy_regex::built_in(pattern)
     });
     let mut code = markup.to_vec();
     overwrite(&mut code, "");

@@ -9,8 +9,8 @@ use regex::bytes::Regex;
 use rustc_hash::FxHashSet;
 
 use super::formula::holds;
-use crate::lang::pattern::regex;
 use crate::lang::rules::Conditions;
+use crate::util::lazy_regex;
 use crate::util::text::{fits_any, identifiers, is_word_part};
 
 /// A longer branch is taken to hold whole statements, however it ends.
@@ -35,7 +35,7 @@ pub struct Branch<'a> {
 
 /// Every line that starts with `#`.
 fn directives(text: &str) -> impl Iterator<Item = Directive<'_>> {
-    static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^[ \t]*#(?:\\\r?\n|.)*"));
+    static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| lazy_regex::built_in(r"(?m)^[ \t]*#(?:\\\r?\n|.)*"));
     DIRECTIVE.find_iter(text.as_bytes()).map(|found| {
         let line = text[found.range()].trim_start_matches([' ', '\t', '#']);
         let (word, rest) = line.split_at(line.find(|it| !is_word_part(it)).unwrap_or(line.len()));
@@ -152,7 +152,7 @@ fn are_alternatives(before: &[u8], bodies: &[&[u8]], kept: usize) -> bool {
 /// A text with blanks in the place of its comments, strings and directives.
 fn bare_code(text: &str) -> Vec<u8> {
     static NO_CODE: LazyLock<Regex> = LazyLock::new(|| {
-        regex(
+        lazy_regex::built_in(
             r#"(?m)//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|^[ \t]*#(?:\\\r?\n|/\*(?s:.*?)\*/|.)*"#,
         )
     });

@@ -9,17 +9,8 @@ use std::{fs, io};
 /// The lock file has the versions of the grammars.
 const INPUTS: [&str; 4] = ["src", "grammars", "queries", "Cargo.lock"];
 
-fn main() -> io::Result<()> {
-    for input in inputs(Path::new(".")) {
-        // Some folders are embedded whole, so this also has a new file in one trigger a rebuild.
-        println!("cargo::rerun-if-changed={}", input.display());
-    }
-    println!("cargo::rustc-env=SOURCE_HASH={:016x}", source_hash(Path::new("."))?);
-    Ok(())
-}
-
 /// A copy of the package may come without its lock file.
-fn inputs(package: &Path) -> impl Iterator<Item = PathBuf> {
+pub fn inputs(package: &Path) -> impl Iterator<Item = PathBuf> {
     INPUTS.iter().map(|input| package.join(input)).filter(|path| path.exists())
 }
 

@@ -1,0 +1,21 @@
+//! Works out at build time what the hook would otherwise have to work out in every call.
+
+mod log_rules;
+mod source_hash;
+
+use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let package = env::current_dir()?;
+    for input in source_hash::inputs(&package) {
+        // Some folders are embedded whole, so this also has a new file in one trigger a rebuild.
+        println!("cargo::rerun-if-changed={}", input.display());
+    }
+    println!("cargo::rustc-env=SOURCE_HASH={:016x}", source_hash::source_hash(&package)?);
+
+    let table = log_rules::table(&package.join("grammars/logs"))?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("log_rules.rs"), table)?;
+    Ok(())
+}
