@@ -23,7 +23,7 @@ jobs:
       - uses: actions/checkout@v6
       - uses: PyO3/maturin-action@v1
         with:
-          args: --release --locked --out dist
+          args: --profile dist --locked --out dist
           rust-toolchain: "1.95.0"
           manylinux: "2_28"
       - name: Install the wheel, and run the demo
