@@ -73,7 +73,7 @@ pub fn load_saved(call: &mut Call, path: &str, preview: String) {
         Err(refusal) => {
             // The part that the payload has must never be stashed as if it were the whole.
             call.text = String::new();
-            call.fixed = Some(refusal);
+            call.refusal = Some(refusal);
         }
     }
 }

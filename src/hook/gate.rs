@@ -151,7 +151,7 @@ impl Pipeline {
         if text.is_changed() {
             return Err(Refusal::Credentials);
         }
-        // Promise 1 would not hold for a text that this agent cannot get back.
+        // A text that this agent cannot get back would be lost to it.
         if !self.project.could_recall(&self.origin(call), text).map_err(|_| Refusal::RulesUnknown)? {
             return Err(Refusal::Withheld);
         }

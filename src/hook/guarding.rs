@@ -188,7 +188,7 @@ impl Pipeline {
             self.or_log_error("write the context's record", self.memory().note_untracked());
         }
         for delivery in deliveries {
-            if was_replaced(delivery) && !delivery.text.contains("[press: ") {
+            if was_replaced(delivery) && !marker::has_header_or_footer(&delivery.text) {
                 self.log(Entry {
                     call: delivery.call_id.clone(),
                     outcome: Outcome::Ignored,

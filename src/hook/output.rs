@@ -76,7 +76,7 @@ impl Pipeline {
         if call.status == Status::Unfinished {
             return Err(Refusal::Unfinished);
         }
-        if let Some(refusal) = call.fixed {
+        if let Some(refusal) = call.refusal {
             return Err(refusal);
         }
         if text.len() < self.limits.min_bytes {

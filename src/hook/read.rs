@@ -79,7 +79,7 @@ impl Pipeline {
         if prompt::is_under_review(&self.memory().prompts(), file) {
             return Err(Refusal::UnderReview);
         }
-        match call.fixed {
+        match call.refusal {
             Some(refusal) => Err(refusal),
             None => Ok(()),
         }

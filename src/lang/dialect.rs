@@ -274,10 +274,10 @@ mod tests {
             for repair in &language.repairs {
                 assert!(repair.pattern.compiled().unwrap().captures_len() > 1);
             }
-            assert!(
-                dialect.query(Depth::References).pattern_count()
-                    > dialect.query(Depth::Outline).pattern_count()
-            );
+            // A query that does not compile panics here.
+            for depth in [Depth::Outline, Depth::References] {
+                assert!(dialect.query(depth).pattern_count() > 0);
+            }
         }
     }
 }

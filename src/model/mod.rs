@@ -51,7 +51,7 @@ pub struct Call {
     /// No agent is known to limit this result, so press keeps it to a budget of its own.
     pub is_unlimited: bool,
     /// Why the agent rules out a replacement.
-    pub fixed: Option<Refusal>,
+    pub refusal: Option<Refusal>,
 }
 
 impl Call {
@@ -67,7 +67,7 @@ impl Call {
             saved_to: None,
             is_truncated: false,
             is_unlimited: false,
-            fixed: None,
+            refusal: None,
         }
     }
 
@@ -84,7 +84,7 @@ impl Call {
             status,
             preview: agent.and_then(|agent| agent.cut(&text, status)).map(str::to_owned),
             is_unlimited: agent.is_none(),
-            fixed: str::from_utf8(output).is_err().then_some(Refusal::NotText),
+            refusal: str::from_utf8(output).is_err().then_some(Refusal::NotText),
             ..Self::new(tool, Action::Command(command), text)
         }
     }

@@ -108,7 +108,8 @@ impl Project {
     }
 }
 
-/// A file's text, to compare with a result or a change. No rule is checked, so none of it may be shown.
+/// A file's text, for the hook to compare with a result or a change. No rule is checked, so a caller that quotes it must
+/// first ask [`Project::may_read`].
 pub fn text_to_compare(file: &Path, most_bytes: usize) -> io::Result<String> {
     text::read(file, most_bytes)
 }

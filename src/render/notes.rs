@@ -1,4 +1,4 @@
-//! The words of every note, and its `kind` in JSON.
+//! The words of each [`Note`], and its `kind` in JSON. The heading of a list is no note, and is in its query's file.
 
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
-//! The lines that press adds to a view or an answer: how each is written, and how it is known again.
+//! The lines that press adds to a view or an answer, and how each is known again.
 //!
 //! The hook learns what a model has been shown only from the text that the agent delivered, so it must know these
-//! forms. No other code reads press's own output.
+//! forms. They are written here too, but for a view's header and footer, which are in `view.rs`.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -11,6 +11,11 @@ use crate::util::text::{identifiers, leading_number};
 pub fn id_in(text: &str) -> Option<&str> {
     let footer = text.lines().rfind(|line| line.starts_with("[press: "))?;
     identifiers(footer.rsplit_once("press show ")?.1).next()
+}
+
+/// Whether a text has the header or the footer of a view.
+pub fn has_header_or_footer(text: &str) -> bool {
+    text.contains("[press: ")
 }
 
 /// Whether a line of a result could be taken for one that press added.
@@ -36,6 +41,20 @@ pub fn range_in(line: &str) -> Option<&str> {
     let (_, end) = leading_number(rest)?;
     let (_, after) = leading_number(end.strip_prefix('-')?)?;
     Some(&rest[..rest.len() - after.len()])
+}
+
+/// Whether a line is the one above a skeleton, or above the start of a generated file.
+pub fn is_header(line: &str) -> bool {
+    has_header_or_footer(line) && line.contains("lines are hidden")
+}
+
+/// Whether a line has the very form of a marker of a file with this many lines. `... 1-5 are valid` has not.
+pub fn is_marker_of(line: &str, line_count: usize) -> bool {
+    let Some(range) = range_in(line) else { return false };
+    let after = line.split_once(range).map_or("", |(_, after)| after.trim_start());
+    let is_hint = ["→", "←", "imports:", "*/"].iter().any(|start| after.starts_with(start));
+    let is_in_file = leading_number(range).is_some_and(|(first, _)| first <= line_count);
+    is_in_file && (after.is_empty() || is_hint || line.contains('…'))
 }
 
 /// The line above an excerpt in a query's answer: `path:12-40 title`.

@@ -123,7 +123,8 @@ fn no_files_import_each_other_in_a_circle() {
 /// `project/` is the one way to a file's text, the index or the stash, so no feature can go round the read rules.
 #[test]
 fn only_the_project_module_reads_for_the_agent() {
-    let readers = ["text::read(", "index::current(", "Snapshot::open(", "store.recall(", "fs::read"];
+    let readers =
+        ["text::read(", "index::current(", "Snapshot::open(", "store.recall(", "fs::read", "File::open("];
     // The others read the agents' settings, press's own files, or output that is on its way to the hook.
     let exempt = [
         "project",
@@ -133,6 +134,7 @@ fn only_the_project_module_reads_for_the_agent() {
         "setup",
         "util::text",
         "cli::shell",
+        "cli::run::signals",
         "workspace::failed_command",
         "hook::classify::rules",
     ];
@@ -143,4 +145,15 @@ fn only_the_project_module_reads_for_the_agent() {
         }
     }
     assert_eq!(found, [""; 0]);
+}
+
+/// `text_to_compare` checks no rule. The classifier only compares it, and the guard asks before it quotes a line.
+#[test]
+fn only_the_classifier_and_the_guard_read_files_unchecked() {
+    let may = |module: &str| {
+        module == "project" || module == "hook::guarding" || module.starts_with("hook::classify::")
+    };
+    let mut others = modules();
+    others.retain(|module, code| code.contains("text_to_compare") && !may(module));
+    assert!(others.is_empty(), "{:?}", others.keys());
 }

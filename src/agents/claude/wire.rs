@@ -159,7 +159,7 @@ impl Payload<'_> {
             if matches!(extent, Extent::Unchanged) { String::new() } else { required(file, "content")? };
         let mut call = self.call(Action::File { path, extent }, text);
         if !matches!(file["notText"], Value::Null | Value::Bool(false)) {
-            call.fixed = Some(Refusal::NotText);
+            call.refusal = Some(Refusal::NotText);
         }
         Ok(Some(call))
     }
@@ -169,7 +169,7 @@ impl Payload<'_> {
         let mut call = self.call(self.command()?, required(response, "stdout")?);
         if response["isImage"] == true {
             call.text = String::new();
-            call.fixed = Some(Refusal::NotText);
+            call.refusal = Some(Refusal::NotText);
         } else if let Some(path) = response["persistedOutputPath"].as_str() {
             let preview = preview(&call.text, path);
             payload::load_saved(&mut call, path, preview);
@@ -192,7 +192,7 @@ impl Payload<'_> {
         let mut call = self.call(self.command()?, required(self.0, "error")?);
         call.is_truncated = call.text.lines().any(is_truncation_notice);
         call.status = Status::Failed;
-        call.fixed = Some(Refusal::Failed);
+        call.refusal = Some(Refusal::Failed);
         Ok(call)
     }
 

@@ -52,11 +52,11 @@ fn command_result(payload: &Value) -> Result<Call> {
     let mut call = Call::new(SHELL_TOOL, command, required(payload, "tool_response")?);
     call.id = required(payload, "tool_use_id")?;
     if call.id.starts_with(SCRIPT_CALL_PREFIX) {
-        call.fixed = Some(Refusal::FromScript);
+        call.refusal = Some(Refusal::FromScript);
         return Ok(call);
     }
     let Some(ended) = find_in_transcript(payload) else {
-        call.fixed = Some(Refusal::StatusUnknown);
+        call.refusal = Some(Refusal::StatusUnknown);
         return Ok(call);
     };
     call.status = if ended.exit_code == 0 { Status::Succeeded } else { Status::Failed };

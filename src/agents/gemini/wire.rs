@@ -106,7 +106,7 @@ fn result(payload: &Value, tool: &str, session: &Session) -> Result<Call> {
         Call::new(tool, Action::Paths { pattern: None }, text)
     };
     if !ViewFiles::of(payload).is_some_and(|views| views.will_be_read(session)) {
-        call.fixed = Some(Refusal::Unsendable);
+        call.refusal = Some(Refusal::Unsendable);
     }
     Ok(call)
 }

@@ -61,7 +61,7 @@ fn command_result(arguments: &Value, result: &Value) -> Result<Call> {
     if let Some(path) = metadata["outputPath"].as_str() {
         load_saved(&mut call, path, output);
     } else if metadata["truncated"] == true {
-        call.fixed = Some(Refusal::SavedResultUnreadable);
+        call.refusal = Some(Refusal::SavedResultUnreadable);
     }
     Ok(call)
 }

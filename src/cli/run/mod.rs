@@ -61,7 +61,7 @@ impl Run {
             if let Some(workspace) = &workspace {
                 // There can be no view, but the call gets its row in the log.
                 let call =
-                    Call { fixed: Some(Refusal::TooLarge), ..self.call(workspace, &[], Status::Succeeded) };
+                    Call { refusal: Some(Refusal::TooLarge), ..self.call(workspace, &[], Status::Succeeded) };
                 workspace.view(call, limits, Context::default());
             }
             print(&output, Some(&mut reader))

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use crate::lang::dialect::Dialect;
 use crate::model::{Hunk, Profile};
+use crate::shorten::marker;
 use crate::store::context::{Mark, Sighting};
 use crate::syntax::model::outline::Outline;
 use crate::util::text::{self, abbreviate, counted};
@@ -175,8 +176,8 @@ fn marker_in<'a>(Target { hunk, file, text, record, .. }: &Target<'a>) -> Option
     let is_source = Dialect::of(&file.to_string_lossy(), text).is_some();
     let line_count = text.lines().count();
     markers::find(&hunk.new, text, |line| {
-        let is_recorded = record.as_ref().is_some_and(|it| markers::is_header(line) || it.has_marker(line));
-        is_recorded || (is_source && markers::is_marker_of(line, line_count))
+        let is_recorded = record.as_ref().is_some_and(|it| marker::is_header(line) || it.has_marker(line));
+        is_recorded || (is_source && marker::is_marker_of(line, line_count))
     })
 }
 

@@ -15,7 +15,7 @@ use crate::store::{self, Store};
 /// What one skeleton hid.
 #[derive(Default, Serialize, Deserialize)]
 struct HiddenLines {
-    /// The texts of the hidden lines. Like `shown`, it is stored only by release 1, and else made from `lines`.
+    /// The texts of the hidden lines. Like `shown`, it is stored only by press 0.1.0, and else made from `lines`.
     hidden: Vec<Mark>,
     /// The marks of the shown lines, as a hidden line's text may also be on one of those.
     shown: Vec<Mark>,

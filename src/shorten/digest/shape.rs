@@ -33,7 +33,12 @@ pub fn findings(lines: &[&str], fits: impl Fn(&Range<usize>) -> bool) -> Vec<Ran
         let mut in_traceback = false;
         let joins = |above: &&str, line: &&str| {
             in_traceback |= above.starts_with("Traceback (");
-            continues(line) || std::mem::take(&mut in_traceback)
+            if continues(line) {
+                return true;
+            }
+            let ends_traceback = in_traceback;
+            in_traceback = false;
+            ends_traceback
         };
         for finding in paragraph.chunk_by(joins) {
             let rows = findings.len()..findings.len() + finding.len();

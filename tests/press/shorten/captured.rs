@@ -5,7 +5,6 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::assert_expected;
 use crate::sandbox::{Sandbox, files_in, fixture, tokens};
@@ -15,14 +14,24 @@ const AGENT_LIMIT: usize = 30_000;
 
 /// A `case.json`.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Facts {
     command: String,
     exit_code: i32,
+    #[serde(rename = "tool")]
+    _tool: String,
     /// Only in the corpus.
     kind: Option<String>,
-    /// Numbers of lines, or `"all"` where a view may regroup lines but folds none.
-    #[serde(default)]
-    must_keep: Value,
+    must_keep: MustKeep,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase", expecting = "`must_keep` is a list of line numbers, or \"all\"")]
+enum MustKeep {
+    /// A view may regroup the lines, so they cannot be looked for. The gate checks that none is lost.
+    All,
+    #[serde(untagged)]
+    Lines(Vec<usize>),
 }
 
 struct Case {
@@ -37,8 +46,10 @@ fn play_all(sandbox: &Sandbox, folder: &str) -> Vec<Case> {
     let mut cases = Vec::new();
     for path in files_in(&fixture(folder)).into_iter().filter(|path| path.ends_with("case.json")) {
         let folder = path.parent().unwrap().to_owned();
-        let facts: Facts = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-        let output = fs::read_to_string(folder.join("output.txt")).unwrap();
+        let facts: Facts = serde_json::from_slice(&fs::read(&path).unwrap())
+            .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        let output = fs::read_to_string(folder.join("output.txt"))
+            .unwrap_or_else(|error| panic!("output.txt in {}: {error}", folder.display()));
         // A hook sees a failing command only when a pipe hides its status.
         let pipe = if facts.exit_code == 0 { "" } else { " 2>&1 | tail -n 9999" };
         let view = sandbox.bash(&format!("{}{pipe}", facts.command), output.trim_end());
@@ -62,12 +73,23 @@ impl Case {
 
     /// The must-keep lines, as a terminal would show them.
     fn needed(&self) -> Vec<String> {
+        let MustKeep::Lines(numbers) = &self.facts.must_keep else { return Vec::new() };
         let output = without_colours(&self.output);
         let lines: Vec<&str> = output.split('\n').collect();
-        let last_frame = |number: usize| lines[number - 1].trim_end().rsplit('\r').next().unwrap().trim();
-        let numbers =
-            self.facts.must_keep.as_array().into_iter().flatten().map(|it| it.as_u64().unwrap() as usize);
-        numbers.map(last_frame).filter(|line| !line.is_empty()).map(String::from).collect()
+        let mut needed = Vec::new();
+        for number in numbers {
+            let is_line = (1..=lines.len()).contains(number);
+            assert!(
+                is_line,
+                "{}: `must_keep` has {number}, which is no line of the output",
+                self.folder.display()
+            );
+            let last_frame = lines[number - 1].trim_end().rsplit('\r').next().unwrap().trim();
+            if !last_frame.is_empty() {
+                needed.push(last_frame.to_owned());
+            }
+        }
+        needed
     }
 
     /// A digest may lose a fifth of the must-keep lines, and any other view none.
@@ -80,13 +102,29 @@ impl Case {
         };
         let lost: Vec<&String> = needed.iter().filter(is_lost).collect();
         let may_lose = if self.is_over_limit() { needed.len() / 5 } else { 0 };
-        assert!(lost.len() <= may_lose, "{}: {lost:?}", self.folder.display());
+        assert!(
+            lost.len() <= may_lose,
+            "{}: the view folds these lines of `must_keep`: {lost:?}",
+            self.folder.display()
+        );
     }
+}
+
+/// A bad pattern would otherwise show only as a view that is missing. `press doctor` checks a user's rules.
+fn assert_rules_are_valid() {
+    let sandbox = Sandbox::new();
+    for rule in files_in(&fixture("../grammars/logs")) {
+        let copy = format!("../home/.config/press/logs/{}", rule.file_name().unwrap().display());
+        sandbox.write(&copy, fs::read(&rule).unwrap());
+    }
+    let report = String::from_utf8(sandbox.output(&["doctor"]).stdout).unwrap();
+    assert!(!report.contains(".toml is skipped"), "a rule in grammars/logs/ is not valid:\n{report}");
 }
 
 #[test]
 fn each_rule_gives_its_expected_views() {
     let sandbox = Sandbox::new().set("PRESS_MIN_BYTES", "0");
+    assert_rules_are_valid();
     let mut tools_with_a_view = BTreeSet::new();
     for case in ["logs", "diagnostics", "listings"].into_iter().flat_map(|folder| play_all(&sandbox, folder))
     {
@@ -98,8 +136,12 @@ fn each_rule_gives_its_expected_views() {
         }
     }
     for rule in files_in(&fixture("../grammars/logs")) {
-        let is_tested = tools_with_a_view.contains(rule.file_stem().unwrap());
-        assert!(is_tested, "{} has no case that gets a view", rule.display());
+        let tool = rule.file_stem().unwrap();
+        assert!(
+            tools_with_a_view.contains(tool),
+            "no case in fixtures/logs/{0}/ gets a view. Check that folder's name, and that {0}.toml matches the case's command and folds at least 10% and 150 bytes of it",
+            tool.display()
+        );
     }
 }
 

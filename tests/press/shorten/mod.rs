@@ -17,5 +17,11 @@ fn assert_expected(path: &std::path::Path, actual: &str) {
     if std::env::var_os("UPDATE_EXPECTED").is_some() {
         std::fs::write(path, actual).unwrap();
     }
-    assert_eq!(actual, std::fs::read_to_string(path).unwrap(), "{}", path.display());
+    let name = path.display();
+    let advice = "Run the test with UPDATE_EXPECTED=1, and read what it writes.";
+    let Ok(expected) = std::fs::read_to_string(path) else { panic!("{name} is missing. {advice}") };
+    assert!(
+        actual == expected,
+        "{name} differs. If that is meant: {advice}\n\nIt has:\n{expected}\npress gave:\n{actual}"
+    );
 }

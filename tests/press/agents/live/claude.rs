@@ -36,7 +36,7 @@ pub fn drive(sandbox: &Sandbox, version: &str, options: &[&str], steps: Value) -
     let [script, state] = ["script.json", "state"].map(|name| sandbox.home.with_file_name(name));
     std::fs::write(&script, steps.to_string()).unwrap();
     let mut command = sandbox.command("python3");
-    command.arg(fixture("../tests/drive-host")).arg("--claude").arg(client(version)).args([
+    command.arg(fixture("../tests/drive-claude")).arg("--claude").arg(client(version)).args([
         "--project",
         ".",
         "--state",

@@ -26,7 +26,7 @@ fn records_lapse_after_a_week_and_are_pruned() {
     assert!(!record.exists());
 }
 
-/// Release 1 wrote these after a skeleton of this file, and a command that printed `task_4`.
+/// press 0.1.0 wrote these after a skeleton of this file, and a command that printed `task_4`.
 #[test]
 fn the_records_of_release_1_still_guard_and_still_vouch() {
     let sandbox = after_skeleton();
