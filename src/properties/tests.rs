@@ -74,3 +74,22 @@ proptest! {
         any_output_is_kept(&input);
     }
 }
+
+/// `fixtures/fuzz/TARGET/` has the inputs with which that target found a fault.
+#[test]
+fn the_inputs_that_fuzzing_found_pass() {
+    let targets = fixtures("fuzz");
+    assert!(!targets.is_empty());
+    for target in targets {
+        let property = match target.file_name().unwrap().to_str().unwrap() {
+            "syntax" => any_source_is_outlined,
+            "shell" => any_command_line_is_read,
+            "classifier" => any_output_is_kept,
+            other => panic!("{other} is no target"),
+        };
+        for file in entries(&target) {
+            println!("{}", file.display());
+            property(&read(&file));
+        }
+    }
+}

@@ -90,9 +90,11 @@ impl<'a> OutlineBuilder<'a> {
     /// Closes the open definitions that a node is not inside. The names that one statement declares share a node,
     /// and are not inside each other.
     fn close_before(&mut self, node: Node<'_>) {
+        // A macro's body is parsed with a semicolon after it, which on the last line lies past the text.
+        let end = node.end_byte().min(self.parsed.text.len());
         while let Some(&outer) = self.open.last() {
             let bytes = &self.spans[outer].bytes;
-            if bytes.end >= node.end_byte() && *bytes != node.byte_range() {
+            if bytes.end >= end && *bytes != node.byte_range() {
                 break;
             }
             self.open.pop();

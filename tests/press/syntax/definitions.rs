@@ -143,3 +143,10 @@ def g(): ...
     20004 function g
     ");
 }
+
+#[test]
+fn a_macro_on_the_last_line_needs_no_line_end() {
+    let symbols = |source: &str| Sandbox::with(&[("a.c", source)]).press(&["export", "symbols"]);
+    let source = "#define DECLARE int counter";
+    assert_eq!(symbols(source), symbols(&format!("{source}\n")));
+}
