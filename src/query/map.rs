@@ -108,6 +108,7 @@ fn use_graph(code: &Code) -> Result<UseGraph> {
 }
 
 /// By node index. petgraph's own `page_rank` ignores weights, and each of its rounds compares every pair of nodes.
+/// On django's 13,000 definitions it takes ten seconds, where the whole of `press map` takes a fraction of one.
 fn page_rank(graph: &UseGraph, out_degrees: &[usize]) -> Vec<f64> {
     let mut ranks = vec![1.0; graph.node_count()];
     for _ in 0..PAGE_RANK_ROUNDS {
