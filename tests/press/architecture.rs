@@ -157,3 +157,15 @@ fn only_the_classifier_and_the_guard_read_files_unchecked() {
     others.retain(|module, code| code.contains("text_to_compare") && !may(module));
     assert!(others.is_empty(), "{:?}", others.keys());
 }
+
+/// `cargo install --git URL` searches the whole repository, and stops if two packages have binaries.
+#[test]
+fn the_repository_has_one_package() {
+    let git = std::process::Command::new("git")
+        .args(["ls-files", "*Cargo.toml"])
+        .current_dir(fixture(".."))
+        .output();
+    let listed = String::from_utf8(git.unwrap().stdout).unwrap();
+    let others: Vec<&str> = listed.lines().filter(|path| *path != "Cargo.toml").collect();
+    assert_eq!(others, [""; 0]);
+}
