@@ -274,9 +274,15 @@ mod tests {
             for repair in &language.repairs {
                 assert!(repair.pattern.compiled().unwrap().captures_len() > 1);
             }
-            // A query that does not compile panics here.
-            for depth in [Depth::Outline, Depth::References] {
-                assert!(dialect.query(depth).pattern_count() > 0);
+            let patterns = |depth| dialect.query(depth).pattern_count();
+            assert!(patterns(Depth::Outline) > 0);
+            // Only a language that stops at definitions has no forms of expression, and may lack references.
+            if !language.expressions.is_empty() {
+                assert!(
+                    patterns(Depth::References) > patterns(Depth::Outline),
+                    "{}",
+                    dialect.language_name()
+                );
             }
         }
     }

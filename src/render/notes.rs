@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 use super::audience::Audience;
 use super::budget::Budget;
 use super::lists::{some_of, tally};
-use super::symbol::{name, place, place_of_lines, signature};
+use super::symbol::{name, place, signature};
 use crate::lang::files;
 use crate::project::Base;
 use crate::query::uses::{Meaning, OtherMeanings};
 use crate::query::{Note, Symbol};
+use crate::shorten::marker::place_of_lines;
 use crate::util::text::{abbreviate, counted, echo};
 
 // How many items a note names before it counts the rest.

@@ -1,10 +1,9 @@
 //! How every answer names a symbol, in text and in JSON.
 
-use std::ops::RangeInclusive;
-
 use serde_json::{Value, json};
 
 use crate::query::Symbol;
+use crate::shorten::marker::place_of_lines;
 use crate::syntax::model::outline::{Outline, Region};
 
 /// `Invoice.total` for a definition, and `it "adds"` for a block.
@@ -25,10 +24,6 @@ pub fn place(symbol: &Symbol) -> String {
         Some(lines) => place_of_lines(symbol.path(), &lines),
         None => symbol.path().into(),
     }
-}
-
-pub fn place_of_lines(path: &str, lines: &RangeInclusive<u32>) -> String {
-    format!("{path}:{}-{}", lines.start(), lines.end())
 }
 
 /// `Invoice.total 32-36`, for a list under its file's path.

@@ -57,9 +57,14 @@ pub fn is_marker_of(line: &str, line_count: usize) -> bool {
     is_in_file && (after.is_empty() || is_hint || line.contains('…'))
 }
 
+/// `path:12-40`
+pub fn place_of_lines(path: &str, lines: &RangeInclusive<u32>) -> String {
+    format!("{path}:{}-{}", lines.start(), lines.end())
+}
+
 /// The line above an excerpt in a query's answer: `path:12-40 title`.
 pub fn heading(path: &str, lines: &RangeInclusive<u32>, title: &str) -> String {
-    format!("{path}:{}-{} {title}\n", lines.start(), lines.end())
+    format!("{} {title}\n", place_of_lines(path, lines))
 }
 
 pub fn path_in_heading(line: &str) -> Option<&str> {

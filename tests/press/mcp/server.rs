@@ -88,8 +88,7 @@ fn four_read_only_tools_cost_at_most_700_tokens() {
     assert_eq!(names, ["source", "explore", "uses", "impact"]);
     assert!(tools.as_array().unwrap().iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     assert!(tools.as_array().unwrap().iter().all(|tool| tool["_meta"]["anthropic/alwaysLoad"] == true));
-    let tokens =
-        |value: &Value| tiktoken_rs::o200k_base_singleton().encode_ordinary(&value.to_string()).len();
+    let tokens = |value: &Value| crate::sandbox::tokens(&value.to_string());
     assert!(tokens(&tools) <= 700, "{}", tokens(&tools));
     assert!((60..=120).contains(&tokens(&session.greeting["instructions"])));
 }

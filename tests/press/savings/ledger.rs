@@ -68,8 +68,7 @@ fn the_token_estimate_is_close_to_o200k_base() {
         .collect();
     texts.retain(|text| text.len() < 30_000);
     texts.iter().for_each(|text| _ = sandbox.bash("cat it", text));
-    let actual: usize =
-        texts.iter().map(|text| tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()).sum();
+    let actual: usize = texts.iter().map(|text| crate::sandbox::tokens(text)).sum();
     assert!((total(&sandbox, "result_tokens") as f64 / actual as f64 - 1.0).abs() < 0.05);
 }
 
