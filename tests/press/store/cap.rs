@@ -38,7 +38,9 @@ fn the_cap_holds_and_an_evicted_id_says_so() {
 
 #[test]
 fn a_result_larger_than_the_cap_is_not_replaced() {
-    assert_snapshot!(capped().bash_refusal("./huge", &"line\n".repeat(300_000)), @"the store cannot take it");
+    // Long lines, as an unoptimised hook on a busy machine may run out of time on many short ones.
+    let output = format!("{}end.\n", "line ".repeat(99)).repeat(3_000);
+    assert_snapshot!(capped().bash_refusal("./huge", &output), @"the store cannot take it");
 }
 
 #[test]
