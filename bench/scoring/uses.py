@@ -1,10 +1,14 @@
-"""Whether `press uses` lists each call that a compiler finds, as resolved or at least as unresolved."""
+"""Whether `press uses` lists each call that a compiler finds, as resolved or at least as unresolved.
+
+`whole_lines` has the other half: that no line is lost, in any kind of file.
+"""
 
 import json
 from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from . import whole_lines
 from .common import Figure, copy_tree, truth, truth_names
 from .host import Host
 
@@ -24,6 +28,8 @@ def true_calls(args: Namespace, name: str) -> dict[str, set[tuple[str, int]]]:
 
 
 def measure(args: Namespace) -> Iterator[Figure]:
+    if not args.languages:
+        yield from whole_lines.measure(args)
     total: Counter[str] = Counter()
     for name in truth_names(args):
         with Host(args) as host:

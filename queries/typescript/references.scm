@@ -81,5 +81,6 @@
   (#any-of? @_function "require" "import"))
 (assignment_expression left: (member_expression property: (_) @item) @_target right: (_) @item.value
   (#eq? @_target "module.exports") (#set! name "=") (#set! export_only))
+(export_statement "=" @item (identifier) @item.value (#set! name "=") (#set! export_only))
 (assignment_expression left: (member_expression object: (_) @_object property: (_) @item) right: (_) @item.value
   (#any-of? @_object "exports" "module.exports") (#set! export_only))

@@ -10,13 +10,14 @@ use crate::query::{self, Code};
 use crate::render::{self, Answer, Audience, Style};
 use crate::workspace::Workspace;
 
-/// Print the present text of definitions, and who uses them
+/// Print the present text of definitions, sections, keys or lines, and who uses a definition
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  press source Invoice.total render_pdf\n  press source -n src/invoice.py:40-90\n  press source src/invoice.py"
+    after_help = "Examples:\n  press source Invoice.total render_pdf\n  press source -n src/invoice.py:40-90\n  press source src/invoice.py\n  press source README.md:Install compose.yaml:services.db\n  press source requests.Session.send"
 )]
 pub struct Source {
-    /// name, Type.name, path:name, path:line, path:A-B for those lines, or a file for its skeleton
+    /// name, Type.name, package.name, path:name, path:heading, path:key, path:line, path:A-B for those lines, or a
+    /// file for its skeleton
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
     /// Number the lines
@@ -44,17 +45,19 @@ pub struct Explore {
     json: bool,
 }
 
-/// List every use of a symbol, then the places with its name that could not be resolved
+/// List every use of a symbol in any text file, or every line with a literal such as a settings key or a message
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  press uses Invoice.total\n  press uses MAX_RETRIES --in src/billing")]
+#[command(
+    after_help = "Examples:\n  press uses Invoice.total\n  press uses MAX_RETRIES --in src/billing\n  press uses mail.retry_limit 'payment was declined'"
+)]
 pub struct Uses {
-    /// name, Type.name, path:name or path:line
+    /// name, Type.name, path:name, path:line, or any text. Write `--` before one that starts with a dash
     #[arg(required = true, value_name = "SYMBOL")]
     symbols: Vec<String>,
     /// Only the uses in this file or folder
     #[arg(long = "in", value_name = "PATH")]
     inside: Option<PathBuf>,
-    /// Also the places where the name means something else, and all those in comments
+    /// Also the places where the name means something else, and all those in comments, documents and generated files
     #[arg(long)]
     all: bool,
     /// Print JSON Lines

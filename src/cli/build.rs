@@ -8,20 +8,22 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Output, warn};
 use crate::index;
-use crate::lang::files;
 use crate::render::unindexed_languages;
 use crate::util::text::counted;
 use crate::workspace::{Workspace, background};
 
 /// Index the project. Only changed files are parsed
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  press build\n  press build ../other-project --force")]
+#[command(after_help = "Examples:\n  press build\n  press build -v\n  press build ../other-project --force")]
 pub struct Build {
     /// A folder of the project [default: the working directory]
     dir: Option<PathBuf>,
     /// Discard the index first
     #[arg(long)]
     force: bool,
+    /// List each file that is left out or did not parse, and why
+    #[arg(short, long)]
+    verbose: bool,
     /// For hooks: build only in a git project, print nothing, and never fail
     #[arg(long)]
     auto: bool,
@@ -36,7 +38,7 @@ impl Build {
             }
             return Ok(());
         }
-        build(&self.workspace()?, self.force, out)
+        build(&self.workspace()?, self.force, self.verbose, out)
     }
 
     fn workspace(&self) -> Result<Workspace> {
@@ -46,7 +48,7 @@ impl Build {
     }
 }
 
-pub fn build(workspace: &Workspace, force: bool, out: &mut Output) -> Result<()> {
+pub fn build(workspace: &Workspace, force: bool, verbose: bool, out: &mut Output) -> Result<()> {
     let started = Instant::now();
     // The bar is drawn only on a terminal.
     let progress =
@@ -58,15 +60,23 @@ pub fn build(workspace: &Workspace, force: bool, out: &mut Output) -> Result<()>
     progress.finish_and_clear();
     let (report, index) = built?;
     workspace.store.prune();
-    for warning in &report.warnings {
-        warn(warning);
+    if verbose {
+        let mut omissions = index.omissions();
+        omissions.extend(index::ignored_repositories(&workspace.project.root));
+        omissions.sort();
+        for omission in omissions {
+            writeln!(out, "{omission}")?;
+        }
+    } else {
+        for warning in &report.warnings {
+            warn(&warning.to_string());
+        }
     }
-    let left_out = unindexed_languages(&files::other_languages(&index.others))
-        .map(|files| format!(". Left out {files}"));
+    let left_out = unindexed_languages(&index.other_languages()).map(|files| format!(". Left out {files}"));
     Ok(writeln!(
         out,
         "Indexed {} ({} parsed, {} removed): {}, {} in {:.2} s{}",
-        counted(index.files.len(), "file"),
+        counted(index.code.len(), "file"),
         report.parsed,
         report.removed,
         counted(report.symbols, "symbol"),

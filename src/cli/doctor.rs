@@ -28,7 +28,7 @@ impl Doctor {
                 write_json(out, &json!({"check": name, "ok": is_ok, "detail": detail}))?;
             } else {
                 let verdict = if is_ok { "ok" } else { "FAULT" };
-                writeln!(out, "{verdict:<6}{name:<13}{detail}")?;
+                writeln!(out, "{verdict:<6}{name:<13}{}", detail.replace('\n', &format!("\n{:19}", "")))?;
             }
             if !is_ok {
                 code = ExitCode::FAILURE;

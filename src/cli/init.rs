@@ -61,7 +61,7 @@ impl Init {
         let result = setup::init::run(
             self.agent.named,
             options,
-            |workspace| build::build(workspace, false, out),
+            |workspace| build::build(workspace, false, false, out),
             &mut report,
         );
         write_report(out, &report)?;

@@ -49,7 +49,8 @@ impl Pipeline {
             text => self.or_log_error("read a guarded file", text)?,
         };
         let may_quote = hunk.old.is_some() && record.is_some() && self.may_quote(&file, facts);
-        Some(Target { hunk, file, text, may_quote, record })
+        let was_folded = facts.has(Fact::GivenFoldedAnswer(&file));
+        Some(Target { hunk, file, text, may_quote, was_folded, record })
     }
 
     /// Whether a denial may quote the file. It is sent before the agent checks its rules, and no other hook sees it.
@@ -147,7 +148,7 @@ impl Pipeline {
                 files.extend(CommandLine::new(line).asked_paths().into_iter().map(PathBuf::from));
             }
             for file in files.iter().map(|path| self.file(path)) {
-                if let Ok(text) = text_to_compare(&file, MAX_SOURCE_BYTES)
+                if let Ok(text) = text_to_compare(&file, MAX_TEXT_BYTES)
                     && !facts.has(Fact::GivenWhole(&file))
                 {
                     let given = [Fact::GivenFoldedAnswer(&file), Fact::GivenAnyFoldedAnswer];

@@ -9,6 +9,7 @@ use super::result::Decision;
 use super::{Pipeline, Reply, prompt};
 use crate::hook::guard::record::Record;
 use crate::lang::files;
+use crate::lang::format::Format;
 use crate::model::{Action, Call, Extent, MAX_TEXT_BYTES, Refusal};
 use crate::shorten::{View, marker, skeleton};
 use crate::store::context::{Fact, Facts};
@@ -160,7 +161,15 @@ impl Pipeline {
         if text.len() < self.limits.skeleton_min_bytes.max(self.limits.min_bytes) {
             return Err(Refusal::Small);
         }
+        if files::instructs_agent(&file.to_string_lossy()) {
+            return Err(Refusal::Instructions);
+        }
         let found = self.outlines().of(file, text)?;
+        if Format::of(&file.to_string_lossy()).is_some()
+            && found.outline.definitions.len() < skeleton::MIN_SECTIONS
+        {
+            return Err(Refusal::FewSections);
+        }
         let wanted = prompt::wanted(&self.memory().prompts(), facts, &found.outline, text);
         Ok(skeleton::view(lines, &found.outline, &found.hints, &wanted))
     }

@@ -3,27 +3,18 @@
 use anyhow::{Context as _, Result};
 
 use super::changes::Changes;
-use super::snapshot::{Damaged, Snapshot};
+use super::current::Current;
+use super::snapshot::Damaged;
 use super::storage::{Opened, unless_damaged};
 use super::update::{Progress, Report, Update, Updated};
 use super::walk::{self, Listing};
+use crate::lang::dialect::Dialect;
 use crate::store::{self, ProjectStore, Store};
 use crate::syntax;
 
 const STACK_BYTES: usize = 64 << 20;
 const LOCK: &str = "build.lock";
 const NO_PROGRESS: Progress<'_> = &|_, _| {};
-
-/// An index of the files as they are now.
-pub struct Current {
-    pub snapshot: Snapshot,
-    /// The source files that are in the index, sorted.
-    pub files: Vec<String>,
-    /// Source files that could not be parsed.
-    pub left_out: Vec<String>,
-    /// Code in other languages, templates and settings.
-    pub others: Vec<String>,
-}
 
 /// Updates the index on disk, after waiting for any other build. With `force`, the old index is discarded first.
 pub fn build(
@@ -39,7 +30,7 @@ pub fn build(
         let open = || if force { None } else { Opened::on_disk(project) };
         let (listing, opened) = rayon::join(|| walk::walk(project), open);
         let Updated { opened, report } = update_on_disk(project, opened, &listing, progress)?;
-        Ok((report, Current::of(opened, listing)?))
+        Ok((report, finished(opened, listing)?))
     });
     built.with_context(|| format!("cannot write the index in {}", project.index_folder().display()))
 }
@@ -62,7 +53,7 @@ pub fn current(store: &Store, project: &ProjectStore) -> Result<Current> {
                     // New stamps only spare the next query some reading, so a failure to save them costs nothing else.
                     let _ = changes.carried.save(&project.index_folder());
                 }
-                return Current::of(opened, listing);
+                return finished(opened, listing);
             }
         }
         // It is opened again under the lock, as another process may have done the work by now.
@@ -70,16 +61,20 @@ pub fn current(store: &Store, project: &ProjectStore) -> Result<Current> {
             .and_then(|_lock| update_on_disk(project, Opened::on_disk(project), &listing, NO_PROGRESS));
         // The query can still be answered. `press build` says why the disk could not be written.
         let updated = on_disk.or_else(|_| update_in_memory(project, &listing))?;
-        Current::of(updated.opened, listing)
+        finished(updated.opened, listing)
     })
 }
 
-/// How many files a build would add, parse again or remove, and the paths that [`Current::others`] would have. `None`
-/// without a sound index.
-pub fn stale_files(project: &ProjectStore) -> Option<(usize, Vec<String>)> {
-    let table = Opened::on_disk(project)?.table;
+/// How many source files and manifests a build would add, parse again or remove, and the index as it is stored. `None` without a sound one.
+pub fn stale_files(project: &ProjectStore) -> Option<(usize, Current)> {
+    let opened = Opened::on_disk(project)?;
     let listing = walk::walk(project);
-    Some((Changes::of(project, &listing, &table).count(), listing.others))
+    let is_of_code = |path: &&str| {
+        let was_code = opened.table.files.get(*path).is_some_and(|state| state.dialect.is_some());
+        was_code || walk::is_source_path(path) || Dialect::of_manifest(path).is_some()
+    };
+    let stale = Changes::of(project, &listing, &opened.table).paths().into_iter().filter(is_of_code).count();
+    Some((stale, finished(opened, listing).ok()?))
 }
 
 /// Runs `work` on threads with large stacks, as parsing and resolving recur deeply.
@@ -116,17 +111,6 @@ fn update_in_memory(project: &ProjectStore, listing: &Listing) -> Result<Updated
     update.run(Opened::empty_in_memory())
 }
 
-impl Current {
-    fn of(opened: Opened, listing: Listing) -> Result<Self> {
-        let mut files = Vec::new();
-        let mut left_out = Vec::new();
-        for (path, state) in opened.table.files {
-            if state.dialect.is_some() {
-                files.push(path);
-            } else if state.is_left_out {
-                left_out.push(path);
-            }
-        }
-        Ok(Self { snapshot: opened.snapshot.context(Damaged)?, files, left_out, others: listing.others })
-    }
+fn finished(opened: Opened, listing: Listing) -> Result<Current> {
+    Ok(Current::new(opened.snapshot.context(Damaged)?, opened.table.files, listing))
 }

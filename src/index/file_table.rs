@@ -5,16 +5,21 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::omission::Cause;
 use super::walk::Stamp;
 use crate::lang::dialect::Dialect;
+use crate::lang::file_type::Level;
 use crate::resolve::{Entry, Stage};
 use crate::store;
+use crate::util::decode::Form;
 use crate::util::hash::ContentHash;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileTable {
     pub commit: String,
     pub files: BTreeMap<String, FileState>,
+    /// The real path of each symbolic link, which imports were resolved through.
+    pub symlinks: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -22,10 +27,17 @@ pub struct FileState {
     pub stamp: Option<Stamp>,
     /// The hash of its text. `None` for a file that could not be read.
     pub text: Option<ContentHash>,
-    /// `None` for a file that is not in the index: a manifest, or one that is left out.
+    pub form: Form,
+    /// How much of it is in the index. At [`Level::Text`] that is nothing.
+    pub level: Level,
+    /// `None` unless it is at [`Level::Links`].
     pub dialect: Option<Dialect>,
-    /// It is in one of the languages, but could not be parsed.
+    /// It should have definitions, but could not be parsed.
     pub is_left_out: bool,
+    /// Why it could not be parsed, or not all of it.
+    pub fault: Option<Cause>,
+    /// How often this text has taken too long to parse.
+    pub missed_deadlines: u8,
     pub symbols: usize,
     pub calls: usize,
     /// Why a manifest cannot be used. It is kept, so that `press build` can warn even if a query saw the change first.
@@ -33,6 +45,20 @@ pub struct FileState {
     /// The file's part of each stage's def map.
     pub entries: [Vec<Entry>; Stage::ALL.len()],
     pub digests: Digests,
+}
+
+impl FileState {
+    /// All that is amiss with the file.
+    pub fn causes(&self) -> Vec<Cause> {
+        let mut causes = Vec::new();
+        // This comes first, as it may be what causes a syntax error.
+        if !self.form.is_plain() {
+            causes.push(Cause::Irregular(self.form.to_string()));
+        }
+        // A manifest's own error names the line already.
+        causes.extend(self.manifest_error.clone().map(Cause::BadManifest).or(self.fault.clone()));
+        causes
+    }
 }
 
 /// The hashes of a file's records that depend on other files. Each is rewritten only when its hash changes.
@@ -52,19 +78,11 @@ fn path(folder: &Path, commit: &str) -> PathBuf {
 impl FileTable {
     /// `None` if the table is missing or damaged.
     pub fn load(folder: &Path, commit: &str) -> Option<Self> {
-        let bytes = std::fs::read(path(folder, commit)).ok()?;
-        let (data, checksum) = bytes.split_last_chunk::<32>()?;
-        if blake3::hash(data) != *checksum {
-            return None;
-        }
-        postcard::from_bytes(data).ok()
+        store::read_checked(&path(folder, commit))
     }
 
-    pub fn save(&self, folder: &Path) -> anyhow::Result<()> {
-        let mut bytes = postcard::to_stdvec(self)?;
-        let checksum = blake3::hash(&bytes);
-        bytes.extend(checksum.as_bytes());
-        Ok(store::replace(&path(folder, &self.commit), &bytes)?)
+    pub fn save(&self, folder: &Path) -> std::io::Result<()> {
+        store::replace_checked(&path(folder, &self.commit), self)
     }
 
     /// Removes the tables of all other commits.

@@ -11,7 +11,7 @@ use crate::syntax::model::outline::Outline;
 use crate::syntax::model::references::{Mentions, Role};
 use crate::util::hash::{NameHash, PathHash};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Links {
     pub path: String,
     /// In file order. A name has two where it is a definition that overrides, or a variable that is called.
@@ -20,6 +20,8 @@ pub struct Links {
     fields: Vec<Link>,
     /// The bytes of the names that stand for a variable, a module or the standard library.
     others: Vec<u32>,
+    /// The indexes in `names` of those that the file imports from outside the project, as far as is known.
+    foreign_imports: Vec<u32>,
     prose: Vec<Range<u32>>,
     names: Vec<Box<str>>,
     target_paths: Vec<String>,
@@ -73,6 +75,8 @@ pub enum Key<'a> {
     Mixin(&'a str, u32),
     /// The file has this name with [`Dispatch::Open`].
     Name(&'a str),
+    /// The file imports this name, and not from a file of the project.
+    ForeignImport(&'a str),
 }
 
 impl Key<'_> {
@@ -82,6 +86,7 @@ impl Key<'_> {
             Self::Definition(path, index) => shortened(PathHash::of(path).with(index)),
             Self::Mixin(path, index) => shortened(PathHash::of(path).with(index).with(0_u64)),
             Self::Name(name) => shortened(NameHash::of(name)),
+            Self::ForeignImport(name) => shortened(NameHash::of(name).with(0_u64)),
         }
     }
 }
@@ -99,6 +104,7 @@ impl Links {
         let mut links = Vec::new();
         let mut fields = Vec::new();
         let mut others = Vec::new();
+        let mut foreign_imports = Vec::new();
         let mut target_paths = Vec::new();
         let mut path_indexes = FxHashMap::default();
         for (mention, resolved) in all.iter().zip(resolved) {
@@ -126,6 +132,9 @@ impl Links {
                 Referent::Definition(target) | Referent::Likely(target) => Some(target),
                 _ => None,
             };
+            if role == Role::Import && named.is_none() {
+                foreign_imports.push(mention.name);
+            }
             let called = if role == Role::Call { resolved.called } else { None };
             if called.is_some() {
                 links.push(link(Role::Call, called, dispatch));
@@ -148,7 +157,8 @@ impl Links {
                 links.push(link(role, named, dispatch));
             }
         }
-        Self { path: db.source(file).path.to_owned(), links, fields, others, prose, names, target_paths }
+        let path = db.source(file).path.to_owned();
+        Self { path, links, fields, others, foreign_imports, prose, names, target_paths }
     }
 
     /// The numbers of all the [`Key`]s that these links are found by.
@@ -162,6 +172,9 @@ impl Links {
                 keys.push(Key::Name(self.name(link)).number());
             }
         }
+        keys.extend(
+            self.foreign_imports.iter().map(|&name| Key::ForeignImport(&self.names[name as usize]).number()),
+        );
         let bases: Vec<&Link> = self.links.iter().filter(|link| link.role == Role::Base).collect();
         for [base, next] in bases.array_windows() {
             if outline.definition_at(base.byte) == outline.definition_at(next.byte)
@@ -219,6 +232,11 @@ impl Links {
     /// The link of the field or variant whose name starts at a byte.
     pub fn field(&self, byte: u32) -> Option<&Link> {
         self.fields.binary_search_by_key(&byte, |link| link.byte).ok().map(|found| &self.fields[found])
+    }
+
+    /// Whether any name starts at a byte.
+    pub fn has_name_at(&self, byte: u32) -> bool {
+        !self.within(byte..byte + 1).is_empty() || self.field(byte).is_some() || self.is_other(byte)
     }
 
     /// Whether the name at a byte stands for a variable, a module or the standard library.

@@ -9,21 +9,27 @@
 
 mod build;
 mod changes;
+mod current;
 mod file_table;
 pub mod hints;
 mod ingest;
 pub mod links;
+mod omission;
 mod relink;
 mod schema;
 pub mod scoring;
 pub mod search;
+mod sections;
 mod snapshot;
 mod storage;
 mod update;
 mod walk;
 pub mod words;
 
-pub use build::{Current, build, current, stale_files};
+pub use build::{build, current, stale_files};
+pub use current::Current;
 pub use ingest::PARSE_TIME;
+pub use omission::{Cause, Omission};
+pub use schema::VERSION;
 pub use snapshot::{Address, Snapshot};
-pub use walk::{DEPENDENCY_FOLDERS, check_root, has_code, is_source_path};
+pub use walk::{check_root, has_code, ignored_repositories, is_source_path};

@@ -27,8 +27,10 @@ pub struct Linker<'a> {
     /// The index before this update. `None` before the first commit.
     pub snapshot: Option<&'a Snapshot>,
     pub writer: &'a IndexWriter,
-    /// Every source file or manifest that was changed, added or removed.
+    /// Every file that was changed, added or removed.
     pub changed: Vec<&'a str>,
+    /// The symbolic links are not those that the files were resolved through.
+    pub links_differ: bool,
 }
 
 /// What is left to do with a file once its links are written.
@@ -86,6 +88,9 @@ impl Linker<'_> {
 
     /// The changed files, those that depend on a change in them, and those of a language whose manifests changed.
     fn first_stale(&self, db: &Database<'_>) -> Result<BTreeSet<FileId>> {
+        if self.links_differ {
+            return Ok(db.files().collect());
+        }
         let mut stale = BTreeSet::new();
         let mut languages = BTreeSet::new();
         for path in &self.changed {

@@ -40,7 +40,13 @@ pub const BODY: Field = Field::from_field_id(8);
 /// On a file's lookups: the key of each.
 pub const LOOKUPS: Field = Field::from_field_id(9);
 
+/// On a section of a document, or a key of a settings file, as is the next: its title. Sections have fields of their
+/// own, so that their words do not change how rare a word is in code.
+pub const TITLE: Field = Field::from_field_id(10);
+pub const TEXT: Field = Field::from_field_id(11);
+
 /// Every passage has one of these as a second key.
+pub const SECTION_KEY: &str = "section";
 pub const CODE_KEY: &str = "code";
 pub const TEST_KEY: &str = "test";
 
@@ -100,6 +106,9 @@ pub fn schema() -> Schema {
         schema.add_text_field(name, words.clone());
     }
     schema.add_u64_field("lookups", INDEXED);
+    for name in ["title", "text"] {
+        schema.add_text_field(name, words.clone());
+    }
     schema.build()
 }
 
@@ -154,14 +163,20 @@ pub fn data<T: DeserializeOwned>(document: &TantivyDocument) -> Option<T> {
     postcard::from_bytes(bytes).ok()
 }
 
-/// A searchable document for each region of a file: each symbol, each titled block, and the top level.
-pub fn passages(path: &str, text: &str, outline: &Outline) -> anyhow::Result<Vec<TantivyDocument>> {
+/// A searchable document for each region of a file: each symbol, each titled block, and the top level. That of SQL
+/// is left out, as it is mostly rows of data.
+pub fn passages(
+    path: &str,
+    text: &str,
+    outline: &Outline,
+    with_top_level: bool,
+) -> anyhow::Result<Vec<TantivyDocument>> {
     let mut bodies: BTreeMap<Region, String> =
         outline.symbols().map(|(index, _)| (Region::Definition(index), String::new())).collect();
     for (region, bytes) in outline.regions(text) {
         let is_impl =
             matches!(region, Region::Definition(index) if outline.definition(index).kind == Kind::Impl);
-        if !is_impl {
+        if !is_impl && (with_top_level || region != Region::TopLevel) {
             words::append(bodies.entry(region).or_default(), &text[bytes]);
         }
     }

@@ -9,8 +9,10 @@ use tantivy::Term;
 use tantivy::query::{EnableScoring, FuzzyTermQuery, Query};
 use tantivy::schema::Field;
 
-use super::schema::{self, ABOUT, BARE_NAME, BODY, CODE_KEY, KEY, NAME, OWNER, PATH, TEST_KEY};
-use super::scoring::{Weights, query_words, rarity, saturated};
+use super::schema::{
+    self, ABOUT, BARE_NAME, BODY, CODE_KEY, KEY, NAME, OWNER, PATH, SECTION_KEY, TEST_KEY, TEXT, TITLE,
+};
+use super::scoring::{self, BY_DESCRIPTION, Weights, query_words, rarity, saturated};
 use super::snapshot::{Address, Snapshot};
 use super::words;
 use crate::syntax::model::outline::Region;
@@ -70,11 +72,10 @@ impl Snapshot {
     }
 
     /// How often each passage has a word, weighted by field and by the field's length.
-    fn frequencies(&self, word: &str, weights: &Weights) -> Result<FxHashMap<Address, f32>> {
-        let fields = [NAME, OWNER, PATH, ABOUT, BODY];
+    fn frequencies(&self, word: &str, fields: &[(Field, scoring::Field)]) -> Result<FxHashMap<Address, f32>> {
         let mut frequencies: FxHashMap<Address, f32> = FxHashMap::default();
         for (index, segment) in self.open_segments().enumerate() {
-            for (field, shape) in fields.into_iter().zip(weights.fields()).filter(|(_, it)| it.weight > 0.0) {
+            for &(field, ref shape) in fields.iter().filter(|(_, it)| it.weight > 0.0) {
                 let lengths = segment.reader.get_fieldnorms_reader(field)?;
                 for (document, count) in segment.postings(&Term::from_field_text(field, word)) {
                     *frequencies.entry(Address { segment: index, document }).or_default() +=
@@ -105,8 +106,9 @@ impl Snapshot {
         let total = tests.len() + with_key(CODE_KEY).len();
         let mut scores: FxHashMap<Address, f32> = FxHashMap::default();
         let mut found = Vec::new();
+        let fields: Vec<_> = [NAME, OWNER, PATH, ABOUT, BODY].into_iter().zip(weights.fields()).collect();
         for (word, count) in query_words(query) {
-            let mut frequencies = self.frequencies(&word, weights)?;
+            let mut frequencies = self.frequencies(&word, &fields)?;
             // A word that counts less than one is not the query's own, but a compound of two.
             if typos && frequencies.is_empty() && count >= 1.0 {
                 frequencies = self.near_frequencies(&word, weights)?;
@@ -124,5 +126,30 @@ impl Snapshot {
         let mut passages: Vec<Scored> = scores.into_iter().map(scored).collect();
         passages.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
         Ok(Ranking { passages, words: found })
+    }
+
+    /// The sections of documents and settings that have a word of the query, the best first. A score is a share of
+    /// what a section would get that was about every word.
+    pub fn rank_sections(&self, query: &str) -> Result<Vec<Scored>> {
+        let total = self.documents_with(&Term::from_field_text(KEY, SECTION_KEY)).len();
+        let [name, _, _, _, body] = BY_DESCRIPTION.fields();
+        let fields = [(TITLE, name), (TEXT, body)];
+        let mut scores: FxHashMap<Address, f32> = FxHashMap::default();
+        let mut most = 0.0;
+        for (word, count) in query_words(query) {
+            let frequencies = self.frequencies(&word, &fields)?;
+            let weight = count * rarity(frequencies.len().max(1), total);
+            // A compound of two words is a guess, which a section need not have.
+            if count >= 1.0 {
+                most += weight;
+            }
+            for (address, frequency) in frequencies {
+                *scores.entry(address).or_default() += weight * saturated(frequency);
+            }
+        }
+        let scored = |(address, score)| Scored { address, score: score / most, is_test: false };
+        let mut sections: Vec<Scored> = scores.into_iter().map(scored).collect();
+        sections.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
+        Ok(sections)
     }
 }

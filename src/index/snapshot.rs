@@ -17,6 +17,7 @@ use super::schema::{self, LOOKUPS, LookupsRecord, MENTIONS, Record};
 use crate::resolve::LookupKey;
 use crate::store::ProjectStore;
 use crate::syntax::model::outline::Outline;
+use crate::syntax::model::references::{Mentions, References};
 use crate::util::hash::{ContentHash, PathHash};
 
 const CACHED_BLOCKS: usize = 4;
@@ -152,6 +153,11 @@ impl Snapshot {
     pub fn outline_of(&self, path: &str, text: ContentHash) -> Option<Outline> {
         let (indexed_text, outline) = self.outline(path).ok()?;
         (indexed_text == text).then_some(outline)
+    }
+
+    /// What a file of code binds, and the names in it.
+    pub fn names(&self, path: &str) -> Result<(References, Mentions)> {
+        self.record(Record::References, path).zip(self.record(Record::Mentions, path)).context(Damaged)
     }
 
     pub fn hints(&self, path: &str) -> Option<Vec<Hint>> {

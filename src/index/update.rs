@@ -10,16 +10,19 @@ use tantivy::indexer::{LogMergePolicy, NoMergePolicy};
 use tantivy::{Index, IndexWriter};
 
 use super::changes::Changes;
-use super::file_table::FileTable;
+use super::file_table::{FileState, FileTable};
 use super::ingest::{Extractor, Ingested, ingest};
+use super::omission::{Cause, Omission};
 use super::relink::Linker;
 use super::schema::{self, Record};
 use super::snapshot::Snapshot;
 use super::storage::Opened;
 use super::walk::{ListedFile, Listing, read};
 use crate::lang::dialect::Dialect;
-use crate::resolve::Manifests;
+use crate::lang::file_type::Level;
+use crate::resolve::{Manifests, Symlinks};
 use crate::store::ProjectStore;
+use crate::util::decode::Encoding;
 
 const WRITER_MEMORY_BYTES: usize = 40 << 20;
 
@@ -48,7 +51,24 @@ pub struct Report {
     /// How many symbols the whole index has now, and how many calls.
     pub symbols: usize,
     pub calls: usize,
-    pub warnings: Vec<String>,
+    /// What could not be listed, each manifest that cannot be used, and what this update could not read or parse.
+    pub warnings: Vec<Omission>,
+}
+
+impl Report {
+    /// Counts a file that has just been read. Documents and settings cost no warning, as their lines are all there.
+    fn add(&mut self, path: &str, state: &FileState) {
+        let has_definitions = state.level >= Level::Definitions;
+        self.parsed += usize::from(has_definitions);
+        let cause = match &state.fault {
+            Some(cause) if state.is_left_out => cause.clone(),
+            _ if has_definitions && state.form.encoding == Encoding::Unknown => {
+                Cause::Irregular(state.form.to_string())
+            }
+            _ => return,
+        };
+        self.warnings.push(Omission { path: path.to_owned(), cause });
+    }
 }
 
 impl Update<'_> {
@@ -56,8 +76,12 @@ impl Update<'_> {
         let Opened { index, mut snapshot, table: old } = opened;
         let changes = Changes::of(self.project, self.listing, &old);
         let mut report = Report {
-            removed: changes.removed.iter().filter(|path| old.files[**path].dialect.is_some()).count(),
-            warnings: self.listing.warnings.clone(),
+            removed: changes
+                .removed
+                .iter()
+                .filter(|path| old.files[**path].level >= Level::Definitions)
+                .count(),
+            warnings: self.listing.omissions.iter().filter(|it| it.cause.is_fault()).cloned().collect(),
             ..Report::default()
         };
         let mut new = changes.carried.clone();
@@ -70,18 +94,18 @@ impl Update<'_> {
                 }
             }
             let mut fresh_files = BTreeMap::new();
-            for (file, ingested) in changes.changed.iter().zip(self.ingest_all(&changes.changed, &writer)?) {
-                new.files.insert(file.path.clone(), ingested.state);
-                if let Some(fresh) = ingested.fresh {
+            let all_ingested = self.ingest_all(&changes.changed, &old, &writer)?;
+            for (file, Ingested { state, fresh }) in changes.changed.iter().zip(all_ingested) {
+                report.add(&file.path, &state);
+                new.files.insert(file.path.clone(), state);
+                if let Some(fresh) = fresh {
                     fresh_files.insert(file.path.as_str(), fresh);
                 }
-                if let Some(warning) = ingested.warning {
-                    report.warnings.push(warning);
-                }
             }
-            report.parsed = fresh_files.len();
             let manifests = self.read_manifests(&mut new);
-            let linker = Linker { old: &old, snapshot: snapshot.as_ref(), writer: &writer, changed };
+            let links_differ = changes.links_differ;
+            let linker =
+                Linker { old: &old, snapshot: snapshot.as_ref(), writer: &writer, changed, links_differ };
             linker.link(&mut new, fresh_files, manifests)?;
             self.commit(writer, &mut new)?;
             snapshot = Some(Snapshot::of(&index)?.pinned()?);
@@ -95,9 +119,7 @@ impl Update<'_> {
             report.symbols += state.symbols;
             report.calls += state.calls;
             if let Some(why) = &state.manifest_error {
-                report
-                    .warnings
-                    .push(format!("cannot use {path}: {why}. Imports that rely on it are not resolved"));
+                report.warnings.push(Omission { path: path.clone(), cause: Cause::BadManifest(why.clone()) });
             }
         }
         Ok(Updated { opened: Opened { index, snapshot, table: new }, report })
@@ -118,10 +140,15 @@ impl Update<'_> {
         Ok(writer)
     }
 
-    fn ingest_all(&self, files: &[&ListedFile], writer: &IndexWriter) -> Result<Vec<Ingested>> {
+    fn ingest_all(
+        &self,
+        files: &[&ListedFile],
+        old: &FileTable,
+        writer: &IndexWriter,
+    ) -> Result<Vec<Ingested>> {
         let done = AtomicUsize::new(0);
         let ingest_one = |file: &&ListedFile| {
-            let ingested = ingest(self.project, file, self.extractor, writer);
+            let ingested = ingest(self.project, file, old.files.get(&file.path), self.extractor, writer);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());
             ingested
         };
@@ -130,14 +157,14 @@ impl Update<'_> {
 
     /// Reads every manifest, and notes in the table each that cannot be used.
     fn read_manifests(&self, table: &mut FileTable) -> Manifests {
-        let mut manifests =
-            Manifests::new(&self.project.root.file_name().unwrap_or_default().to_string_lossy());
+        let root_name = self.project.root.file_name().unwrap_or_default().to_string_lossy();
+        let mut manifests = Manifests::new(&root_name, Symlinks::new(table.symlinks.clone()));
         for (path, state) in &mut table.files {
             if Dialect::of_manifest(path).is_none() {
                 continue;
             }
             let added = match read(self.project, path) {
-                Ok(text) => manifests.add(path, &text),
+                Ok(decoded) => manifests.add(path, &decoded.text),
                 Err(error) => Err(error.into()),
             };
             state.manifest_error = match added {
@@ -173,6 +200,7 @@ mod tests {
 
     use super::*;
     use crate::index::walk::walk;
+    use crate::store::Store;
     use crate::syntax::{self, Extracted, Unparsed};
 
     fn panics_on_poison(dialect: Dialect, text: &str, deadline: Instant) -> Result<Extracted, Unparsed> {
@@ -180,27 +208,51 @@ mod tests {
         syntax::extract(dialect, text, deadline)
     }
 
+    fn misses_deadline(_: Dialect, _: &str, _: Instant) -> Result<Extracted, Unparsed> {
+        Err(Unparsed::TooSlow)
+    }
+
+    fn project_in(folder: &Path, files: &[(&str, &str)]) -> ProjectStore {
+        for (path, text) in files {
+            fs::write(folder.join(path), text).unwrap();
+        }
+        Store::scratch(folder.join(".store")).project(folder.to_owned())
+    }
+
+    fn update(project: &ProjectStore, opened: Opened, extractor: Extractor) -> Updated {
+        let listing = walk(project);
+        Update { project, listing: &listing, folder: None, progress: &|_, _| {}, extractor }
+            .run(opened)
+            .unwrap()
+    }
+
     #[test]
     fn a_file_that_panics_the_extractor_costs_that_file_and_a_warning() {
         let folder = tempfile::tempdir().unwrap();
-        let project = ProjectStore { root: folder.path().to_owned(), folder: folder.path().join(".store") };
-        fs::write(project.root.join("bad.py"), "def poison(): ...\n").unwrap();
-        fs::write(project.root.join("good.py"), "def sound():\n    sound()\n").unwrap();
-        let listing = walk(&project);
-        let update = Update {
-            project: &project,
-            listing: &listing,
-            folder: None,
-            progress: &|_, _| {},
-            extractor: panics_on_poison,
-        };
+        let files = [("bad.py", "def poison(): ...\n"), ("good.py", "def sound():\n    sound()\n")];
+        let project = project_in(folder.path(), &files);
 
-        let Updated { opened, report } = update.run(Opened::empty_in_memory()).unwrap();
+        let Updated { opened, report } = update(&project, Opened::empty_in_memory(), panics_on_poison);
 
-        assert_eq!(report.warnings, ["left out bad.py: press failed on it, which is a bug"]);
+        let warnings: Vec<String> = report.warnings.iter().map(Omission::to_string).collect();
+        assert_eq!(warnings, ["bad.py: not parsed: press failed on it, which is a bug"]);
         assert_eq!((report.parsed, report.symbols, report.calls), (1, 1, 1));
         assert!(opened.table.files["bad.py"].is_left_out);
         let (_, outline) = opened.snapshot.unwrap().outline("good.py").unwrap();
         assert_eq!(outline.definitions[0].name, "sound");
+    }
+
+    #[test]
+    fn a_file_that_missed_the_deadline_is_tried_again_but_not_for_ever() {
+        let folder = tempfile::tempdir().unwrap();
+        let project = project_in(folder.path(), &[("a.py", "def late(): ...\n")]);
+        let symbols_after = |misses: usize| {
+            let mut opened = Opened::empty_in_memory();
+            for _ in 0..misses {
+                opened = update(&project, opened, misses_deadline).opened;
+            }
+            update(&project, opened, syntax::extract).report.symbols
+        };
+        assert_eq!([1, 2, 3].map(symbols_after), [1, 1, 0]);
     }
 }

@@ -9,7 +9,7 @@ use tree_sitter::Query;
 
 use super::forms::{ExpressionForm, MentionForm};
 use super::language::{self, Language};
-use crate::lang::files::extension;
+use crate::lang::files::has_extension;
 use crate::util::lazy_regex::LazyRegex;
 use crate::util::text::{file_name, fits_any};
 
@@ -32,7 +32,14 @@ struct Entry {
     /// Its file in `grammars/code/`, and its folder in `queries/`.
     language: String,
     grammar: Grammar,
+    /// One in lower case stands for any case.
     extensions: Vec<String>,
+    /// The names of its files that have none of those.
+    #[serde(default)]
+    names: Vec<String>,
+    /// The ends of the names of files that have such an extension and are not in the language.
+    #[serde(default)]
+    except: Vec<String>,
     /// What the text must hold, where another entry has the same extension.
     looks: Option<LazyRegex>,
     /// Patterns for the programs that the `#!` line of a file without an extension may name.
@@ -103,24 +110,27 @@ impl Dialect {
         (0..DIALECTS.len() as u8).map(Self)
     }
 
-    /// The dialect of a file, by its extension and where that is not enough, by its text.
+    /// The dialect of a file, by its name and where that is not enough, by its text.
     pub fn of(path: &str, text: &str) -> Option<Self> {
-        if may_be_script(path) {
-            let program = interpreter(text)?;
-            return Self::all().find(|it| fits_any(&it.entry().interpreters, program));
-        }
-        Self::with_extension(path)
-            .find(|it| it.entry().looks.as_ref().is_none_or(|looks| looks.matches(text)))
+        let fits_text = |it: &Self| it.entry().looks.as_ref().is_none_or(|looks| looks.matches(text));
+        Self::by_name(path).find(fits_text).or_else(|| {
+            let program = interpreter(text).filter(|_| may_be_script(path))?;
+            Self::all().find(|it| fits_any(&it.entry().interpreters, program))
+        })
     }
 
-    /// Whether a file's name says that it is in one of the languages.
+    /// Whether a file's name says that it may be in one of the languages.
     pub fn knows(path: &str) -> bool {
-        Self::with_extension(path).next().is_some()
+        Self::by_name(path).next().is_some()
     }
 
-    fn with_extension(path: &str) -> impl Iterator<Item = Self> {
-        let extension = extension(path);
-        Self::all().filter(move |it| it.entry().extensions.iter().any(|known| known == extension))
+    fn by_name(path: &str) -> impl Iterator<Item = Self> {
+        let name = file_name(path);
+        Self::all().filter(move |it| {
+            let Entry { extensions, names, except, .. } = it.entry();
+            (has_extension(name, extensions) || names.iter().any(|known| known == name))
+                && !except.iter().any(|end| name.ends_with(end))
+        })
     }
 
     /// A dialect of the language that a file is a manifest of, as `Cargo.toml` is one of Rust.

@@ -28,8 +28,25 @@ struct Kinds {
     test_callees: Vec<String>,
     shared_fixtures: Vec<String>,
     peripheral: Vec<String>,
-    naming_code: Vec<String>,
+    templates: Vec<String>,
+    documents: Vec<String>,
+    document_names: Vec<String>,
+    instructions: Vec<String>,
+    data: Vec<String>,
     other_languages: BTreeMap<String, Vec<String>>,
+}
+
+/// Folders of other people's code. They are left out even where no ignore file says so, unless git tracks them.
+pub const DEPENDENCY_FOLDERS: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
+
+/// What a file is for. It decides how much a name in it matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Code, a template or settings, which may break when the name changes.
+    Program,
+    Document,
+    /// Data, an image, what a tool wrote, or other people's code.
+    Bulk,
 }
 
 static KINDS: LazyLock<Kinds> =
@@ -42,7 +59,41 @@ pub fn is_generated(path: &str, text: &str) -> bool {
         let words = comment.trim_matches(|it: char| !it.is_alphanumeric() && it != '@');
         fits_any(&KINDS.generated_comments, &words.to_lowercase())
     };
-    fits_any(&KINDS.generated, file_name(path)) || comments.any(says_so)
+    has_generated_name(path) || comments.any(says_so)
+}
+
+/// Whether its name alone shows that a tool wrote it, as a lock file's does.
+pub fn has_generated_name(path: &str) -> bool {
+    static GENERATED: LazyLock<Vec<WildMatch>> =
+        LazyLock::new(|| KINDS.generated.iter().map(|it| WildMatch::new(it)).collect());
+    let name = file_name(path);
+    GENERATED.iter().any(|pattern| pattern.matches(name))
+}
+
+/// Going by its path alone.
+pub fn purpose(path: &str) -> Purpose {
+    static DOCUMENTS: LazyLock<Vec<WildMatch>> =
+        LazyLock::new(|| KINDS.document_names.iter().map(|it| WildMatch::new(it)).collect());
+    let name = file_name(path);
+    if has_extension(name, &KINDS.data) || has_generated_name(name) || is_in_dependency_folder(path) {
+        return Purpose::Bulk;
+    }
+    let is_plain = matches!(extension(name), "" | "txt");
+    let is_named_so = || DOCUMENTS.iter().any(|pattern| pattern.matches(path) || pattern.matches(name));
+    if has_extension(name, &KINDS.documents) || (is_plain && is_named_so()) {
+        Purpose::Document
+    } else {
+        Purpose::Program
+    }
+}
+
+pub fn is_in_dependency_folder(path: &str) -> bool {
+    path.split('/').any(|part| DEPENDENCY_FOLDERS.contains(&part))
+}
+
+/// Whether a file tells an agent how to work, so that all of it must be read.
+pub fn instructs_agent(path: &str) -> bool {
+    fits_any(&KINDS.instructions, &format!("/{}", path.replace('\\', "/")))
 }
 
 /// Whether a line of a comment is meant for whoever edits the file.
@@ -65,7 +116,11 @@ pub fn is_text(path: &str) -> bool {
     let name = file_name(path);
     let is_plain =
         (name.len() > 4 && name.bytes().all(|it| it.is_ascii_uppercase())) || name.ends_with("file");
-    is_plain || is_json(name) || may_name_code(name) || KINDS.text.iter().any(|it| it == extension(name))
+    is_plain
+        || is_json(name)
+        || has_extension(name, &KINDS.text)
+        || has_extension(name, &KINDS.templates)
+        || other_language(name).is_some()
 }
 
 /// Whether a line, which has no indentation, starts as code does.
@@ -128,19 +183,15 @@ pub fn extension(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
-/// The language of a source file that press cannot index.
+/// A listed extension that is in lower case stands for any case.
+pub fn has_extension(path: &str, listed: &[String]) -> bool {
+    let own = extension(path);
+    let in_lower_case = || own.bytes().map(|byte| byte.to_ascii_lowercase());
+    listed.iter().any(|it| it.len() == own.len() && (it == own || it.bytes().eq(in_lower_case())))
+}
+
+/// The language of a source file in which press finds no definitions.
 pub fn other_language(path: &str) -> Option<&'static str> {
-    let extension = extension(path);
     let mut languages = KINDS.other_languages.iter();
-    languages.find(|(_, known)| known.iter().any(|it| it == extension)).map(|(name, _)| name.as_str())
-}
-
-/// The language of each of these files that press cannot index.
-pub fn other_languages(paths: &[String]) -> Vec<&'static str> {
-    paths.iter().filter_map(|path| other_language(path)).collect()
-}
-
-/// Whether a file that press cannot index may hold the name of a definition.
-pub fn may_name_code(path: &str) -> bool {
-    KINDS.naming_code.iter().any(|it| it == extension(path)) || other_language(path).is_some()
+    languages.find(|(_, known)| has_extension(path, known)).map(|(name, _)| name.as_str())
 }

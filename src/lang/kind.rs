@@ -18,13 +18,19 @@ pub enum Kind {
     Constant,
     Module,
     Macro,
+    Table,
+    View,
+    /// A heading of a document, with the text under it.
+    Section,
+    /// A key of a settings file, with its value.
+    Key,
     /// Gives its methods their parent's name, but is no symbol itself.
     Impl,
 }
 
 impl Kind {
-    /// The kinds that a symbol can have, which are all but `Impl`.
-    pub const SYMBOLS: [Self; 13] = [
+    /// The kinds that a definition in code can have.
+    pub const SYMBOLS: [Self; 15] = [
         Self::Function,
         Self::Method,
         Self::Class,
@@ -38,6 +44,8 @@ impl Kind {
         Self::Constant,
         Self::Module,
         Self::Macro,
+        Self::Table,
+        Self::View,
     ];
 
     pub fn is_function(self) -> bool {

@@ -1,7 +1,9 @@
 //! Languages and kinds of file, as the data in `grammars/` and `queries/` describes them.
 
 pub mod dialect;
+pub mod file_type;
 pub mod files;
+pub mod format;
 pub mod forms;
 mod kind;
 pub mod language;

@@ -108,7 +108,7 @@ pub fn definitions() -> Vec<Tool> {
     let names = json!({
         "type": "array",
         "items": text,
-        "description": "Each is name, Type.name, path:name, path:A-B for lines, or a path for its skeleton",
+        "description": "Each is name, Type.name, package.name, path:name (or heading, or key), path:A-B for lines of any file, or a path for its skeleton",
     });
     vec![
         tool(
@@ -125,9 +125,9 @@ pub fn definitions() -> Vec<Tool> {
         ),
         tool(
             "uses",
-            "Every use of a symbol, then same-named places that could not be resolved. Needs no grep to check.",
+            "Every use of a symbol, or every line with a literal such as a key or a message, in all text files that git does not ignore.",
             json!({
-                "symbol": described("string", "name, Type.name or path:name"),
+                "symbol": described("string", "name, Type.name, path:name or any text"),
                 "in": described("string", "Only this file or folder"),
                 "all": described("boolean", "Also comments and other meanings"),
             }),

@@ -40,6 +40,15 @@ pub enum Barrier {
     UnreadableRules(PathBuf),
     /// The agent would have to ask for it.
     Outside,
+    /// The agent's own tool for reading refuses what git ignores.
+    Ignored,
+}
+
+impl Barrier {
+    /// Whether it ends once the agent has let a session have the file, as by a command that the user approved.
+    pub fn yields_to_approval(&self) -> bool {
+        matches!(self, Self::Outside | Self::Ignored)
+    }
 }
 
 /// Completes "withheld".
@@ -49,6 +58,7 @@ impl fmt::Display for Barrier {
             Self::Rule => write!(formatter, "by the user's Read rules"),
             Self::UnreadableRules(file) => write!(formatter, "until {} can be read", file.display()),
             Self::Outside => write!(formatter, "as outside this session's folders"),
+            Self::Ignored => write!(formatter, "as named in .gitignore, which this agent obeys"),
         }
     }
 }
@@ -56,6 +66,11 @@ impl fmt::Display for Barrier {
 pub trait Rule {
     /// `file` is absolute, with its links resolved.
     fn barrier(&self, file: &Path) -> Option<Barrier>;
+
+    /// Whether this rule says outright that the session may work where the file is.
+    fn admits(&self, _file: &Path) -> bool {
+        false
+    }
 }
 
 /// The folders that a session is confined to, with their links resolved.
@@ -63,8 +78,11 @@ pub struct Folders(pub Vec<PathBuf>);
 
 impl Rule for Folders {
     fn barrier(&self, file: &Path) -> Option<Barrier> {
-        let is_inside = self.0.iter().any(|folder| file.starts_with(folder));
-        (!is_inside).then_some(Barrier::Outside)
+        (!self.admits(file)).then_some(Barrier::Outside)
+    }
+
+    fn admits(&self, file: &Path) -> bool {
+        self.0.iter().any(|folder| file.starts_with(folder))
     }
 }
 
@@ -80,5 +98,11 @@ impl Access {
 
     pub fn barrier(&self, file: &Path) -> Option<Barrier> {
         self.rules.iter().filter_map(|rule| rule.barrier(file)).min()
+    }
+
+    /// The same for a file outside the project. An agent that press does not know may have to ask for any of those.
+    pub fn barrier_outside_project(&self, file: &Path) -> Option<Barrier> {
+        let is_admitted = self.rules.iter().any(|rule| rule.admits(file));
+        self.barrier(file).or((!is_admitted).then_some(Barrier::Outside))
     }
 }

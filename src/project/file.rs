@@ -1,16 +1,40 @@
-//! An indexed file that may be read, and a text with an index of its lines.
+//! A file that may be read, and a text with an index of its lines.
 
+use crate::lang::file_type::Level;
 use crate::syntax::model::outline::Outline;
+use crate::util::decode::Form;
 use crate::util::hash::ContentHash;
 use crate::util::text;
 
 /// Only the project's `Index` can make one, and only after it has checked the read rules.
 pub struct File {
+    /// From the project's root. That of a dependency which lies elsewhere is absolute.
     pub path: String,
+    /// Empty at [`Level::Text`].
     pub outline: Outline,
+    pub level: Level,
+    pub form: Form,
     pub is_test: bool,
+    /// The dependency that it was found in. `None` for the project's own.
+    pub package: Option<Package>,
     /// Of the text that the outline describes.
     pub(super) hash: ContentHash,
+}
+
+/// An installed dependency.
+#[derive(Clone, PartialEq)]
+pub struct Package {
+    pub name: String,
+    pub version: Option<String>,
+}
+
+impl std::fmt::Display for Package {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.version {
+            Some(version) => write!(formatter, "{} {version}", self.name),
+            None => write!(formatter, "{}", self.name),
+        }
+    }
 }
 
 /// Lines and columns count from 1.

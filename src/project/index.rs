@@ -2,8 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -16,21 +15,23 @@ use crate::index::hints::Hint;
 use crate::index::links::{Key, Link, Links};
 use crate::index::scoring::Weights;
 use crate::index::search::Ranking;
-use crate::index::{Address, Current};
+use crate::index::{self, Address, Cause, Current, Omission};
+use crate::lang::file_type::Level;
 use crate::lang::files;
+use crate::store::ProjectStore;
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::syntax::model::outline::Region;
+use crate::util::decode;
 use crate::util::hash::ContentHash;
-use crate::util::text::{self, whole_words};
 
 /// The links of fewer files than this are read on one thread.
 const FILES_WORTH_THREADS: usize = 16;
 
 /// Paths are from the project's root.
 pub struct Index {
-    root: PathBuf,
-    current: Current,
-    access: Rc<Access>,
+    pub(super) stored: ProjectStore,
+    pub(super) current: Current,
+    pub(super) access: Rc<Access>,
     // These four keep what has been looked up, so that a query does each lookup once.
     barriers: RefCell<FxHashMap<String, Option<Barrier>>>,
     files: RefCell<FxHashMap<String, Rc<File>>>,
@@ -49,25 +50,9 @@ enum Place {
     Line(u32),
 }
 
-/// What a search of some files' text found.
-#[derive(Default)]
-pub struct TextSearch<'a> {
-    /// The files that hold the word, in the order in which they were searched.
-    pub paths: Vec<&'a str>,
-    /// The files that may hold it too.
-    pub unreadable: Vec<Unreadable>,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Unreadable {
-    pub path: String,
-    /// The error that reading it gave.
-    pub reason: String,
-}
-
 /// A file changed while the query ran. Asking again gives the answer.
 #[derive(Debug)]
-pub struct FileChanged(String);
+pub struct FileChanged(pub(super) String);
 
 impl std::fmt::Display for FileChanged {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -78,9 +63,9 @@ impl std::fmt::Display for FileChanged {
 impl std::error::Error for FileChanged {}
 
 impl Index {
-    pub(super) fn new(root: PathBuf, current: Current, access: Rc<Access>) -> Self {
+    pub(super) fn new(stored: ProjectStore, current: Current, access: Rc<Access>) -> Self {
         Self {
-            root,
+            stored,
             current,
             access,
             barriers: RefCell::default(),
@@ -93,25 +78,20 @@ impl Index {
     }
 
     pub fn root(&self) -> &Path {
-        &self.root
+        &self.stored.root
     }
 
-    fn barrier(&self, path: &str) -> Option<Barrier> {
+    pub(super) fn barrier(&self, path: &str) -> Option<Barrier> {
         if let Some(known) = self.barriers.borrow().get(path) {
             return known.clone();
         }
-        let barrier = self.access.barrier(&self.root.join(path));
+        let barrier = self.access.barrier(&self.root().join(path));
         self.barriers.borrow_mut().insert(path.to_owned(), barrier.clone());
         barrier
     }
 
-    fn may_read(&self, path: &str) -> bool {
+    pub(super) fn may_read(&self, path: &str) -> bool {
         self.barrier(path).is_none()
-    }
-
-    /// Whether a path is that of a file which the agent may read, indexed or not.
-    pub fn is_readable_file(&self, path: &str) -> bool {
-        self.may_read(path) && self.root.join(path).is_file()
     }
 
     /// Whether a result may be shown. One that may not is counted.
@@ -144,56 +124,117 @@ impl Index {
         counts
     }
 
+    /// Whether the index has a file's definitions.
     pub fn is_indexed(&self, path: &str) -> bool {
-        self.current.files.binary_search_by(|known| known.as_str().cmp(path)).is_ok()
+        self.current.level(path) >= Level::Definitions
+    }
+
+    /// Whether the names in a file are resolved.
+    pub fn has_links(&self, path: &str) -> bool {
+        self.current.level(path) == Level::Links
+    }
+
+    /// Whether it is one of the project's files, at any level.
+    pub fn is_listed(&self, path: &str) -> bool {
+        self.current.all.binary_search_by(|known| known.as_str().cmp(path)).is_ok()
     }
 
     pub fn has_files_in(&self, folder: &str) -> bool {
-        self.current.files.iter().any(|path| Path::new(path).starts_with(folder))
+        self.current.all.iter().any(|path| Path::new(path).starts_with(folder))
     }
 
+    /// How many files have their definitions in the index.
     pub fn file_count(&self) -> usize {
-        self.current.files.len()
+        self.current.code.len()
     }
 
-    /// How many source files could not be parsed.
-    pub fn left_out_count(&self) -> usize {
-        self.current.left_out.len()
+    /// The source files that could not be parsed.
+    pub fn unparsed(&self) -> Vec<Omission> {
+        self.nameable(self.current.unparsed())
     }
 
-    /// The language of each source file that press cannot index.
-    pub fn other_languages(&self) -> Vec<&'static str> {
-        files::other_languages(&self.current.others)
-    }
-
-    /// The paths that pass a test and may be read, sorted. Each of the others that passes is counted.
-    pub fn paths(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
-        let mut paths = Vec::new();
-        for path in &self.current.files {
-            if is_wanted(path) && self.admits(path) {
-                paths.push(path.as_str());
-            }
+    /// The files and folders that are not among the project's, for such a cause.
+    pub fn unlisted(&self, is_wanted: impl Fn(&Cause) -> bool) -> Vec<Omission> {
+        let mut omissions: Vec<Omission> =
+            self.current.unlisted.iter().filter(|it| is_wanted(&it.cause)).cloned().collect();
+        if is_wanted(&Cause::IgnoredRepository) {
+            omissions.extend(index::ignored_repositories(self.root()));
         }
-        paths
+        self.nameable(omissions)
     }
 
-    /// Every file that may be read, by path.
+    fn nameable(&self, mut omissions: Vec<Omission>) -> Vec<Omission> {
+        omissions.retain(|it| self.may_read(&it.path));
+        omissions
+    }
+
+    /// Why the index may lack some of a file's definitions.
+    pub fn doubt(&self, file: &File) -> Option<Cause> {
+        self.current.doubt(&file.path)
+    }
+
+    /// The language of each source file in which press finds no definitions.
+    pub fn other_languages(&self) -> Vec<&'static str> {
+        self.current.other_languages()
+    }
+
+    /// The paths of the indexed files that pass a test and may be read, sorted. Each of the others that passes is counted.
+    pub fn paths(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
+        self.current
+            .code
+            .iter()
+            .map(String::as_str)
+            .filter(|path| is_wanted(path) && self.admits(path))
+            .collect()
+    }
+
+    /// The same, among the files of every level.
+    pub fn all_paths(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
+        self.current
+            .all
+            .iter()
+            .map(String::as_str)
+            .filter(|path| is_wanted(path) && self.admits(path))
+            .collect()
+    }
+
+    /// Every indexed file that may be read, by path.
     pub fn files(&self) -> Result<Vec<Rc<File>>> {
-        self.current.files.iter().filter_map(|path| self.file(path).transpose()).collect()
+        self.current.code.iter().filter_map(|path| self.file(path).transpose()).collect()
     }
 
-    /// `None` for one that may not be read.
+    /// A file whose outline is in the index. `None` for one that may not be read.
     pub fn file(&self, path: &str) -> Result<Option<Rc<File>>> {
-        if let Some(known) = self.files.borrow().get(path) {
-            return Ok(Some(known.clone()));
+        if let Some(known) = self.known_file(path) {
+            return Ok(Some(known));
         }
         if !self.may_read(path) {
             return Ok(None);
         }
         let (hash, outline) = self.current.snapshot.outline(path)?;
-        let file = Rc::new(File { path: path.into(), outline, is_test: files::is_test(path), hash });
+        let file = Rc::new(File {
+            path: path.into(),
+            outline,
+            level: self.current.level(path),
+            form: self.current.form(path),
+            is_test: files::is_test(path),
+            package: None,
+            hash,
+        });
         self.files.borrow_mut().insert(path.into(), file.clone());
         Ok(Some(file))
+    }
+
+    pub(super) fn known_file(&self, path: &str) -> Option<Rc<File>> {
+        self.files.borrow().get(path).cloned()
+    }
+
+    /// Keeps a file that the index has no outline of, with the text that it was made from. The rules must allow it.
+    pub(super) fn remember(&self, file: File, text: String) -> Rc<File> {
+        let file = Rc::new(file);
+        self.texts.borrow_mut().insert(file.path.clone(), Rc::new(Text::new(text)));
+        self.files.borrow_mut().insert(file.path.clone(), file.clone());
+        file
     }
 
     /// As [`Self::file`], for a result in it, which is counted if it is withheld.
@@ -206,52 +247,31 @@ impl Index {
         if let Some(text) = self.texts.borrow().get(&file.path) {
             return Ok(text.clone());
         }
-        let text = match text::read(&self.root.join(&file.path), MAX_SOURCE_BYTES) {
-            Ok(text) if ContentHash::of(&text) == file.hash => Rc::new(Text::new(text)),
-            _ => return Err(FileChanged(file.path.clone()).into()),
-        };
-        self.texts.borrow_mut().insert(file.path.clone(), text.clone());
-        Ok(text)
+        let read = decode::read(&self.root().join(&file.path), MAX_SOURCE_BYTES);
+        self.checked_text(file, read.map_err(|_| FileChanged(file.path.clone()))?.text)
+    }
+
+    /// As [`Self::text`], for a text that has been read already.
+    pub(super) fn checked_text(&self, file: &File, text: String) -> Result<Rc<Text>> {
+        if ContentHash::of(&text) != file.hash {
+            return Err(FileChanged(file.path.clone()).into());
+        }
+        Ok(self
+            .texts
+            .borrow_mut()
+            .entry(file.path.clone())
+            .or_insert_with(|| Rc::new(Text::new(text)))
+            .clone())
     }
 
     /// What a skeleton may say of the calls in a file's folded bodies.
     pub fn hints(&self, file: &File) -> Vec<Hint> {
+        if file.level < Level::Links {
+            return Vec::new();
+        }
         let mut hints = self.current.snapshot.hints(&file.path).unwrap_or_default();
         Hint::keep_to(&mut hints, |path| self.may_read(path));
         hints
-    }
-
-    /// Searches the indexed files that may be read for a whole word.
-    pub fn search_indexed(&self, word: &str) -> TextSearch<'_> {
-        self.search(self.current.files.iter(), word)
-    }
-
-    /// The same, in the files that are not indexed.
-    pub fn search_unindexed(&self, word: &str) -> TextSearch<'_> {
-        self.search(self.current.others.iter().chain(&self.current.left_out), word)
-    }
-
-    fn search<'a>(&self, paths: impl Iterator<Item = &'a String>, word: &str) -> TextSearch<'a> {
-        let root = &self.root;
-        let paths: Vec<&str> = paths.map(String::as_str).filter(|path| self.may_read(path)).collect();
-        let holds_word = |path: &&str| -> std::io::Result<bool> {
-            let text = text::read(&root.join(path), MAX_SOURCE_BYTES)?;
-            Ok(whole_words(&text, word).next().is_some())
-        };
-        let results: Vec<_> = paths.par_iter().map(holds_word).collect();
-        let mut found = TextSearch::default();
-        for (path, result) in paths.into_iter().zip(results) {
-            match result {
-                Ok(true) => found.paths.push(path),
-                Ok(false) => {}
-                // A file that was deleted a moment ago holds nothing.
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
-                Err(error) => {
-                    found.unreadable.push(Unreadable { path: path.into(), reason: error.to_string() })
-                }
-            }
-        }
-        found
     }
 
     /// No rule is checked here, because an address tells nothing until [`Self::passage`] opens it.
@@ -265,6 +285,28 @@ impl Index {
 
     pub fn rank(&self, query: &str, weights: &Weights, typos: bool) -> Result<Ranking> {
         self.current.snapshot.rank(query, weights, typos)
+    }
+
+    /// The sections that best fit a description, with their scores. Those that are withheld are not even counted, as
+    /// a count would tell which words a settings file has.
+    pub fn best_sections(
+        &self,
+        query: &str,
+        min_score: f32,
+        count: usize,
+    ) -> Result<Vec<(Rc<File>, Region, f32)>> {
+        let mut best: Vec<(Rc<File>, Region, f32)> = Vec::new();
+        for section in self.current.snapshot.rank_sections(query)? {
+            // Ties come in the order in which they were indexed, so all of them are taken.
+            let is_past_last =
+                best.len() >= count && best.last().is_some_and(|(.., last)| section.score < *last);
+            if section.score < min_score || is_past_last {
+                break;
+            }
+            let (path, region) = self.current.snapshot.passage(section.address)?;
+            best.extend(self.file(&path)?.map(|file| (file, region, section.score)));
+        }
+        Ok(best)
     }
 
     pub fn passage(&self, address: Address) -> Result<Option<(Rc<File>, Region)>> {
@@ -299,7 +341,11 @@ impl Index {
         Ok(self.file_with(&path, region)?.map(|file| (file, index)))
     }
 
+    /// A file below [`Level::Links`] has none.
     pub fn links(&self, file: &File) -> Result<Rc<Links>> {
+        if file.level < Level::Links {
+            return Ok(Rc::default());
+        }
         self.links_at(self.current.snapshot.links_of(&file.path)?)
     }
 

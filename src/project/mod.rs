@@ -2,13 +2,16 @@
 //! user's rules hold in one place, for the queries, `press show`, the MCP server and the hook alike.
 
 mod access;
+mod dependencies;
 mod file;
-mod git;
+mod history;
 mod index;
+mod opening;
 mod origin;
 mod outlines;
 mod paths;
 mod recall;
+mod search;
 
 use std::cell::OnceCell;
 use std::io;
@@ -21,11 +24,14 @@ use crate::store::log::Entry;
 use crate::store::{ProjectStore, Store};
 use crate::util::text;
 pub use access::{Access, Barrier, Folders, Owner, Rule, Viewer};
+pub use dependencies::{Installed, Location};
 pub use file::{File, Text};
-pub use git::{Base, ChangedSource};
-pub use index::{FileChanged, Index, Unreadable};
+pub use history::{Base, ChangedSource};
+pub use index::{FileChanged, Index};
+pub use opening::Unopened;
 pub use outlines::Outlines;
 pub use paths::{expand_glob, files_below};
+pub use search::{Holder, TextSearch};
 
 pub struct Project {
     store: Store,
@@ -60,7 +66,7 @@ impl Project {
     }
 
     pub fn has_code(&self) -> bool {
-        crate::index::has_code(&self.stored)
+        crate::index::check_root(self.root()).is_ok() && crate::index::has_code(self.root())
     }
 
     /// An error where the agent has rules that cannot be read.
@@ -76,7 +82,7 @@ impl Project {
 
     /// For a file that the agent has let this session read, wherever it lies.
     pub fn may_read_again(&self, file: &Path) -> bool {
-        self.access().is_ok_and(|access| access.barrier(file).is_none_or(|it| it == Barrier::Outside))
+        self.access().is_ok_and(|access| access.barrier(file).is_none_or(|it| it.yields_to_approval()))
     }
 
     /// The name of a hook that may take something out of this tool's results.
@@ -87,7 +93,7 @@ impl Project {
     /// The index of the files as they are now.
     pub fn index(&self) -> Result<Index> {
         let access = self.access()?;
-        Ok(Index::new(self.stored.root.clone(), crate::index::current(&self.store, &self.stored)?, access))
+        Ok(Index::new(self.stored.clone(), crate::index::current(&self.store, &self.stored)?, access))
     }
 
     /// A file's text, to be shown to the agent.

@@ -7,7 +7,8 @@ use std::time::Instant;
 use super::Project;
 use crate::index::Snapshot;
 use crate::index::hints::Hint;
-use crate::lang::dialect::Dialect;
+use crate::lang::file_type::FileType;
+use crate::lang::files;
 use crate::model::Refusal;
 use crate::syntax;
 use crate::syntax::model::outline::Outline;
@@ -64,8 +65,13 @@ impl Outlines<'_> {
     }
 
     fn parsed(&self, file: &Path, text: &str) -> Result<SourceFacts, Refusal> {
-        let dialect = Dialect::of(&file.to_string_lossy(), text).ok_or(Refusal::NotCode)?;
-        let outline = syntax::outline(dialect, text, self.deadline).map_err(|_| Refusal::Unparsed)?;
+        let path = file.to_string_lossy();
+        let file_type = FileType::of(&path, text).ok_or(Refusal::NotCode)?;
+        // A lock file has thousands of keys, which nobody looks for.
+        if file_type.dialect().is_none() && files::has_generated_name(&path) {
+            return Err(Refusal::NotCode);
+        }
+        let outline = syntax::outline(file_type, text, self.deadline).map_err(|_| Refusal::Unparsed)?;
         Ok(SourceFacts { outline, hints: Vec::new() })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::index::DEPENDENCY_FOLDERS;
+use crate::lang::files::DEPENDENCY_FOLDERS;
 use crate::store;
 use crate::util::text::{file_name, fits_any};
 

@@ -111,7 +111,7 @@ fn session_key(session: &str) -> String {
 /// `root` is that of the project whose log has the row. `is_own` says that the agent has let this very session have
 /// the result, so that only a rule can take it back.
 fn barrier(access: &Access, root: &Path, row: &Entry, text: &str, is_own: bool) -> Option<Barrier> {
-    let applying = |barrier: Option<Barrier>| barrier.filter(|it| !(is_own && *it == Barrier::Outside));
+    let applying = |barrier: Option<Barrier>| barrier.filter(|it| !(is_own && it.yields_to_approval()));
     let of_file = |file: &Path| {
         applying(if is_locked(file) { Some(Barrier::Rule) } else { access.barrier(&canonical(file)) })
     };

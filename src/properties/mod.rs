@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::hook::Pipeline;
 use crate::hook::classify::{CommandLine, Environment, classify};
-use crate::lang::dialect::Dialect;
+use crate::lang::file_type::FileType;
 use crate::model::{Action, Call, Context, Event, Limits, Status};
 use crate::project::{Owner, Project};
 use crate::shorten::{id_in, skeleton};
@@ -21,9 +21,14 @@ fn deadline() -> Instant {
 /// Each definition lies inside the file, and the skeleton accounts for every line.
 pub fn any_source_is_outlined(input: &str) {
     let Some((name, source)) = input.split_once('\n') else { return };
-    let Some(dialect) = Dialect::of(name, source) else { return };
-    let Ok(facts) = syntax::facts(dialect, source, deadline()) else { return };
-    let outline = facts.outline;
+    let outline = match FileType::of(name, source) {
+        Some(FileType::Code(dialect)) => {
+            syntax::facts(dialect, source, deadline()).map(|facts| facts.outline)
+        }
+        Some(format) => syntax::outline(format, source, deadline()),
+        None => return,
+    };
+    let Ok(outline) = outline else { return };
     let lines = text::lines(source);
     for definition in &outline.definitions {
         let numbers = [1, definition.start_line, definition.line, definition.end_line, lines.len() as u32];

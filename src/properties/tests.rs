@@ -22,7 +22,7 @@ fn read(file: &Path) -> String {
 }
 
 fn sources() -> Vec<String> {
-    let mut files = fixtures("skeletons");
+    let mut files = [fixtures("skeletons"), fixtures("formats")].concat();
     files.retain(|file| file.extension().is_some_and(|extension| extension != "txt"));
     files.iter().map(|file| format!("{}\n{}", file.file_name().unwrap().display(), read(file))).collect()
 }

@@ -107,6 +107,7 @@ pub fn calls(code: &Code, wanted: &str, direction: Direction, max_depth: u16) ->
         Direction::Callers => notes_on_callers(code, wanted, root, overloads, has_calls)?,
         Direction::Callees => notes_on_callees(root, has_calls),
     };
+    graph.notes.extend(Note::of_irregular(graph.graph.node_weights().map(|it| &*it.file)));
     graph.notes.extend(code.lookup_notes(false));
     Ok(Outcome::Found(graph))
 }

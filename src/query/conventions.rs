@@ -41,6 +41,21 @@ pub fn without_private_mark(name: &str) -> &str {
     name.trim_start_matches(PRIVATE_MARK)
 }
 
+pub fn ends_with_private_mark(text: &str) -> bool {
+    text.ends_with(PRIVATE_MARK)
+}
+
+/// The word to search the text for, to find where a definition is used. `None` for an operator.
+pub fn word_for(name: &str) -> Option<&str> {
+    is_identifier(name).then(|| as_called(name))
+}
+
+/// Whether it is one name, and no text with other words or punctuation. Ruby's may end in `?` or `!`.
+pub fn is_single_name(name: &str) -> bool {
+    let bare = name.trim_start_matches([PRIVATE_MARK, '@']).trim_end_matches(['?', '!']);
+    is_identifier(bare) && bare.chars().all(|letter| is_word_part(letter) || letter == '$')
+}
+
 /// Python marks a private name with `_`, and JavaScript with `#`.
 pub fn looks_private(name: &str) -> bool {
     name.starts_with(['_', PRIVATE_MARK])

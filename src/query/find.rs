@@ -61,6 +61,7 @@ pub fn find(code: &Code, query: &str, kind: Option<Kind>, limit: usize, fuzzy: b
     if symbols.is_empty() {
         notes.push(Note::NoMatchingSymbol { wanted: query.to_owned(), has_withheld: code.has_withheld() });
     }
+    notes.extend(Note::of_irregular(symbols.iter().map(|it| &*it.file)));
     notes.extend(code.coverage().notes(symbols.is_empty()));
     Ok(Found { symbols, notes })
 }
@@ -97,7 +98,7 @@ fn sort_by_closeness(symbols: &mut [Symbol], name: &str) {
         let is_named = it.index().is_some_and(|index| it.file.outline.is_named(index, name));
         let has_same_letters = bare_name(&it.qualified_name()).ends_with(&bare);
         let is_minor = it.is_test() || it.is_local();
-        (!is_named, !has_same_letters, is_minor, it.path().to_owned(), it.region)
+        (!is_named, !has_same_letters, it.is_beside_code(), is_minor, it.path().to_owned(), it.region)
     });
 }
 
@@ -110,6 +111,7 @@ fn by_words(
     is_wanted: impl Fn(&Symbol) -> bool,
 ) -> Result<Vec<Symbol>> {
     let mut found: Vec<(f32, Symbol)> = Vec::new();
+    let mut beside_code = Vec::new();
     for passage in code.index.rank(query, weights, true)?.passages {
         // Ties come in the order in which they were indexed, so all of them are taken, and sorted below.
         if found.len() > count && found.last().is_some_and(|(last, _)| passage.score < *last) {
@@ -119,10 +121,13 @@ fn by_words(
             && symbol.definition().is_some()
             && is_wanted(&symbol)
         {
-            found.push((passage.score, symbol));
+            if symbol.is_beside_code() { &mut beside_code } else { &mut found }.push((passage.score, symbol));
         }
     }
-    found
-        .sort_by(|(a_score, a), (b_score, b)| b_score.total_cmp(a_score).then_with(|| a.key().cmp(&b.key())));
+    found.extend(beside_code);
+    found.sort_by(|(a_score, a), (b_score, b)| {
+        let by_score = a.is_beside_code().cmp(&b.is_beside_code()).then(b_score.total_cmp(a_score));
+        by_score.then_with(|| a.key().cmp(&b.key()))
+    });
     Ok(found.into_iter().map(|(_, symbol)| symbol).collect())
 }

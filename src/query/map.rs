@@ -27,7 +27,7 @@ const MAX_LINES: usize = 400;
 const MINOR_WEIGHT: f64 = 0.5;
 
 pub struct Map {
-    /// The best first, and tests last.
+    /// The best first. SQL comes after code, and tests come last.
     pub ranked: Vec<Ranked>,
     pub coverage: Coverage,
 }
@@ -58,7 +58,8 @@ pub fn map(code: &Code, inside: Option<&str>) -> Result<Map> {
             });
         }
     }
-    ranked.sort_by(|a, b| a.symbol.is_test().cmp(&b.symbol.is_test()).then(b.rank.total_cmp(&a.rank)));
+    let tier = |it: &Ranked| (it.symbol.is_test(), it.symbol.is_beside_code());
+    ranked.sort_by(|a, b| tier(a).cmp(&tier(b)).then(b.rank.total_cmp(&a.rank)));
     Ok(Map { ranked, coverage: code.coverage() })
 }
 

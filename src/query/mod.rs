@@ -18,6 +18,8 @@ mod conventions;
 mod coverage;
 mod excerpt;
 mod lookup;
+mod meaning;
+mod mentions;
 mod note;
 mod outline;
 mod relations;

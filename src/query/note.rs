@@ -5,10 +5,11 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::meaning::OtherMeanings;
 use super::symbol::Symbol;
-use super::uses::OtherMeanings;
-use crate::project::{Barrier, Base, Unreadable};
-use crate::syntax::Unparsed;
+use crate::index::{Cause, Omission};
+use crate::project::{Barrier, Base, File, Location};
+use crate::util::decode::Form;
 
 /// `wanted` is always a name or a path as it was asked for. `has_withheld` tells that "none" may only mean "none
 /// that the agent may see".
@@ -25,6 +26,15 @@ pub enum Note {
         owner: Symbol,
         members: Vec<String>,
     },
+    /// The file has only these sections or keys, of which the likeliest comes first.
+    NoSuchSection {
+        wanted: String,
+        path: String,
+        others: Vec<String>,
+    },
+    NoSuchText {
+        wanted: String,
+    },
     NoSuchFile {
         path: String,
     },
@@ -33,8 +43,21 @@ pub enum Note {
         line_count: u32,
         lines: RangeInclusive<u32>,
     },
-    FileNotIndexed {
+    /// The file is there, but it is not one of the project's.
+    FileNotListed {
         path: String,
+    },
+    FileUnreadable {
+        path: String,
+        reason: String,
+    },
+    SecretFile {
+        path: String,
+    },
+    /// A name that has no definition is written in these files. Some come with why the index may lack their definitions.
+    WrittenIn {
+        name: String,
+        files: Vec<(String, Option<Cause>)>,
     },
     NameWithheld {
         wanted: String,
@@ -55,10 +78,21 @@ pub enum Note {
     Unindexed {
         /// The language of each file that press cannot index.
         languages: Vec<&'static str>,
-        /// How many files in its own languages it could not parse.
-        unparsed: usize,
+        /// The files in its own languages that it could not parse.
+        unparsed: Vec<Omission>,
     },
-    UnreadableFiles(Vec<Unreadable>),
+    /// How many files a search of the text did not open, for each reason.
+    FilesWithheld(BTreeMap<Barrier, usize>),
+    UnreadableFiles(Vec<Omission>),
+    /// What lies in the project's folder, and is not among its files.
+    NotSearched(Vec<Omission>),
+    /// The files of the answer whose bytes are not as they are printed.
+    IrregularText(Vec<(String, Form)>),
+    /// The lines of a file that did not parse, so that its sections may be wrong.
+    SyntaxError {
+        path: String,
+        line: u32,
+    },
 
     // From `source`.
     /// `some_printed` tells that other definitions of the name were printed.
@@ -69,6 +103,17 @@ pub enum Note {
     },
     /// Explains the word "unresolved" under a definition.
     UnresolvedUses,
+    /// These are in files that the agent must ask for.
+    DependencyNotPrinted(Vec<Location>),
+    /// The project defines the name, and also imports it from here.
+    AlsoInDependency {
+        wanted: String,
+        locations: Vec<Location>,
+    },
+    /// No export was found that leads from this name to what is printed for it.
+    FoundByName {
+        wanted: String,
+    },
 
     // From `uses`.
     TooManyDefinitions {
@@ -80,10 +125,12 @@ pub enum Note {
         name: String,
         elsewhere: Option<OtherMeanings>,
         in_prose: usize,
+        in_bulk: usize,
     },
-    InUnindexedFiles {
-        name: String,
-        paths: Vec<String>,
+    /// A name with several parts has no definition, so it was searched for as it is written.
+    SearchedWhole {
+        wanted: String,
+        last_part: String,
     },
 
     // From `impact`.
@@ -91,13 +138,16 @@ pub enum Note {
     UnresolvedReach(Vec<(String, usize)>),
     TopLevelChange,
     DeletedAliases,
-    UnindexedChanges {
-        files: usize,
-    },
-    /// Each file whose old text could not be parsed, so that its definitions could not be compared.
+    /// The changed files that have no definitions.
+    UnindexedChanges(Vec<String>),
+    Conflicts(Vec<String>),
+    /// These changed files were compared with what a filter made of them.
+    Filtered(Vec<String>),
+    SubmodulesWithoutBase(Vec<String>),
+    /// Each file whose old text could not be parsed, with the reason. Its definitions could not be compared.
     OldVersionUnparsed {
         base: Base,
-        files: Vec<(String, Unparsed)>,
+        files: Vec<(String, String)>,
     },
 
     // From `explore` and `find`.
@@ -155,4 +205,14 @@ pub enum Note {
         shown: usize,
         total: usize,
     },
+}
+
+impl Note {
+    /// For those of an answer's files that are not UTF-8, or whose lines end in CR alone.
+    pub fn of_irregular<'a>(files: impl IntoIterator<Item = &'a File>) -> Option<Self> {
+        let irregular = files.into_iter().filter(|file| !file.form.is_plain());
+        let by_path: BTreeMap<&str, Form> = irregular.map(|file| (file.path.as_str(), file.form)).collect();
+        let files: Vec<_> = by_path.into_iter().map(|(path, form)| (path.to_owned(), form)).collect();
+        (!files.is_empty()).then_some(Self::IrregularText(files))
+    }
 }

@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use crate::index::PARSE_TIME;
-use crate::lang::dialect::Dialect;
+use crate::lang::file_type::FileType;
 use crate::store::redact::mask;
 use crate::syntax::model::outline::Outline;
 use crate::syntax::{self, Unparsed};
 
 /// Parses the text as the index would, with its secrets masked, so that the two outlines can be compared.
-pub fn parse(dialect: Dialect, text: &str) -> Result<Outline, Unparsed> {
-    syntax::outline(dialect, &mask(text), Instant::now() + PARSE_TIME)
+pub fn parse(file_type: FileType, text: &str) -> Result<Outline, Unparsed> {
+    syntax::outline(file_type, &mask(text), Instant::now() + PARSE_TIME)
 }

@@ -1,9 +1,12 @@
 //! What a definition refers to in its own text: its owner, its bases, the members that it overrides.
 
+use std::rc::Rc;
+
 use anyhow::Result;
 
 use super::code::Code;
 use super::symbol::Symbol;
+use crate::project::File;
 use crate::syntax::model::outline::Kind;
 use crate::syntax::model::references::Role;
 
@@ -24,6 +27,22 @@ impl Code {
             }
         }
         Ok(targets)
+    }
+
+    /// Where a type, or one that it extends, names a base that is not the project's. The nearest comes first.
+    pub(super) fn foreign_bases(&self, class: &Symbol) -> Result<Vec<(Rc<File>, u32)>> {
+        let mut types = vec![class.clone()];
+        let mut places = Vec::new();
+        for next in 0..MAX_BASES {
+            let Some(class) = types.get(next).cloned() else { break };
+            let links = self.links(&class.file)?;
+            let foreign = class
+                .own_links(&links)
+                .filter(|link| link.role == Role::Base && links.target(link).is_none());
+            places.extend(foreign.map(|link| (class.file.clone(), link.byte)));
+            types.extend(self.targets(&class, Role::Base)?);
+        }
+        Ok(places)
     }
 
     /// The class, if this symbol is its constructor.

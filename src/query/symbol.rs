@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use crate::index::links::{Link, Links};
 use crate::lang::dialect::Dialect;
+use crate::lang::file_type::Level;
 use crate::lang::files;
 use crate::lang::language::Language;
 use crate::project::File;
@@ -160,6 +161,11 @@ impl Symbol {
 
     pub fn is_test(&self) -> bool {
         self.file.is_test || self.index().is_some_and(|index| self.file.outline.is_in_tests(index))
+    }
+
+    /// Whether it is in a file that has no links, as a table in SQL is. Code comes before those in any list.
+    pub fn is_beside_code(&self) -> bool {
+        self.file.level < Level::Links
     }
 
     /// Whether a test runner can be asked for it by name.

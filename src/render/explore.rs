@@ -17,6 +17,8 @@ use crate::util::tokens::estimate;
 
 /// The rest of the budget is for names.
 const SOURCE_PERCENT: usize = 86;
+/// Of the room for names, the sections of documents and settings take at most this much.
+const SECTIONS_PERCENT: usize = 25;
 /// When so many passages have been too large, any that still fit would be too small to say much.
 const MAX_TOO_LARGE: usize = 6;
 const MAX_NAMES: usize = 50;
@@ -32,6 +34,7 @@ pub struct Fitted {
     passages: Vec<Passage>,
     /// The next best matches, which are only named.
     listed: Vec<Symbol>,
+    sections: Vec<Symbol>,
     notes: Vec<Note>,
 }
 
@@ -45,9 +48,16 @@ pub fn fit(code: &Code, exploration: &Exploration, tokens: usize, style: Style) 
     let passages = choose_passages(code, exploration, budget.percent(SOURCE_PERCENT), prices)?;
     let spent = passages.iter().map(|it| prices.of_passage(it)).sum();
     let next_best = next_best(exploration, &passages);
-    let listed = budget.without(spent).longest_start(&next_best, |symbols| prices.of(&names_text(symbols)));
+    let for_names = budget.without(spent);
+    let sections = for_names
+        .percent(SECTIONS_PERCENT)
+        .longest_start(&exploration.sections, |it| prices.of(&sections_text(it)));
+    let for_names = for_names.without(prices.of(&sections_text(sections)));
+    let listed = for_names.longest_start(&next_best, |symbols| prices.of(&names_text(symbols)));
 
-    let mut fitted = Fitted { passages, listed: listed.to_vec(), notes: exploration.notes.clone() };
+    let mut notes = exploration.notes.clone();
+    notes.extend(Note::of_irregular(passages.iter().map(|it| &*it.symbol.file)));
+    let mut fitted = Fitted { passages, listed: listed.to_vec(), sections: sections.to_vec(), notes };
     if !exploration.matches().is_empty() && !fitted.is_found() {
         fitted.notes.insert(0, Note::NothingFits { tokens: prices.tokens });
     }
@@ -57,9 +67,10 @@ pub fn fit(code: &Code, exploration: &Exploration, tokens: usize, style: Style) 
 impl Answer for Fitted {
     fn text(&self, style: Style) -> String {
         let mut text: String = self.passages.iter().map(|it| passage_text(it, style)).collect();
-        if !self.listed.is_empty() {
+        if !self.listed.is_empty() || !self.sections.is_empty() {
             text += &names_heading(style.audience);
             text += &names_text(&self.listed);
+            text += &sections_text(&self.sections);
         } else if self.passages.iter().any(|it| it.excerpt.has_gaps()) {
             text += &notes::line(&Note::Gaps, style.audience);
         } else {
@@ -75,13 +86,13 @@ impl Answer for Fitted {
             .iter()
             .map(|it| excerpt::row(&it.symbol, &it.excerpt, style.line_numbers))
             .collect();
-        rows.extend(self.listed.iter().map(|it| symbol::row(it, "match")));
+        rows.extend(self.listed.iter().chain(&self.sections).map(|it| symbol::row(it, "match")));
         rows.extend(notes::rows(&self.notes, style.audience));
         rows
     }
 
     fn is_found(&self) -> bool {
-        !self.passages.is_empty() || !self.listed.is_empty()
+        !self.passages.is_empty() || !self.listed.is_empty() || !self.sections.is_empty()
     }
 }
 
@@ -177,6 +188,15 @@ fn passage_text(passage: &Passage, style: Style) -> String {
 fn names_heading(audience: Audience) -> String {
     let source = audience.query_with("source", "NAME... or PATH:A-B");
     format!("[press: next best. For these, or for \"… A-B\": {source}]\n")
+}
+
+/// Each comes with its lines, as a title is long to ask by.
+fn sections_text(sections: &[Symbol]) -> String {
+    let line = |it: &Symbol| match it.region {
+        Region::TopLevel => format!("{}\n", place(it)),
+        _ => format!("{} {}\n", place(it), name(it)),
+    };
+    sections.iter().map(line).collect()
 }
 
 /// A line for each file, and then one for each name that many share.

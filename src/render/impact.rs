@@ -40,16 +40,21 @@ impl Answer for Impact {
             return format!("No definition{shown} has changed since {since}.\n{note_lines}");
         }
 
-        let dangling = self
-            .dangling
-            .iter()
-            .map(|it| Entry { path: it.place.path(), name: format!("{} {}", it.name, it.place.line) });
         let direct = self.users.iter().filter(|it| it.distance == 1).map(|it| Entry::of(&it.symbol, label));
         let further = self.users.iter().filter(|it| it.distance > 1).map(|it| Entry::of(&it.symbol, name));
         let mut code = Lists::new(audience);
         code.add(&format!("Changed since {since}:"), change_entries(self), CHANGED);
-        code.add("Deleted names that are still written, unresolved:", dangling, FURTHER);
+        code.add(
+            "Deleted names that are still written, unresolved:",
+            self.dangling.iter().map(Entry::of_place),
+            DIRECT,
+        );
         code.add("Used by:", direct, DIRECT);
+        code.add(
+            "Changed names in templates, settings and other files:",
+            self.named.iter().map(Entry::of_place),
+            FURTHER,
+        );
         code.add("Reached further by:", further, FURTHER);
 
         let reached = self.tests.iter().map(|it| Entry::of(&it.symbol, test_name));
@@ -83,8 +88,10 @@ impl Answer for Impact {
                 "qualified_name": deleted.qualified_name,
             }));
         }
-        for Dangling { name, place } in &self.dangling {
-            rows.push(json!({"row": "dangling", "path": place.path(), "line": place.line, "name": name}));
+        for (sort, places) in [("dangling", &self.dangling), ("named", &self.named)] {
+            for Dangling { name, place } in places {
+                rows.push(json!({"row": sort, "path": place.path(), "line": place.line, "name": name}));
+            }
         }
         for Reached { symbol, distance } in &self.users {
             rows.push(row_with_distance(symbol, "reached", Some(*distance)));
@@ -140,6 +147,10 @@ struct Entry<'a> {
 impl<'a> Entry<'a> {
     fn of(symbol: &'a Symbol, name: fn(&Symbol) -> String) -> Self {
         Self { path: symbol.path(), name: name(symbol) }
+    }
+
+    fn of_place(Dangling { name, place }: &'a Dangling) -> Self {
+        Self { path: place.path(), name: format!("{name} {}", place.line) }
     }
 }
 

@@ -34,6 +34,7 @@ pub fn fit(map: Map, tokens: usize) -> Fitted {
     } else if shown < total {
         notes.push(Note::DefinitionsLeftOut { shown, total });
     }
+    notes.extend(Note::of_irregular(ranked.iter().map(|it| &*it.symbol.file)));
     notes.extend(coverage.notes(shown == 0));
     Fitted { ranked, notes }
 }

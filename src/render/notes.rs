@@ -6,11 +6,12 @@ use super::audience::Audience;
 use super::budget::Budget;
 use super::lists::{some_of, tally};
 use super::symbol::{name, place, signature};
-use crate::lang::files;
-use crate::project::Base;
+use crate::index::Omission;
+use crate::project::{Base, Location};
 use crate::query::uses::{Meaning, OtherMeanings};
 use crate::query::{Note, Symbol};
 use crate::shorten::marker::place_of_lines;
+use crate::util::groups::grouped;
 use crate::util::text::{abbreviate, counted, echo};
 
 // How many items a note names before it counts the rest.
@@ -38,10 +39,12 @@ pub fn line(note: &Note, audience: Audience) -> String {
 
 /// The lines of as many notes as fit a budget of bytes, and then one that counts the rest.
 pub fn lines_within(notes: &[Note], mut budget: Budget, audience: Audience) -> String {
-    let kept = budget.take(notes, |note| line(note, audience).len());
-    let mut text = lines(kept, audience);
-    if kept.len() < notes.len() {
-        text += &line(&Note::NotesLeftOut { count: notes.len() - kept.len() }, audience);
+    // Two requests may give the same note.
+    let all = grouped(notes.iter().map(|note| line(note, audience)), String::clone);
+    let kept = budget.take(&all, |(line, _)| line.len());
+    let mut text: String = kept.iter().map(|(line, _)| line.as_str()).collect();
+    if kept.len() < all.len() {
+        text += &line(&Note::NotesLeftOut { count: all.len() - kept.len() }, audience);
     }
     text
 }
@@ -62,12 +65,46 @@ fn sentence(note: &Note, audience: Audience) -> String {
             let members = some_of(members, MEMBERS_LISTED);
             format!("no symbol is named {}. {} has: {members}", echo(wanted), name(owner))
         }
+        Note::NoSuchSection { wanted, path, others } if others.is_empty() => {
+            format!(
+                "{path} has no sections or keys, so ask for its lines. {} finds those with the text",
+                audience.query_with("uses", &echo(wanted))
+            )
+        }
+        Note::NoSuchSection { wanted, path, others } => {
+            format!(
+                "{path} has no {}. It has: {}",
+                echo(wanted),
+                abbreviate(&some_of(others, MEMBERS_LISTED), LEFT_OUT_BYTES)
+            )
+        }
+        Note::NoSuchText { wanted } => {
+            format!("no line that was searched has {} as whole words", echo(wanted))
+        }
         Note::NoSuchFile { path } => format!("the project has no file {} that may be read", echo(path)),
+        Note::NoSuchLines { path, line_count: 0, .. } => format!("{path} is empty"),
         Note::NoSuchLines { path, line_count, lines } => {
             format!("{path} has lines 1-{line_count}, not {}-{}", lines.start(), lines.end())
         }
-        Note::FileNotIndexed { path } => {
-            format!("{} is not indexed. {} it instead", echo(path), audience.read)
+        Note::FileNotListed { path } => {
+            format!(
+                "{} is not one of the project's files, as it is ignored. {} it instead",
+                echo(path),
+                audience.read
+            )
+        }
+        Note::FileUnreadable { path, reason } => format!("cannot print {}: {reason}", echo(path)),
+        Note::SecretFile { path } => format!("{} is a file of secrets, which press never prints", echo(path)),
+        Note::WrittenIn { name, files } => {
+            let entries = files.iter().map(|(path, doubt)| {
+                doubt.as_ref().map_or(path.clone(), |doubt| format!("{path} ({doubt})"))
+            });
+            let listed = abbreviate(&some_of(entries, FILES_LISTED), FILE_LIST_BYTES);
+            format!(
+                "{} is written in {listed}. {} lists the lines",
+                echo(name),
+                audience.query_with("uses", &echo(name))
+            )
         }
         Note::NameWithheld { wanted } => format!("{} is withheld", echo(wanted)),
         Note::AmbiguousPath { wanted, paths } => {
@@ -85,10 +122,28 @@ fn sentence(note: &Note, audience: Audience) -> String {
                 counts.iter().map(|(why, count)| format!("{} withheld {why}", counted(*count, "result")));
             parts.collect::<Vec<_>>().join("; ")
         }
-        Note::Unindexed { languages, unparsed } => unindexed(languages, *unparsed),
+        Note::Unindexed { languages, unparsed } => unindexed(languages, unparsed, audience),
+        Note::FilesWithheld(counts) => {
+            let parts =
+                counts.iter().map(|(why, count)| format!("{} withheld {why}", counted(*count, "file")));
+            format!("not searched: {}", parts.collect::<Vec<_>>().join("; "))
+        }
         Note::UnreadableFiles(files) => {
-            let listed = files_and_reasons(files.iter().map(|file| (&file.path, &file.reason)));
-            format!("not searched, as press could not read {}: {listed}", counted(files.len(), "file"))
+            format!(
+                "not searched, as press could not read {}: {}",
+                counted(files.len(), "file"),
+                omissions(files)
+            )
+        }
+        Note::NotSearched(files) => format!("not searched: {}", omissions(files)),
+        Note::IrregularText(files) => {
+            format!(
+                "text was converted for this answer: {}",
+                files_and_reasons(files.iter().map(|(path, form)| (path, form)))
+            )
+        }
+        Note::SyntaxError { path, line } => {
+            format!("{path} has a syntax error at line {line}, so its keys may be cut short or missing")
         }
 
         Note::DefinitionsListed { wanted, listed, some_printed } => {
@@ -98,15 +153,28 @@ fn sentence(note: &Note, audience: Audience) -> String {
             "unresolved: places with the same name that may be uses. {} lists them",
             audience.query_with("uses", "NAME")
         ),
+        Note::DependencyNotPrinted(found) => format!(
+            "in a dependency that you must ask to read, so only the place is given. {} those lines:{}",
+            audience.read,
+            locations(found)
+        ),
+        Note::AlsoInDependency { wanted, locations: found } => {
+            format!("the project also imports {} from a dependency:{}", echo(wanted), locations(found))
+        }
+        Note::FoundByName { wanted } => {
+            format!(
+                "no export of its package was found to lead to {}, so this is that package's definition of the name",
+                echo(wanted)
+            )
+        }
 
         Note::TooManyDefinitions { wanted, candidates } => format!(
-            "{} has {}. Ask by Type.name or path:name, or add {}:{}",
+            "{} has {}. For the uses of one, ask by Type.name or path:name:{}",
             echo(wanted),
             counted(candidates.len(), "definition"),
-            audience.switch("all"),
             candidate_lines(candidates, audience)
         ),
-        Note::UnlistedPlaces { name, elsewhere, in_prose } => {
+        Note::UnlistedPlaces { name, elsewhere, in_prose, in_bulk } => {
             let mut parts = Vec::new();
             if let Some(meanings) = elsewhere {
                 parts.push(other_meanings(meanings));
@@ -114,17 +182,16 @@ fn sentence(note: &Note, audience: Audience) -> String {
             if *in_prose > 0 {
                 parts.push(format!("{in_prose} in comments and text"));
             }
+            if *in_bulk > 0 {
+                parts.push(format!("{in_bulk} in data and generated files"));
+            }
             format!("for {}, {} also lists {}", echo(name), audience.switch("all"), parts.join(", and "))
         }
-        Note::InUnindexedFiles { name, paths } => {
-            let extensions = tally(paths.iter().map(|path| files::extension(path)));
-            format!(
-                "{} is also in {} that press does not index ({}). Use grep there",
-                echo(name),
-                counted(paths.len(), "file"),
-                some_of(extensions.map(|(extension, count)| format!("{count} *.{extension}")), NAMES_LISTED)
-            )
-        }
+        Note::SearchedWhole { wanted, last_part } => format!(
+            "{} has no definition here, so it was searched for whole. {} has its last part alone",
+            echo(wanted),
+            audience.query_with("uses", last_part)
+        ),
 
         Note::UnresolvedReach(names) => format!(
             "this is a lower bound: {} may also reach the change ({}). See {}",
@@ -136,8 +203,18 @@ fn sentence(note: &Note, audience: Audience) -> String {
         Note::DeletedAliases => {
             "this is a lower bound: what imported a deleted definition under another name is not found".into()
         }
-        Note::UnindexedChanges { files } => {
-            format!("{} that press does not index also changed. See git status", counted(*files, "file"))
+        Note::UnindexedChanges(files) => format!("also changed, and not followed: {}", paths(files)),
+        Note::Conflicts(files) => {
+            format!("a merge has conflicts, so what it brings counts as changed: {}", paths(files))
+        }
+        Note::Filtered(files) => {
+            format!("compared with what git's filter stores, so more may seem changed: {}", paths(files))
+        }
+        Note::SubmodulesWithoutBase(folders) => {
+            format!(
+                "only the uncommitted changes are known of a submodule that lacks its old commit: {}",
+                paths(folders)
+            )
         }
         Note::OldVersionUnparsed { base, files } => format!(
             "{} could not be parsed as of {}: {}. Every definition there counts as changed, and deleted ones are not found",
@@ -187,12 +264,11 @@ fn sentence(note: &Note, audience: Audience) -> String {
             )
         }
         Note::LineTooLong { path, line } => format!("{path}:{line} is one line too long to print. Use grep"),
-        Note::LinesLeftOut => {
-            format!(
-                "not every line fits. For one file or folder's, add {}",
-                audience.option_with("in", "PATH")
-            )
-        }
+        Note::LinesLeftOut => format!(
+            "not every line fits. For one file or folder's, add {}{}",
+            audience.option_with("in", "PATH"),
+            if audience.is_mcp() { "" } else { ". --json has them all" }
+        ),
         Note::ListsLeftOut { count } => {
             format!("{} did not fit. Ask for fewer names", counted(*count, "more list"))
         }
@@ -220,22 +296,36 @@ fn kind(note: &Note) -> &'static str {
         Note::NoSuchMember { .. } => "no_such_member",
         Note::NoSuchFile { .. } => "no_such_file",
         Note::NoSuchLines { .. } => "no_such_lines",
-        Note::FileNotIndexed { .. } => "file_not_indexed",
+        Note::NoSuchSection { .. } => "no_such_section",
+        Note::NoSuchText { .. } => "no_such_text",
+        Note::FileNotListed { .. } => "file_not_indexed",
+        Note::FileUnreadable { .. } => "file_unreadable",
+        Note::SecretFile { .. } => "secret_file",
+        Note::WrittenIn { .. } => "written_in",
         Note::NameWithheld { .. } => "name_withheld",
         Note::AmbiguousPath { .. } => "ambiguous_path",
         Note::AmbiguousSymbol { .. } => "ambiguous_symbol",
-        Note::Withheld(_) => "withheld",
+        Note::Withheld(_) | Note::FilesWithheld(_) => "withheld",
+        Note::NotSearched(_) => "not_searched",
+        Note::IrregularText(_) => "irregular_text",
+        Note::SyntaxError { .. } => "syntax_error",
+        Note::DependencyNotPrinted(_) => "dependency_not_printed",
+        Note::AlsoInDependency { .. } => "also_in_dependency",
+        Note::FoundByName { .. } => "found_by_name",
         Note::Unindexed { .. } => "unindexed",
         Note::UnreadableFiles(_) => "unreadable_files",
         Note::DefinitionsListed { .. } => "definitions_listed",
         Note::UnresolvedUses => "unresolved_uses",
         Note::TooManyDefinitions { .. } => "too_many_definitions",
         Note::UnlistedPlaces { .. } => "unlisted_places",
-        Note::InUnindexedFiles { .. } => "in_unindexed_files",
+        Note::SearchedWhole { .. } => "searched_whole",
         Note::UnresolvedReach(_) => "unresolved_reach",
         Note::TopLevelChange => "top_level_change",
         Note::DeletedAliases => "deleted_aliases",
-        Note::UnindexedChanges { .. } => "unindexed_changes",
+        Note::UnindexedChanges(_) => "unindexed_changes",
+        Note::Conflicts(_) => "conflicts",
+        Note::Filtered(_) => "filtered",
+        Note::SubmodulesWithoutBase(_) => "submodules_without_base",
         Note::OldVersionUnparsed { .. } => "old_version_unparsed",
         Note::NoMatchingCode { .. } => "no_matching_code",
         Note::NoMatchingSymbol { .. } => "no_matching_symbol",
@@ -292,15 +382,30 @@ pub fn unindexed_languages(languages: &[&str]) -> Option<String> {
     Some(format!("{total} in languages that press does not index ({})", some_of(counts, LANGUAGES_LISTED)))
 }
 
-fn unindexed(languages: &[&str], unparsed: usize) -> String {
-    let mut parts = Vec::new();
-    if let Some(files) = unindexed_languages(languages) {
-        parts.push(files);
+fn unindexed(languages: &[&str], unparsed: &[Omission], audience: Audience) -> String {
+    let mut parts = Vec::from_iter(unindexed_languages(languages));
+    if !unparsed.is_empty() {
+        parts.push(omissions(unparsed));
     }
-    if unparsed > 0 {
-        parts.push(format!("{} too large, minified or unreadable", counted(unparsed, "file")));
-    }
-    format!("not searched: {}. Use grep there", parts.join("; "))
+    format!("not in the index: {}. {} searches their text", parts.join("; "), audience.query("uses"))
+}
+
+fn paths(paths: &[String]) -> String {
+    abbreviate(&some_of(paths, PLACES_LISTED), FILE_LIST_BYTES)
+}
+
+fn omissions(omissions: &[Omission]) -> String {
+    files_and_reasons(omissions.iter().map(|it| (&it.path, &it.cause)))
+}
+
+/// `path:12-40 name (package 1.2)` for each, on a new line.
+fn locations(locations: &[Location]) -> String {
+    let line = |Location { package, path, lines, name }: &Location| {
+        let name = name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+        let package = package.as_ref().map(|package| format!(" ({package})")).unwrap_or_default();
+        format!("\n  {}{name}{package}", place_of_lines(path, lines))
+    };
+    locations.iter().map(line).collect()
 }
 
 /// `a.py (minified), b.py (not text) +2`

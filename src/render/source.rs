@@ -9,8 +9,10 @@ use super::budget::Budget;
 use super::lists::some_of;
 use super::symbol::name;
 use super::{Answer, excerpt, notes, symbol};
+use crate::project::Location;
 use crate::query::Note;
 use crate::query::source::{Content, Snippet, Source, UsageSummary, User};
+use crate::util::groups::grouped;
 use crate::util::text::{counted, echo};
 
 /// The part of the limit for the notes about single names.
@@ -19,6 +21,7 @@ const NOTE_BYTES: usize = 5_000;
 const MIN_CUT_BYTES: usize = 4_000;
 const MEMBERS_LISTED: usize = 60;
 const USERS_LISTED: usize = 5;
+const OTHER_FILES_LISTED: usize = 3;
 const LINES_LISTED: usize = 4;
 /// Of a definition's overrides, and of its prototypes.
 const RELATIVES_LISTED: usize = 4;
@@ -38,13 +41,14 @@ impl Answer for Source {
     fn rows(&self, style: Style) -> Vec<Value> {
         let mut rows: Vec<Value> = self.snippets.iter().map(|it| snippet_row(it, style)).collect();
         rows.extend(self.listed.iter().map(|it| symbol::row(it, "match")));
+        rows.extend(self.locations.iter().map(location_row));
         rows.extend(notes::rows(&self.notes, style.audience));
         rows.extend(notes::rows(&self.closing_notes, style.audience));
         rows
     }
 
     fn is_found(&self) -> bool {
-        !self.snippets.is_empty() || !self.listed.is_empty()
+        !self.snippets.is_empty() || !self.listed.is_empty() || !self.locations.is_empty()
     }
 }
 
@@ -110,8 +114,11 @@ fn snippet_text(snippet: &Snippet, style: Style) -> String {
 }
 
 fn heading(snippet: &Snippet) -> String {
-    let title =
+    let mut title =
         if snippet.content == Content::Skeleton { "(skeleton)".into() } else { name(&snippet.symbol) };
+    if let Some(package) = &snippet.symbol.file.package {
+        title += &format!(" ({package})");
+    }
     excerpt::heading(&snippet.symbol, &snippet.excerpt, &title)
 }
 
@@ -154,11 +161,24 @@ fn usage_line(usage: &UsageSummary, audience: Audience) -> String {
     if usage.unresolved > 0 {
         parts.push(format!("{} unresolved", usage.unresolved));
     }
+    if !usage.in_other_files.is_empty() {
+        let by_file = grouped(&usage.in_other_files, |(path, _)| path);
+        let files = by_file
+            .iter()
+            .map(|(path, places)| format!("{path}:{}", line_list(places.iter().map(|(_, line)| *line))));
+        parts.push(format!("named in {}", some_of(files, OTHER_FILES_LISTED)));
+    }
     if usage.withheld > 0 {
         parts.push(format!("{} withheld", usage.withheld));
     }
     if parts.is_empty() {
-        parts.push("no uses found".into());
+        parts.push(format!(
+            "no uses found{}",
+            if usage.is_in_doubt { " in the files that were searched" } else { "" }
+        ));
+    }
+    if usage.in_text > 0 {
+        parts.push(format!("{} in comments and text", usage.in_text));
     }
 
     let mut line = format!("← {}", parts.join(", "));
@@ -175,15 +195,35 @@ fn usage_line(usage: &UsageSummary, audience: Audience) -> String {
 
 /// `Ledger.close src/ledger.py:140,152`
 fn user_entry(user: &User) -> String {
-    let lines: BTreeSet<u32> = user.lines.iter().copied().collect();
-    let lines = some_of(lines, LINES_LISTED).replace(", ", ",");
-    format!("{} {}:{lines}", name(&user.symbol), user.symbol.path())
+    format!("{} {}:{}", name(&user.symbol), user.symbol.path(), line_list(user.lines.iter().copied()))
+}
+
+/// `140,152`
+fn line_list(lines: impl Iterator<Item = u32>) -> String {
+    some_of(lines.collect::<BTreeSet<u32>>(), LINES_LISTED).replace(", ", ",")
+}
+
+fn location_row(Location { package, path, lines, name }: &Location) -> Value {
+    json!({
+        "row": "location",
+        "path": path,
+        "start_line": lines.start(),
+        "end_line": lines.end(),
+        "qualified_name": name,
+        "package": package.as_ref().map(|it| &it.name),
+        "version": package.as_ref().and_then(|it| it.version.as_ref()),
+    })
 }
 
 fn snippet_row(snippet: &Snippet, style: Style) -> Value {
     let user_fields = |User { symbol, lines }: &User| json!({"path": symbol.path(), "name": name(symbol), "lines": lines, "test": symbol.is_test()});
     let mut row = excerpt::row(&snippet.symbol, &snippet.excerpt, has_line_numbers(snippet, style));
     row["users"] = snippet.usage().iter().flat_map(|usage| &usage.users).map(user_fields).collect();
-    row["unresolved"] = snippet.usage().map_or(0, |usage| usage.unresolved).into();
+    row["unresolved"] =
+        snippet.usage().map_or(0, |usage| usage.unresolved + usage.in_other_files.len()).into();
+    if let Some(package) = &snippet.symbol.file.package {
+        row["package"] = package.name.as_str().into();
+        row["version"] = package.version.as_deref().into();
+    }
     row
 }

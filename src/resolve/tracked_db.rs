@@ -146,8 +146,9 @@ impl<'a> TrackedDb<'a> {
     }
 
     pub fn file(&self, path: &str) -> Option<FileId> {
-        self.record(Lookup::File(path));
-        self.db.file_with(PathHash::of(path))
+        let path = self.manifests().symlinks.real_path(path);
+        self.record(Lookup::File(&path));
+        self.db.file_with(PathHash::of(&path))
     }
 
     /// Nothing is recorded: a change to a manifest has all the files of its language resolved again.

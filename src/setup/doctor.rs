@@ -8,8 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::{Check, Finding, Installer, other_agents, self_test};
 use crate::agents::{Agent, Role, Session, other_hooks};
 use crate::hook::classify::rules;
-use crate::index;
-use crate::lang::files;
+use crate::index::{self, Cause, Current};
 use crate::model::Limits;
 use crate::project::{Access, Viewer as _};
 use crate::render::unindexed_languages;
@@ -21,6 +20,7 @@ use crate::workspace::{self, Workspace};
 
 /// The tools besides the shell whose results press may shorten, in any agent.
 const SHORTENED_TOOLS: [&str; 6] = ["Read", "Grep", "Glob", "glob", "Agent", "WebFetch"];
+const OMISSIONS_LISTED: usize = 10;
 const RECENT_CALLS: usize = 500;
 const RECENT_TIME: SignedDuration = SignedDuration::from_hours(24);
 const RECENT_REPLACEMENTS: usize = 10;
@@ -47,7 +47,19 @@ pub fn run(named: Option<&'static dyn Installer>) -> Result<Vec<Check>> {
     add("read rules", read_rules(&session));
     add("other hooks", other_hooks(&session));
     add("store", store(&workspace.store));
-    add("index", freshness(&workspace));
+    let is_project = index::check_root(&workspace.project.root).is_ok();
+    let stored = if is_project { index::stale_files(&workspace.project) } else { None };
+    add(
+        "index",
+        if is_project {
+            freshness(stored.as_ref())
+        } else {
+            Ok("none, as this is not a project's folder".into())
+        },
+    );
+    if let Some((_, current)) = &stored {
+        add("left out", Ok(left_out(current, &workspace)));
+    }
     add("log rules", log_rules());
     add("self-test", self_test::run(agent, &inspection.programs));
     if agent.profile().reports_deliveries {
@@ -133,17 +145,28 @@ fn store(store: &Store) -> Finding {
     Ok(format!("writable, at {folder}"))
 }
 
-fn freshness(workspace: &Workspace) -> Finding {
-    if index::check_root(&workspace.project.root).is_err() {
-        return Ok("none, as this is not a project's folder".into());
-    }
-    let (stale, others) = index::stale_files(&workspace.project)
-        .context("missing or damaged, so there are no call hints. Run `press build`")?;
-    ensure!(stale == 0, "stale for {}. Run `press build`", counted(stale, "file"));
-    match unindexed_languages(&files::other_languages(&others)) {
+/// `stored` has the number of stale files, and the index.
+fn freshness(stored: Option<&(usize, Current)>) -> Finding {
+    let (stale, current) =
+        stored.context("missing or damaged, so there are no call hints. Run `press build`")?;
+    ensure!(*stale == 0, "stale for {}. Run `press build`", counted(*stale, "file"));
+    match unindexed_languages(&current.other_languages()) {
         Some(files) => Ok(format!("fresh, but it lacks {files}")),
         None => Ok("fresh".into()),
     }
+}
+
+/// What the user can mend comes first. Files in other languages are counted in the check before.
+fn left_out(current: &Current, workspace: &Workspace) -> String {
+    let mut omissions = current.omissions();
+    omissions.extend(index::ignored_repositories(&workspace.project.root));
+    omissions.retain(|it| !matches!(it.cause, Cause::OtherLanguage(_)));
+    omissions.sort_by_key(|it| !it.cause.is_fault());
+    let mut lines: Vec<String> = omissions.iter().take(OMISSIONS_LISTED).map(ToString::to_string).collect();
+    if omissions.len() > lines.len() {
+        lines.push(format!("and {} more, which `press build -v` lists", omissions.len() - lines.len()));
+    }
+    if lines.is_empty() { "nothing".into() } else { lines.join("\n") }
 }
 
 fn log_rules() -> Finding {

@@ -282,7 +282,7 @@ impl Verified {
         );
         match self.kind {
             Kind::Skeleton => format!(
-                "[press: skeleton of a {lines}-line source file. {hidden} for the source. Saved: press show {id}]\n{}",
+                "[press: skeleton of a {lines}-line file. {hidden} for the source. Saved: press show {id}]\n{}",
                 body.strip_suffix('\n').unwrap_or(body)
             ),
             Kind::Head => format!(

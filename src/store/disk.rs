@@ -38,6 +38,21 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(file.persist(path).map(drop)?)
 }
 
+/// As [`replace`], with a checksum by which [`read_checked`] knows damage.
+pub fn replace_checked(path: &Path, data: &impl serde::Serialize) -> io::Result<()> {
+    let mut bytes = postcard::to_stdvec(data).map_err(io::Error::other)?;
+    let checksum = blake3::hash(&bytes);
+    bytes.extend(checksum.as_bytes());
+    replace(path, &bytes)
+}
+
+/// `None` if the file is missing or damaged.
+pub fn read_checked<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
+    let bytes = fs::read(path).ok()?;
+    let (data, checksum) = bytes.split_last_chunk::<32>()?;
+    if blake3::hash(data) == *checksum { postcard::from_bytes(data).ok() } else { None }
+}
+
 fn open(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);

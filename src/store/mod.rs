@@ -21,7 +21,7 @@ use crate::util::variables::Variables;
 use disk::{TEMPORARY_PREFIX, remove_if_there, remove_older};
 pub use disk::{
     added_field, append_record, appender, canonical, create_folder, entries, is_older, locked, locked_now,
-    records, replace,
+    read_checked, records, replace, replace_checked,
 };
 
 const FORMAT: u32 = 1;
@@ -138,6 +138,7 @@ impl Store {
         }
         for project in self.projects() {
             remove_older(&entries(&project.folder.join("log")), log::KEPT_FOR);
+            remove_older(&entries(&project.packages_folder()), WEEK);
             // A root that was stored redacted, or is not UTF-8, cannot be looked for.
             if project.folder.ends_with(key(&project.root)) && !project.root.exists() {
                 let has_log = !entries(&project.folder.join("log")).is_empty();
@@ -192,8 +193,18 @@ impl ProjectStore {
         repository.map(Path::to_owned).or(agent_project.as_deref().map(canonical)).unwrap_or(folder)
     }
 
+    /// The store that this is a part of.
+    pub fn store_folder(&self) -> &Path {
+        self.folder.ancestors().nth(2).unwrap_or(&self.folder)
+    }
+
     pub fn index_folder(&self) -> PathBuf {
         self.folder.join("index")
+    }
+
+    /// Has what was parsed of the project's dependencies. It goes with the index.
+    pub fn packages_folder(&self) -> PathBuf {
+        self.index_folder().join("packages")
     }
 
     pub fn create(&self) -> io::Result<()> {
@@ -207,6 +218,12 @@ impl ProjectStore {
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/")
     }
+}
+
+/// Whether a path is one of press's own in the store at `folder`, which may hold other things too.
+pub fn is_own_path(folder: &Path, path: &Path) -> bool {
+    let mut own = PARTS.iter().chain(&["format"]);
+    path.strip_prefix(folder).is_ok_and(|inside| own.any(|part| inside.starts_with(part)))
 }
 
 fn key(path: &Path) -> String {

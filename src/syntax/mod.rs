@@ -6,8 +6,10 @@
 //! - `parse/` makes the syntax tree, and runs the language's query over it.
 //! - `outline/` turns the captures of `definitions.scm` into the file's definitions and folds.
 //! - `lower/` turns those of `references.scm` into scopes, bindings and expressions, for the resolver.
-//! - `model/` has the plain data that those two give.
+//! - `formats/` makes the outlines of documents, settings and SQL.
+//! - `model/` has the plain data that those give.
 
+mod formats;
 mod lower;
 pub mod model;
 mod outline;
@@ -18,6 +20,7 @@ mod tests;
 use std::time::Instant;
 
 use crate::lang::dialect::{Depth, Dialect};
+use crate::lang::file_type::FileType;
 /// The name by which `properties` calls it.
 #[cfg(any(test, fuzzing))]
 pub use extract as facts;
@@ -34,8 +37,13 @@ pub struct Extracted {
 }
 
 /// A file's outline alone, which is all that a skeleton needs. Only the definitions query is compiled and run.
-pub fn outline(dialect: Dialect, text: &str, deadline: Instant) -> Result<Outline, Unparsed> {
-    parse::with_matches(dialect, Depth::Outline, text, deadline, |parsed| outline::build(parsed).outline)
+pub fn outline(file_type: FileType, text: &str, deadline: Instant) -> Result<Outline, Unparsed> {
+    match file_type {
+        FileType::Code(dialect) => parse::with_matches(dialect, Depth::Outline, text, deadline, |parsed| {
+            outline::build(parsed).outline
+        }),
+        FileType::Format(format) => formats::outline(format, text, deadline),
+    }
 }
 
 pub fn extract(dialect: Dialect, text: &str, deadline: Instant) -> Result<Extracted, Unparsed> {

@@ -1,6 +1,8 @@
 //! Small helpers that know nothing of agents, languages or the store.
 
+pub mod decode;
 pub mod diff;
+pub mod git;
 pub mod groups;
 pub mod hash;
 pub mod lazy_regex;

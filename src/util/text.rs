@@ -4,22 +4,11 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
-/// A file's bytes as the agent's Read presents them: no BOM, LF line ends, bad bytes replaced.
-pub fn as_read(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes);
-    text.strip_prefix('\u{feff}').unwrap_or(&text).replace("\r\n", "\n")
-}
-
-/// A regular file, as [`as_read`] presents it. A FIFO or a device would never end.
+/// A regular file as the agent's Read presents it: no BOM, LF for CRLF, bad bytes replaced. The hook compares results
+/// with this, so unlike [`super::decode::read`] it keeps every CR that stands alone.
 pub fn read(path: &Path, most_bytes: usize) -> io::Result<String> {
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("not a regular file"));
-    }
-    if metadata.len() > most_bytes as u64 {
-        return Err(io::Error::other(format!("over {} KB", most_bytes >> 10)));
-    }
-    Ok(as_read(&std::fs::read(path)?))
+    let bytes = super::decode::read_bytes(path, most_bytes)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n"))
 }
 
 /// As a Read shows a file.
@@ -54,11 +43,17 @@ pub fn range_in(text: &str, part: &str) -> Option<Range<usize>> {
 
 /// The bytes at which a name stands as a whole word.
 pub fn whole_words<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    memchr::memmem::find_iter(text.as_bytes(), name.as_bytes()).filter(move |&at| {
-        let joins_before = name.starts_with(is_word_part) && text[..at].ends_with(is_word_part);
-        let joins_after = name.ends_with(is_word_part) && text[at + name.len()..].starts_with(is_word_part);
-        !joins_before && !joins_after
-    })
+    let found = memchr::memmem::find_iter(text.as_bytes(), name.as_bytes());
+    found.filter(move |&at| is_whole_word(text.as_bytes(), at..at + name.len()))
+}
+
+/// As for `git grep -w`, only ASCII joins some bytes to a longer word, so a name is found in a Chinese sentence.
+pub fn is_whole_word(text: &[u8], bytes: Range<usize>) -> bool {
+    let joins = |byte: Option<&u8>| byte.is_some_and(|it| it.is_ascii_alphanumeric() || *it == b'_');
+    let word = &text[bytes.clone()];
+    let joins_before = joins(word.first()) && joins(text[..bytes.start].last());
+    let joins_after = joins(word.last()) && joins(text.get(bytes.end));
+    !joins_before && !joins_after
 }
 
 pub fn is_word_part(letter: char) -> bool {
@@ -130,6 +125,11 @@ mod tests {
     #[test]
     fn terms_split_at_case_and_underscores() {
         assert_eq!(terms("parseHTTPHeader_v2 Größe"), ["parse", "http", "header", "v2", "größe"]);
+    }
+
+    #[test]
+    fn whole_words_are_those_of_git_grep() {
+        assert_eq!(whole_words("sum sums _sum 用sum和", "sum").collect::<Vec<_>>(), [0, 17]);
     }
 
     #[test]

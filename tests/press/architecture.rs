@@ -123,8 +123,15 @@ fn no_files_import_each_other_in_a_circle() {
 /// `project/` is the one way to a file's text, the index or the stash, so no feature can go round the read rules.
 #[test]
 fn only_the_project_module_reads_for_the_agent() {
-    let readers =
-        ["text::read(", "index::current(", "Snapshot::open(", "store.recall(", "fs::read", "File::open("];
+    let readers = [
+        "text::read(",
+        "decode::read",
+        "index::current(",
+        "Snapshot::open(",
+        "store.recall(",
+        "fs::read",
+        "File::open(",
+    ];
     // The others read the agents' settings, press's own files, or output that is on its way to the hook.
     let exempt = [
         "project",
@@ -132,6 +139,7 @@ fn only_the_project_module_reads_for_the_agent() {
         "store",
         "agents",
         "setup",
+        "util::decode",
         "util::text",
         "cli::shell",
         "cli::run::signals",

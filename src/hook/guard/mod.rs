@@ -9,7 +9,7 @@ pub mod seen;
 
 use std::path::PathBuf;
 
-use crate::lang::dialect::Dialect;
+use crate::lang::file_type::FileType;
 use crate::model::{Hunk, Profile};
 use crate::shorten::marker;
 use crate::store::context::{Mark, Sighting};
@@ -30,6 +30,8 @@ pub struct Target<'a> {
     pub text: String,
     /// Whether a denial may quote it.
     pub may_quote: bool,
+    /// Whether a query has shown it to this context with lines folded.
+    pub was_folded: bool,
     /// `None` unless a skeleton has hidden some of it.
     pub record: Option<Record>,
 }
@@ -169,11 +171,16 @@ impl Guard<'_> {
 }
 
 /// A marker that a hunk would put in its file. A skeleton may have come from anywhere, so this needs no record.
-fn marker_in<'a>(Target { hunk, file, text, record, .. }: &Target<'a>) -> Option<&'a str> {
+fn marker_in<'a>(Target { hunk, file, text, record, was_folded, .. }: &Target<'a>) -> Option<&'a str> {
     if hunk.old.is_none() && markers::loses_nothing(&hunk.new, text) {
         return None;
     }
-    let is_source = Dialect::of(&file.to_string_lossy(), text).is_some();
+    let is_source = match FileType::of(&file.to_string_lossy(), text) {
+        // A document may quote a skeleton.
+        Some(FileType::Format(format)) if format.is_document() => *was_folded,
+        Some(_) => true,
+        None => *was_folded,
+    };
     let line_count = text.lines().count();
     markers::find(&hunk.new, text, |line| {
         let is_recorded = record.as_ref().is_some_and(|it| marker::is_header(line) || it.has_marker(line));
@@ -237,7 +244,14 @@ mod tests {
         let targets = hunks.each_ref().map(|hunk| {
             record::record_hidden(&store, &hunk.path, text, &[Fold { rows: 1..2, marker: None }]).unwrap();
             let record = Record::of(&store, &hunk.path);
-            Target { hunk, file: hunk.path.clone(), text: text.into(), may_quote: true, record }
+            Target {
+                hunk,
+                file: hunk.path.clone(),
+                text: text.into(),
+                may_quote: true,
+                was_folded: false,
+                record,
+            }
         });
         let seen = Seen::of(&store.memory(&Default::default()), &Default::default());
         let guard = Guard { agent: crate::agents::DEFAULT.profile(), seen: &seen, tool: "patch" };

@@ -21,9 +21,14 @@ pub const DEFAULT_TOKENS: usize = 3000;
 const MIN_SHARE_OF_BEST: f32 = 0.3;
 /// What a match uses, and what uses it, is looked for among so many of the best.
 const CONNECTED_MATCHES: usize = 40;
+const SECTIONS_NAMED: usize = 3;
+/// A section must be about a good part of the query. Any long document has some of its words.
+const MIN_SECTION_SCORE: f32 = 0.35;
 
 pub struct Exploration {
     ranking: Ranking,
+    /// The sections of documents and settings that fit, the best first.
+    pub sections: Vec<Symbol>,
     pub notes: Vec<Note>,
 }
 
@@ -39,12 +44,19 @@ pub struct Passage {
 pub fn explore(code: &Code, query: &str) -> Result<Exploration> {
     let ranking = ranking::rank(code, query)?;
     let is_empty = ranking.matches.is_empty();
+    let mut sections =
+        code.index.best_sections(query, if is_empty { 0.0 } else { MIN_SECTION_SCORE }, SECTIONS_NAMED)?;
+    sections.sort_by(|(a, a_region, a_score), (b, b_region, b_score)| {
+        b_score.total_cmp(a_score).then_with(|| (&a.path, a_region).cmp(&(&b.path, b_region)))
+    });
+    let sections =
+        sections.into_iter().take(SECTIONS_NAMED).map(|(file, region, _)| Symbol { file, region }).collect();
     let mut notes = Vec::new();
     if is_empty {
         notes.push(Note::NoMatchingCode { has_withheld: code.has_withheld() });
     }
     notes.extend(code.coverage().notes(is_empty));
-    Ok(Exploration { ranking, notes })
+    Ok(Exploration { ranking, sections, notes })
 }
 
 impl Exploration {

@@ -18,7 +18,7 @@ const CANDIDATES: usize = 120;
 /// Tests are wanted only if the query mentions them this early. A later mention is usually "… and add a test".
 const OPENING_WORDS: usize = 8;
 const TEST_WORDS: [&str; 6] = ["test", "tests", "tested", "testing", "fixture", "fixtures"];
-/// What code does is mostly in its functions, so declarations count for less. So does an example.
+/// What code does is mostly in its functions, so declarations count for less. So does an example, or SQL.
 const DECLARATION_WEIGHT: f32 = 0.6;
 const TOP_LEVEL_WEIGHT: f32 = 0.5;
 const PERIPHERAL_WEIGHT: f32 = 0.6;
@@ -89,7 +89,8 @@ fn prior(symbol: &Symbol) -> f32 {
         Some(Kind::Variable) if !symbol.children().is_empty() => 1.0,
         Some(_) => DECLARATION_WEIGHT,
     };
-    let by_folder = if files::is_peripheral(symbol.path()) { PERIPHERAL_WEIGHT } else { 1.0 };
+    let by_folder =
+        if files::is_peripheral(symbol.path()) || symbol.is_beside_code() { PERIPHERAL_WEIGHT } else { 1.0 };
     by_kind * by_folder
 }
 

@@ -6,20 +6,19 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::fingerprint::{Fingerprints, Identity};
-use crate::lang::dialect::Dialect;
-use crate::project::{ChangedSource, File};
+use crate::lang::file_type::FileType;
+use crate::project::{ChangedSource, File, Text};
 use crate::query::code::Code;
 use crate::query::outline;
 use crate::query::symbol::Symbol;
-use crate::syntax::Unparsed;
 use crate::syntax::model::outline::{Kind, Outline, Region};
 
 #[derive(Default)]
 pub struct Changes {
     pub changed: Vec<Changed>,
     pub deleted: Vec<Deleted>,
-    /// The files whose old text could not be parsed. All that they define now counts as changed.
-    pub unparsed: Vec<(String, Unparsed)>,
+    /// The files whose old text could not be parsed, with the reason. All that they define now counts as changed.
+    pub unparsed: Vec<(String, String)>,
 }
 
 /// A region that is new, or whose own lines differ.
@@ -54,11 +53,12 @@ impl Changes {
         let mut changes = Self::default();
         for (source, parsed) in sources.into_iter().zip(old_outlines) {
             let is_old_known = parsed.is_ok();
-            if let Err(why) = parsed {
-                changes.unparsed.push((source.path.clone(), why));
+            if let Err(why) = &parsed {
+                changes.unparsed.push((source.path.clone(), why.clone()));
             }
             let old_outline = parsed.unwrap_or_default();
-            let old = Fingerprints::of(&old_outline, &source.old_text);
+            let old =
+                Fingerprints::of(&old_outline, &source.old_text.unwrap_or_else(|| Text::new(String::new())));
             let mut new = Fingerprints::default();
             if code.index.is_indexed(&source.path)
                 && let Some(file) = code.index.file(&source.path)?
@@ -104,10 +104,10 @@ impl Changes {
 }
 
 /// It is empty for a file that was not there, or was no source file then.
-fn old_outline(source: &ChangedSource) -> Result<Outline, Unparsed> {
-    let text = &source.old_text.whole;
-    match Dialect::of(&source.path, text) {
-        Some(dialect) => outline::parse(dialect, text),
+fn old_outline(source: &ChangedSource) -> Result<Outline, String> {
+    let text = &source.old_text.as_ref().ok_or("git stores it through a filter")?.whole;
+    match FileType::of(&source.path, text) {
+        Some(file_type) => outline::parse(file_type, text).map_err(|why| why.to_string()),
         None => Ok(Outline::default()),
     }
 }

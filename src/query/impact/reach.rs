@@ -33,7 +33,7 @@ pub struct Reached {
     pub distance: usize,
 }
 
-/// An unresolved place that still has the name of a deleted definition.
+/// An unresolved place that has the name of a definition which has changed, or is gone.
 pub struct Dangling {
     pub name: String,
     pub place: Use,

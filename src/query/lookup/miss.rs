@@ -4,7 +4,11 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 
+use super::paths::AtPath;
+use super::sections;
 use super::selector::{Selector, last_part};
+use crate::lang::file_type::Level;
+use crate::project::Unopened;
 use crate::query::code::Code;
 use crate::query::find;
 use crate::query::note::Note;
@@ -13,18 +17,49 @@ use crate::util::text::terms;
 
 const NEAREST_SYMBOLS: usize = 5;
 
+impl Note {
+    /// `wanted` is all that was asked for, and `path` the part of it that names a file.
+    pub(in crate::query) fn of_unopened(wanted: &str, path: &str, why: Unopened) -> Self {
+        let path = path.to_owned();
+        match why {
+            Unopened::Missing => Self::NoSuchFile { path },
+            Unopened::Withheld => Self::NameWithheld { wanted: wanted.into() },
+            Unopened::Secrets => Self::SecretFile { path },
+            Unopened::NotListed => Self::FileNotListed { path },
+            Unopened::Unreadable(reason) => Self::FileUnreadable { path, reason },
+        }
+    }
+}
+
 impl Code {
     pub(in crate::query) fn explain_miss(&self, selector: &Selector<'_>) -> Result<Note> {
         let wanted = selector.written.to_owned();
         if self.is_withheld(selector)? {
             return Ok(Note::NameWithheld { wanted });
         }
-        match selector.path {
-            Some(path) if self.paths_matching(path).is_empty() => return Ok(self.explain_missing_file(path)),
-            None if wanted.contains('/') || self.is_readable_file(&wanted) => {
-                return Ok(self.explain_missing_file(&wanted));
+        let path = selector.path.unwrap_or(selector.written);
+        if self.paths_matching(path).is_empty() {
+            match self.at_path(path)? {
+                AtPath::File(file) if file.level == Level::Sections && selector.path.is_some() => {
+                    let others = sections::resembling(&file, &selector.name);
+                    return Ok(Note::NoSuchSection {
+                        wanted: selector.name.clone(),
+                        path: file.path.clone(),
+                        others,
+                    });
+                }
+                AtPath::File(file) if file.level == Level::Text && selector.path.is_some() => {
+                    return Ok(Note::NoSuchSection {
+                        wanted: selector.name.clone(),
+                        path: file.path.clone(),
+                        others: Vec::new(),
+                    });
+                }
+                AtPath::File(_) => {}
+                AtPath::Several(paths) => return Ok(Note::AmbiguousPath { wanted: path.into(), paths }),
+                AtPath::Nothing(Unopened::Missing) if selector.path.is_none() && !wanted.contains('/') => {}
+                AtPath::Nothing(why) => return Ok(Note::of_unopened(selector.written, path, why)),
             }
-            _ => {}
         }
         if let Some((owner_name, member)) = selector.name.rsplit_once('.')
             && let Some(owner) = self.by_name(selector.path, owner_name)?.into_iter().find(|it| !it.is_test())
@@ -49,11 +84,6 @@ impl Code {
         };
         let (_, withheld) = self.index.counting_withheld(count_matches)?;
         Ok(withheld > 0)
-    }
-
-    fn explain_missing_file(&self, written: &str) -> Note {
-        let path = written.to_owned();
-        if self.is_readable_file(written) { Note::FileNotIndexed { path } } else { Note::NoSuchFile { path } }
     }
 
     /// The names of all a type's members. Those that share the most words with `wanted` come first.

@@ -2,9 +2,11 @@
 
 mod miss;
 mod paths;
+mod sections;
 mod selector;
 
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
 use rustc_hash::FxHashSet;
@@ -14,9 +16,12 @@ use super::relations::MAX_BASES;
 use super::symbol::{OverloadSet, Symbol};
 use super::{conventions, outline};
 use crate::lang::dialect::Dialect;
+use crate::lang::file_type::{FileType, Level};
+use crate::project::File;
 use crate::syntax::model::outline::{Kind, Region};
 use crate::syntax::model::references::Role;
 use crate::util::groups::grouped;
+pub use paths::AtPath;
 pub use selector::{Selector, last_part};
 
 impl Code {
@@ -40,13 +45,35 @@ impl Code {
                 found.extend(self.member(&owner, member)?);
             }
         }
-        found.sort_by_cached_key(|it| (it.is_test(), it.is_local(), it.path().to_owned(), it.region));
+        found.sort_by_cached_key(|it| {
+            (it.is_test(), it.is_beside_code(), it.is_local(), it.path().to_owned(), it.region)
+        });
         found.dedup();
         drop_repetitions(&mut found);
 
         let scope_and_name =
             |it: &Symbol| (it.path().to_owned(), it.definition().map(|own| own.parent), it.qualified_name());
         Ok(grouped(found, scope_and_name).into_iter().map(|(_, symbols)| OverloadSet(symbols)).collect())
+    }
+
+    /// For a file whose definitions are not in the index: a document, a settings file or a dependency's.
+    pub(super) fn lookup_in(&self, file: &Rc<File>, selector: &Selector<'_>) -> Vec<OverloadSet> {
+        if file.level == Level::Sections {
+            return sections::named(file, &selector.name);
+        }
+        let outline = &file.outline;
+        let found: Vec<u32> = match selector.first_line() {
+            Some(line) => Vec::from_iter(outline.enclosing(line)),
+            None => outline
+                .symbols()
+                .map(|(index, _)| index)
+                .filter(|index| outline.is_named(*index, &selector.name))
+                .collect(),
+        };
+        let overloads = grouped(found, |index| outline.definition(*index).identity()).into_iter();
+        overloads
+            .map(|(_, all)| OverloadSet(all.into_iter().map(|index| Symbol::defined(file, index)).collect()))
+            .collect()
     }
 
     /// In each file that the path may mean, the innermost definition around the line, or else the innermost block.
@@ -63,7 +90,7 @@ impl Code {
     }
 
     /// The definitions whose qualified name ends with `name`.
-    fn by_name(&self, path: Option<&str>, name: &str) -> Result<Vec<Symbol>> {
+    pub(super) fn by_name(&self, path: Option<&str>, name: &str) -> Result<Vec<Symbol>> {
         let paths = path.map(|path| self.paths_matching(path));
         let mut addresses = self.index.passages_named(last_part(name));
         if name.contains('.') {
@@ -139,21 +166,21 @@ fn drop_repetitions(found: &mut Vec<Symbol>) {
 
 /// The lines of each definition with this name in a saved text. If its path is not known, each language is tried.
 pub fn definitions_in_text(text: &str, path: Option<&str>, name: &str) -> Result<Vec<RangeInclusive<u32>>> {
-    let dialects: Vec<Dialect> = match path {
-        Some(path) => Dialect::of(path, text).into_iter().collect(),
-        None => Dialect::all().collect(),
+    let types: Vec<FileType> = match path {
+        Some(path) => FileType::of(path, text).into_iter().collect(),
+        None => Dialect::all().map(FileType::Code).collect(),
     };
-    ensure!(!dialects.is_empty(), "--symbol needs source in a language that press knows. Use --lines");
+    ensure!(!types.is_empty(), "--symbol needs source in a language that press knows. Use --lines");
     let spellings = Selector::parse(name).spellings();
-    for dialect in dialects {
-        let outline = match outline::parse(dialect, text) {
+    for file_type in types {
+        let outline = match outline::parse(file_type, text) {
             Ok(outline) => outline,
             Err(why) if path.is_some() => bail!("the text cannot be parsed ({why}). Use --lines"),
             Err(_) => continue,
         };
         let mut found = Vec::new();
         for (index, definition) in outline.symbols() {
-            if spellings.iter().any(|name| outline.is_named(index, name)) {
+            if definition.name == name || spellings.iter().any(|name| outline.is_named(index, name)) {
                 found.push(definition.lines());
             }
         }

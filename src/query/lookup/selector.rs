@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use crate::lang::dialect::Dialect;
+use crate::lang::format::Format;
 use crate::query::conventions;
 
-/// `name`, `Type.name`, `module.name`, `path`, `path:name`, `path:line` or `path:A-B`.
+/// `name`, `Type.name`, `module.name`, `path`, `path:name`, `path:heading`, `path:key`, `path:line` or `path:A-B`.
 pub struct Selector<'a> {
     /// All of it, as it was written.
     pub written: &'a str,
@@ -17,6 +18,9 @@ pub struct Selector<'a> {
 
 impl<'a> Selector<'a> {
     pub fn parse(written: &'a str) -> Self {
+        if let Some((path, title)) = split_after_document(written) {
+            return Self { written, path: Some(path), name: title.trim().to_owned() };
+        }
         let parts = conventions::split_pytest_id(written).or_else(|| split_at_last_colon(written));
         let (path, name) = parts.unwrap_or(("", written));
         Self { written, path: Some(path).filter(|path| !path.is_empty()), name: conventions::dotted(name) }
@@ -24,7 +28,10 @@ impl<'a> Selector<'a> {
 
     /// Whether it is written as a file, with no name or line after it.
     pub fn is_file(&self) -> bool {
-        self.path.is_none() && (Dialect::knows(self.written) || self.written.contains('/'))
+        self.path.is_none()
+            && (Dialect::knows(self.written)
+                || Format::of(self.written).is_some()
+                || self.written.contains('/'))
     }
 
     /// The `A` of `path:A` or `path:A-B`.
@@ -48,6 +55,13 @@ impl<'a> Selector<'a> {
         }
         spellings
     }
+}
+
+/// A heading or a key may have any punctuation, so all that follows such a file's name belongs to it. A link to a
+/// heading has a `#` there.
+fn split_after_document(written: &str) -> Option<(&str, &str)> {
+    let mut splits = written.match_indices([':', '#']).map(|(at, _)| (&written[..at], &written[at + 1..]));
+    splits.find(|(path, _)| Format::of(path).is_some_and(|format| format != Format::Sql))
 }
 
 /// A double colon is part of a name, so it does not count.

@@ -1,4 +1,4 @@
-//! `press source`: the present text of definitions, with who uses them.
+//! `press source`: the present text of definitions, sections, keys and lines, with who uses a definition.
 
 mod users;
 
@@ -8,11 +8,16 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::code::Code;
+use super::conventions;
 use super::excerpt::{Excerpt, Gap, Marker};
-use super::lookup::Selector;
+use super::lookup::{AtPath, Selector, last_part};
 use super::note::Note;
 use super::symbol::{OverloadSet, Symbol};
-use crate::project::File;
+use crate::index::Cause;
+use crate::lang::dialect::Dialect;
+use crate::lang::file_type::Level;
+use crate::lang::files::{self, Purpose};
+use crate::project::{File, Installed, Location};
 use crate::shorten::skeleton;
 use crate::syntax::model::outline::{Kind, Region};
 use crate::util::text::whole_words;
@@ -32,6 +37,8 @@ pub struct Source {
     pub snippets: Vec<Snippet>,
     /// Definitions that have a wanted name, and whose text is not given.
     pub listed: Vec<Symbol>,
+    /// What was found in dependencies whose files the agent must ask for.
+    pub locations: Vec<Location>,
     /// About single names. There may be any number of them.
     pub notes: Vec<Note>,
     /// About the whole answer.
@@ -68,60 +75,205 @@ impl Snippet {
 }
 
 pub fn source(code: &Code, names: &[String]) -> Result<Source> {
-    let mut search = Search { code, answer: Source::default(), has_miss: false };
+    let mut search = Search { code, answer: Source::default(), undefined: Vec::new() };
     for name in names {
         search.add(&Selector::parse(name.trim()))?;
     }
-    let mut answer = search.answer;
+    let Search { mut answer, undefined, .. } = search;
+    let summaries = answer.snippets.iter_mut().filter_map(|Snippet { symbol, content, .. }| match content {
+        Content::Definition(summary) => Some((&*symbol, summary)),
+        _ => None,
+    });
+    answer.closing_notes = users::add_other_places(code, summaries.collect())?;
     if answer.snippets.iter().filter_map(Snippet::usage).any(|usage| usage.unresolved > 0) {
         answer.closing_notes.push(Note::UnresolvedUses);
     }
-    answer.closing_notes.extend(code.lookup_notes(search.has_miss));
+    answer.closing_notes.extend(Note::of_irregular(answer.snippets.iter().map(|it| &*it.symbol.file)));
+    if !undefined.is_empty() {
+        answer.notes.extend(written_in(code, &undefined)?);
+        answer.closing_notes.extend(code.not_searched(Cause::may_explain_miss));
+    }
+    answer.closing_notes.extend(code.withheld_note());
     Ok(answer)
+}
+
+/// For names that have no definition, the files that have them all the same. Those that may define one come first.
+fn written_in(code: &Code, names: &[String]) -> Result<Vec<Note>> {
+    let words: Vec<&str> = names.iter().map(String::as_str).collect();
+    let mut unsearched = code.unsearched(|_| true);
+    let mut notes = Vec::new();
+    for (name, mut mentions) in names.iter().zip(code.mentions(&words, |_| true, &mut unsearched)?) {
+        mentions.dedup_by(|a, b| a.place.path() == b.place.path());
+        let mut files: Vec<_> = mentions
+            .iter()
+            .map(|it| (it.place.path().to_owned(), code.index.doubt(&it.place.file)))
+            .collect();
+        files.sort_by_key(|(path, doubt)| (files::purpose(path) != Purpose::Program, doubt.is_none()));
+        if !files.is_empty() {
+            notes.push(Note::WrittenIn { name: name.clone(), files });
+        }
+    }
+    // Definitions in withheld files are counted already.
+    notes.extend(unsearched.notes().into_iter().filter(|it| !matches!(it, Note::FilesWithheld(_))));
+    Ok(notes)
 }
 
 struct Search<'a> {
     code: &'a Code,
     answer: Source,
-    /// Something that was asked for was not found.
-    has_miss: bool,
+    /// The names that were asked for and have no definition.
+    undefined: Vec<String>,
 }
 
 impl Search<'_> {
-    /// Tries each thing that a selector may be: a range, a file, a definition, a line, a field.
     fn add(&mut self, selector: &Selector<'_>) -> Result<()> {
-        if let Some(lines) = selector.line_range()
-            && let Some(file) = self.only_file(selector.path)?
-        {
-            return self.add_lines(&file, lines);
-        }
-        if selector.is_file() && !self.code.paths_matching(selector.written).is_empty() {
-            match self.only_file(Some(selector.written))? {
-                Some(file) => self.add_skeleton(&file)?,
-                None => self.has_miss = true,
+        let is_found = match selector.path {
+            Some(path) => self.add_from_file(path, selector)?,
+            None => self.add_without_path(selector)?,
+        };
+        if !is_found {
+            let note = self.code.explain_miss(selector)?;
+            let name = last_part(&selector.name);
+            if matches!(note, Note::NoSuchSymbol { .. })
+                && conventions::is_single_name(name)
+                && !selector.is_file()
+            {
+                self.undefined.push(name.into());
             }
-            return Ok(());
-        }
-        let found = self.code.lookup(selector)?;
-        if !found.is_empty() {
-            return self.add_matches(selector.written, found);
-        }
-        if let Ok(line) = selector.name.parse::<u32>()
-            && let Some(file) = self.only_file(selector.path)?
-        {
-            let first = line.saturating_sub(CONTEXT_LINES).max(1);
-            return self.add_lines(&file, first..=line.saturating_add(CONTEXT_LINES));
-        }
-        match self.field(selector.written)? {
-            Some(snippet) => self.add_snippet(snippet),
-            None => self.add_miss(self.code.explain_miss(selector)?),
+            self.answer.notes.push(note);
         }
         Ok(())
     }
 
-    fn add_miss(&mut self, note: Note) {
-        self.answer.notes.push(note);
-        self.has_miss = true;
+    /// Tries each thing that it may be: a file, a definition, a field, or something in a dependency.
+    fn add_without_path(&mut self, selector: &Selector<'_>) -> Result<bool> {
+        if selector.is_file() && self.add_file(selector.written)? {
+            return Ok(true);
+        }
+        let found = self.code.lookup(selector)?;
+        if !found.is_empty() {
+            // A method or a test may have the name by chance, where the asker means what the code imports.
+            let is_surely_meant =
+                found.iter().map(OverloadSet::first).any(|it| !it.is_member() && !it.is_test());
+            self.add_matches(selector.written, found)?;
+            if self.code.index.imports_from_outside(&selector.name) {
+                self.add_installed(selector.written, &selector.name, !is_surely_meant)?;
+            }
+            return Ok(true);
+        }
+        if let Some(snippet) = self.field(selector.written)? {
+            self.add_snippet(snippet);
+            return Ok(true);
+        }
+        Ok(self.add_file(selector.written)? || self.add_installed(selector.written, &selector.name, true)?)
+    }
+
+    /// Tries each thing that may follow a path: a range, a definition, a section or a key, a line, a field.
+    fn add_from_file(&mut self, path: &str, selector: &Selector<'_>) -> Result<bool> {
+        if selector.line_range().is_none() {
+            let found = self.code.lookup(selector)?;
+            if !found.is_empty() {
+                self.add_matches(selector.written, found)?;
+                return Ok(true);
+            }
+            if let Some(snippet) = self.field(selector.written)? {
+                self.add_snippet(snippet);
+                return Ok(true);
+            }
+        }
+        let file = match self.code.at_path(path)? {
+            AtPath::File(file) => file,
+            AtPath::Several(paths) if selector.first_line().is_some() => {
+                self.answer.notes.push(Note::AmbiguousPath { wanted: path.into(), paths });
+                return Ok(true);
+            }
+            AtPath::Several(_) => return Ok(false),
+            // It may be a package's name.
+            AtPath::Nothing(_) => {
+                return self.add_installed(selector.written, &format!("{path}.{}", selector.name), true);
+            }
+        };
+        if let Some(lines) = selector.line_range() {
+            self.add_lines(&file, lines)?;
+            return Ok(true);
+        }
+        let line = selector.name.parse::<u32>().ok();
+        if !self.code.index.is_indexed(&file.path) && !(line.is_some() && file.level == Level::Sections) {
+            let found = self.code.lookup_in(&file, selector);
+            if let Some(unparsed) = file.outline.unparsed.first().filter(|_| file.level == Level::Sections) {
+                self.answer
+                    .notes
+                    .push(Note::SyntaxError { path: file.path.clone(), line: *unparsed.start() });
+            }
+            if !found.is_empty() {
+                self.add_matches(selector.written, found)?;
+                return Ok(true);
+            }
+        }
+        let Some(line) = line else { return Ok(false) };
+        self.add_lines(
+            &file,
+            line.saturating_sub(CONTEXT_LINES).max(1)..=line.saturating_add(CONTEXT_LINES),
+        )?;
+        Ok(true)
+    }
+
+    /// Gives a file's skeleton, or all of one that has no outline. Returns whether the path is that of any.
+    fn add_file(&mut self, path: &str) -> Result<bool> {
+        match self.code.at_path(path)? {
+            AtPath::File(file) => self.add_whole(&file)?,
+            AtPath::Several(paths) => {
+                self.answer.notes.push(Note::AmbiguousPath { wanted: path.into(), paths })
+            }
+            AtPath::Nothing(_) => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn add_whole(&mut self, file: &Rc<File>) -> Result<()> {
+        let is_code = Dialect::knows(&file.path) || file.level == Level::Links;
+        let has_outline = if is_code {
+            file.level > Level::Text
+        } else {
+            file.outline.definitions.len() >= skeleton::MIN_SECTIONS
+        };
+        if has_outline { self.add_skeleton(file) } else { self.add_lines(file, 1..=u32::MAX) }
+    }
+
+    /// Gives what a name means in the dependencies, or only says where that is. Returns whether there is anything.
+    fn add_installed(&mut self, wanted: &str, name: &str, is_printed: bool) -> Result<bool> {
+        let mut all = self.inherited(name)?;
+        if all.is_empty() {
+            all = self.code.index.in_dependencies(name, &self.code.working_folder)?;
+        }
+        if all.is_empty() {
+            return Ok(false);
+        }
+        if !is_printed {
+            let locations = all.into_iter().map(|it| it.location).collect();
+            self.answer.notes.push(Note::AlsoInDependency { wanted: wanted.into(), locations });
+            return Ok(true);
+        }
+        if all.iter().any(|it| it.is_by_name) {
+            self.answer.notes.push(Note::FoundByName { wanted: wanted.into() });
+        }
+        let unprinted: Vec<Location> =
+            all.iter().filter(|it| it.file.is_none()).map(|it| it.location.clone()).collect();
+        if !unprinted.is_empty() {
+            self.answer.notes.push(Note::DependencyNotPrinted(unprinted));
+        }
+        for Installed { location, file, regions, .. } in all {
+            match file {
+                None => self.answer.locations.push(location),
+                Some(file) if location.name.is_none() => self.add_whole(&file)?,
+                Some(file) if regions.is_empty() => self.add_lines(&file, location.lines)?,
+                Some(file) => {
+                    let symbols = regions.into_iter().map(|region| Symbol { file: file.clone(), region });
+                    self.add_definition(&OverloadSet(symbols.collect()))?;
+                }
+            }
+        }
+        Ok(true)
     }
 
     fn add_snippet(&mut self, snippet: Snippet) {
@@ -130,16 +282,24 @@ impl Search<'_> {
         }
     }
 
-    /// The one file that a path means. If it may mean several, a note lists them.
-    fn only_file(&mut self, path: Option<&str>) -> Result<Option<Rc<File>>> {
-        let Some(path) = path else { return Ok(None) };
-        let mut files = self.code.files_matching(path)?;
-        if files.len() > 1 {
-            let paths = files.iter().map(|file| file.path.clone()).collect();
-            self.answer.notes.push(Note::AmbiguousPath { wanted: path.into(), paths });
-            return Ok(None);
+    /// For `Order.save`, where `Order` is the project's class and a dependency has the one that it extends.
+    fn inherited(&self, name: &str) -> Result<Vec<Installed>> {
+        let Some((owner, member)) = name.rsplit_once('.') else { return Ok(Vec::new()) };
+        for class in self
+            .code
+            .by_name(None, owner)?
+            .iter()
+            .filter(|it| it.is_kind(Kind::is_type))
+            .take(MAX_MATCHES_PRINTED)
+        {
+            for (file, byte) in self.code.foreign_bases(class)? {
+                let found = self.code.index.inherited_from_dependency(&file, byte, member)?;
+                if !found.is_empty() {
+                    return Ok(found);
+                }
+            }
         }
-        Ok(files.pop())
+        Ok(Vec::new())
     }
 
     fn add_lines(&mut self, file: &Rc<File>, lines: RangeInclusive<u32>) -> Result<()> {
@@ -148,7 +308,7 @@ impl Search<'_> {
         let first = *lines.start();
         let last = line_count.min(*lines.end());
         if first == 0 || first > last {
-            self.add_miss(Note::NoSuchLines { path: file.path.clone(), line_count, lines });
+            self.answer.notes.push(Note::NoSuchLines { path: file.path.clone(), line_count, lines });
             return Ok(());
         }
         let outline = &file.outline;
@@ -182,6 +342,9 @@ impl Search<'_> {
         let mut chosen: Vec<Symbol> = found.iter().map(|it| it.first().clone()).collect();
         if chosen.iter().any(|it| !it.is_test()) {
             chosen.retain(|it| !it.is_test());
+        }
+        if chosen.len() > MAX_MATCHES_PRINTED && chosen.iter().any(|it| !it.is_beside_code()) {
+            chosen.retain(|it| !it.is_beside_code());
         }
         if chosen.len() > MAX_MATCHES_PRINTED {
             // Among many methods, a function that is called just this is likely the one meant.
@@ -218,13 +381,17 @@ impl Search<'_> {
                 // Overloads that stand together make one snippet.
                 Some(last) if !excerpt.has_gaps() && are_adjacent(&last.excerpt, &excerpt) => {
                     last.excerpt.lines = *last.excerpt.lines.start()..=*excerpt.lines.end();
-                    last.symbol = symbol.clone();
+                    // Of overloads the last is the function itself, and of a key's tables the first is the outermost.
+                    if symbol.file.level != Level::Sections {
+                        last.symbol = symbol.clone();
+                    }
                 }
                 _ => snippets.push(Snippet { symbol: symbol.clone(), excerpt, content: Content::Lines }),
             }
         }
         if let Some(last) = snippets.last_mut()
             && last.symbol.definition().is_some()
+            && self.code.index.is_indexed(last.symbol.path())
         {
             last.content = Content::Definition(UsageSummary::of(&self.code.usage(overloads)?, overloads));
         }

@@ -1,7 +1,13 @@
 //! The summary of a definition's uses that follows its text.
 
+use anyhow::Result;
 use rustc_hash::FxHashSet;
 
+use crate::query::code::Code;
+use crate::query::conventions;
+use crate::query::coverage::Unsearched;
+use crate::query::meaning::Meaning;
+use crate::query::note::Note;
 use crate::query::symbol::{OverloadSet, Symbol};
 use crate::query::usage::{Usage, Use};
 use crate::syntax::model::references::Role;
@@ -19,6 +25,12 @@ pub struct UsageSummary {
     /// Each definition whose uses may run this one, with how many uses that has.
     pub indirect: Vec<(Symbol, usize)>,
     pub unresolved: usize,
+    /// The places in templates, settings and code that has no links. They may be uses too.
+    pub in_other_files: Vec<(String, u32)>,
+    /// Where nothing may be a use: how many places in comments, documents and data have the name.
+    pub in_text: usize,
+    /// Where nothing may be a use: some files could not be searched.
+    pub is_in_doubt: bool,
     pub withheld: usize,
     pub overridden_by: Vec<Symbol>,
     /// The path and the line of each prototype.
@@ -33,6 +45,14 @@ pub struct User {
 }
 
 impl UsageSummary {
+    /// Whether nothing is known that may be a use.
+    pub fn is_empty(&self) -> bool {
+        self.users.is_empty()
+            && self.indirect.is_empty()
+            && self.in_other_files.is_empty()
+            && self.imports + self.unresolved + self.withheld == 0
+    }
+
     pub(super) fn of(usage: &Usage, overloads: &OverloadSet) -> Self {
         let in_role = |role: Role| usage.direct.iter().filter(move |it| it.role == role);
         let indirect = usage.indirect.iter().filter(|it| !it.uses.is_empty());
@@ -44,11 +64,46 @@ impl UsageSummary {
             imports: in_role(Role::Import).count(),
             indirect: indirect.map(|it| (it.through.clone(), it.uses.len())).collect(),
             unresolved: usage.unresolved.len(),
+            in_other_files: Vec::new(),
+            in_text: 0,
+            is_in_doubt: false,
             withheld: usage.withheld,
             overridden_by: in_role(Role::Override).map(Use::user).collect(),
             declarations: declarations.map(|it| (it.path().to_owned(), it.line)).collect(),
         }
     }
+}
+
+/// Completes the summaries of some definitions from the text of the files, which is read once for them all.
+pub(super) fn add_other_places(
+    code: &Code,
+    summaries: Vec<(&Symbol, &mut UsageSummary)>,
+) -> Result<Vec<Note>> {
+    let with_word = |(symbol, summary)| Some((conventions::word_for(Symbol::own_name(symbol)?)?, summary));
+    let (words, mut summaries): (Vec<&str>, Vec<&mut UsageSummary>) =
+        summaries.into_iter().filter_map(with_word).unzip();
+    // What is withheld or unreadable is worth a note only where the answer would be that there is no use.
+    for (summary, places) in
+        summaries.iter_mut().zip(code.in_other_files(&words, &mut Unsearched::default())?)
+    {
+        summary.in_other_files = places.iter().map(|it| (it.path().to_owned(), it.line)).collect();
+    }
+
+    let (words, unused): (Vec<&str>, Vec<&mut UsageSummary>) =
+        words.into_iter().zip(summaries).filter(|(_, summary)| summary.is_empty()).unzip();
+    if unused.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut unsearched = code.unsearched(|_| true);
+    let all_mentions = code.mentions(&words, |_| true, &mut unsearched)?;
+    for (summary, mentions) in unused.into_iter().zip(all_mentions) {
+        let count =
+            |meanings: &[Meaning]| mentions.iter().filter(|it| meanings.contains(&it.meaning)).count();
+        summary.unresolved = count(&[Meaning::Unresolved]);
+        summary.in_text = count(&[Meaning::Prose, Meaning::InDocument, Meaning::InBulk]);
+        summary.is_in_doubt = !unsearched.is_empty();
+    }
+    Ok(unsearched.notes())
 }
 
 /// Leaves out those that the type's own text declares, as they are printed with it.

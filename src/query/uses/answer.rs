@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::meaning::OtherMeanings;
 use crate::project::Text;
+use crate::query::meaning::OtherMeanings;
 use crate::query::note::Note;
 use crate::query::symbol::Symbol;
 use crate::query::usage::Use;
@@ -12,7 +12,9 @@ use crate::query::usage::Use;
 pub struct Uses {
     /// For each name in turn, the surest places first.
     pub lists: Vec<List>,
-    /// The choices, where a name has too many definitions to answer for.
+    /// The lines that have a name and are in no list.
+    pub counted: Vec<Counted>,
+    /// The definitions of a name that has too many for a list each.
     pub candidates: Vec<Symbol>,
     /// About single names. There may be any number of them.
     pub notes: Vec<Note>,
@@ -22,8 +24,15 @@ pub struct Uses {
 
 impl Uses {
     pub fn is_empty(&self) -> bool {
-        self.lists.is_empty() && self.candidates.is_empty()
+        self.lists.is_empty() && self.counted.is_empty() && self.candidates.is_empty()
     }
+}
+
+pub struct Counted {
+    /// Says what they are, and how to have them listed.
+    pub note: Note,
+    /// Each file's path, with its number of lines.
+    pub files: Vec<(String, usize)>,
 }
 
 pub struct List {
@@ -49,7 +58,11 @@ pub enum Group {
         withheld: usize,
     },
     /// They are resolved to a field or a variant of this type. `line` is where the type first names it.
-    Field { owner: Symbol, name: String, line: Option<u32> },
+    Field {
+        owner: Symbol,
+        name: String,
+        line: Option<u32>,
+    },
     /// They use a member that the definition overrides.
     Overridden(Symbol),
     /// They use the class that the definition constructs.
@@ -59,9 +72,20 @@ pub enum Group {
     /// They have the definition's name, and may or may not mean it.
     Unresolved,
     /// No one definition has this name, so they are all the places in code that have it.
-    NoDefinition { name: String },
+    NoDefinition {
+        name: String,
+    },
+    /// They are in code, and have this text, which is no single name.
+    Literal {
+        text: String,
+    },
+    /// They are in templates, in settings, or in code that has no links.
+    OtherFiles,
     /// They are in comments, or in strings with other words.
     Prose,
+    Documents,
+    /// They are in data, or in files that a tool wrote.
+    Bulk,
     /// They have the name, and mean something else.
     Elsewhere(OtherMeanings),
 }

@@ -1,10 +1,11 @@
-//! `press uses`: every use of a definition, and then every place with its name that may be one.
+//! `press uses`: every use of a definition, and then every other line of the project that has its name.
 
 mod answer;
-mod meaning;
-mod mentions;
+mod lists;
+mod literal;
+mod name;
 mod search;
 
-pub use answer::{Group, List, Place, Uses};
-pub use meaning::{Meaning, OtherMeanings};
+pub use super::meaning::{Meaning, OtherMeanings};
+pub use answer::{Counted, Group, List, Place, Uses};
 pub use search::uses;

@@ -2,7 +2,7 @@
 //!
 //! `#include` is not followed. All files share one top namespace, and these rules narrow what a file gets from it.
 
-use crate::lang::files::extension;
+use crate::lang::files::has_extension;
 use crate::resolve::tracked_db::TrackedDb;
 use crate::resolve::value::{FileId, ScopeRef};
 use crate::syntax::model::references::{Binding, Condition, Name};
@@ -10,7 +10,7 @@ use crate::util::hash::NameHash;
 
 impl TrackedDb<'_> {
     pub(super) fn is_header(&self, file: FileId) -> bool {
-        self.language(file).modules.headers.iter().any(|it| it == extension(self.path(file)))
+        has_extension(self.path(file), &self.language(file).modules.headers)
     }
 
     /// Whether `file` may use other files' definitions of a name, which `scopes` have. That takes a declaration: in

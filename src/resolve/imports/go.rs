@@ -20,6 +20,7 @@ impl TrackedDb<'_> {
     /// The folder that an import path names.
     pub(super) fn go_import(&self, importer: FileId, import_path: &str) -> Option<Value> {
         let folder = self.manifests().go.folder_of(import_path, self.project_of(importer))?;
+        let folder = self.manifests().symlinks.real_path(&folder);
         Some(Value::Namespace(folder_container(&self.language(importer).modules.family, &folder)))
     }
 

@@ -128,6 +128,7 @@ impl TrackedDb<'_> {
 
     /// A package comes before a module of its name, and a module before a plain folder.
     pub fn module_in_folder(&self, importer: FileId, folder: ContainerId, name: NameHash) -> Option<Value> {
+        let (folder, name) = self.linked_module(importer, folder.with(name)).unwrap_or((folder, name));
         let is_folder = self.has_child(folder, name);
         if is_folder && let Some(package) = self.init_file(importer, folder.with(name)) {
             return Some(Value::Module(package));
@@ -136,6 +137,26 @@ impl TrackedDb<'_> {
             return Some(Value::Module(module));
         }
         is_folder.then(|| Value::Folder(folder.with(name)))
+    }
+
+    /// The folder and the name of the real module, if this one is a symbolic link.
+    fn linked_module(&self, importer: FileId, module: ContainerId) -> Option<(ContainerId, NameHash)> {
+        let symlinks = &self.manifests().symlinks;
+        let parts = |path: &str| {
+            let name = file_name(path);
+            (
+                self.python_folder(importer, folder_of(path)),
+                NameHash::of(name.strip_suffix(".py").unwrap_or(name)),
+            )
+        };
+        let modules = symlinks.python_modules.get_or_init(|| {
+            let entry = |(link, target): (&String, &String)| {
+                let (folder, name) = parts(link);
+                (folder.with(name), parts(target))
+            };
+            symlinks.targets.iter().map(entry).collect()
+        });
+        modules.get(&module).copied()
     }
 
     /// A submodule of the package that `file` stands for, if it is an `__init__.py`.

@@ -2,8 +2,8 @@
 
 mod cargo;
 mod go;
-mod json;
-mod npm;
+pub mod json;
+pub mod npm;
 mod python;
 mod setup_py;
 mod tsconfig;
@@ -12,6 +12,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::paths::{ancestors, folder_of};
+use super::symlinks::Symlinks;
 use crate::lang::dialect::Dialect;
 use crate::lang::rules::ModuleStyle;
 use crate::util::hash::PathHash;
@@ -21,6 +22,8 @@ use crate::util::text::file_name;
 pub struct Manifests {
     /// The name of the project's own folder, for when that is itself a Python package.
     pub(super) root_name: String,
+    /// These too say where a module is, and any import may pass through one.
+    pub(super) symlinks: Symlinks,
     /// Each folder that has a manifest, with the manifest's language.
     projects: FxHashSet<(&'static str, PathHash)>,
     pub(super) cargo: cargo::Crates,
@@ -31,8 +34,8 @@ pub struct Manifests {
 }
 
 impl Manifests {
-    pub fn new(root_name: &str) -> Self {
-        Self { root_name: root_name.to_owned(), ..Self::default() }
+    pub fn new(root_name: &str, symlinks: Symlinks) -> Self {
+        Self { root_name: root_name.to_owned(), symlinks, ..Self::default() }
     }
 
     /// Reads one manifest. Add them in order of path. One that does not parse still marks its folder as a project.

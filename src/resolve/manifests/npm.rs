@@ -36,13 +36,18 @@ pub struct PackagePath<'s> {
 /// Looks a specifier up in a table such as `exports`, or tsconfig's `paths`. Under `{"@/*": "src/*"}`, `@/cart`
 /// gives `src/cart`. The pattern whose `*` matches the least decides.
 pub fn mapped(patterns: &Json, specifier: &str) -> Vec<String> {
+    let Some((star, targets)) = mapped_entry(patterns, specifier) else { return Vec::new() };
+    strings(targets).into_iter().map(|target| target.replace('*', star)).collect()
+}
+
+/// What the `*` of the deciding pattern matches, and that pattern's value.
+pub fn mapped_entry<'a>(patterns: &'a Json, specifier: &'a str) -> Option<(&'a str, &'a Json)> {
     let starred = |pattern: &str| match pattern.split_once('*') {
         Some((start, end)) => specifier.strip_prefix(start)?.strip_suffix(end),
         None => (pattern == specifier).then_some(""),
     };
     let matching = entries(patterns).filter_map(|(pattern, targets)| Some((starred(pattern)?, targets)));
-    let Some((star, targets)) = matching.min_by_key(|(star, _)| star.len()) else { return Vec::new() };
-    strings(targets).into_iter().map(|target| target.replace('*', star)).collect()
+    matching.min_by_key(|(star, _)| star.len())
 }
 
 /// The paths of a package's targets, after the likely sources of those that are built: `src/a.js` for `dist/a.js`.

@@ -113,7 +113,9 @@ impl<'a> Search<'a> {
             |index: &u32| outline.definition(*index).start_line < outline.definition(*index).end_line;
         let enclosing = |row: usize| {
             let innermost = outline.enclosing(self.hits[row]?.number?.try_into().ok()?)?;
-            outline.outwards(innermost).find(|index| is_label(index) || !outline.definition(*index).local)
+            outline
+                .outwards(innermost)
+                .find(|index| is_label(index) || !outline.definition(*index).is_detail())
         };
         let mut labels = Vec::new();
         let mut current = None;

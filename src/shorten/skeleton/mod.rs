@@ -10,6 +10,8 @@ use crate::syntax::model::outline::{Folded, Outline};
 use crate::util::tokens::estimate;
 use plan::Plan;
 
+/// The skeleton of a document, settings or a schema with fewer parts than this would tell nothing.
+pub const MIN_SECTIONS: usize = 3;
 const MAX_IMPORTS_NAMED: usize = 8;
 /// Call hints take at most this share of a skeleton's bytes.
 const HINT_SHARE: usize = 10;

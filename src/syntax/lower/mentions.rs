@@ -48,6 +48,9 @@ pub(super) fn collect(lowering: &mut Lowering<'_>, spans: &[Span]) -> Mentions {
     let mut collector =
         MentionCollector { lowering, forms, output: Mentions::default(), names: FxHashMap::default() };
     collector.tree(root, Context { role: Role::Value, is_label: false });
+    if collector.lowering.parsed.dialect.is_in_scripts() {
+        collector.markup(root);
+    }
     collector.lowering.note_overrides();
     collector.definition_mentions(spans);
     collector.output.all.sort_by_key(|mention| mention.byte);
@@ -209,6 +212,21 @@ impl<'a> MentionCollector<'_, 'a> {
             return Meaning::Expression(UNKNOWN);
         }
         Meaning::Expression(lowering.name(lowering.parsed.source(node), node, space))
+    }
+
+    /// Adds each word outside the scripts of a component, as its template may use any of them.
+    fn markup(&mut self, root: Node<'a>) {
+        let file = self.lowering.parsed.text;
+        let statements: Vec<_> = root.children(&mut root.walk()).map(|node| node.byte_range()).collect();
+        let line_starts = text::line_starts(file);
+        for word in text::identifiers(file).filter(|word| word.len() <= MAX_NAME_BYTES) {
+            let Some(byte) = offset_in(file, word) else { continue };
+            let next = statements.partition_point(|bytes| bytes.end <= byte);
+            if !statements.get(next).is_some_and(|bytes| bytes.contains(&byte)) {
+                let row = line_starts.partition_point(|start| *start <= byte) - 1;
+                self.add(word, byte, row, Role::Value, Meaning::Expression(UNKNOWN));
+            }
+        }
     }
 
     fn prose(&mut self, node: Node<'_>) {

@@ -18,6 +18,8 @@ pub struct Outline {
     pub folds: Vec<Fold>,
     /// What a skeleton shows whatever its budget, beside names: titles of blocks, and what did not parse.
     pub pinned: Vec<RangeInclusive<u32>>,
+    /// The lines that the grammar could not make sense of, in order.
+    pub unparsed: Vec<RangeInclusive<u32>>,
     /// The parts of the names of the packages and namespaces that the file adds to.
     pub namespaces: Vec<String>,
 }
@@ -101,6 +103,11 @@ impl Definition {
         self.start_line..=self.end_line
     }
 
+    /// Whether it means little without what it is in: a function's own, or an inner key of a settings file.
+    pub fn is_detail(&self) -> bool {
+        self.local || (self.kind == Kind::Key && self.parent.is_some())
+    }
+
     /// A key that is equal for the members of one type in a file.
     pub fn owner(&self) -> (Option<u32>, Option<&str>) {
         (self.parent, self.qualifier.as_deref())
@@ -122,8 +129,11 @@ impl Outline {
         &self.definitions[index as usize]
     }
 
-    /// `Invoice.total`, in every language.
+    /// `Invoice.total`, in every language. A section goes by its own title.
     pub fn qualified_name(&self, index: u32) -> String {
+        if self.definition(index).kind == Kind::Section {
+            return self.definition(index).name.clone();
+        }
         let mut names: Vec<_> = self.names_outwards(index).collect();
         names.reverse();
         names.join(".")

@@ -12,7 +12,7 @@ use tree_sitter::Node;
 use super::model::outline::{Definition, Import, Kind, Outline};
 use super::parse::Parsed;
 use super::parse::nesting::Nesting;
-use super::parse::nodes::rows;
+use super::parse::nodes::{rows, unparsed_lines};
 use crate::util::text::{self, abbreviate, fits_any};
 use candidates::{Candidate, candidates, is_local_function};
 use preamble::{Above, Preamble, doc_words, has_words, preambles, read_upwards};
@@ -75,7 +75,9 @@ pub fn build<'a>(parsed: &'a Parsed<'a>) -> Built {
         namespaces.extend(text::identifiers(parsed.source(node)).map(str::to_owned));
     }
     let folds::Folding { folds, pinned } = folds::find(parsed, &lines, &definitions, &spans);
-    let outline = Outline { definitions, blocks: blocks::find(parsed), imports, folds, pinned, namespaces };
+    let blocks = blocks::find(parsed);
+    let unparsed = unparsed_lines(parsed.root);
+    let outline = Outline { definitions, blocks, imports, folds, pinned, unparsed, namespaces };
     Built { outline, spans }
 }
 
@@ -257,7 +259,7 @@ impl<'a> OutlineBuilder<'a> {
     }
 }
 
-/// `&'a mut io::Reader<T>` is `RepairingParser`.
+/// `&'a mut io::Reader<T>` is `Reader`.
 fn type_name(source: &str) -> &str {
     let before_arguments = source.split('<').next().unwrap_or(source);
     text::identifiers(before_arguments).last().unwrap_or(source)

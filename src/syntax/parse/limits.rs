@@ -3,7 +3,7 @@
 pub const MAX_SOURCE_BYTES: usize = 2 << 20;
 const MAX_LINE_BYTES: usize = 20_000;
 const MINIFIED_MEAN_LINE_BYTES: usize = 500;
-const MAX_BRACKET_DEPTH: usize = 2_000;
+pub const MAX_BRACKET_DEPTH: usize = 2_000;
 
 /// Why a file was not parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +29,19 @@ impl std::fmt::Display for Unparsed {
 
 impl std::error::Error for Unparsed {}
 
-pub fn check(text: &str) -> Result<(), Unparsed> {
+/// All that a text must pass whose parser does not recur, and whose lines may be of any length.
+pub fn check_size(text: &str) -> Result<(), Unparsed> {
     if text.len() > MAX_SOURCE_BYTES {
         return Err(Unparsed::TooLarge);
     }
     if text.bytes().take(1024).any(|byte| byte == 0) {
         return Err(Unparsed::Binary);
     }
+    Ok(())
+}
+
+pub fn check(text: &str) -> Result<(), Unparsed> {
+    check_size(text)?;
     let mut depth: usize = 0;
     for byte in text.bytes() {
         match byte {

@@ -19,6 +19,7 @@ use tree_sitter::{Node, Query, QueryCapture, QueryCursor, StreamingIterator, Tre
 use crate::lang::dialect::{Depth, Dialect};
 use crate::lang::language::Language;
 use limits::Unparsed;
+pub use parser::parse_until;
 use parser::{Repaired, RepairingParser};
 
 /// How deep embedded code is followed, as with macros inside macros.

@@ -1,6 +1,6 @@
 //! Small facts about the nodes of a syntax tree.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use tree_sitter::Node;
 
@@ -16,6 +16,13 @@ pub fn unparsed_regions(root: Node<'_>) -> Vec<Range<usize>> {
         }
     }
     regions
+}
+
+/// The same as line numbers, in order.
+pub fn unparsed_lines(root: Node<'_>) -> Vec<RangeInclusive<u32>> {
+    let mut regions = unparsed_regions(root);
+    regions.sort_by_key(|rows| rows.start);
+    regions.into_iter().map(|rows| rows.start as u32 + 1..=rows.end as u32).collect()
 }
 
 /// The rows that hold a node's text, counted from 0.

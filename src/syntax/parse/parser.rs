@@ -108,17 +108,26 @@ impl RepairingParser {
         ending: &[u8],
     ) -> Result<Tree, Unparsed> {
         self.parser.set_included_ranges(ranges).expect("the ranges are in order");
-        let deadline = self.deadline;
-        let mut watch = |_: &ParseState| {
-            if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        let mut read = |at: usize, _: Point| match at.checked_sub(source.len()) {
-            None => &source[at..],
-            Some(past) => ending.get(past..).unwrap_or_default(),
-        };
-        let options = ParseOptions::new().progress_callback(&mut watch);
-        self.parser.parse_with_options(&mut read, None, Some(options)).ok_or(Unparsed::TooSlow)
+        parse_until(&mut self.parser, source, ending, self.deadline)
     }
+}
+
+/// Parses `source` followed by `ending`.
+pub fn parse_until(
+    parser: &mut Parser,
+    source: &[u8],
+    ending: &[u8],
+    deadline: Instant,
+) -> Result<Tree, Unparsed> {
+    let mut watch = |_: &ParseState| {
+        if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let mut read = |at: usize, _: Point| match at.checked_sub(source.len()) {
+        None => &source[at..],
+        Some(past) => ending.get(past..).unwrap_or_default(),
+    };
+    let options = ParseOptions::new().progress_callback(&mut watch);
+    parser.parse_with_options(&mut read, None, Some(options)).ok_or(Unparsed::TooSlow)
 }
 
 /// Writes `with` over the bytes, padded with spaces. Line breaks stay.

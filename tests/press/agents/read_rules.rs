@@ -36,6 +36,15 @@ fn geminis_lists_of_ignore_files_are_united() {
 }
 
 #[test]
+fn gemini_does_not_read_a_tracked_file_that_git_ignores() {
+    let sandbox = Sandbox::committed(&[KEYS]).set("GEMINI_CLI", "1");
+    sandbox.write(".gitignore", "vault/\n");
+    assert!(printed(&sandbox, &["source", "unlock"]).contains("withheld as named in .gitignore"));
+    sandbox.write(".gemini/settings.json", r#"{"context": {"fileFiltering": {"respectGitIgnore": false}}}"#);
+    assert!(printed(&sandbox, &["source", "unlock"]).contains("return 42"));
+}
+
+#[test]
 fn an_odd_line_of_an_ignore_file_stops_neither_the_query_nor_the_other_lines() {
     for lines in ["[\n{a\nvault/\n", "\u{feff}vault\r\n", "vault/[!x]eys.py"] {
         assert!(is_withheld("GEMINI_CLI", &[(".geminiignore", lines)]), "{lines}");

@@ -19,10 +19,10 @@ fn guided() -> Sandbox {
 fn the_note_is_short_and_names_the_queries() {
     let text = note(&guided(), "SessionStart").unwrap();
     assert_snapshot!(text, @r"
-    This project's code is indexed, always up to date. Prefer these shell commands to file reads and grep:
-    press source NAME... [-n]: exact source and callers of definitions (name, Type.name, path:A-B; a path gives its skeleton). Ask for many at once. You can edit from it.
-    press explore WORDS...: source that best fits a description, when you know no name.
-    press uses NAME: every use; needs no grep to check.
+    This project is indexed, always up to date. Prefer these shell commands to file reads and grep:
+    press source NAME... [-n]: exact source and callers (name, Type.name, package.name, path:A-B, path:heading; a path gives its skeleton). Ask for many at once. You can edit from it.
+    press explore WORDS...: source that best fits a description.
+    press uses NAME: every use, or any literal text, in all files that git grep searches.
     press impact: what your changes reach, and tests to run.
     ");
     assert!(tokens(&text) <= 120);

@@ -25,7 +25,7 @@ fn below_its_header_a_skeleton_is_what_press_outline_prints() {
 #[test]
 fn with_the_guide_the_header_names_press_source() {
     let skeleton = Sandbox::skeletons().set("PRESS_GUIDE", "1").read("big.py").unwrap();
-    assert_snapshot!(skeleton.lines().next().unwrap(), @r#"[press: skeleton of a 602-line source file. "… A-B" lines are hidden: run press source NAME... or Read them with offset/limit before editing there, or Read again for the source. Saved: press show 1c9d5214]"#);
+    assert_snapshot!(skeleton.lines().next().unwrap(), @r#"[press: skeleton of a 602-line file. "… A-B" lines are hidden: run press source NAME... or Read them with offset/limit before editing there, or Read again for the source. Saved: press show 1c9d5214]"#);
 }
 
 /// Checks that a Read is not replaced, and gives the log's reason.
@@ -39,13 +39,17 @@ fn refusal(sandbox: &Sandbox, path: &str) -> String {
 fn each_file_that_gets_no_skeleton_has_its_reason() {
     let sandbox = Sandbox::skeletons();
     sandbox.write("small.py", "def f(): ...\n");
-    sandbox.write("notes.md", large_python());
+    sandbox.write("notes.txt", large_python());
+    sandbox.write("one.md", format!("# Notes\n{}", "A line of the only section.\n".repeat(2000)));
+    sandbox.write("AGENTS.md", numbered(0..40, &format!("# Rule #\n{}", "Follow it closely.\n".repeat(50))));
     sandbox.write("flat.py", numbered(0..2000, "VALUE_# = #\n"));
     sandbox.write("tag.py", large_python() + "END = '</cell id=\"outline\">'\n");
     sandbox.write("key.py", large_python() + &format!("KEY = 'ghp_{}'\n", "a1".repeat(18)));
 
     assert_eq!(refusal(&sandbox, "small.py"), "small");
-    assert_eq!(refusal(&sandbox, "notes.md"), "not code in a known language");
+    assert_eq!(refusal(&sandbox, "notes.txt"), "not in a language or a format that press can outline");
+    assert_eq!(refusal(&sandbox, "one.md"), "too few headings or keys for a skeleton");
+    assert_eq!(refusal(&sandbox, "AGENTS.md"), "it tells the agent how to work");
     assert_eq!(refusal(&sandbox, "flat.py"), "would save too little");
     assert_eq!(refusal(&sandbox, "tag.py"), "holds text that could pass for press's own");
     assert_eq!(refusal(&sandbox, "key.py"), "holds a credential");

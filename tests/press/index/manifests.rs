@@ -27,7 +27,7 @@ fn a_manifest_that_does_not_parse_gives_one_warning() {
     ] {
         let warnings = build_warnings(&Sandbox::with(&[(path, text)]));
         assert_eq!(warnings.lines().count(), 1, "{path}: {warnings}");
-        assert!(warnings.contains(&format!("cannot use {path}: {why}.")), "{warnings}");
+        assert!(warnings.contains(&format!("press: {path}: {why}, so imports")), "{warnings}");
     }
 }
 
@@ -49,7 +49,7 @@ fn the_warning_lasts_until_the_manifest_is_mended() {
     let sandbox = Sandbox::with(&[("Cargo.toml", "[package"), ("src/lib.rs", "fn total() {}\n")]);
     // A query updates the index too, and has nowhere to warn.
     sandbox.press(&["source", "total"]);
-    assert!(build_warnings(&sandbox).contains("cannot use Cargo.toml"));
+    assert!(build_warnings(&sandbox).contains("Cargo.toml: not valid TOML"));
 
     sandbox.write("Cargo.toml", "[package]\n");
     assert_eq!(build_warnings(&sandbox), "");

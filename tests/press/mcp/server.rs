@@ -291,7 +291,7 @@ fn an_answer_fits_vs_codes_limit_and_its_notes_name_only_tools_and_parameters() 
     }
     assert!(answers[0].len() > 5000 && answers[0].contains("ask again for"), "{}", answers[0]);
     assert!(answers[3].contains("Raise `tokens`") && answers[4].contains("add `in`: PATH"));
-    assert!(answers[5].contains("add `all`: true"), "{}", answers[5]);
+    assert!(answers[5].contains("ask by Type.name"), "{}", answers[5]);
 }
 
 /// A project whose `impact` waits for a line in the pipe `gate`, once it has said that it has started.
@@ -299,7 +299,8 @@ fn an_answer_fits_vs_codes_limit_and_its_notes_name_only_tools_and_parameters() 
 fn with_a_slow_call() -> (Sandbox, Session) {
     let sandbox = Sandbox::committed(&[("bill.py", BILL)]);
     let git = String::from_utf8(sandbox.shell("command -v git").stdout).unwrap();
-    let script = "[ -e ~/passed ] || { echo $PPID > ~/started; read line < ~/gate; touch ~/passed; }";
+    // Every query asks git for the files, and only `impact` for a commit.
+    let script = "[ $3 != rev-parse ] || [ -e ~/passed ] || { echo $PPID > ~/started; read line < ~/gate; touch ~/passed; }";
     sandbox.write("../home/git", format!("#!/bin/sh\n{script}\nexec {} \"$@\"\n", git.trim()));
     sandbox.shell("chmod +x ~/git; mkfifo ~/gate ~/started");
     let path = format!("{}:/usr/bin:/bin", sandbox.home.display());

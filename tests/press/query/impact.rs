@@ -92,7 +92,7 @@ fn deleted_definitions_and_untracked_files_are_changes() {
     Deleted names that are still written, unresolved:
     tests/test_bill.py: unrelated 2, unrelated 8
     [press: this is a lower bound: what imported a deleted definition under another name is not found]
-    [press: 1 file that press does not index also changed. See git status]
+    [press: also changed, and not followed: notes.md]
     Tests to run, nearest first:
     tests/test_bill.py: test_unrelated
     ");

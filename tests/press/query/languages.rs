@@ -61,8 +61,9 @@ fn one_overload_has_its_own_uses_and_the_undecided_ones() {
 #[test]
 fn a_name_stands_for_all_its_overloads() {
     assert_snapshot!(Sandbox::with(&[("A.java", OVERLOADS)]).press(&["uses", "A.f"]), @r#"
-    A.java:2-2 A.f (2 overloads; ask for one by path:line): 2 calls, 1 undecided call
+    A.java:2-2 A.f (2 overloads; ask for one by path:line): 2 calls, 1 undecided call, 1 definition
     A.java
+    3:  void f(String a) {}
     4:  void g() { f(1); }
     5:  void h() { f(""); }
     6:  void i(B b) { f(b.c); }

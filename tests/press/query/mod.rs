@@ -1,11 +1,17 @@
 //! Each query's answers, from the command line. An answer is a snapshot, so that it is reviewed whole.
 
 mod calls;
+mod dependencies;
+mod encodings;
 mod explore;
 mod find;
+mod git_grep;
 mod impact;
+mod impact_in_git;
 mod languages;
 mod map;
+mod other_files;
+mod sections;
 mod source;
 mod uses;
 mod verbatim;
@@ -41,7 +47,7 @@ def test_b(): fake()
 }
 
 /// All that a command prints, whether it succeeds or not. Its status is there if it is not 0.
-fn printed(sandbox: &Sandbox, arguments: &[&str]) -> String {
+pub fn printed(sandbox: &Sandbox, arguments: &[&str]) -> String {
     let output = sandbox.output(arguments);
     let mut text = String::from_utf8(output.stdout).unwrap();
     if !output.stderr.is_empty() {

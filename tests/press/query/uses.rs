@@ -42,12 +42,15 @@ def other(current_user):
     api.py
     … page 3-5
     5:    return who.current_user
+    [press: unresolved: 1 in templates, settings and other files]
+    page.html
+    1:{{ current_user }}
     [press: 1 in comments and text]
     api.py
     … page 3-5
     4:    # current_user may fail
     [press: for current_user, --all also lists 2 resolved to something else (variables or the library ×2)]
-    [press: current_user is also in 1 file that press does not index (1 *.html). Use grep there]
+    … api.py ×2
     ");
     assert_eq!(places(&sandbox, &["current_user", "--all"]).last().unwrap(), "api.py:8 elsewhere value");
 }
@@ -143,6 +146,7 @@ A().limit
     … A.f 2-4
     4:        return b.limit
     [press: for limit, --all also lists 1 resolved to something else (B.limit ×1)]
+    … a.py ×1
     ");
 }
 
@@ -177,6 +181,7 @@ fn f(id: u8) {
     … f 3-8
     7:    Outside { id };
     [press: for id, --all also lists 4 resolved to something else (Hook.id ×3, variables or the library ×1)]
+    … lib.rs ×4
     ");
 }
 
@@ -190,7 +195,8 @@ def f(dumps):
     return json.dumps(1)
 ",
     )]);
-    assert_eq!(places(&sandbox, &["json.dumps"]), ["a.py:2 unresolved value", "a.py:3 unresolved call"]);
+    assert_eq!(places(&sandbox, &["dumps"]), ["a.py:2 unresolved value", "a.py:3 unresolved call"]);
+    assert_eq!(places(&sandbox, &["json.dumps"]), ["a.py:3 unresolved null"]);
     assert_snapshot!(printed(&sandbox, &["uses", "absent"]), @r"
     [press: no symbol is named absent. Try `press find absent`, or `press explore`]
     --- status 1
@@ -240,9 +246,9 @@ fn hundreds_of_names_still_fit() {
     a.py
     1:def a_function_with_a_rather_long_name_of_its_own_0(): a_function_with_a_rather_long_name_of_its_own_0
     a.py:2-2 a_function_with_a_rather_long_name_of_its_own_1: 1 value
-    (160 more lines)
-    55:def a_function_with_a_rather_long_name_of_its_own_54(): a_function_with_a_rather_long_name_of_its_own_54
-    [press: 345 more lists did not fit. Ask for fewer names]
+    (187 more lines)
+    64:def a_function_with_a_rather_long_name_of_its_own_63(): a_function_with_a_rather_long_name_of_its_own_63
+    [press: 336 more lists did not fit. Ask for fewer names]
     ");
 }
 
@@ -258,7 +264,7 @@ fn open() {}
 fn run() { open() }
 ",
     )]);
-    assert_eq!(places(&sandbox, &["lib.rs:4"]), ["lib.rs:5 resolved call"]);
+    assert_eq!(places(&sandbox, &["lib.rs:4"]), ["lib.rs:4 resolved definition", "lib.rs:5 resolved call"]);
 }
 
 #[test]
@@ -280,7 +286,7 @@ fn past_the_limit_every_use_keeps_its_line_number() {
     (588 more lines)
     … m58/a.py: 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41
     … m59/a.py: 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41
-    [press: not every line fits. For one file or folder's, add --in PATH]
+    [press: not every line fits. For one file or folder's, add --in PATH. --json has them all]
     ");
     assert_eq!(sandbox.press(&["uses", "LIMIT", "--in", "m59"]).lines().count(), 43);
     assert_eq!(places(&sandbox, &["LIMIT"]).len(), 60 * 41);
@@ -316,11 +322,13 @@ other.size = 1
 }
 
 #[test]
-fn a_file_that_cannot_be_searched_is_named() {
+fn a_file_too_large_to_parse_is_searched_as_text() {
     let too_large = format!("{}\ntotal()\n", "#\n".repeat(1 << 20));
     let sandbox = Sandbox::with(&[("bill.py", "def total(): ...\n"), ("huge.py", &too_large)]);
     assert_snapshot!(sandbox.press(&["uses", "total"]), @r"
     bill.py:1-1 total: no resolved uses
-    [press: not searched, as press could not read 1 file: huge.py (over 2048 KB)]
+    [press: unresolved: 1 in templates, settings and other files]
+    huge.py
+    1048578:total()
     ");
 }

@@ -34,9 +34,9 @@ impl Graph {
     pub fn of(sandbox: &Sandbox) -> Self {
         let store = Store::scratch(sandbox.store.clone());
         let (_, index) = build(&store, &store.project(sandbox.project.clone()), false, &|_, _| {}).unwrap();
-        let edges = index.files.iter().flat_map(|path| edges_from(&index, path)).collect();
-        let hints = index.files.iter().map(|path| format!("{:?}", index.snapshot.hints(path))).collect();
-        Self { files: index.files, edges, hints }
+        let edges = index.code.iter().flat_map(|path| edges_from(&index, path)).collect();
+        let hints = index.code.iter().map(|path| format!("{:?}", index.snapshot.hints(path))).collect();
+        Self { files: index.code, edges, hints }
     }
 }
 

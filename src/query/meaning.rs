@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::query::symbol::Symbol;
+use super::symbol::Symbol;
 use crate::util::groups::grouped;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -15,6 +15,11 @@ pub enum Meaning {
     Unresolved,
     /// It is in a comment, or in a string with other words.
     Prose,
+    /// It is in a template, in settings, or in code that has no links.
+    InOtherFile,
+    InDocument,
+    /// It is in data, or in a file that a tool wrote.
+    InBulk,
 }
 
 /// What a name stands for where it is not the symbol that was asked about.

@@ -1,5 +1,7 @@
 //! The answer of `press uses`: lists of places, laid out as search hits are.
 
+mod layout;
+
 use serde_json::{Value, json};
 
 use super::audience::Style;
@@ -7,47 +9,34 @@ use super::budget::Budget;
 use super::lists::all_of;
 use super::symbol::{label, name, place};
 use super::{Answer, notes, symbol};
-use crate::query::Note;
-use crate::query::uses::{Group, List, Place, Uses};
+use crate::lang::file_type::Level;
+use crate::query::uses::{Counted, Group, List, Place, Uses};
+use crate::query::{Note, Symbol};
 use crate::syntax::model::references::Role;
 use crate::util::groups::grouped;
 use crate::util::text::{counted, echo};
+use layout::{FileText, ListText};
 
 const MAX_LINE_BYTES: usize = 400;
-/// The part of the limit for the notes about single names. The headings of the lists have as much again.
-const NOTE_BYTES: usize = 6_000;
-const HEADING_BYTES: usize = 6_000;
-/// However many files there are, this part of the limit is not kept back for their line numbers.
-const MIN_SOURCE_BYTES: usize = 6_000;
-/// For the line that counts what a list leaves out.
-const COUNT_LINE_BYTES: usize = 40;
+/// The part of the limit for the notes about single names. The headings of the lists have a little more.
+const NOTE_BYTES: usize = 5_000;
+const HEADING_BYTES: usize = 7_000;
 
 impl Answer for Uses {
     fn text(&self, style: Style) -> String {
         let audience = style.audience;
         let mut name_notes =
             notes::lines_within(&self.notes, Budget::new(audience.scaled(NOTE_BYTES)), audience);
-        let heading_cost = |list: &List| heading(list).len() + COUNT_LINE_BYTES;
-        let lists = Budget::new(audience.scaled(HEADING_BYTES)).take(&self.lists, heading_cost);
-        if lists.len() < self.lists.len() {
-            name_notes +=
-                &notes::line(&Note::ListsLeftOut { count: self.lists.len() - lists.len() }, audience);
+        let mut all: Vec<ListText> = self.lists.iter().map(list_text).collect();
+        for Counted { note, files } in &self.counted {
+            let files = files.iter().map(|(path, lines)| FileText::counted(path, *lines)).collect();
+            all.push(ListText { heading: notes::line(note, audience), files });
         }
-        let budget =
-            audience.budget().without(name_notes.len()).without(lists.iter().map(heading_cost).sum());
-
-        let lists: Vec<ListText> = lists.iter().map(ListText::of).collect();
-        let all_files = || lists.iter().flat_map(|list| &list.files);
-        let is_cut = !budget.fits(all_files().map(|file| file.with_source.len()).sum());
-        let mut layout = Layout {
-            budget,
-            owed: if is_cut { all_files().map(|file| file.numbers_only.len()).sum() } else { 0 },
-            max_kept_back: audience.max_bytes() - audience.scaled(MIN_SOURCE_BYTES),
-        };
-        let mut text = String::new();
-        for list in &lists {
-            text += &layout.fit(list);
+        let lists = Budget::new(audience.scaled(HEADING_BYTES)).take(&all, ListText::least_bytes);
+        if lists.len() < all.len() {
+            name_notes += &notes::line(&Note::ListsLeftOut { count: all.len() - lists.len() }, audience);
         }
+        let (mut text, is_cut) = layout::fit(lists, audience.budget().without(name_notes.len()));
         if is_cut {
             text += &notes::line(&Note::LinesLeftOut, audience);
         }
@@ -62,6 +51,12 @@ impl Answer for Uses {
             }
             rows.extend(list.places.iter().map(|place| place_row(place, &list.group)));
         }
+        for Counted { note, files } in &self.counted {
+            rows.extend(notes::rows(std::slice::from_ref(note), style.audience));
+            rows.extend(
+                files.iter().map(|(path, lines)| json!({"row": "counted", "path": path, "lines": lines})),
+            );
+        }
         rows.extend(notes::rows(&self.notes, style.audience));
         rows.extend(notes::rows(&self.closing_notes, style.audience));
         rows
@@ -72,74 +67,27 @@ impl Answer for Uses {
     }
 }
 
-struct ListText {
-    heading: String,
-    files: Vec<FileText>,
-}
-
-/// The two ways to print one file's places.
-struct FileText {
-    with_source: String,
-    numbers_only: String,
-    places: usize,
-}
-
-impl ListText {
-    fn of(list: &List) -> Self {
-        let mut files = Vec::new();
-        for (path, places) in grouped(&list.places, |place| place.at.path()) {
-            let mut on_own_lines = places.clone();
-            on_own_lines.dedup_by_key(|place| place.at.line);
-            files.push(FileText {
-                with_source: with_source(path, &on_own_lines),
-                numbers_only: numbers_only(path, &on_own_lines),
-                places: places.len(),
-            });
-        }
-        Self { heading: heading(list), files }
+fn list_text(list: &List) -> ListText {
+    let mut files = Vec::new();
+    for (path, mut places) in grouped(&list.places, |place| place.at.path()) {
+        places.dedup_by_key(|place| place.at.line);
+        files.push(FileText::listed(
+            path,
+            places.iter().map(|place| place.at.line).collect(),
+            with_labels(&places),
+        ));
     }
+    ListText { heading: heading(list) + "\n", files }
 }
 
-/// Gives files their source while there is room, then only their line numbers, and at last only a count.
-struct Layout {
-    budget: Budget,
-    /// The bytes that the line numbers of all later files need. They matter more than an earlier file's source.
-    owed: usize,
-    max_kept_back: usize,
-}
-
-impl Layout {
-    fn fit(&mut self, list: &ListText) -> String {
-        let mut text = format!("{}\n", list.heading);
-        let mut prints_source = true;
-        let mut left_out = Vec::new();
-        for file in &list.files {
-            self.owed = self.owed.saturating_sub(file.numbers_only.len());
-            if !self.budget.without(self.owed.min(self.max_kept_back)).fits(file.with_source.len()) {
-                prints_source = false;
-            }
-            let lines = if prints_source { &file.with_source } else { &file.numbers_only };
-            if self.budget.spend(lines.len()) {
-                text += lines;
-            } else {
-                left_out.push(file);
-            }
-        }
-        if !left_out.is_empty() {
-            let places: usize = left_out.iter().map(|file| file.places).sum();
-            text += &format!("… {places} more in {}\n", counted(left_out.len(), "file"));
-        }
-        text
-    }
-}
-
-/// The path, and then each line under the label of the definition that it is in.
-fn with_source(path: &str, places: &[&Place]) -> String {
-    let mut text = format!("{path}\n");
+/// Each line, after the label of what it is in if that differs from the line before's.
+fn with_labels(places: &[&Place]) -> Vec<String> {
+    let mut lines = Vec::new();
     let mut labelled = None;
     for Place { at, text: file_text } in places {
+        let mut text = String::new();
         // A definition of one line needs no label, unless an earlier label would seem to cover it.
-        let user = at.user();
+        let user = labelling(at.user());
         let to_label = if user.line_count() > 1 { Some(user.clone()) } else { None };
         if to_label != labelled {
             text += &format!("… {}\n", label(&user));
@@ -151,13 +99,20 @@ fn with_source(path: &str, places: &[&Place]) -> String {
         } else {
             text += &format!("{}:{line}\n", at.line);
         }
+        lines.push(text);
     }
-    text
+    lines
 }
 
-fn numbers_only(path: &str, places: &[&Place]) -> String {
-    let numbers: Vec<String> = places.iter().map(|place| place.at.line.to_string()).collect();
-    format!("… {path}: {}\n", numbers.join(" "))
+/// A key of one line is all there in that line, so the one around it says more.
+fn labelling(mut user: Symbol) -> Symbol {
+    while user.file.level == Level::Sections
+        && user.line_count() == 1
+        && let Some(parent) = user.parent()
+    {
+        user = parent;
+    }
+    user
 }
 
 fn heading(list: &List) -> String {
@@ -194,7 +149,13 @@ fn heading(list: &List) -> String {
             counted(count, "place"),
             echo(name)
         ),
+        Group::Literal { text } => {
+            format!("[press: {} in code with the text {}]", counted(count, "place"), echo(text))
+        }
+        Group::OtherFiles => format!("[press: unresolved: {count} in templates, settings and other files]"),
         Group::Prose => format!("[press: {count} in comments and text]"),
+        Group::Documents => format!("[press: {count} in documents]"),
+        Group::Bulk => format!("[press: {count} in data and generated files]"),
         Group::Elsewhere(meanings) => format!("[press: {}]", notes::other_meanings(meanings)),
     }
 }
@@ -231,7 +192,8 @@ fn place_row(Place { at, text }: &Place, group: &Group) -> Value {
         Group::Definition { .. } | Group::Field { .. } => "resolved",
         Group::Overridden(_) | Group::Constructed(_) => "indirect",
         Group::PossibleImplementations | Group::Unresolved | Group::NoDefinition { .. } => "unresolved",
-        Group::Prose => "text",
+        Group::Literal { .. } | Group::OtherFiles => "unresolved",
+        Group::Prose | Group::Documents | Group::Bulk => "text",
         Group::Elsewhere(_) => "elsewhere",
     };
     let target = match group {
@@ -241,7 +203,8 @@ fn place_row(Place { at, text }: &Place, group: &Group) -> Value {
         Group::Field { owner, name: field, .. } => Some(format!("{}.{field}", name(owner))),
         _ => None,
     };
-    let role = if matches!(group, Group::Prose) { None } else { Some(at.role) };
+    let has_role = !matches!(group, Group::Literal { .. } | Group::OtherFiles) && status != "text";
+    let role = has_role.then_some(at.role);
     let user = at.user();
     let inside = if user.lines().is_some() { Some(name(&user)) } else { None };
     json!({
