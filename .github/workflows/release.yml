@@ -1,4 +1,4 @@
-# A tag such as v0.3.0 builds a wheel for each system, tries it, and attaches them all to a draft release.
+# A tag such as v0.4.0 builds a wheel for each system, tries it, and attaches them all to a draft release.
 name: release
 
 on:
