@@ -90,7 +90,6 @@ fn a_python_name_is_followed_through_re_exports_and_bases() {
     Order.save => SITE/courier/base.py:2-2 Record.save (py_courier 2.1)
     courier.base => SITE/courier/base.py:1-4 (skeleton) (py_courier 2.1)
     courier.FAST => SITE/courier/__init__.py:1-6 (top level) (py_courier 2.1)
-        SITE/courier/__init__.py:1-7 (top level) (py_courier 2.1)
     courier.lazy => SITE/courier/_send.py:3-3 lazy (py_courier 2.1)
         [press: no export of its package was found to lead to courier.lazy, so this is that package's definition of the name]
     courier.absent => [press: no symbol is named courier.absent. Try `press find courier.absent`, or `press explore`]

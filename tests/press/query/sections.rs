@@ -76,7 +76,7 @@ fn yaml_has_its_keys_and_the_items_that_hold_some() {
     14-14 key services.web.limits.cpu
     14-14 key services.web.limits.memory
     15-20 key steps
-    17-19 key steps.1
+    17-18 key steps.1
     17-17 key steps.1.name
     18-18 key steps.1.run
     20-20 key steps.2
@@ -153,7 +153,7 @@ fn a_section_is_asked_for_by_its_title_its_anchor_or_its_start() {
     guide.md:Fixed => guide.md:23-25 Fixed | guide.md:29-31 Fixed
     guide.md:Pay by card > Fixed => guide.md:23-25 Fixed
     guide.md:windows => guide.md:14-18 Step 1: on Windows
-    guide.md:Refunds => [press: guide.md has no Refunds. It has: Shop, Install, Pay by card, [2.1.0] - 2024-01-05, Step 1: on Windows, Fixed, Fixed]
+    guide.md:Refunds => [press: guide.md has no Refunds. It has: Shop, Install, Pay by card, [2.1.0] - 2024-01-05, Step 1: on Windows, Fixed]
     guide.rst:pip users => guide.rst:13-17 pip users
     ");
 }
@@ -178,7 +178,7 @@ fn a_key_is_asked_for_by_its_path_or_the_end_of_that() {
     settings.json:editor.tabSize => settings.json:7-7 editor.tabSize
     project.toml:tool.ruff => project.toml:3-9 tool.ruff
     project.toml:bin => project.toml:11-17 bin
-    project.toml:tool.mypy => [press: project.toml has no tool.mypy. It has: tool.ruff, tool.ruff.lint, tool.ruff.fix, tool.ruff.lint.select, name, bin, bin, bin.name, bin.name, bin.quoted.key, bin.quoted.key.inner]
+    project.toml:tool.mypy => [press: project.toml has no tool.mypy. It has: tool.ruff, tool.ruff.lint, tool.ruff.fix, tool.ruff.lint.select, name, bin, bin.name, bin.quoted.key, bin.quoted.key.inner]
     ");
 }
 
@@ -210,7 +210,6 @@ fn settings_that_do_not_parse_say_so() {
     a.yaml:1-2 first
     first:
       a: 1
-    [press: a.yaml has a syntax error at line 3, so its keys may be cut short or missing]
     [press: a.yaml has a syntax error at line 3, so its keys may be cut short or missing]
     [press: a.yaml has no third. It has: first, second, first.a]
     ");
