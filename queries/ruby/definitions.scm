@@ -7,6 +7,7 @@
 (assignment left: (constant) @name right: (_) @body) @definition.constant
 
 (comment) @comment
+(heredoc_body) @trailing
 (_ block: [(block) (do_block)]) @value
 ((_ . method: (identifier) @_method arguments: (_ . (_ . (string_content) @imported .))) @import
   (#any-of? @_method "require" "require_relative"))

@@ -52,6 +52,7 @@ impl Pipeline {
         if has(Kind::Log) {
             views.push(log.view(&classes));
         }
+        views.push(log.uncoloured(result.rows(Kind::FilteredLog)));
         if has(Kind::Json)
             && let Some(view) = json::view(lines)
         {
@@ -60,13 +61,13 @@ impl Pipeline {
         let mut search = Search::of(lines, result.hits.clone());
         let admit = |search: &Search<'_>| {
             let merged = View::merged(views.iter().chain([&search.view()]));
-            self.admit(&merged.ok_or_else(|| why_unchanged(result))?, room)
+            let view = merged.ok_or_else(|| why_unchanged(result))?;
+            self.admit(&if result.programs.has_query { view.beside_answer() } else { view }, room)
         };
         match admit(&search) {
             Ok(unlabelled) if search.groups.is_empty() => Ok(unlabelled),
             Ok(unlabelled) => {
-                let spare = room.most.minus(unlabelled.size).unwrap_or_default().length;
-                result.disk.label(&mut search, &self.outlines(), spare);
+                result.disk.label(&mut search, &self.outlines(), unlabelled.spare.length);
                 Ok(admit(&search).unwrap_or(unlabelled))
             }
             Err(refusal) if room.cut == Cut::Nothing => Err(refusal),

@@ -19,8 +19,6 @@ use crate::util::trace::trace;
 const SAMPLE_ID: &str = "1a2b3c4d5";
 const MIN_SAVED_BYTES: usize = 150;
 const MIN_SAVED_PERCENT: usize = 10;
-/// At most 120 tokens, as it is paid for on every turn.
-const GUIDE: &str = include_str!("../../grammars/guide.txt");
 /// This helps because the hook is given all the output of a command that succeeds.
 const RERUN: &str =
     "[press: this failure was cut, perhaps at its end too. For all of it, run it again with `|| true` added]";
@@ -50,8 +48,8 @@ impl Reply {
         &self.text
     }
 
-    pub(super) fn guide() -> Self {
-        Self { effect: Effect::Note, text: GUIDE.trim_end().into() }
+    pub(super) fn guide(text: String) -> Self {
+        Self { effect: Effect::Note, text }
     }
 
     pub(super) fn rerun() -> Self {
@@ -67,6 +65,8 @@ impl Reply {
 #[derive(Clone, Copy)]
 pub struct Room {
     pub most: Size,
+    /// A view that keeps every line may have this size instead.
+    pub most_if_whole: Size,
     pub cut: Cut,
     pub preview: Preview,
 }
@@ -91,8 +91,8 @@ pub fn worthwhile(bytes: usize) -> usize {
 /// A view that is verified, and fits its room.
 pub struct Admitted {
     view: Verified,
-    /// With the line that names the stash.
-    pub size: Size,
+    /// How much larger it could be.
+    pub spare: Size,
     /// It stands for a text that the agent would not have sent whole either, and may hide a file's lines.
     may_hide_content: bool,
 }
@@ -112,9 +112,8 @@ impl Pipeline {
         // What stands in for a preview is held to the agent's own unit, and not to an estimate.
         let most = if view.kind.is_for_cut() { Size { tokens: size.tokens, ..room.most } } else { room.most };
         trace(format_args!("{} view: {size:?}, room {most:?}", view.kind.name()));
-        if most.minus(size).is_none() {
-            return Err(Refusal::SavesTooLittle);
-        }
+        let spare_if_whole = room.most_if_whole.minus(size).filter(|_| view.folds.is_empty());
+        let spare = most.minus(size).or(spare_if_whole).ok_or(Refusal::SavesTooLittle)?;
         if !self.agent.can_send(&text) {
             return Err(Refusal::Unsendable);
         }
@@ -123,7 +122,7 @@ impl Pipeline {
             Cut::Preview => view.kind == shorten::Kind::Contents,
             Cut::Failure => view.kind.is_for_cut(),
         };
-        Ok(Admitted { view, size, may_hide_content })
+        Ok(Admitted { view, spare, may_hide_content })
     }
 
     /// As [`Self::admit`], for a view of a result that the agent would cut. `kept` has the rows that it may not drop.

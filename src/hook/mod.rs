@@ -5,6 +5,7 @@ pub mod classify;
 mod gate;
 pub mod guard;
 mod guarding;
+mod guide;
 mod output;
 mod preview;
 mod prompt;
@@ -116,7 +117,7 @@ impl Pipeline {
         if !self.limits.guide || !self.project.has_code() {
             return None;
         }
-        Some(self.log_note("guide", Reply::guide()))
+        Some(self.log_note("guide", Reply::guide(guide::text(&self.project.source_sample()))))
     }
 
     /// Logs what a note costs.

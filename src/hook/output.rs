@@ -17,6 +17,8 @@ use crate::util::trace::trace;
 
 /// The estimate must show this saving, so that its error cannot hide a loss.
 const MIN_SAVED_TOKEN_PERCENT: usize = 5;
+/// A view that keeps every line can cause no further call, so a small saving is enough.
+const MIN_SAVED_TOKENS_IF_WHOLE: usize = 60;
 
 impl Pipeline {
     pub(super) fn output(&self, call: &Call, plain: Size) -> Decision {
@@ -54,6 +56,12 @@ impl Pipeline {
         let rereads = self.rereads(command);
         if command.asks_index() {
             let view = (rereads || self.serves_hidden_file(&text)).then_some(Kind::Skeleton);
+            let has_hits = view.is_none() && !command.patterns().is_empty() && call.preview.is_none();
+            if has_hits
+                && let Ok(grouped) = self.shrink(call, Some(command), &text, plain, stashed.as_deref())
+            {
+                return Decision::of(Ok(grouped), stashed);
+            }
             return Decision { outcome: Outcome::Served, view, stashed, ..Decision::left(Refusal::Recall) };
         }
         if let Some(id) = self.id_of_inner_run(&text, command) {
@@ -144,7 +152,11 @@ impl Pipeline {
             Cut::Preview if self.agent.keeps_end => Preview { start: plain.bytes / 2, end: plain.bytes },
             Cut::Preview => Preview { start: self.agent.preview(&call.text).len(), end: 0 },
         };
-        Room { most, cut, preview }
+        let most_if_whole = match cut {
+            Cut::Nothing => Size { tokens: plain.tokens.saturating_sub(MIN_SAVED_TOKENS_IF_WHOLE), ..plain },
+            _ => Size::default(),
+        };
+        Room { most, most_if_whole, cut, preview }
     }
 
     fn cut(&self, call: &Call, plain: Size, budget: usize) -> Cut {

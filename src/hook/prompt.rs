@@ -12,6 +12,7 @@ use crate::syntax::model::outline::{Kind, Outline};
 use crate::util::hash::TermHash;
 use crate::util::text;
 
+const MAX_QUERY_WORDS: usize = 96;
 const MAX_PROMPT_BYTES: usize = 20_000;
 const REVIEW_WORDS: [&str; 4] = ["review", "reviewing", "audit", "proofread"];
 /// A review that is mentioned later than this is an aside, unless a file is named.
@@ -38,7 +39,11 @@ pub fn summarize(text: &str) -> Prompt {
     Prompt {
         identifiers: text::identifiers(text).map(TermHash::of).collect(),
         terms: text::terms(text).iter().map(|term| TermHash::of(term)).collect(),
-        query: query_words(text).into_iter().map(|(word, weight)| (TermHash::of(&word), weight)).collect(),
+        query: query_words(text)
+            .into_iter()
+            .take(MAX_QUERY_WORDS)
+            .map(|(word, weight)| (TermHash::of(&word), weight))
+            .collect(),
         review,
     }
 }

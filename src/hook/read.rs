@@ -131,7 +131,12 @@ impl Pipeline {
         let admit = |view: &View<'_>, bytes: usize| -> Result<Admitted, Refusal> {
             self.admit(
                 view,
-                Room { most: Size::at_most(bytes), cut: Cut::Nothing, preview: Preview::default() },
+                Room {
+                    most: Size::at_most(bytes),
+                    most_if_whole: Size::default(),
+                    cut: Cut::Nothing,
+                    preview: Preview::default(),
+                },
             )
         };
         let is_paged = lines.len() > call.text.matches('\n').count() + 1;

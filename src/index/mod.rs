@@ -32,4 +32,4 @@ pub use ingest::PARSE_TIME;
 pub use omission::{Cause, Omission};
 pub use schema::VERSION;
 pub use snapshot::{Address, Snapshot};
-pub use walk::{check_root, has_code, ignored_repositories, is_source_path};
+pub use walk::{check_root, has_code, ignored_repositories, is_source_path, source_sample};

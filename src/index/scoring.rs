@@ -7,7 +7,7 @@ use crate::syntax::model::outline::{Outline, Region};
 use crate::util::hash::TermHash;
 use crate::util::text;
 
-const MAX_QUERY_WORDS: usize = 96;
+const MAX_QUERY_WORDS: usize = 500;
 /// BM25's k1: how soon more of one word stops counting.
 const SATURATION: f32 = 1.5;
 /// What a word adds each time that the query repeats it.
@@ -66,9 +66,10 @@ pub(super) fn saturated(frequency: f32) -> f32 {
 /// Each word of a query once, with how much it counts.
 pub fn query_words(query: &str) -> Vec<(String, f32)> {
     let mut counted: Vec<(String, f32)> = Vec::new();
-    let mut count = |word: &str, weight: f32| match counted.iter_mut().find(|(known, _)| known == word) {
-        Some((_, total)) => *total += weight * REPEAT_WEIGHT,
-        None => counted.push((word.to_owned(), weight)),
+    let mut count = |word: &str, weight: f32| match counted.iter().position(|(known, _)| known == word) {
+        Some(index) => counted[index].1 += weight * REPEAT_WEIGHT,
+        None if counted.len() < MAX_QUERY_WORDS => counted.push((word.to_owned(), weight)),
+        None => {}
     };
     for word in words::of(query).split_whitespace() {
         count(word, 1.0);
@@ -77,7 +78,6 @@ pub fn query_words(query: &str) -> Vec<(String, f32)> {
     for [first, second] in plain.array_windows() {
         count(&words::compound(first, second), COMPOUND_WEIGHT);
     }
-    counted.truncate(MAX_QUERY_WORDS);
     counted
 }
 

@@ -1,5 +1,6 @@
 //! Which language a file is in, as `grammars/dialects.toml` says, and the grammar and queries that read it.
 
+use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use globset::{Glob, GlobSet};
@@ -9,7 +10,7 @@ use tree_sitter::Query;
 
 use super::forms::{ExpressionForm, MentionForm};
 use super::language::{self, Language};
-use crate::lang::files::has_extension;
+use crate::lang::files::{extension, has_extension};
 use crate::util::lazy_regex::LazyRegex;
 use crate::util::text::{file_name, fits_any};
 
@@ -31,6 +32,11 @@ struct Catalogue {
 struct Entry {
     /// Its file in `grammars/code/`, and its folder in `queries/`.
     language: String,
+    /// What people call it.
+    title: String,
+    /// The same for the files with some of its extensions, where that differs.
+    #[serde(default)]
+    titles: BTreeMap<String, String>,
     grammar: Grammar,
     /// One in lower case stands for any case.
     extensions: Vec<String>,
@@ -122,6 +128,12 @@ impl Dialect {
     /// Whether a file's name says that it may be in one of the languages.
     pub fn knows(path: &str) -> bool {
         Self::by_name(path).next().is_some()
+    }
+
+    /// The name of the language that a file is in, if its path alone tells.
+    pub fn title_of(path: &str) -> Option<&'static str> {
+        let entry = Self::of(path, "")?.entry();
+        Some(entry.titles.get(extension(path)).unwrap_or(&entry.title))
     }
 
     fn by_name(path: &str) -> impl Iterator<Item = Self> {

@@ -35,6 +35,7 @@ pub struct Language {
     pub placeholder_names: Vec<String>,
     /// Tried in turn on a file that does not parse, or before the first parse if they say so.
     pub repairs: Vec<Repair>,
+    pub mending: Mending,
     /// The file that declares the standard library's containers, in the language itself.
     pub library: Option<String>,
     pub modules: Modules,
@@ -63,14 +64,40 @@ pub struct Language {
 #[serde(deny_unknown_fields)]
 pub struct Repair {
     pub pattern: LazyRegex,
-    /// What each group is overwritten with. It is padded with spaces.
+    /// A match that has this in it is left as it is.
+    pub unless: Option<LazyRegex>,
+    /// What each group in turn is overwritten with, padded with spaces. The last serves for all further groups.
     #[serde(default)]
-    pub with: String,
+    pub with: Vec<String>,
     #[serde(default)]
     pub when: Occasion,
     /// Line breaks are overwritten too.
     #[serde(default)]
     pub joins_lines: bool,
+}
+
+/// What it takes to parse a file in parts, beside the rules of `grammars/layout.toml`.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mending {
+    /// What code must start with.
+    pub opening: String,
+    /// A statement to stand for one that is left out, where nothing closes a block.
+    pub filler: String,
+    /// The kinds of node that are left as they are if their bounds are right. They are the functions of a language
+    /// whose grammar often rejects valid code.
+    pub trusted: Vec<String>,
+    /// The word that closes a block, if the grammar takes one too many for a name.
+    pub closing_word: Option<String>,
+    /// Matches a string or a comment, where a line in brackets may have any indentation.
+    pub prose: Option<LazyRegex>,
+}
+
+impl Mending {
+    /// Whether an error is as likely to be the grammar's as the code's.
+    pub fn often_rejects(&self) -> bool {
+        !self.trusted.is_empty()
+    }
 }
 
 /// When a repair is made.

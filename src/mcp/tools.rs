@@ -108,18 +108,18 @@ pub fn definitions() -> Vec<Tool> {
     let names = json!({
         "type": "array",
         "items": text,
-        "description": "Each is name, Type.name, package.name, path:name (or heading, or key), path:A-B for lines of any file, or a path for its skeleton",
+        "description": "Each is name, Type.name, package.name, path:name (or heading, or key), path:A-B,C-D for lines of any file, a stack frame, or a path for its skeleton",
     });
     vec![
         tool(
             "source",
-            "Exact present source of definitions, and their callers. Ask for many at once. You can edit from it. Prefer it to reading files.",
+            "Exact present source of definitions, and their callers. Ask for many at once. Copy from it to edit. Prefer it to reading files.",
             json!({"names": names, "line_numbers": flag}),
             &["names"],
         ),
         tool(
             "explore",
-            "Source that best fits a description, when you know no name. Use words that the code would have.",
+            "Source that best fits a description or a whole issue, when you know no name. Use words that the code would have.",
             json!({"query": text, "tokens": described("integer", "Budget, default 3000"), "line_numbers": flag}),
             &["query"],
         ),

@@ -69,6 +69,11 @@ impl Text {
         &self.whole[after(first - 1)..after(last)]
     }
 
+    /// The byte at which a line starts.
+    pub fn start_of(&self, number: u32) -> usize {
+        self.line_starts.get(number as usize - 1).copied().unwrap_or(self.whole.len())
+    }
+
     pub fn line_of(&self, byte: usize) -> u32 {
         self.line_starts.partition_point(|start| *start <= byte) as u32
     }

@@ -309,9 +309,21 @@ impl Index {
         Ok(best)
     }
 
-    pub fn passage(&self, address: Address) -> Result<Option<(Rc<File>, Region)>> {
+    /// The file's outline is loaded only if its path and the region pass the test.
+    pub fn passage_if(
+        &self,
+        address: Address,
+        is_wanted: impl Fn(&str, Region) -> bool,
+    ) -> Result<Option<(Rc<File>, Region)>> {
         let (path, region) = self.current.snapshot.passage(address)?;
+        if !is_wanted(&path, region) {
+            return Ok(None);
+        }
         Ok(self.file_with(&path, region)?.map(|file| (file, region)))
+    }
+
+    pub fn passage(&self, address: Address) -> Result<Option<(Rc<File>, Region)>> {
+        self.passage_if(address, |_, _| true)
     }
 
     /// The definition at an address, if it has this name and is in one of these files. `None` stands for any file.

@@ -69,6 +69,13 @@ impl Project {
         crate::index::check_root(self.root()).is_ok() && crate::index::has_code(self.root())
     }
 
+    /// The paths of some of the source files that may be read, evenly spread. It needs no index.
+    pub fn source_sample(&self) -> Vec<String> {
+        let mut paths = crate::index::source_sample(self.root());
+        paths.retain(|path| self.may_read(&self.root().join(path)));
+        paths
+    }
+
     /// An error where the agent has rules that cannot be read.
     fn access(&self) -> Result<Rc<Access>> {
         let load = || self.viewer.access().map(Rc::new).map_err(|error| format!("{error:#}"));

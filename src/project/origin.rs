@@ -40,7 +40,9 @@ impl Origin {
             origin.swept = origin.folders.clone();
             return origin;
         };
-        let entered = programs.iter().map(|program| canonical(&folder.join(&program.folder)));
+        // Without a `cd`, the folder is certain.
+        let top = if text::whole_words(line, "cd").next().is_some() { root } else { folder };
+        let entered = shell::possible_folders(&programs, folder, top).into_iter().map(|it| canonical(&it));
         origin.folders.extend(entered.filter(|folder| folder.is_dir()));
         origin.has_answer = programs.iter().any(|program| program.role == Role::Own);
         for program in &programs {

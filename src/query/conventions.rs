@@ -90,3 +90,8 @@ pub fn is_module_of(module: &str, path: &str) -> bool {
 pub fn is_program(outline: &Outline) -> bool {
     outline.symbols().any(|(_, definition)| definition.name == "main")
 }
+
+/// Python prints a traceback from the outermost call inwards, and the other languages from the innermost.
+pub fn has_innermost_frame_last(trace: &str) -> bool {
+    trace.contains("File \"") || trace.contains(".py:")
+}

@@ -5,12 +5,11 @@ use std::rc::Rc;
 
 use super::symbol::Symbol;
 use crate::project::Text;
-use crate::syntax::model::outline::Kind;
 
 /// Hiding this many lines or fewer saves nothing, because the marker costs as much.
 const SHORT_GAP_LINES: u32 = 3;
-/// Of a longer comment above a definition, only the start and the last line are shown.
-const MAX_COMMENT_LINES: u32 = 30;
+/// A definition is printed with the whole of a syntax error or a conflict that it meets, unless that is longer.
+const MAX_UNPARSED_LINES: usize = 200;
 
 #[derive(Clone)]
 pub struct Excerpt {
@@ -53,43 +52,33 @@ impl Excerpt {
         let Some(definition) = symbol.definition() else {
             return Self::of_lines(text, symbol.lines().unwrap_or(1..=u32::MAX));
         };
-        let mut excerpt = Self::of_lines(text, definition.comment_line..=definition.end_line);
-        if definition.start_line - definition.comment_line > MAX_COMMENT_LINES {
-            excerpt.hide(definition.comment_line + MAX_COMMENT_LINES / 3..=definition.start_line - 2);
+        let (mut first, mut last) = (definition.comment_line, definition.end_line);
+        for unparsed in symbol.file.outline.unparsed_in(&definition.lines()) {
+            if unparsed.clone().count() <= MAX_UNPARSED_LINES {
+                first = first.min(*unparsed.start());
+                last = last.max(*unparsed.end());
+            }
         }
-        excerpt
+        Self::of_lines(text, first..=last)
     }
 
-    /// Hides some lines, unless they are too few to be worth a marker. Gaps are made from the top down.
+    /// Hides some lines, unless they are too few to be worth a marker.
     pub fn hide(&mut self, lines: RangeInclusive<u32>) {
-        let after_last_gap = self.gaps.last().map_or(*self.lines.start(), |gap| gap.lines.end() + 1);
-        let first = after_last_gap.max(*lines.start());
+        let first = *lines.start().max(self.lines.start());
         let last = *lines.end().min(self.lines.end());
         if last + 1 > first + SHORT_GAP_LINES {
             self.add_gap(Gap { lines: first..=last, marker: Marker::LineNumbers });
         }
     }
 
-    /// The gap must lie below all the others.
-    pub fn add_gap(&mut self, gap: Gap) {
-        self.gaps.push(gap);
-    }
-
-    /// Hides a line and all below it.
-    pub fn hide_from(&mut self, line: u32) {
-        self.gaps.retain(|gap| *gap.lines.start() < line);
-        self.add_gap(Gap { lines: line..=*self.lines.end(), marker: Marker::LineNumbers });
-    }
-
-    /// Hides the bodies of a symbol's members, and of the members of the types inside it.
-    pub fn hide_member_bodies(&mut self, symbol: &Symbol) {
-        for member in symbol.children() {
-            if member.is_kind(Kind::is_type) {
-                self.hide_member_bodies(&member);
-            } else if let Some(definition) = member.definition() {
-                self.hide(definition.body_line..=definition.end_line);
-            }
+    /// It takes in the gaps that it overlaps.
+    pub fn add_gap(&mut self, mut gap: Gap) {
+        let from = self.gaps.partition_point(|it| it.lines.end() < gap.lines.start());
+        let to = self.gaps.partition_point(|it| it.lines.start() <= gap.lines.end());
+        for other in &self.gaps[from..to] {
+            gap.lines = *gap.lines.start().min(other.lines.start())..=*gap.lines.end().max(other.lines.end());
         }
+        self.gaps.splice(from..to, [gap]);
     }
 
     pub fn gaps(&self) -> &[Gap] {

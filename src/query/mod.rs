@@ -27,7 +27,7 @@ mod symbol;
 mod usage;
 
 pub use code::{Code, ask};
-pub use excerpt::{Excerpt, Marker};
+pub use excerpt::{Excerpt, Gap, Marker};
 pub use lookup::definitions_in_text;
 pub use note::Note;
 pub use symbol::Symbol;

@@ -5,11 +5,14 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::excerpt::Excerpt;
 use super::meaning::OtherMeanings;
 use super::symbol::Symbol;
 use crate::index::{Cause, Omission};
+use crate::lang::file_type::Level;
 use crate::project::{Barrier, Base, File, Location};
 use crate::util::decode::Form;
+use crate::util::groups::grouped;
 
 /// `wanted` is always a name or a path as it was asked for. `has_withheld` tells that "none" may only mean "none
 /// that the agent may see".
@@ -88,10 +91,11 @@ pub enum Note {
     NotSearched(Vec<Omission>),
     /// The files of the answer whose bytes are not as they are printed.
     IrregularText(Vec<(String, Form)>),
-    /// The lines of a file that did not parse, so that its sections may be wrong.
+    /// Each error's first line. The definitions or sections around them may be wrong.
     SyntaxError {
         path: String,
-        line: u32,
+        lines: Vec<u32>,
+        is_code: bool,
     },
 
     // From `source`.
@@ -101,8 +105,10 @@ pub enum Note {
         listed: Vec<Symbol>,
         some_printed: bool,
     },
-    /// Explains the word "unresolved" under a definition.
-    UnresolvedUses,
+    /// These frames of a stack trace are in no file of the project.
+    FramesOutside(Vec<String>),
+    /// A path that is not on this machine was taken for that of one of the project's files.
+    PathsFromElsewhere,
     /// These are in files that the agent must ask for.
     DependencyNotPrinted(Vec<Location>),
     /// The project defines the name, and also imports it from here.
@@ -181,8 +187,12 @@ pub enum Note {
     // Added by `render/`, when an answer is larger than its budget.
     /// Explains the marker of a gap.
     Gaps,
-    /// Each definition that was left out, with its lines.
-    SourceLeftOut(Vec<(Symbol, RangeInclusive<u32>)>),
+    /// The requests that give what was left out or cut.
+    SourceLeftOut(Vec<String>),
+    /// So many more were left out than that has room for.
+    RequestsLeftOut {
+        count: usize,
+    },
     LineTooLong {
         path: String,
         line: u32,
@@ -207,7 +217,41 @@ pub enum Note {
     },
 }
 
+/// More notes of syntax errors than this would not fit beside an answer.
+const MAX_BROKEN_FILES: usize = 4;
+
 impl Note {
+    /// For a file that does not parse within these lines.
+    pub fn of_syntax_error(file: &File, within: &RangeInclusive<u32>) -> Option<Self> {
+        let mut lines: Vec<u32> = file.outline.unparsed_in(within).map(|it| *it.start()).collect();
+        lines.dedup();
+        let is_code = file.level != Level::Sections;
+        (!lines.is_empty()).then(|| Self::SyntaxError { path: file.path.clone(), lines, is_code })
+    }
+
+    /// For the files of which an answer prints something.
+    pub fn of_syntax_errors<'a>(printed: impl Iterator<Item = (&'a Symbol, &'a Excerpt)>) -> Vec<Self> {
+        let mut notes = Vec::new();
+        for (_, parts) in grouped(printed, |(symbol, _)| symbol.path()) {
+            let (symbol, _) = parts[0];
+            let lines = || parts.iter().map(|(_, excerpt)| &excerpt.lines);
+            // Where macros often keep a line from parsing, one that is far from the answer says nothing of it.
+            let is_often_unparsed = symbol.language().conditions.directives;
+            let within = if is_often_unparsed {
+                let Some(near) = lines().find(|it| symbol.file.outline.unparsed_in(it).next().is_some())
+                else {
+                    continue;
+                };
+                near.clone()
+            } else {
+                1..=u32::MAX
+            };
+            notes.extend(Self::of_syntax_error(&symbol.file, &within));
+        }
+        notes.truncate(MAX_BROKEN_FILES);
+        notes
+    }
+
     /// For those of an answer's files that are not UTF-8, or whose lines end in CR alone.
     pub fn of_irregular<'a>(files: impl IntoIterator<Item = &'a File>) -> Option<Self> {
         let irregular = files.into_iter().filter(|file| !file.form.is_plain());

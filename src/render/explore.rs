@@ -48,7 +48,8 @@ pub fn fit(code: &Code, exploration: &Exploration, tokens: usize, style: Style) 
     let passages = choose_passages(code, exploration, budget.percent(SOURCE_PERCENT), prices)?;
     let spent = passages.iter().map(|it| prices.of_passage(it)).sum();
     let next_best = next_best(exploration, &passages);
-    let for_names = budget.without(spent);
+    let syntax_errors = Note::of_syntax_errors(passages.iter().map(|it| (&it.symbol, &it.excerpt)));
+    let for_names = budget.without(spent).without(prices.of(&notes::lines(&syntax_errors, audience)));
     let sections = for_names
         .percent(SECTIONS_PERCENT)
         .longest_start(&exploration.sections, |it| prices.of(&sections_text(it)));
@@ -57,6 +58,7 @@ pub fn fit(code: &Code, exploration: &Exploration, tokens: usize, style: Style) 
 
     let mut notes = exploration.notes.clone();
     notes.extend(Note::of_irregular(passages.iter().map(|it| &*it.symbol.file)));
+    notes.extend(syntax_errors);
     let mut fitted = Fitted { passages, listed: listed.to_vec(), sections: sections.to_vec(), notes };
     if !exploration.matches().is_empty() && !fitted.is_found() {
         fitted.notes.insert(0, Note::NothingFits { tokens: prices.tokens });
@@ -129,7 +131,12 @@ fn choose_passages(
         if same_name >= SAME_NAME_PRINTED || chosen.iter().any(|it| it.shows(symbol)) {
             continue;
         }
-        let Some(passage) = exploration.passage(code, candidate)? else { continue };
+        let Some(mut passage) = exploration.passage(code, candidate)? else { continue };
+        if exploration.clear_best().is_some_and(|best| best.symbol == *symbol)
+            && budget.fits(prices.of_passage(&passage.whole()))
+        {
+            passage = passage.whole();
+        }
         // A passage takes the place of the earlier ones that it shows too, as a class does of its methods.
         let is_replaced = |earlier: &Passage| passage.shows(&earlier.symbol);
         let refund = chosen.iter().filter(|it| is_replaced(it)).map(|it| prices.of_passage(it)).sum();
@@ -156,7 +163,10 @@ fn next_best(exploration: &Exploration, passages: &[Passage]) -> Vec<Symbol> {
         if symbols.len() == MAX_NAMES {
             break;
         }
-        let is_shown = passages.iter().any(|it| it.shows(symbol));
+        // A function inside another comes with that.
+        let is_in_listed =
+            symbol.is_local() && symbol.parent().is_some_and(|it| seen.contains(&identity(&it)));
+        let is_shown = is_in_listed || passages.iter().any(|it| it.shows(symbol));
         if symbol.region != Region::TopLevel && !is_shown && seen.insert(identity(symbol)) {
             symbols.push(symbol.clone());
         }

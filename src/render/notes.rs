@@ -142,17 +142,23 @@ fn sentence(note: &Note, audience: Audience) -> String {
                 files_and_reasons(files.iter().map(|(path, form)| (path, form)))
             )
         }
-        Note::SyntaxError { path, line } => {
-            format!("{path} has a syntax error at line {line}, so its keys may be cut short or missing")
-        }
+        Note::SyntaxError { path, lines, is_code } => format!(
+            "{path} has a syntax error at line {}{}",
+            some_of(lines, FILES_LISTED),
+            if *is_code {
+                ", or syntax that press does not know. Definitions there may have wrong bounds"
+            } else {
+                ", so its keys may be cut short or missing"
+            }
+        ),
 
         Note::DefinitionsListed { wanted, listed, some_printed } => {
             definitions_listed(wanted, listed, *some_printed)
         }
-        Note::UnresolvedUses => format!(
-            "unresolved: places with the same name that may be uses. {} lists them",
-            audience.query_with("uses", "NAME")
-        ),
+        Note::FramesOutside(places) => format!("not in the project's files: {}", paths(places)),
+        Note::PathsFromElsewhere => {
+            "a path that is not on this machine was matched by its end. Its line numbers may be of another version".into()
+        }
         Note::DependencyNotPrinted(found) => format!(
             "in a dependency that you must ask to read, so only the place is given. {} those lines:{}",
             audience.read,
@@ -254,15 +260,11 @@ fn sentence(note: &Note, audience: Audience) -> String {
         }
 
         Note::Gaps => format!("for the lines of \"… A-B\": {}", audience.query_with("source", "PATH:A-B")),
-        Note::SourceLeftOut(left_out) => {
-            let entries = left_out
-                .iter()
-                .map(|(symbol, lines)| format!("{} {}", name(symbol), place_of_lines(symbol.path(), lines)));
-            format!(
-                "did not fit, so ask again for: {}",
-                abbreviate(&some_of(entries, PLACES_LISTED), LEFT_OUT_BYTES)
-            )
+        Note::SourceLeftOut(requests) => {
+            let operands: Vec<String> = requests.iter().map(|it| audience.quoted(it)).collect();
+            format!("not all of it fits. For the rest: {}", audience.query_with("source", &operands.join(" ")))
         }
+        Note::RequestsLeftOut { count } => format!("{count} more did not fit. Ask for fewer names"),
         Note::LineTooLong { path, line } => format!("{path}:{line} is one line too long to print. Use grep"),
         Note::LinesLeftOut => format!(
             "not every line fits. For one file or folder's, add {}{}",
@@ -315,7 +317,8 @@ fn kind(note: &Note) -> &'static str {
         Note::Unindexed { .. } => "unindexed",
         Note::UnreadableFiles(_) => "unreadable_files",
         Note::DefinitionsListed { .. } => "definitions_listed",
-        Note::UnresolvedUses => "unresolved_uses",
+        Note::FramesOutside(_) => "frames_outside",
+        Note::PathsFromElsewhere => "paths_from_elsewhere",
         Note::TooManyDefinitions { .. } => "too_many_definitions",
         Note::UnlistedPlaces { .. } => "unlisted_places",
         Note::SearchedWhole { .. } => "searched_whole",
@@ -335,7 +338,7 @@ fn kind(note: &Note) -> &'static str {
         Note::NoCallees => "no_callees",
         Note::NestedFunctions { .. } => "nested_functions",
         Note::Gaps => "gaps",
-        Note::SourceLeftOut(_) => "source_left_out",
+        Note::SourceLeftOut(_) | Note::RequestsLeftOut { .. } => "source_left_out",
         Note::LineTooLong { .. } => "line_too_long",
         Note::LinesLeftOut => "lines_left_out",
         Note::ListsLeftOut { .. } => "lists_left_out",

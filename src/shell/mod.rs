@@ -8,7 +8,7 @@ mod role;
 mod search;
 mod wrappers;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::util::text;
 use arguments::is_flag;
@@ -123,6 +123,14 @@ fn nested_programs(line: &str, depth: usize) -> Option<Vec<Program>> {
         }));
     }
     Some(programs)
+}
+
+/// The folders that the programs of a line may have run in. An agent may report the folder that the line ended in,
+/// which after a `cd` is often below the one that it started in.
+pub fn possible_folders(programs: &[Program], reported: &Path, root: &Path) -> Vec<PathBuf> {
+    let above = reported.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
+    let starts = std::iter::once(reported).chain(above);
+    starts.flat_map(|start| programs.iter().map(|program| start.join(&program.folder))).collect()
 }
 
 impl Program {

@@ -54,6 +54,8 @@ pub struct View<'a> {
     pub kind: Kind,
     pub(super) lines: &'a [&'a str],
     pub(super) pieces: Vec<Piece<'a>>,
+    /// Among its lines is an answer of press's own, which has markers.
+    has_answer: bool,
 }
 
 /// A view's text, short of the line that says where the original is.
@@ -100,7 +102,12 @@ impl Kind {
 
 impl<'a> View<'a> {
     pub(super) fn new(kind: Kind, lines: &'a [&'a str]) -> Self {
-        Self { kind, lines, pieces: Vec::new() }
+        Self { kind, lines, pieces: Vec::new(), has_answer: false }
+    }
+
+    #[must_use]
+    pub fn beside_answer(self) -> Self {
+        Self { has_answer: true, ..self }
     }
 
     pub(super) fn push(&mut self, piece: Piece<'a>) {
@@ -257,7 +264,7 @@ impl<'a> View<'a> {
     fn write_kept(&self, body: &mut String, number: usize, line: &str) -> Result<(), Refusal> {
         if self.kind.is_of_file() {
             body.extend([number.to_string().as_str(), "\t"]);
-        } else if line.split('\r').any(looks_like_marker) {
+        } else if !self.has_answer && line.split('\r').any(looks_like_marker) {
             return Err(Refusal::Lookalike);
         }
         body.extend([line, "\n"]);
@@ -312,7 +319,7 @@ mod tests {
     use super::*;
 
     fn verdict(lines: &[&str], pieces: Vec<Piece<'_>>) -> Option<Refusal> {
-        View { kind: Kind::Hits, lines, pieces }.verified().err()
+        View { pieces, ..View::new(Kind::Hits, lines) }.verified().err()
     }
 
     #[test]

@@ -20,7 +20,7 @@ struct Vocabulary {
 const DEFINITIONS: Vocabulary = Vocabulary {
     captures:
         "alias annotation body code comment decoration docstring embedded embedded.inner import imported
-        landmark name namespace open qualifier title titled value",
+        landmark name namespace open qualifier title titled trailing value",
     settings: "bare_body body by_fields declaration declarator only_by_value value",
 };
 

@@ -21,6 +21,15 @@ impl Claims {
         }
     }
 
+    /// As [`Self::take_rows`], for single rows that have this kind on both sides.
+    pub fn take_between(&mut self, kind: Kind, holds: impl Fn(usize) -> bool) {
+        for row in 1..self.0.len().saturating_sub(1) {
+            if self.0[row].is_none() && self.is(row - 1, &kind) && self.is(row + 1, &kind) && holds(row) {
+                self.0[row] = Some(kind.clone());
+            }
+        }
+    }
+
     /// Claims the unclaimed rows of each part.
     pub fn take_parts(&mut self, parts: impl IntoIterator<Item = Part>) {
         for Part { rows, kind } in parts {

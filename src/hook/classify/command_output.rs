@@ -13,7 +13,8 @@ use super::{Classified, Environment, Kind, Part, Programs, content, rules};
 use crate::lang::files;
 use crate::model::{MAX_TEXT_BYTES, Refusal, Status};
 use crate::project::text_to_compare;
-use crate::shell::{Program, Role};
+use crate::shell::{self, Program, Role};
+use crate::shorten::hits::GROUP_SEPARATOR;
 use crate::shorten::hits::parse::{self, Hit};
 use crate::shorten::log::named::Named;
 use crate::shorten::log::rules::Rule;
@@ -41,6 +42,7 @@ impl<'p> ByRole<'p> {
         let mut by_role = Self::default();
         for program in programs {
             match program.role {
+                Role::Own if program.asks_index() => by_role.printers.push(program),
                 Role::Own => return Err(Refusal::Recall),
                 Role::Quiet => {}
                 Role::Search if !prints_bare_lines(program, lines, folder) => by_role.searches.push(program),
@@ -83,9 +85,7 @@ pub fn classify<'a>(
     if let Some(texts) = &printed {
         claim_files(&mut claims, texts, &by_role, &tools, lines, environment);
     }
-    // The agent reports the folder that the line ended in, which is often the search's.
-    let mut folders: Vec<_> =
-        programs.iter().map(|program| environment.folder.join(&program.folder)).collect();
+    let mut folders = shell::possible_folders(programs, &environment.folder, &environment.root);
     folders.push(environment.folder.clone());
     if has(Role::Printer) {
         // The paths in a diff start at the root.
@@ -98,6 +98,7 @@ pub fn classify<'a>(
     if may_print_files || !tools.rules.is_empty() {
         let is_cut_short = by_role.searches.iter().any(|search| search.filtered);
         claims.take_rows(Kind::Hits, |row| hit(&hits, row).is_some_and(|it| disk.has(it, is_cut_short)));
+        claims.take_between(Kind::Hits, |row| lines[row] == GROUP_SEPARATOR);
     }
     let rest = match printed {
         None => {
@@ -129,6 +130,7 @@ pub fn classify<'a>(
     let printing = programs.iter().filter(|it| it.role != Role::Quiet).count();
     let programs = Programs {
         printing,
+        has_query: has(Role::Own),
         besides_tools: printing - by_role.others.len().min(tools.rules.len()),
         headings: programs.iter().take_while(|it| it.role == Role::Quiet).count(),
     };
@@ -169,7 +171,8 @@ fn printed_texts(
             environment.is_cut && by_role.searches.is_empty() && !by_role.others.iter().any(|it| it.is_piped);
         may_be && content::is_file_below(&environment.folder, lines)
     };
-    if by_role.has_only_files() || prints_remote || is_unnamed_file() {
+    let has_query = by_role.printers.iter().any(|it| it.asks_index());
+    if by_role.has_only_files() || has_query || prints_remote || is_unnamed_file() {
         return None;
     }
     printed::texts(&by_role.printers, &environment.folder)

@@ -42,10 +42,12 @@ pub struct Programs {
     pub headings: usize,
     /// Of `printing`, all but the tools whose logs press knows.
     pub besides_tools: usize,
+    /// One is a query of press's own.
+    pub has_query: bool,
 }
 
 impl Programs {
-    const ONE: Self = Self { printing: 1, headings: 0, besides_tools: 1 };
+    const ONE: Self = Self { printing: 1, headings: 0, besides_tools: 1, has_query: false };
 }
 
 #[derive(Debug)]

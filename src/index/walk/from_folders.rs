@@ -55,6 +55,15 @@ pub fn list(root: &Path, folder: &str) -> Tree {
     tree
 }
 
+/// The paths of files from the root, as they are found.
+pub fn paths(root: &Path) -> impl Iterator<Item = String> {
+    let files =
+        walker(root, |_| true).flatten().filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
+    files.filter_map(move |it| {
+        Some(it.path().strip_prefix(root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+    })
+}
+
 /// Whether a project has any code. This is quicker than a listing, as it stops at the first file.
 pub fn has_code(root: &Path) -> bool {
     // A FIFO would never open.

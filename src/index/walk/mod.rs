@@ -4,6 +4,7 @@
 
 mod from_folders;
 mod from_git;
+mod sample;
 mod stamp;
 mod tree;
 
@@ -25,6 +26,7 @@ use crate::util::decode::{self, Decoded};
 use crate::util::git;
 pub use from_folders::has_code;
 pub use from_git::ignored_repositories;
+pub use sample::source_sample;
 pub use stamp::Stamp;
 use tree::{Entry, Tree};
 

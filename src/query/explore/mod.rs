@@ -3,6 +3,7 @@
 //! [`explore`] ranks without reading any file. Only a few matches fit an answer, so `render/` asks for the text of
 //! each with [`Exploration::passage`] as it fills its budget.
 
+mod clues;
 mod ranking;
 mod window;
 
@@ -12,15 +13,15 @@ use super::code::Code;
 use super::excerpt::Excerpt;
 use super::note::Note;
 use super::symbol::{OverloadSet, Symbol};
-use crate::syntax::model::outline::Region;
+use crate::syntax::model::outline::{Kind, Region};
 pub use ranking::Match;
 use ranking::Ranking;
 
 pub const DEFAULT_TOKENS: usize = 3000;
 /// Source that scores under this share of the best is not worth its tokens.
-const MIN_SHARE_OF_BEST: f32 = 0.3;
-/// What a match uses, and what uses it, is looked for among so many of the best.
-const CONNECTED_MATCHES: usize = 40;
+const MIN_SHARE_OF_BEST: f32 = 0.2;
+/// A match is the best by far if no other has this share of its score.
+const MAX_RIVAL_SHARE: f32 = 0.7;
 const SECTIONS_NAMED: usize = 3;
 /// A section must be about a good part of the query. Any long document has some of its words.
 const MIN_SECTION_SCORE: f32 = 0.35;
@@ -33,6 +34,7 @@ pub struct Exploration {
 }
 
 /// The part of a match that is worth reading.
+#[derive(Clone)]
 pub struct Passage {
     pub symbol: Symbol,
     pub excerpt: Excerpt,
@@ -77,13 +79,25 @@ impl Exploration {
         })
     }
 
+    /// The function that fits far better than all that is outside it, if there is one.
+    pub fn clear_best(&self) -> Option<&Match> {
+        let (best, others) = self.matches().split_first()?;
+        let is_related = |it: &Match| {
+            let (own, other) = (best.symbol.bytes(), it.symbol.bytes());
+            it.symbol.path() == best.symbol.path() && own.start < other.end && other.start < own.end
+        };
+        let rival = others.iter().find(|it| !is_related(it));
+        let is_clear = rival.is_none_or(|it| it.score < best.score * MAX_RIVAL_SHARE);
+        (is_clear && best.symbol.is_kind(Kind::is_function)).then_some(best)
+    }
+
     /// Reads a match's text. `None` if it is long and has no lines of its own to show.
     pub fn passage(&self, code: &Code, of: &Match) -> Result<Option<Passage>> {
         let text = code.text(&of.symbol.file)?;
         let Some(excerpt) = window::excerpt(text, &of.symbol, &self.ranking.words) else { return Ok(None) };
         let mut passage =
             Passage { symbol: of.symbol.clone(), excerpt, uses: Vec::new(), used_by: Vec::new() };
-        for other in self.matches().iter().take(CONNECTED_MATCHES) {
+        for other in self.matches() {
             if other.symbol.region == Region::TopLevel {
                 continue;
             }
@@ -99,6 +113,12 @@ impl Exploration {
 }
 
 impl Passage {
+    /// The same, with no line hidden.
+    pub fn whole(&self) -> Self {
+        let excerpt = Excerpt::of_lines(self.excerpt.text.clone(), self.excerpt.lines.clone());
+        Self { excerpt, ..self.clone() }
+    }
+
     /// Whether it shows most of a symbol's lines.
     pub fn shows(&self, symbol: &Symbol) -> bool {
         if symbol.path() != self.symbol.path() {

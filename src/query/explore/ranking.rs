@@ -1,32 +1,55 @@
-//! Which regions best fit a description: by their words, their kind, and what uses them.
+//! Which regions best fit a description: by their words, their kind, what it points at, and what lies around them.
+//!
+//! A region's score is that of its words, times a factor for each other sign. `docs/benchmarks.md` says what the
+//! weights were fitted on.
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::clues::{Clues, title};
+use crate::index::Address;
 use crate::index::scoring::BY_DESCRIPTION;
-use crate::index::search::QueryWord;
+use crate::index::search::{self, QueryWord, Scored};
 use crate::lang::files;
 use crate::query::code::Code;
-use crate::query::conventions;
 use crate::query::symbol::Symbol;
 use crate::syntax::model::outline::{Kind, Region};
 use crate::syntax::model::references::Role;
 use crate::util::text;
 
-/// So many of the best by their words are scored again, with what the graph knows.
-const CANDIDATES: usize = 120;
+/// So many of the best by their words are scored again.
+const CANDIDATES: usize = 150;
+/// What the description points at is looked for among so many.
+const DEEPEST_CANDIDATE: usize = 1_500;
+/// What a match uses, and what uses it, is looked for among so many of the best.
+const CONNECTED_MATCHES: usize = 40;
 /// Tests are wanted only if the query mentions them this early. A later mention is usually "… and add a test".
 const OPENING_WORDS: usize = 8;
 const TEST_WORDS: [&str; 6] = ["test", "tests", "tested", "testing", "fixture", "fixtures"];
+/// How much the ranking by the first line alone counts, beside that by the whole text.
+const TITLE_WEIGHT: f32 = 0.6;
+
 /// What code does is mostly in its functions, so declarations count for less. So does an example, or SQL.
-const DECLARATION_WEIGHT: f32 = 0.6;
-const TOP_LEVEL_WEIGHT: f32 = 0.5;
-const PERIPHERAL_WEIGHT: f32 = 0.6;
-/// For a definition whose name is written in the query.
-const NAMED_WEIGHT: f32 = 1.5;
-/// The share of its best user's score that a definition gains. A description often fits the caller's words, while
-/// the work is done in the callee.
-const USER_SHARE: f32 = 0.15;
+const DECLARATION_WEIGHT: f32 = 0.7;
+const TOP_LEVEL_WEIGHT: f32 = 0.6;
+const PERIPHERAL_WEIGHT: f32 = 0.65;
+/// A longer function does more, though each of its words counts for less.
+const USUAL_LINES: f32 = 20.0;
+const MAX_COUNTED_LINES: usize = 100;
+const LENGTH_EXPONENT: f32 = 0.17;
+/// For each better match of the same name.
+const NAMESAKE_WEIGHT: f32 = 0.9;
+
+// What each sign adds to a score, at its full strength.
+const NAMED_GAIN: f32 = 0.3;
+const MEMBER_GAIN: f32 = 0.5;
+const USED_GAIN: f32 = 0.35;
+const FRAME_GAIN: f32 = 0.6;
+const WRITTEN_PATH_GAIN: f32 = 0.55;
+/// For the score of the type or the function around it.
+const PARENT_GAIN: f32 = 0.35;
+/// For the best matches in its file.
+const FILE_GAIN: f32 = 0.7;
 
 pub struct Match {
     pub symbol: Symbol,
@@ -43,17 +66,35 @@ pub struct Ranking {
 }
 
 pub fn rank(code: &Code, query: &str) -> Result<Ranking> {
-    let mut ranking = by_words(code, query)?;
-    weigh_kinds_and_names(&mut ranking.matches, query);
-    connect(code, &mut ranking.matches)?;
-    let wants_tests = ranking.wants_tests;
+    let wants_tests = asks_for_tests(query);
+    let search::Ranking { mut passages, words } = by_words(code, query)?;
+    passages.sort_by_key(|it| it.is_test && !wants_tests);
+    let unwanted: FxHashSet<Address> =
+        passages.iter().filter(|it| it.is_test && !wants_tests).map(|it| it.address).collect();
+    let clues = Clues::of(code, query, |address| !unwanted.contains(address))?;
+    let mut matches = candidates(code, &passages, &clues)?;
+
     let is_unwanted_test = |it: &Match| it.symbol.is_test() && !wants_tests;
-    credit_what_is_used(&mut ranking.matches, is_unwanted_test);
-    ranking.matches.sort_by(|a, b| {
-        let by_score = is_unwanted_test(a).cmp(&is_unwanted_test(b)).then(b.score.total_cmp(&a.score));
-        by_score.then_with(|| a.symbol.key().cmp(&b.symbol.key()))
-    });
-    Ok(ranking)
+    let sort = |matches: &mut [Match]| {
+        matches.sort_by(|a, b| {
+            let by_score = is_unwanted_test(a).cmp(&is_unwanted_test(b)).then(b.score.total_cmp(&a.score));
+            by_score.then_with(|| a.symbol.key().cmp(&b.symbol.key()))
+        });
+    };
+    sort(&mut matches);
+    weigh(&mut matches, &clues);
+    sort(&mut matches);
+    let mut namesakes: FxHashMap<String, i32> = FxHashMap::default();
+    for Match { symbol, score, .. } in &mut matches {
+        let Some(name) = symbol.own_name() else { continue };
+        let better = namesakes.entry(name.into()).or_default();
+        *score *= NAMESAKE_WEIGHT.powi(*better);
+        *better += 1;
+    }
+    sort(&mut matches);
+    let connected = matches.len().min(CONNECTED_MATCHES);
+    connect(code, &mut matches[..connected])?;
+    Ok(Ranking { matches, words, wants_tests })
 }
 
 fn asks_for_tests(query: &str) -> bool {
@@ -61,22 +102,47 @@ fn asks_for_tests(query: &str) -> bool {
     opening.any(|word| TEST_WORDS.contains(&word.as_str()))
 }
 
-/// The best passages by their words alone. Tests compete only if they are asked for.
-fn by_words(code: &Code, query: &str) -> Result<Ranking> {
-    let wants_tests = asks_for_tests(query);
-    let mut found = code.index.rank(query, &BY_DESCRIPTION, false)?;
-    found.passages.sort_by_key(|it| it.is_test && !wants_tests);
+/// The best passage scores 1.
+fn by_words(code: &Code, query: &str) -> Result<search::Ranking> {
+    let to_shares = |passages: &mut [Scored]| {
+        let best = passages.first().map_or(1.0, |it| it.score);
+        passages.iter_mut().for_each(|it| it.score /= best);
+    };
+    let mut ranking = code.index.rank(query, &BY_DESCRIPTION, false)?;
+    to_shares(&mut ranking.passages);
+    if let Some(title) = title(query) {
+        let mut by_title = code.index.rank(title, &BY_DESCRIPTION, false)?.passages;
+        to_shares(&mut by_title);
+        let by_title: FxHashMap<Address, f32> = by_title.iter().map(|it| (it.address, it.score)).collect();
+        for passage in &mut ranking.passages {
+            passage.score += TITLE_WEIGHT * by_title.get(&passage.address).unwrap_or(&0.0);
+        }
+        ranking.passages.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
+        to_shares(&mut ranking.passages);
+    }
+    Ok(ranking)
+}
+
+/// The best passages, and those further down that the description points at.
+fn candidates(code: &Code, passages: &[Scored], clues: &Clues) -> Result<Vec<Match>> {
+    let mut missing: FxHashSet<(&str, Region)> = clues.pointed_at().map(Symbol::key).collect();
     let mut matches: Vec<Match> = Vec::new();
-    for passage in found.passages {
-        // Ties come in the order in which they were indexed, so all of them are taken, and sorted later.
-        if matches.len() >= CANDIDATES && matches.last().is_some_and(|last| passage.score != last.score) {
+    let mut is_among_best = true;
+    for (index, passage) in passages.iter().enumerate() {
+        // Ties come in the order in which they were indexed, so all of them are taken.
+        let is_tie = index > 0 && passages[index - 1].score == passage.score;
+        is_among_best &= matches.len() < CANDIDATES || is_tie;
+        if !is_among_best && (missing.is_empty() || (index >= DEEPEST_CANDIDATE && !is_tie)) {
             break;
         }
-        if let Some(symbol) = code.passage(passage.address)? {
+        let is_wanted = |path: &str, region| is_among_best || missing.contains(&(path, region));
+        if let Some((file, region)) = code.index.passage_if(passage.address, is_wanted)? {
+            let symbol = Symbol { file, region };
+            missing.retain(|key| *key != symbol.key());
             matches.push(Match { symbol, score: passage.score, uses: Vec::new() });
         }
     }
-    Ok(Ranking { matches, words: found.words, wants_tests })
+    Ok(matches)
 }
 
 /// How likely a region is to be wanted, whatever the query, given its kind and its folder.
@@ -84,7 +150,10 @@ fn prior(symbol: &Symbol) -> f32 {
     let by_kind = match symbol.definition().map(|it| it.kind) {
         None if symbol.region == Region::TopLevel => TOP_LEVEL_WEIGHT,
         Some(Kind::Module) => TOP_LEVEL_WEIGHT,
-        None | Some(Kind::Function | Kind::Method) => 1.0,
+        None => 1.0,
+        Some(Kind::Function | Kind::Method) => {
+            (symbol.line_count().min(MAX_COUNTED_LINES) as f32 / USUAL_LINES).powf(LENGTH_EXPONENT)
+        }
         // Such a variable may hold a function that a call wraps.
         Some(Kind::Variable) if !symbol.children().is_empty() => 1.0,
         Some(_) => DECLARATION_WEIGHT,
@@ -94,14 +163,30 @@ fn prior(symbol: &Symbol) -> f32 {
     by_kind * by_folder
 }
 
-fn weigh_kinds_and_names(matches: &mut [Match], query: &str) {
-    let written: FxHashSet<&str> = text::identifiers(query).collect();
-    for it in matches {
-        let name = it.symbol.own_name().map_or("", conventions::without_private_mark);
-        // A plain word may be a name by chance, but `parse_header` or `parseHeader` is meant as one.
-        let is_named = written.contains(name) && (text::terms(name).len() > 1 || written.len() == 1);
-        let by_name = if is_named { NAMED_WEIGHT } else { 1.0 };
-        it.score *= prior(&it.symbol) * by_name;
+/// The matches come with the scores of their words, the best first.
+fn weigh(matches: &mut [Match], clues: &Clues) {
+    let by_words: FxHashMap<Symbol, f32> = matches.iter().map(|it| (it.symbol.clone(), it.score)).collect();
+    // A file's best match counts in full, and each further one half as much as the one before.
+    let mut files: FxHashMap<String, (f32, f32)> = FxHashMap::default();
+    for it in matches.iter() {
+        let (total, share) = files.entry(it.symbol.path().into()).or_insert((0.0, 1.0));
+        *total += *share * it.score * prior(&it.symbol);
+        *share /= 2.0;
+    }
+    let best_file = files.values().map(|(total, _)| *total).fold(f32::MIN_POSITIVE, f32::max);
+    for Match { symbol, score, .. } in matches {
+        let signs = [
+            (NAMED_GAIN, clues.named.get(symbol).copied()),
+            (MEMBER_GAIN, clues.members.get(symbol).copied()),
+            (USED_GAIN, clues.used.get(symbol).copied()),
+            (USED_GAIN, clues.used_further.get(symbol).copied()),
+            (FRAME_GAIN, clues.frames.get(symbol).copied()),
+            (WRITTEN_PATH_GAIN, clues.files.get(symbol.path()).copied()),
+            (PARENT_GAIN, symbol.parent().and_then(|parent| by_words.get(&parent).copied())),
+            (FILE_GAIN, Some(files[symbol.path()].0 / best_file)),
+        ];
+        let factors = signs.iter().map(|(gain, strength)| 1.0 + gain * strength.unwrap_or_default());
+        *score *= prior(symbol) * factors.product::<f32>();
     }
 }
 
@@ -123,20 +208,4 @@ fn connect(code: &Code, matches: &mut [Match]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Adds to each match a share of the score of the best match that uses it.
-fn credit_what_is_used(matches: &mut [Match], is_ignored: impl Fn(&Match) -> bool) {
-    let mut best_user_scores: FxHashMap<Symbol, f32> = FxHashMap::default();
-    for user in matches.iter().filter(|it| !is_ignored(it)) {
-        for used in &user.uses {
-            let best = best_user_scores.entry(used.clone()).or_default();
-            *best = best.max(user.score);
-        }
-    }
-    for it in matches {
-        if let Some(best) = best_user_scores.get(&it.symbol) {
-            it.score += USER_SHARE * prior(&it.symbol) * best;
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! From a name as a user or an agent writes it, to the definitions that it means.
 
+mod frames;
 mod miss;
 mod paths;
 mod sections;
@@ -21,6 +22,7 @@ use crate::project::File;
 use crate::syntax::model::outline::{Kind, Region};
 use crate::syntax::model::references::Role;
 use crate::util::groups::grouped;
+pub use frames::{Frame, frames};
 pub use paths::AtPath;
 pub use selector::{Selector, last_part};
 

@@ -1,5 +1,6 @@
 //! `press source`: the present text of definitions, sections, keys and lines, with who uses a definition.
 
+mod requests;
 mod users;
 
 use std::ops::RangeInclusive;
@@ -23,11 +24,15 @@ use crate::syntax::model::outline::{Kind, Region};
 use crate::util::text::whole_words;
 pub use users::{UsageSummary, User};
 
-/// If a name has more definitions than this, they are listed and not printed.
+/// If a name has more definitions than this, they are listed and not printed, unless they are short.
 const MAX_MATCHES_PRINTED: usize = 4;
-/// A longer class has its members' bodies hidden. So has a longer function, if it is mostly other functions.
-const LONG_TYPE_LINES: usize = 150;
-const LONG_FUNCTION_LINES: usize = 300;
+const MAX_SHORT_MATCHES_PRINTED: usize = 12;
+/// For all of those together. A type that is longer is not printed whole for one line between its members.
+const SHORT_LINES: usize = 150;
+/// A skeleton that is a larger share of its file is not worth the call for what it hides.
+const MAX_SKELETON_PERCENT: usize = 75;
+/// A skeleton has a number before each line.
+const LINE_NUMBER_BYTES: usize = 4;
 /// How many lines are given beside a field, or beside a line that is in no definition.
 const CONTEXT_LINES: u32 = 8;
 
@@ -52,12 +57,16 @@ pub struct Snippet {
     pub symbol: Symbol,
     pub excerpt: Excerpt,
     pub content: Content,
+    /// The single lines that were asked for, which are shown however much is cut.
+    pub focus: Vec<u32>,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Content {
-    /// Lines that need no further word.
+    /// A definition or a section, whose users are not known or follow a later overload.
     Lines,
+    /// Lines that were asked for by their numbers, with the definitions that they are of.
+    Range(Vec<Symbol>),
     Skeleton,
     /// A definition, or the last of several overloads.
     Definition(UsageSummary),
@@ -66,18 +75,24 @@ pub enum Content {
 }
 
 impl Snippet {
+    fn new(symbol: Symbol, excerpt: Excerpt, content: Content) -> Self {
+        Self { symbol, excerpt, content, focus: Vec::new() }
+    }
+
     pub fn usage(&self) -> Option<&UsageSummary> {
         match &self.content {
             Content::Definition(usage) => Some(usage),
-            Content::Lines | Content::Skeleton | Content::Field(_) => None,
+            _ => None,
         }
     }
 }
 
 pub fn source(code: &Code, names: &[String]) -> Result<Source> {
-    let mut search = Search { code, answer: Source::default(), undefined: Vec::new() };
+    let mut search = Search { code, answer: Source::default(), undefined: Vec::new(), focus: None };
     for name in names {
-        search.add(&Selector::parse(name.trim()))?;
+        for request in requests::requests(code, name.trim(), &mut search.answer.notes)? {
+            search.add(&Selector::parse(&request))?;
+        }
     }
     let Search { mut answer, undefined, .. } = search;
     let summaries = answer.snippets.iter_mut().filter_map(|Snippet { symbol, content, .. }| match content {
@@ -85,9 +100,9 @@ pub fn source(code: &Code, names: &[String]) -> Result<Source> {
         _ => None,
     });
     answer.closing_notes = users::add_other_places(code, summaries.collect())?;
-    if answer.snippets.iter().filter_map(Snippet::usage).any(|usage| usage.unresolved > 0) {
-        answer.closing_notes.push(Note::UnresolvedUses);
-    }
+    answer
+        .closing_notes
+        .extend(Note::of_syntax_errors(answer.snippets.iter().map(|it| (&it.symbol, &it.excerpt))));
     answer.closing_notes.extend(Note::of_irregular(answer.snippets.iter().map(|it| &*it.symbol.file)));
     if !undefined.is_empty() {
         answer.notes.extend(written_in(code, &undefined)?);
@@ -123,16 +138,22 @@ struct Search<'a> {
     answer: Source,
     /// The names that were asked for and have no definition.
     undefined: Vec<String>,
+    /// The line of the request at hand, if that is for a single one.
+    focus: Option<u32>,
 }
 
 impl Search<'_> {
     fn add(&mut self, selector: &Selector<'_>) -> Result<()> {
+        self.focus = selector.name.parse().ok().filter(|_| selector.path.is_some());
         let is_found = match selector.path {
             Some(path) => self.add_from_file(path, selector)?,
             None => self.add_without_path(selector)?,
         };
         if !is_found {
             let note = self.code.explain_miss(selector)?;
+            if let Note::NoSuchMember { owner, .. } = &note {
+                self.answer.notes.extend(Note::of_syntax_error(&owner.file, &(1..=u32::MAX)));
+            }
             let name = last_part(&selector.name);
             if matches!(note, Note::NoSuchSymbol { .. })
                 && conventions::is_single_name(name)
@@ -171,7 +192,10 @@ impl Search<'_> {
     /// Tries each thing that may follow a path: a range, a definition, a section or a key, a line, a field.
     fn add_from_file(&mut self, path: &str, selector: &Selector<'_>) -> Result<bool> {
         if selector.line_range().is_none() {
-            let found = self.code.lookup(selector)?;
+            let mut found = self.code.lookup(selector)?;
+            found.retain(|it| {
+                !selector.first_line().is_some_and(|line| is_deep_in_long_type(it.first(), line))
+            });
             if !found.is_empty() {
                 self.add_matches(selector.written, found)?;
                 return Ok(true);
@@ -200,10 +224,8 @@ impl Search<'_> {
         let line = selector.name.parse::<u32>().ok();
         if !self.code.index.is_indexed(&file.path) && !(line.is_some() && file.level == Level::Sections) {
             let found = self.code.lookup_in(&file, selector);
-            if let Some(unparsed) = file.outline.unparsed.first().filter(|_| file.level == Level::Sections) {
-                self.answer
-                    .notes
-                    .push(Note::SyntaxError { path: file.path.clone(), line: *unparsed.start() });
+            if found.is_empty() {
+                self.answer.notes.extend(Note::of_syntax_error(&file, &(1..=u32::MAX)));
             }
             if !found.is_empty() {
                 self.add_matches(selector.written, found)?;
@@ -277,9 +299,13 @@ impl Search<'_> {
     }
 
     fn add_snippet(&mut self, snippet: Snippet) {
-        if !self.answer.snippets.contains(&snippet) {
-            self.answer.snippets.push(snippet);
+        let snippets = &mut self.answer.snippets;
+        let is_same = |it: &Snippet| it.symbol == snippet.symbol && it.excerpt == snippet.excerpt;
+        let index = snippets.iter().position(is_same).unwrap_or(snippets.len());
+        if index == snippets.len() {
+            snippets.push(snippet);
         }
+        snippets[index].focus.extend(self.focus);
     }
 
     /// For `Order.save`, where `Order` is the project's class and a dependency has the one that it extends.
@@ -315,11 +341,14 @@ impl Search<'_> {
         let mut around_last = outline.enclosing(last).into_iter().flat_map(|index| outline.outwards(index));
         let around_all = around_last.find(|&index| outline.definition(index).comment_line <= first);
         let region = around_all.map_or(Region::TopLevel, Region::Definition);
-        self.add_snippet(Snippet {
-            symbol: Symbol { file: file.clone(), region },
-            excerpt: Excerpt::of_lines(text, lines),
-            content: Content::Lines,
-        });
+        let symbol = Symbol { file: file.clone(), region };
+        let mut spanned = if symbol.is_kind(Kind::is_function) { Vec::new() } else { symbol.children() };
+        spanned.retain(|it| it.lines().is_some_and(|own| *own.start() <= last && first <= *own.end()));
+        // There is room for few names, and a definition of one line is all there in that line.
+        if spanned.iter().any(|it| it.line_count() > 1) {
+            spanned.retain(|it| it.line_count() > 1);
+        }
+        self.add_snippet(Snippet::new(symbol, Excerpt::of_lines(text, lines), Content::Range(spanned)));
         Ok(())
     }
 
@@ -328,31 +357,24 @@ impl Search<'_> {
         let hints = self.code.index.hints(file);
         let lines = text.lines();
         let mut excerpt = Excerpt::of_file(text.clone());
-        for (rows, marker) in skeleton::view(&lines, &file.outline, &hints, &[]).folds() {
+        let view = skeleton::view(&lines, &file.outline, &hints, &[]);
+        for (rows, marker) in view.folds() {
             let marker = marker.map_or(Marker::Nothing, |marker| Marker::OfSkeleton(marker.to_owned()));
             excerpt.add_gap(Gap { lines: rows.start as u32 + 1..=rows.end as u32, marker });
         }
+        let shown: usize = excerpt.shown().map(|line| text.line(line).len() + LINE_NUMBER_BYTES + 1).sum();
+        let markers: usize = view.folds().filter_map(|(_, marker)| Some(marker?.len() + 1)).sum();
+        if (shown + markers) * 100 > text.whole.len() * MAX_SKELETON_PERCENT {
+            return self.add_lines(file, 1..=u32::MAX);
+        }
         let symbol = Symbol { file: file.clone(), region: Region::TopLevel };
-        self.add_snippet(Snippet { symbol, excerpt, content: Content::Skeleton });
+        self.add_snippet(Snippet::new(symbol, excerpt, Content::Skeleton));
         Ok(())
     }
 
     /// Gives the text of the likeliest matches, and lists the others.
     fn add_matches(&mut self, wanted: &str, found: Vec<OverloadSet>) -> Result<()> {
-        let mut chosen: Vec<Symbol> = found.iter().map(|it| it.first().clone()).collect();
-        if chosen.iter().any(|it| !it.is_test()) {
-            chosen.retain(|it| !it.is_test());
-        }
-        if chosen.len() > MAX_MATCHES_PRINTED && chosen.iter().any(|it| !it.is_beside_code()) {
-            chosen.retain(|it| !it.is_beside_code());
-        }
-        if chosen.len() > MAX_MATCHES_PRINTED {
-            // Among many methods, a function that is called just this is likely the one meant.
-            chosen.retain(|it| it.qualified_name() == wanted);
-        }
-        if chosen.len() > MAX_MATCHES_PRINTED {
-            chosen.clear();
-        }
+        let chosen = likeliest(wanted, &found);
         let mut listed = Vec::new();
         for overloads in found {
             if chosen.contains(overloads.first()) {
@@ -373,20 +395,18 @@ impl Search<'_> {
         let text = self.code.text(&overloads.first().file)?;
         let mut snippets: Vec<Snippet> = Vec::new();
         for symbol in &overloads.0 {
-            let mut excerpt = Excerpt::of_symbol(text.clone(), symbol);
-            if is_too_long_for_bodies(symbol) {
-                excerpt.hide_member_bodies(symbol);
-            }
+            let excerpt = Excerpt::of_symbol(text.clone(), symbol);
             match snippets.last_mut() {
                 // Overloads that stand together make one snippet.
-                Some(last) if !excerpt.has_gaps() && are_adjacent(&last.excerpt, &excerpt) => {
-                    last.excerpt.lines = *last.excerpt.lines.start()..=*excerpt.lines.end();
+                Some(last) if are_adjacent(&last.excerpt, &excerpt) => {
+                    last.excerpt.lines =
+                        *last.excerpt.lines.start()..=*excerpt.lines.end().max(last.excerpt.lines.end());
                     // Of overloads the last is the function itself, and of a key's tables the first is the outermost.
                     if symbol.file.level != Level::Sections {
                         last.symbol = symbol.clone();
                     }
                 }
-                _ => snippets.push(Snippet { symbol: symbol.clone(), excerpt, content: Content::Lines }),
+                _ => snippets.push(Snippet::new(symbol.clone(), excerpt, Content::Lines)),
             }
         }
         if let Some(last) = snippets.last_mut()
@@ -419,21 +439,36 @@ impl Search<'_> {
         let Some(byte) = whole_words(&text.whole, field).find(is_in_its_code) else { return Ok(None) };
         let first = text.line_of(byte);
         let last = owner.lines().map_or(first, |lines| *lines.end()).min(first + CONTEXT_LINES);
-        Ok(Some(Snippet {
-            symbol: owner.clone(),
-            excerpt: Excerpt::of_lines(text, first..=last),
-            content: Content::Field(field.to_owned()),
-        }))
+        let excerpt = Excerpt::of_lines(text, first..=last);
+        Ok(Some(Snippet::new(owner.clone(), excerpt, Content::Field(field.to_owned()))))
     }
 }
 
-/// Whether a definition is so long that the signatures of its members serve better than all its text.
-fn is_too_long_for_bodies(symbol: &Symbol) -> bool {
-    let lines = symbol.line_count();
-    if symbol.is_kind(|kind| kind.is_type() || matches!(kind, Kind::Module | Kind::Impl)) {
-        return lines > LONG_TYPE_LINES;
+/// Of the definitions that have a name, those whose text is given.
+fn likeliest(wanted: &str, found: &[OverloadSet]) -> Vec<Symbol> {
+    let mut chosen: Vec<Symbol> = found.iter().map(|it| it.first().clone()).collect();
+    let is_minor = |it: &Symbol| it.is_test() || files::has_generated_name(it.path());
+    if !chosen.iter().all(is_minor) {
+        chosen.retain(|it| !is_minor(it));
     }
-    lines > LONG_FUNCTION_LINES && symbol.children().iter().map(Symbol::line_count).sum::<usize>() * 2 > lines
+    let are_too_many = |all: &[Symbol]| {
+        let are_short = all.iter().map(Symbol::line_count).sum::<usize>() <= SHORT_LINES;
+        all.len() > if are_short { MAX_SHORT_MATCHES_PRINTED } else { MAX_MATCHES_PRINTED }
+    };
+    if are_too_many(&chosen) && !chosen.iter().all(Symbol::is_beside_code) {
+        chosen.retain(|it| !it.is_beside_code());
+    }
+    if are_too_many(&chosen) {
+        // Among many methods, a function that is called just this is likely the one meant.
+        chosen.retain(|it| it.qualified_name() == wanted);
+    }
+    if are_too_many(&chosen) { Vec::new() } else { chosen }
+}
+
+fn is_deep_in_long_type(symbol: &Symbol, line: u32) -> bool {
+    symbol.is_kind(|kind| kind.is_type() || matches!(kind, Kind::Module | Kind::Impl))
+        && symbol.line_count() > SHORT_LINES
+        && symbol.definition().is_some_and(|it| line >= it.body_line)
 }
 
 /// Whether only blank lines lie between two excerpts of one file.

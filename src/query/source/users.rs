@@ -24,7 +24,8 @@ pub struct UsageSummary {
     pub imports: usize,
     /// Each definition whose uses may run this one, with how many uses that has.
     pub indirect: Vec<(Symbol, usize)>,
-    pub unresolved: usize,
+    /// The path and the line of each place with the name that may be a use.
+    pub unresolved: Vec<(String, u32)>,
     /// The places in templates, settings and code that has no links. They may be uses too.
     pub in_other_files: Vec<(String, u32)>,
     /// Where nothing may be a use: how many places in comments, documents and data have the name.
@@ -50,7 +51,8 @@ impl UsageSummary {
         self.users.is_empty()
             && self.indirect.is_empty()
             && self.in_other_files.is_empty()
-            && self.imports + self.unresolved + self.withheld == 0
+            && self.unresolved.is_empty()
+            && self.imports + self.withheld == 0
     }
 
     pub(super) fn of(usage: &Usage, overloads: &OverloadSet) -> Self {
@@ -63,15 +65,19 @@ impl UsageSummary {
             is_of_test: overloads.first().is_test(),
             imports: in_role(Role::Import).count(),
             indirect: indirect.map(|it| (it.through.clone(), it.uses.len())).collect(),
-            unresolved: usage.unresolved.len(),
+            unresolved: usage.unresolved.iter().map(path_and_line).collect(),
             in_other_files: Vec::new(),
             in_text: 0,
             is_in_doubt: false,
             withheld: usage.withheld,
             overridden_by: in_role(Role::Override).map(Use::user).collect(),
-            declarations: declarations.map(|it| (it.path().to_owned(), it.line)).collect(),
+            declarations: declarations.map(path_and_line).collect(),
         }
     }
+}
+
+fn path_and_line(place: &Use) -> (String, u32) {
+    (place.path().to_owned(), place.line)
 }
 
 /// Completes the summaries of some definitions from the text of the files, which is read once for them all.
@@ -86,7 +92,7 @@ pub(super) fn add_other_places(
     for (summary, places) in
         summaries.iter_mut().zip(code.in_other_files(&words, &mut Unsearched::default())?)
     {
-        summary.in_other_files = places.iter().map(|it| (it.path().to_owned(), it.line)).collect();
+        summary.in_other_files = places.iter().map(path_and_line).collect();
     }
 
     let (words, unused): (Vec<&str>, Vec<&mut UsageSummary>) =
@@ -99,7 +105,8 @@ pub(super) fn add_other_places(
     for (summary, mentions) in unused.into_iter().zip(all_mentions) {
         let count =
             |meanings: &[Meaning]| mentions.iter().filter(|it| meanings.contains(&it.meaning)).count();
-        summary.unresolved = count(&[Meaning::Unresolved]);
+        let unresolved = mentions.iter().filter(|it| it.meaning == Meaning::Unresolved);
+        summary.unresolved = unresolved.map(|it| path_and_line(&it.place)).collect();
         summary.in_text = count(&[Meaning::Prose, Meaning::InDocument, Meaning::InBulk]);
         summary.is_in_doubt = !unsearched.is_empty();
     }

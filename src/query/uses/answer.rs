@@ -1,5 +1,6 @@
 //! The answer of `press uses`: lists of places.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use crate::project::Text;
@@ -45,6 +46,8 @@ pub struct Place {
     pub at: Use,
     /// Of the whole file.
     pub text: Rc<Text>,
+    /// The lines of the statement or the condition that it is in.
+    pub statement: RangeInclusive<u32>,
 }
 
 /// What the places of one list have in common.

@@ -6,6 +6,8 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::answer::{Counted, Group, List, Place, Uses};
+use super::statement;
+use crate::lang::file_type::Level;
 use crate::query::code::Code;
 use crate::query::coverage::Unsearched;
 use crate::query::meaning::{Meaning, OtherMeanings};
@@ -16,6 +18,8 @@ use crate::util::groups::grouped;
 
 /// A name that is in prose more often than this is an everyday word, and those places are only counted.
 const MAX_MINOR_PLACES: usize = 10;
+/// Of more places than this, not even one line each would fit an answer.
+const MAX_STATEMENTS: usize = 1_000;
 
 pub struct Lists<'a> {
     pub code: &'a Code,
@@ -53,10 +57,19 @@ impl<'a> Lists<'a> {
     /// Adds a list, even an empty one.
     pub fn add(&mut self, group: Group, mut uses: Vec<Use>) -> Result<()> {
         uses.sort_by(|a, b| (a.file.is_test, a.path(), a.byte).cmp(&(b.file.is_test, b.path(), b.byte)));
+        let is_text =
+            matches!(group, Group::Prose | Group::Bulk | Group::Literal { .. } | Group::Elsewhere(_));
+        let has_statements = !is_text && uses.len() <= MAX_STATEMENTS;
         let mut places = Vec::new();
         for at in uses {
             self.listed.insert((at.path().to_owned(), at.byte));
-            places.push(Place { text: self.code.text(&at.file)?, at });
+            let text = self.code.text(&at.file)?;
+            let statement = if has_statements && at.file.level == Level::Links {
+                statement::lines(&at, &text, &*self.code.links(&at.file)?)
+            } else {
+                at.line..=at.line
+            };
+            places.push(Place { at, text, statement });
         }
         self.answer.lists.push(List { group, places });
         Ok(())

@@ -23,6 +23,8 @@ pub struct FileText {
     numbers: Vec<u32>,
     /// The text for each number, with its line end.
     lines: Vec<String>,
+    /// The same, with the other lines of their statements.
+    statements: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +34,7 @@ enum Detail {
     Numbers,
     /// So many of its lines, and a count of the rest.
     Lines(usize),
+    Statements,
 }
 
 impl ListText {
@@ -65,26 +68,37 @@ impl ListText {
 }
 
 impl FileText {
-    pub fn listed(path: &str, numbers: Vec<u32>, lines: Vec<String>) -> Self {
-        Self { path: path.into(), line_count: numbers.len(), numbers, lines }
+    pub fn listed(path: &str, numbers: Vec<u32>, lines: Vec<String>, statements: String) -> Self {
+        Self { path: path.into(), line_count: numbers.len(), numbers, lines, statements }
     }
 
     pub fn counted(path: &str, line_count: usize) -> Self {
-        Self { path: path.into(), line_count, numbers: Vec::new(), lines: Vec::new() }
+        Self {
+            path: path.into(),
+            line_count,
+            numbers: Vec::new(),
+            lines: Vec::new(),
+            statements: String::new(),
+        }
     }
 
     fn whole(&self) -> Detail {
+        if self.lines.is_empty() { Detail::Count } else { Detail::Statements }
+    }
+
+    fn every_line(&self) -> Detail {
         if self.lines.is_empty() { Detail::Count } else { Detail::Lines(self.lines.len()) }
     }
 
     fn text(&self, detail: Detail) -> String {
-        let Self { path, line_count, numbers, lines } = self;
+        let Self { path, line_count, numbers, lines, statements } = self;
         match detail {
             Detail::Nothing => String::new(),
             Detail::Count => format!("{path} ×{line_count}, "),
             Detail::Numbers => {
                 format!("… {path}: {}\n", numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(" "))
             }
+            Detail::Statements => format!("{path}\n{statements}"),
             Detail::Lines(shown) if shown == lines.len() => format!("{path}\n{}", lines.concat()),
             Detail::Lines(shown) => {
                 format!(
@@ -99,7 +113,7 @@ impl FileText {
 }
 
 /// The text, and whether it has less than was to be listed. Naming every file matters most, then the numbers of the
-/// lines, and then their source.
+/// lines, then their source, and then the rest of their statements.
 pub fn fit(lists: &[ListText], budget: Budget) -> (String, bool) {
     let files: Vec<&FileText> = lists.iter().flat_map(|list| &list.files).collect();
     let mut budget = budget.without(lists.iter().map(ListText::least_bytes).sum());
@@ -115,7 +129,10 @@ pub fn fit(lists: &[ListText], budget: Budget) -> (String, bool) {
         raise(&files, &mut details, &mut spare, |_| Some(Detail::Count));
         raise(&files, &mut details, &mut budget, |file| (!file.lines.is_empty()).then_some(Detail::Numbers));
         budget = Budget::new(budget.left() + spare.left());
-        raise(&files, &mut details, &mut budget, |file| Some(file.whole()));
+        raise(&files, &mut details, &mut budget, |file| Some(file.every_line()));
+        if files.iter().zip(&details).all(|(file, detail)| *detail == file.every_line()) {
+            raise(&files, &mut details, &mut budget, |file| Some(file.whole()));
+        }
         // A file with too many lines for any answer still shows what they are like.
         if let Some(first) =
             (0..files.len()).find(|&it| details[it] == Detail::Count && !files[it].lines.is_empty())

@@ -2,6 +2,8 @@
 
 mod layout;
 
+use std::ops::RangeInclusive;
+
 use serde_json::{Value, json};
 
 use super::audience::Style;
@@ -10,7 +12,7 @@ use super::lists::all_of;
 use super::symbol::{label, name, place};
 use super::{Answer, notes, symbol};
 use crate::lang::file_type::Level;
-use crate::query::uses::{Counted, Group, List, Place, Uses};
+use crate::query::uses::{Counted, Group, List, MAX_STATEMENT_LINES, Place, Uses};
 use crate::query::{Note, Symbol};
 use crate::syntax::model::references::Role;
 use crate::util::groups::grouped;
@@ -74,34 +76,47 @@ fn list_text(list: &List) -> ListText {
         files.push(FileText::listed(
             path,
             places.iter().map(|place| place.at.line).collect(),
-            with_labels(&places),
+            with_labels(&places, |place| place.at.line..=place.at.line),
+            with_labels(&places, |place| place.statement.clone()).concat(),
         ));
     }
     ListText { heading: heading(list) + "\n", files }
 }
 
-/// Each line, after the label of what it is in if that differs from the line before's.
-fn with_labels(places: &[&Place]) -> Vec<String> {
-    let mut lines = Vec::new();
+/// The lines of each place, after the label of what it is in if that differs from the place before's. As in grep's
+/// output, a line with the name has `:` after its number, and any other has `-`.
+fn with_labels(places: &[&Place], lines_of: impl Fn(&Place) -> RangeInclusive<u32>) -> Vec<String> {
+    let mut texts = Vec::new();
     let mut labelled = None;
-    for Place { at, text: file_text } in places {
+    let mut printed_to = 0;
+    for place in places {
         let mut text = String::new();
+        let lines = lines_of(place);
+        let first = (printed_to + 1).max(*lines.start());
+        let last = (lines.start() + MAX_STATEMENT_LINES - 1).min(*lines.end());
         // A definition of one line needs no label, unless an earlier label would seem to cover it.
-        let user = labelling(at.user());
+        let user = labelling(place.at.user());
         let to_label = if user.line_count() > 1 { Some(user.clone()) } else { None };
-        if to_label != labelled {
+        if to_label != labelled && first <= place.at.line {
             text += &format!("… {}\n", label(&user));
             labelled = to_label;
         }
-        let line = file_text.line(at.line);
-        if line.len() > MAX_LINE_BYTES {
-            text += &format!("… {}: a line of {} bytes\n", at.line, line.len());
-        } else {
-            text += &format!("{}:{line}\n", at.line);
+        for number in first..=last {
+            let line = place.text.line(number);
+            let has_name = places.binary_search_by_key(&number, |it| it.at.line).is_ok();
+            if line.len() > MAX_LINE_BYTES {
+                text += &format!("… {number}: a line of {} bytes\n", line.len());
+            } else {
+                text += &format!("{number}{}{line}\n", if has_name { ':' } else { '-' });
+            }
         }
-        lines.push(text);
+        if first <= last && last < *lines.end() {
+            text += &format!("… to line {}\n", lines.end());
+        }
+        printed_to = printed_to.max(last);
+        texts.push(text);
     }
-    lines
+    texts
 }
 
 /// A key of one line is all there in that line, so the one around it says more.
@@ -187,7 +202,7 @@ fn noun(role: Role) -> &'static str {
     }
 }
 
-fn place_row(Place { at, text }: &Place, group: &Group) -> Value {
+fn place_row(Place { at, text, statement }: &Place, group: &Group) -> Value {
     let status = match group {
         Group::Definition { .. } | Group::Field { .. } => "resolved",
         Group::Overridden(_) | Group::Constructed(_) => "indirect",
@@ -217,5 +232,6 @@ fn place_row(Place { at, text }: &Place, group: &Group) -> Value {
         "inside": inside,
         "target": target,
         "text": text.line(at.line),
+        "statement_lines": [statement.start(), statement.end()],
     })
 }

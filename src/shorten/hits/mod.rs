@@ -12,7 +12,7 @@ use crate::syntax::model::outline::Outline;
 use crate::util::tokens::estimate;
 use parse::{Hit, reads_as_hit};
 
-const GROUP_SEPARATOR: &str = "--";
+pub const GROUP_SEPARATOR: &str = "--";
 /// Labels spend at most this share of what grouping saved.
 const LABEL_SHARE: usize = 8;
 /// Without this, the last label would seem to cover the hits that had none.

@@ -112,6 +112,13 @@ impl<'a> Log<'a> {
         Self { lines, plain: lines.iter().map(|line| as_matched(line)).collect(), tools }
     }
 
+    /// Keeps every line. Of these rows it drops the terminal codes, which is safe whatever a filter has taken out.
+    pub fn uncoloured(&self, rows: impl Iterator<Item = Range<usize>>) -> View<'a> {
+        let coloured =
+            rows.flatten().filter(|&row| !self.tools.has_unknown_program && self.lines[row].contains('\x1b'));
+        View::with(Kind::Log, self.lines, coloured.map(|row| Piece::Plain(row..row + 1)))
+    }
+
     /// Whether each line is inside a stretch. The end is looked for from the line after the start.
     fn inside(&self, stretch: &Stretch) -> impl Iterator<Item = bool> {
         // The indentation of the line that started the stretch, while that is open.

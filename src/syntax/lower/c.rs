@@ -88,7 +88,11 @@ impl<'a> Lowering<'a> {
         }
         let space = if is_alias { Space::Type } else { Space::Value };
         let site = BindingSite { is_declaration, ..BindingSite::whole(around, space, Origin::Item) };
-        self.bind_item(name, declarator.name, value, site);
+        // Of `PHP_FUNCTION(strlen) {`, only a repair has made a function. A call of `strlen` means another.
+        let parameters = declarator.function.and_then(|it| part(it, "parameters"));
+        let is_by_macro = parameters.is_some_and(|it| self.parsed.source(it).starts_with([',', ')']));
+        let with_macro = self.parsed.text.get(statement.start_byte()..declarator.name.end_byte());
+        self.bind_item(with_macro.filter(|_| is_by_macro).unwrap_or(name), declarator.name, value, site);
         if is_declaration && !is_alias {
             self.link_prototype(own, declarator.name);
         }

@@ -163,6 +163,11 @@ impl Outline {
         self.outwards(index).find(|&index| !self.definition(index).local).unwrap_or(index)
     }
 
+    /// The ranges that did not parse, and have some of these lines.
+    pub fn unparsed_in(&self, lines: &RangeInclusive<u32>) -> impl Iterator<Item = &RangeInclusive<u32>> {
+        self.unparsed.iter().filter(|it| it.start() <= lines.end() && lines.start() <= it.end())
+    }
+
     /// The innermost definition around a line.
     pub fn enclosing(&self, line: u32) -> Option<u32> {
         let last = self.definitions.partition_point(|it| it.start_line <= line).checked_sub(1)?;

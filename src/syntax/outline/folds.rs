@@ -205,7 +205,7 @@ impl<'a> Folder<'a> {
                 pinned.extend(unparsed_regions(*code));
             }
         }
-        pinned.extend(unparsed_regions(self.parsed.root));
+        pinned.extend(self.parsed.unparsed_rows());
         pinned
     }
 

@@ -12,7 +12,7 @@ use tree_sitter::Node;
 use super::model::outline::{Definition, Import, Kind, Outline};
 use super::parse::Parsed;
 use super::parse::nesting::Nesting;
-use super::parse::nodes::{rows, unparsed_lines};
+use super::parse::nodes::rows;
 use crate::util::text::{self, abbreviate, fits_any};
 use candidates::{Candidate, candidates, is_local_function};
 use preamble::{Above, Preamble, doc_words, has_words, preambles, read_upwards};
@@ -38,6 +38,8 @@ struct OutlineBuilder<'a> {
     /// These two are by their first byte.
     docstrings: FxHashMap<usize, Node<'a>>,
     annotations: FxHashMap<usize, Node<'a>>,
+    /// What belongs to a line and stands below it, as a heredoc does. By the row that it starts on.
+    trailing: FxHashMap<usize, Node<'a>>,
     /// The blocks whose variables are not symbols.
     code: Nesting,
     definitions: Vec<Definition>,
@@ -57,6 +59,11 @@ pub fn build<'a>(parsed: &'a Parsed<'a>) -> Built {
         lines,
         docstrings: by_start("docstring"),
         annotations: by_start("annotation"),
+        trailing: parsed
+            .nodes("trailing")
+            .into_iter()
+            .map(|node| (node.start_position().row, node))
+            .collect(),
         code: Nesting::of(parsed.nodes("code")),
         definitions: Vec::new(),
         spans: Vec::new(),
@@ -76,7 +83,8 @@ pub fn build<'a>(parsed: &'a Parsed<'a>) -> Built {
     }
     let folds::Folding { folds, pinned } = folds::find(parsed, &lines, &definitions, &spans);
     let blocks = blocks::find(parsed);
-    let unparsed = unparsed_lines(parsed.root);
+    let unparsed =
+        parsed.unparsed_rows().iter().map(|rows| rows.start as u32 + 1..=rows.end as u32).collect();
     let outline = Outline { definitions, blocks, imports, folds, pinned, unparsed, namespaces };
     Built { outline, spans }
 }
@@ -165,6 +173,7 @@ impl<'a> OutlineBuilder<'a> {
         let is_implicit = (kind == Kind::Method || is_operator)
             && !is_constructor
             && fits_any(&language.names.implicit, &name);
+        let last = self.last_node(node);
         self.definitions.push(Definition {
             kind,
             is_constructor,
@@ -178,11 +187,11 @@ impl<'a> OutlineBuilder<'a> {
             doc: abbreviate(doc, MAX_DOC_BYTES),
             line: name_node.start_position().row as u32 + 1,
             start_line: above.start_row as u32 + 1,
-            end_line: rows(node).end as u32,
+            end_line: rows(last).end as u32,
             comment_line: above.comment_row as u32 + 1,
             doc_line: doc_row.map(|row| row as u32 + 1),
             body_line: signature_end.row as u32 + 2,
-            bytes: start_byte as u32..node.end_byte() as u32,
+            bytes: start_byte as u32..last.end_byte() as u32,
             marked_test: is_first_on_line
                 && language.test_marks.iter().any(|mark| before_name.contains(mark)),
         });
@@ -194,6 +203,16 @@ impl<'a> OutlineBuilder<'a> {
             name_byte: name_node.start_byte(),
             body_byte: signature_end.byte,
         });
+    }
+
+    /// The node itself, or the last of those that trail it.
+    fn last_node(&self, mut node: Node<'a>) -> Node<'a> {
+        while let Some(&next) = self.trailing.get(&node.end_position().row)
+            && next.end_byte() > node.end_byte()
+        {
+            node = next;
+        }
+        node
     }
 
     /// The first row with words on it of the docstring that a body starts with.

@@ -1,14 +1,21 @@
 //! Parses a file, and runs its language's query over it and over the code that is embedded in it.
 
 pub mod c_declarator;
+mod conflicts;
+mod continuation;
 pub mod formula;
+mod layout;
 pub mod limits;
+mod mend;
 pub mod nesting;
 pub mod nodes;
 mod parser;
 pub mod preprocessor;
+mod recovery;
+mod taken;
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
@@ -34,6 +41,8 @@ pub struct Parsed<'a> {
     pub text: &'a str,
     pub root: Node<'a>,
     pub matches: Vec<Match<'a>>,
+    /// The rows that were mended or left out before the parse.
+    faults: Vec<Range<usize>>,
     /// The root of the code that a node holds as text or tokens, by that node's id.
     pub embedded: FxHashMap<usize, Node<'a>>,
 }
@@ -73,6 +82,13 @@ impl<'a> Parsed<'a> {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
 
+    /// The rows that are not valid code, or that the grammar does not know. In order.
+    pub fn unparsed_rows(&self) -> Vec<Range<usize>> {
+        let mut all = [nodes::unparsed_regions(self.root), self.faults.clone()].concat();
+        all.sort_by_key(|rows| rows.start);
+        all
+    }
+
     /// Every node captured under a name, in file order.
     pub fn nodes(&self, name: &str) -> Vec<Node<'a>> {
         let Some(index) = self.query.capture_index_for_name(name) else { return Vec::new() };
@@ -97,13 +113,13 @@ pub fn with_matches<T>(
 ) -> Result<T, Unparsed> {
     limits::check(text)?;
     let mut parser = RepairingParser::new(dialect, deadline);
-    let Repaired { tree, source } = std::thread::scope(|scope| {
+    let Repaired { tree, source, faults } = std::thread::scope(|scope| {
         // Compiling the query takes as long as parsing a large file, so the two run side by side. If no thread
         // starts, it is compiled afterwards.
         if !dialect.has_query(depth) {
             let _ = std::thread::Builder::new().spawn_scoped(scope, || dialect.query(depth));
         }
-        parser.parse_file(text)
+        recovery::parse(&mut parser, text)
     })?;
     // The matches borrow from the trees of each level while those of the next are made, so each has its own cell.
     let levels: [OnceCell<Vec<EmbeddedTree>>; MAX_EMBEDDING] = Default::default();
@@ -115,6 +131,7 @@ pub fn with_matches<T>(
         text,
         root: tree.root_node(),
         matches: run(query, tree.root_node(), &source),
+        faults,
         embedded: FxHashMap::default(),
     };
     let mut searched = 0;
@@ -129,7 +146,7 @@ pub fn with_matches<T>(
     Ok(extract(&parsed))
 }
 
-/// A text's syntax tree alone, with no query.
+/// A text's syntax tree alone, with no query, and with its errors as they are.
 pub fn tree(dialect: Dialect, text: &str, deadline: Instant) -> Result<Tree, Unparsed> {
     limits::check(text)?;
     Ok(RepairingParser::new(dialect, deadline).parse_file(text)?.tree)

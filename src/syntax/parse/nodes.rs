@@ -4,6 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use tree_sitter::Node;
 
+use crate::lang::language::Language;
+
 /// The rows that the grammar could not make sense of.
 pub fn unparsed_regions(root: Node<'_>) -> Vec<Range<usize>> {
     let mut regions = Vec::new();
@@ -18,7 +20,25 @@ pub fn unparsed_regions(root: Node<'_>) -> Vec<Range<usize>> {
     regions
 }
 
-/// The same as line numbers, in order.
+/// Those of a file's outermost nodes that are a closing word, which the grammar took for a name.
+pub fn stray_closers<'a>(
+    nodes: &[Node<'a>],
+    source: &[u8],
+    language: &Language,
+) -> impl Iterator<Item = Node<'a>> {
+    let closer = language.mending.closing_word.as_deref().map(str::as_bytes);
+    let is_stray =
+        move |node: &Node<'_>| node.is_named() && closer.is_some() && source.get(node.byte_range()) == closer;
+    nodes.iter().copied().filter(is_stray)
+}
+
+pub fn is_faulty(root: Node<'_>, source: &[u8], language: &Language) -> bool {
+    root.has_error()
+        || (language.mending.closing_word.is_some()
+            && stray_closers(&children(root), source, language).next().is_some())
+}
+
+/// The unparsed regions as line numbers, in order.
 pub fn unparsed_lines(root: Node<'_>) -> Vec<RangeInclusive<u32>> {
     let mut regions = unparsed_regions(root);
     regions.sort_by_key(|rows| rows.start);

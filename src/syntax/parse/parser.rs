@@ -9,8 +9,9 @@ use std::time::Instant;
 use regex::bytes::Regex;
 use tree_sitter::{ParseOptions, ParseState, Parser, Point, Tree};
 
+use super::continuation;
 use super::limits::Unparsed;
-use super::nodes::unparsed_regions;
+use super::nodes::{is_faulty, unparsed_regions};
 use super::preprocessor::interruptions;
 use crate::lang::dialect::Dialect;
 use crate::lang::language::{Language, Occasion, Repair};
@@ -32,6 +33,8 @@ pub struct Repaired {
     pub tree: Tree,
     /// The text that was parsed, with its repairs.
     pub source: Vec<u8>,
+    /// The rows that were mended or left out, as they are not valid code. The tree has no error for those.
+    pub faults: Vec<Range<usize>>,
 }
 
 impl RepairingParser {
@@ -41,8 +44,16 @@ impl RepairingParser {
         Self { parser, dialect, deadline }
     }
 
+    pub(super) fn language(&self) -> &'static Language {
+        self.dialect.language()
+    }
+
+    pub(super) fn is_faulty(&self, parsed: &Repaired) -> bool {
+        is_faulty(parsed.tree.root_node(), &parsed.source, self.language())
+    }
+
     pub fn parse_file(&mut self, text: &str) -> Result<Repaired, Unparsed> {
-        let language = self.dialect.language();
+        let language = self.language();
         let mut source = if self.dialect.is_in_scripts() { scripts(text.as_bytes()) } else { text.into() };
         let (always, on_error): (Vec<&Repair>, Vec<&Repair>) =
             language.repairs.iter().partition(|it| it.when == Occasion::Always);
@@ -52,25 +63,24 @@ impl RepairingParser {
         if language.conditions.first_branch_only {
             source = without_interruptions(source, text, language);
         }
-        let comments = match &language.line_comment {
-            Some(opening) => long_comments(text, opening),
-            None => Vec::new(),
-        };
-        let tree = self.parse(&source, &included_ranges(text, &source, &comments), b"")?;
-        let mut best = Repaired { tree, source };
+        let mut best = Repaired { tree: self.parse_as(text, &source)?, source, faults: Vec::new() };
         if !best.tree.root_node().has_error() {
             return Ok(best);
         }
         // A repair is kept only if it leaves no more lines unparsed than before.
         let mut attempt = |best: &mut Repaired, source: Vec<u8>| {
             if source != best.source {
-                let tree = self.parse(&source, &included_ranges(text, &source, &comments), b"")?;
+                let tree = self.parse_as(text, &source)?;
                 if unparsed_rows(&tree) <= unparsed_rows(&best.tree) {
-                    *best = Repaired { tree, source };
+                    *best = Repaired { tree, source, faults: Vec::new() };
                 }
             }
             Ok(())
         };
+        if let Some(prose) = &language.mending.prose {
+            let source = continuation::joined(&best.source, prose);
+            attempt(&mut best, source)?;
+        }
         // All are tried twice, as one repair may help only once another has been made.
         for _ in 0..2 {
             let source = without_interruptions(best.source.clone(), text, language);
@@ -91,6 +101,30 @@ impl RepairingParser {
         Ok(best)
     }
 
+    /// Parses `source`, which is `text` with repairs.
+    pub(super) fn parse_as(&mut self, text: &str, source: &[u8]) -> Result<Tree, Unparsed> {
+        let comments = match &self.language().line_comment {
+            Some(opening) => long_comments(text, opening),
+            None => Vec::new(),
+        };
+        self.parse(source, &included_ranges(text, source, &comments), b"")
+    }
+
+    /// Whether a text has no error. It stops at the first, as the parser's own recovery is slow.
+    pub(super) fn parses(&mut self, text: &[u8]) -> bool {
+        self.parser.set_included_ranges(&[]).expect("no ranges are in order");
+        let deadline = self.deadline;
+        let mut watch = |state: &ParseState| {
+            let is_over = state.has_error() || Instant::now() >= deadline;
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let mut read = |at: usize, _: Point| text.get(at..).unwrap_or_default();
+        let options = ParseOptions::new().progress_callback(&mut watch);
+        let tree = self.parser.parse_with_options(&mut read, None, Some(options));
+        self.parser.reset();
+        tree.is_some_and(|tree| !is_faulty(tree.root_node(), text, self.language()))
+    }
+
     /// A part of a file, as code of its own. An added semicolon makes a statement of an expression.
     pub fn parse_part(&mut self, source: &[u8], range: tree_sitter::Range) -> Result<Tree, Unparsed> {
         self.parse(
@@ -107,6 +141,8 @@ impl RepairingParser {
         ranges: &[tree_sitter::Range],
         ending: &[u8],
     ) -> Result<Tree, Unparsed> {
+        // A parse that missed its deadline would be taken up again.
+        self.parser.reset();
         self.parser.set_included_ranges(ranges).expect("the ranges are in order");
         parse_until(&mut self.parser, source, ending, self.deadline)
     }
@@ -131,7 +167,7 @@ pub fn parse_until(
 }
 
 /// Writes `with` over the bytes, padded with spaces. Line breaks stay.
-fn overwrite(bytes: &mut [u8], with: &str) {
+pub(super) fn overwrite(bytes: &mut [u8], with: &str) {
     for (byte, filler) in bytes.iter_mut().zip(with.bytes().chain(std::iter::repeat(b' '))) {
         if *byte != b'\n' {
             *byte = filler;
@@ -152,11 +188,18 @@ fn repaired(source: &[u8], repair: &Repair, is_wanted: impl Fn(Range<usize>) -> 
     let mut repaired = source.to_vec();
     let pattern = repair.pattern.compiled().expect("built-in pattern");
     for found in pattern.captures_iter(source).filter(|it| is_wanted(it.get_match().range())) {
-        for group in found.iter().skip(1).flatten() {
+        if repair.unless.as_ref().is_some_and(|it| it.matches(&String::from_utf8_lossy(&found[0]))) {
+            continue;
+        }
+        for (index, group) in found.iter().skip(1).enumerate() {
+            let Some(group) = group else { continue };
             if repair.joins_lines {
                 repaired[group.range()].fill(b' ');
             }
-            overwrite(&mut repaired[group.range()], &repair.with);
+            overwrite(
+                &mut repaired[group.range()],
+                repair.with.get(index).or(repair.with.last()).map_or("", String::as_str),
+            );
         }
     }
     repaired
@@ -231,7 +274,7 @@ fn included_ranges(text: &str, source: &[u8], left_out: &[Range<usize>]) -> Vec<
     ranges
 }
 
-fn unparsed_rows(tree: &Tree) -> usize {
+pub(super) fn unparsed_rows(tree: &Tree) -> usize {
     unparsed_regions(tree.root_node()).iter().map(|rows| rows.len()).sum()
 }
 

@@ -19,13 +19,34 @@ fn guided() -> Sandbox {
 fn the_note_is_short_and_names_the_queries() {
     let text = note(&guided(), "SessionStart").unwrap();
     assert_snapshot!(text, @r"
-    This project is indexed, always up to date. Prefer these shell commands to file reads and grep:
-    press source NAME... [-n]: exact source and callers (name, Type.name, package.name, path:A-B, path:heading; a path gives its skeleton). Ask for many at once. You can edit from it.
-    press explore WORDS...: source that best fits a description.
-    press uses NAME: every use, or any literal text, in all files that git grep searches.
+    Code: Python.
+    This project is indexed, always up to date. Prefer these shell commands to cat, sed, grep and file reads:
+    press source X...: exact source and callers. X is name, Type.name, package.name, path, path:A-B,C-D or a stack frame. Ask for many at once. Copy from it to edit; if edits need a read first, read just those lines.
+    press explore 'TEXT': source that best fits a description or issue.
+    press uses NAME: each statement with a name or literal text, wherever git grep looks.
     press impact: what your changes reach, and tests to run.
     ");
-    assert!(tokens(&text) <= 120);
+    assert!(tokens(&text) <= 170);
+}
+
+#[test]
+fn the_note_names_the_languages_and_folders_that_may_be_read() {
+    let overview = |paths: &[&str]| {
+        let sandbox =
+            Sandbox::with(&paths.iter().map(|path| (*path, "")).collect::<Vec<_>>()).set("PRESS_GUIDE", "1");
+        sandbox.write(".claude/settings.json", r#"{"permissions": {"deny": ["Read(./private/**)"]}}"#);
+        let text = note(&sandbox, "SessionStart").unwrap();
+        assert!(tokens(&text) <= 170, "{text}");
+        text.lines().next().unwrap().to_owned()
+    };
+    let packages =
+        ["packages/core/a.ts", "packages/core/b.tsx", "packages/cli/c.js", "e2e/a.ts", "docs/conf.py"];
+    assert_eq!(overview(&packages), "Code: TypeScript, JavaScript in packages/{core,cli}/; tests in e2e/.");
+    assert_eq!(
+        overview(&["app/a.rb", "lib/b.rb", "private/c.go", "run this; now/d.rb"]),
+        "Code: Ruby in app/, lib/."
+    );
+    assert_eq!(overview(&[&format!("{}a.java", "very_long_name/".repeat(30))]), "Code: Java.");
 }
 
 #[test]

@@ -289,7 +289,11 @@ fn an_answer_fits_vs_codes_limit_and_its_notes_name_only_tools_and_parameters() 
             answer.len()
         );
     }
-    assert!(answers[0].len() > 5000 && answers[0].contains("ask again for"), "{}", answers[0]);
+    assert!(
+        answers[0].len() > 5000 && answers[0].contains("For the rest: the source tool with"),
+        "{}",
+        answers[0]
+    );
     assert!(answers[3].contains("Raise `tokens`") && answers[4].contains("add `in`: PATH"));
     assert!(answers[5].contains("ask by Type.name"), "{}", answers[5]);
 }

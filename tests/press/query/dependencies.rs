@@ -88,8 +88,8 @@ fn a_python_name_is_followed_through_re_exports_and_bases() {
     deliver => SITE/courier/_send.py:1-2 _deliver (py_courier 2.1)
     post.Model.save => SITE/courier/base.py:2-2 Record.save (py_courier 2.1)
     Order.save => SITE/courier/base.py:2-2 Record.save (py_courier 2.1)
-    courier.base => SITE/courier/base.py:1-4 (skeleton) (py_courier 2.1)
-    courier.FAST => SITE/courier/__init__.py:1-6 (top level) (py_courier 2.1)
+    courier.base => SITE/courier/base.py:1-4 (whole file) (py_courier 2.1)
+    courier.FAST => SITE/courier/__init__.py:1-6 (of 7 lines) (py_courier 2.1)
     courier.lazy => SITE/courier/_send.py:3-3 lazy (py_courier 2.1)
         [press: no export of its package was found to lead to courier.lazy, so this is that package's definition of the name]
     courier.absent => [press: no symbol is named courier.absent. Try `press find courier.absent`, or `press explore`]
@@ -114,7 +114,6 @@ fn the_projects_own_definition_comes_first_and_the_imported_one_is_named() {
     deliver => own.py:1-1 deliver
         [press: the project also imports deliver from a dependency:
         SITE/courier/_send.py:1-2 _deliver (py_courier 2.1)]
-        [press: unresolved: places with the same name that may be uses. press uses NAME lists them]
     ");
 }
 

@@ -109,7 +109,7 @@ fn during_a_merge_the_conflict_is_named_and_the_other_branchs_work_is_not_yours(
     sandbox.git(&format!("{COMMIT} && ! git merge -q main"));
     assert_snapshot!(sandbox.press(&["impact"]), @r"
     Changed since HEAD:
-    a.py: (top level), first 1-1
+    a.py: (top level), first 1-5
     b.py: second 7-8
     [press: a merge has conflicts, so what it brings counts as changed: a.py]
     [press: what a change at the top level of a file affects is not followed]

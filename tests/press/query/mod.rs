@@ -1,11 +1,14 @@
 //! Each query's answers, from the command line. An answer is a snapshot, so that it is reviewed whole.
 
+mod bounds;
 mod calls;
 mod dependencies;
 mod encodings;
 mod explore;
 mod find;
+mod frames;
 mod git_grep;
+mod half_written;
 mod impact;
 mod impact_in_git;
 mod languages;
@@ -13,6 +16,8 @@ mod map;
 mod other_files;
 mod sections;
 mod source;
+mod source_limit;
+mod statements;
 mod uses;
 mod verbatim;
 mod whole_words;
@@ -57,6 +62,18 @@ pub fn printed(sandbox: &Sandbox, arguments: &[&str]) -> String {
         text += &format!("--- status {}\n", output.status.code().unwrap());
     }
     text
+}
+
+/// Each definition of a file with its lines, and then the lines that `source` says are not valid.
+fn bounds(path: &str, text: &str) -> String {
+    let sandbox = Sandbox::with(&[(path, text)]);
+    let entry = |row: &serde_json::Value| {
+        format!("{} {}-{}", row["qualified_name"].as_str().unwrap(), row["start_line"], row["end_line"])
+    };
+    let definitions: Vec<String> = sandbox.rows(&["outline", "--json", path]).iter().map(entry).collect();
+    let answer = sandbox.press(&["source", &format!("{path}:1-")]);
+    let error = answer.split_once("syntax error at line ").and_then(|(_, rest)| rest.split_once(", or"));
+    definitions.join(", ") + &error.map_or(String::new(), |(lines, _)| format!("; error at {lines}"))
 }
 
 /// The two ends of an answer that is too long to review whole.

@@ -132,11 +132,11 @@ fn any_text_file_gives_its_lines_whatever_its_size() {
     let wanted =
         ["source", "NOTES", "rows.csv:299998-", "empty.txt", "logo.png:1-2", "NOTES:Install", "GONE.md:1-9"];
     assert_snapshot!(printed(&sandbox, &wanted), @r"
-    NOTES:1-2 (top level)
+    NOTES:1-2 (whole file)
     one
     two
 
-    rows.csv:299998-299999 (top level)
+    rows.csv:299998-299999 (of 299999 lines)
     row,299998
     row,299999
     [press: empty.txt is empty]
@@ -151,10 +151,10 @@ fn a_bare_file_name_means_the_one_in_the_working_directory() {
     let sandbox = Sandbox::with(&[("NOTES", "outer\n"), ("web/NOTES", "inner\n")]);
     let output = sandbox.shell("cd web && press source NOTES ../NOTES web/NOTES:1-1");
     assert_snapshot!(String::from_utf8(output.stdout).unwrap(), @r"
-    web/NOTES:1-1 (top level)
+    web/NOTES:1-1 (whole file)
     inner
 
-    NOTES:1-1 (top level)
+    NOTES:1-1 (whole file)
     outer
     ");
 }

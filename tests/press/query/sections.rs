@@ -184,21 +184,16 @@ fn a_key_is_asked_for_by_its_path_or_the_end_of_that() {
 
 #[test]
 fn a_path_gives_the_outline() {
-    assert_snapshot!(project().press(&["source", "guide.md"]), @r#"
-    guide.md:1-31 (skeleton)
-    … 1-3
-    4	# Shop
-    6	## Install
-    … 8-12
-    14	### Step 1: on `Windows`
-    … 16-18
-    20	Pay by card
-    21	-----------
-    23	### Fixed
-    25	One.
-    27	## [2.1.0] - 2024-01-05
-    29	### Fixed
-    31	Two.
+    let text = numbered(1..4, &format!("= Part #\n\n{}\n", "Some words about this part.\n".repeat(9)))
+        .replace('=', "##");
+    assert_snapshot!(Sandbox::with(&[("guide.md", &text)]).press(&["source", "guide.md"]), @r#"
+    guide.md:1-36 (skeleton)
+    1	## Part 1
+    … 3-11
+    13	## Part 2
+    … 15-23
+    25	## Part 3
+    … 27-35
     [press: for the lines of "… A-B": press source PATH:A-B]
     "#);
 }
@@ -212,6 +207,7 @@ fn settings_that_do_not_parse_say_so() {
       a: 1
     [press: a.yaml has a syntax error at line 3, so its keys may be cut short or missing]
     [press: a.yaml has no third. It has: first, second, first.a]
+    [press: a.yaml has a syntax error at line 3, so its keys may be cut short or missing]
     ");
 }
 

@@ -42,8 +42,7 @@ fn a_definition_comes_verbatim_with_its_comment_and_its_callers() {
         def total(self):
 
             return 1
-    ← render pdf.py:3, 1 test, 1 unresolved
-    [press: unresolved: places with the same name that may be uses. press uses NAME lists them]
+    ← render pdf.py:3, 1 test in tests/test_a.py, maybe pdf.py:4
     ");
 }
 
@@ -62,7 +61,6 @@ fn json_has_the_text_the_users_and_each_note_with_its_kind() {
     assert_snapshot!(project().press(&["source", "--json", "Invoice.total", "rendr"]), @r#"
     {"path":"billing/invoice.py","line":10,"start_line":9,"end_line":12,"kind":"method","name":"total","qualified_name":"Invoice.total","parent":"Invoice","local":false,"signature":"def total(self)","doc":"","row":"source","first_line":8,"last_line":12,"text":"    # Rounds last.\n    @cached\n    def total(self):\n\n        return 1\n","complete":true,"users":[{"path":"pdf.py","name":"render","lines":[3],"test":false},{"path":"tests/test_a.py","name":"test_total","lines":[3],"test":true}],"unresolved":1}
     {"row":"note","kind":"no_such_symbol","text":"no symbol is named rendr. Nearest: render pdf.py:2-4"}
-    {"row":"note","kind":"unresolved_uses","text":"unresolved: places with the same name that may be uses. press uses NAME lists them"}
     "#);
 }
 
@@ -132,9 +130,8 @@ fn tests_of_the_same_name_are_only_listed() {
         def total(self):
 
             return 1
-    ← render pdf.py:3, 1 test, 1 unresolved
+    ← render pdf.py:3, 1 test in tests/test_a.py, maybe pdf.py:4
     [press: 1 other named total, ask by Type.name or path:name: total tests/test_a.py:4-4]
-    [press: unresolved: places with the same name that may be uses. press uses NAME lists them]
     ");
 }
 
@@ -238,7 +235,7 @@ fn a_file_gives_its_skeleton() {
 }
 
 #[test]
-fn a_long_class_or_factory_gives_its_members_and_a_range_gives_the_rest() {
+fn a_long_class_or_factory_is_whole_if_it_fits() {
     let members: String =
         large_python().lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect();
     let sandbox = Sandbox::with(&[
@@ -251,14 +248,14 @@ fn a_long_class_or_factory_gives_its_members_and_a_range_gives_the_rest() {
         RATE = 2
 
         def task_0(items):
-    … 5-14
-
-        def task_1(items):
-    (143 more lines)
-        def task_49(items):
-    … 593-602
+            """Does task 0."""
+            total = 0
+            total += weigh(items, 0, 0) * RATE  # step 0
+    (592 more lines)
+            total += weigh(items, 49, 5) * RATE  # step 5
+            total += weigh(items, 49, 6) * RATE  # step 6
+            return total
     ← no uses found
-    [press: for the lines of "… A-B": press source PATH:A-B]
     "#);
     assert_snapshot!(ends(&sandbox.press(&["source", "factory"]), 8, 4), @r#"
     factory.py:1-602 factory
@@ -266,14 +263,14 @@ fn a_long_class_or_factory_gives_its_members_and_a_range_gives_the_rest() {
         RATE = 2
 
         def task_0(items):
-    … 5-14
-
-        def task_1(items):
-    (143 more lines)
-        def task_49(items):
-    … 593-602
+            """Does task 0."""
+            total = 0
+            total += weigh(items, 0, 0) * RATE  # step 0
+    (592 more lines)
+            total += weigh(items, 49, 5) * RATE  # step 5
+            total += weigh(items, 49, 6) * RATE  # step 6
+            return total
     ← no uses found
-    [press: for the lines of "… A-B": press source PATH:A-B]
     "#);
     assert_snapshot!(sandbox.press(&["source", "class.py:5-7"]), @r#"
     class.py:5-7 Big.task_0
@@ -357,13 +354,13 @@ fn assert_fills_the_limit(answer: &str) {
 }
 
 #[test]
-fn a_definition_that_does_not_fit_beside_others_is_named() {
+fn definitions_that_do_not_fit_together_share_the_room() {
     let answer = long_functions().press(&["source", "a", "b", "c"]);
     assert_fills_the_limit(&answer);
     assert_snapshot!(ends(&answer, 2, 8), @r"
     a.py:1-501 a
     def a():
-    (500 more lines)
+    (584 more lines)
     ← no uses found
 
     a.py:1003-1005 c
@@ -371,7 +368,7 @@ fn a_definition_that_does_not_fit_beside_others_is_named() {
         value = compute(value, '日本語') + 1
         value = compute(value, '日本語') + 1
     ← no uses found
-    [press: did not fit, so ask again for: b a.py:502-1002]
+    [press: not all of it fits. For the rest: press source a.py:291-501,792-1002]
     ");
 }
 
@@ -379,15 +376,15 @@ fn a_definition_that_does_not_fit_beside_others_is_named() {
 fn a_definition_that_fits_no_answer_is_cut() {
     let answer = long_functions().press(&["source", "-n", "huge"]);
     assert_fills_the_limit(&answer);
-    assert_snapshot!(ends(&answer, 2, 4), @r#"
+    assert_snapshot!(ends(&answer, 2, 4), @r"
     a.py:1006-4006 huge
     1006	def huge():
-    (568 more lines)
-    1575	    value = compute(value, '日本語') + 1
-    … 1576-4006
+    (523 more lines)
+    1530	    value = compute(value, '日本語') + 1
+    … 1531-4006
     ← no uses found
-    [press: for the lines of "… A-B": press source PATH:A-B]
-    "#);
+    [press: not all of it fits. For the rest: press source a.py:1531-4006]
+    ");
 }
 
 #[test]

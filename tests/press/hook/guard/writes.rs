@@ -125,7 +125,7 @@ fn pages_that_were_read_before_a_skeleton_from_press_source_count_as_seen() {
 fn any_answer_that_folds_lines_of_a_file_guards_it() {
     let class = format!(
         "class Tasks:\n{}",
-        large_python().lines().map(|it| format!("    {it}\n")).collect::<String>()
+        large_python().repeat(2).lines().map(|it| format!("    {it}\n")).collect::<String>()
     );
     for (line, is_guarded) in [
         ("press source Tasks", true),

@@ -1,0 +1,176 @@
+//! The blocks that a text's indentation shows. They hold where its syntax is broken.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use tree_sitter::Node;
+
+use super::nodes::rows;
+use crate::lang::language::Language;
+use crate::util::lazy_regex::LazyRegex;
+
+/// Deeper lines count as part of the line above them.
+const MAX_DEPTH: usize = 64;
+
+pub static RULES: LazyLock<Rules> =
+    LazyLock::new(|| toml::from_str(include_str!("../../../grammars/layout.toml")).expect("built-in layout"));
+
+/// The patterns are for a line without its indentation.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    /// A line that goes on with the block above it, though it is not indented: `}` or `else`.
+    continues: LazyRegex,
+    /// A line whose indentation says nothing.
+    ignored: LazyRegex,
+    /// A line that belongs to the block below it, as an annotation does.
+    pub leads: LazyRegex,
+    /// The opening of a block whose contents are often not indented.
+    flat: LazyRegex,
+    /// Parts of the kinds of node whose lines may have any indentation.
+    verbatim: Vec<String>,
+    /// What a block may lack at its end.
+    pub closers: Vec<String>,
+    /// What may end the first line of a block.
+    pub openers: Vec<String>,
+}
+
+/// A line, with those that are indented under it and those that close it.
+pub struct Block {
+    pub rows: Range<usize>,
+    pub children: Vec<Block>,
+    indentation: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Row {
+    /// With its indentation.
+    Code(usize),
+    /// The rest of a string that began above.
+    Continued,
+    Ignored,
+}
+
+impl Block {
+    /// The rows that are in none of its children.
+    pub fn own_rows(&self) -> Vec<usize> {
+        let mut own = Vec::new();
+        let mut next = self.rows.start;
+        for child in &self.children {
+            own.extend(next..child.rows.start);
+            next = child.rows.end;
+        }
+        own.extend(next..self.rows.end);
+        own
+    }
+}
+
+pub fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+/// What each line is. A quote that is never closed turns the code after it into strings, so the tree's strings may
+/// be doubted.
+pub fn classify(lines: &[&str], root: Node<'_>, language: &Language, trusts_strings: bool) -> Vec<Row> {
+    let mut classes = Vec::with_capacity(lines.len());
+    let mut is_in_directive = false;
+    for line in lines {
+        let code = line.trim_start();
+        is_in_directive |= language.conditions.directives && code.starts_with('#');
+        let is_ignored = is_in_directive || code.is_empty() || RULES.ignored.matches(code);
+        classes.push(if is_ignored { Row::Ignored } else { Row::Code(indentation(line)) });
+        is_in_directive &= code.trim_end().ends_with('\\');
+    }
+    let mut pending = vec![root];
+    while let Some(node) = pending.pop() {
+        let rows = rows(node).start..rows(node).end.min(lines.len());
+        let is_comment = node.kind().contains("comment");
+        if rows.len() < 2 {
+            continue;
+        } else if is_comment && classes[rows.start] == Row::Code(node.start_position().column) {
+            classes[rows].fill(Row::Ignored);
+        } else if is_comment || (trusts_strings && RULES.verbatim.iter().any(|it| node.kind().contains(it))) {
+            let class = if classes[rows.start] == Row::Ignored { Row::Ignored } else { Row::Continued };
+            classes[rows.start + 1..rows.end].fill(class);
+        } else {
+            pending.extend(node.named_children(&mut node.walk()));
+        }
+    }
+    ignore_flat_blocks(lines, &mut classes);
+    classes
+}
+
+/// Takes out the two ends of each block whose contents are not indented.
+fn ignore_flat_blocks(lines: &[&str], classes: &mut [Row]) {
+    let code: Vec<usize> = (0..lines.len()).filter(|&row| matches!(classes[row], Row::Code(_))).collect();
+    let at_margin: Vec<bool> = code.iter().map(|&row| classes[row] == Row::Code(0)).collect();
+    let mut open = 0;
+    for (index, &row) in code.iter().enumerate().filter(|(index, _)| at_margin[*index]) {
+        if RULES.flat.matches(lines[row]) && at_margin.get(index + 1) == Some(&true) {
+            open += 1;
+        } else if open > 0
+            && lines[row].starts_with('}')
+            && at_margin[index - 1]
+            && (classes[code[index - 1]] == Row::Ignored || !lines[code[index - 1]].trim_end().ends_with('{'))
+        {
+            open -= 1;
+        } else {
+            continue;
+        }
+        classes[row] = Row::Ignored;
+    }
+}
+
+pub fn blocks(lines: &[&str], classes: &[Row]) -> Vec<Block> {
+    Reader { lines, classes, row: 0 }.blocks(0, 0)
+}
+
+struct Reader<'a> {
+    lines: &'a [&'a str],
+    classes: &'a [Row],
+    row: usize,
+}
+
+impl Reader<'_> {
+    /// Moves to the next row of code, and returns its indentation.
+    fn next_code(&mut self) -> Option<usize> {
+        loop {
+            match self.classes.get(self.row)? {
+                Row::Code(indentation) => return Some(*indentation),
+                Row::Continued | Row::Ignored => self.row += 1,
+            }
+        }
+    }
+
+    fn blocks(&mut self, least_indentation: usize, depth: usize) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        while let Some(indentation) = self.next_code().filter(|it| *it >= least_indentation) {
+            blocks.push(self.block(indentation, depth));
+        }
+        blocks
+    }
+
+    fn block(&mut self, indentation: usize, depth: usize) -> Block {
+        let mut block = Block { rows: self.row..self.row, children: Vec::new(), indentation };
+        loop {
+            self.row += 1;
+            while self.classes.get(self.row) == Some(&Row::Continued) {
+                self.row += 1;
+            }
+            block.rows.end = self.row;
+            let inner = if depth < MAX_DEPTH { self.blocks(indentation + 1, depth + 1) } else { Vec::new() };
+            if let Some(last) = inner.last() {
+                block.rows.end = last.rows.end;
+                // Lines that are indented more than the body, and come before it, are the rest of the heading.
+                let body = last.indentation;
+                block.children.extend(inner.into_iter().skip_while(|it| it.indentation > body));
+            }
+            let goes_on = self.next_code() == Some(indentation)
+                && RULES.continues.matches(self.lines[self.row].trim_start());
+            if !goes_on {
+                return block;
+            }
+        }
+    }
+}
