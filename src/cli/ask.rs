@@ -13,11 +13,11 @@ use crate::workspace::Workspace;
 /// Print the present text of definitions, sections, keys or lines, and who uses a definition
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  press source Invoice.total render_pdf\n  press source -n src/invoice.py:40-90\n  press source src/invoice.py\n  press source README.md:Install compose.yaml:services.db\n  press source requests.Session.send"
+    after_help = "Examples:\n  press source Invoice.total render_pdf\n  press source -n src/invoice.py:1-12,40-90\n  press source src/invoice.py\n  press source README.md:Install compose.yaml:services.db\n  press source requests.Session.send"
 )]
 pub struct Source {
-    /// name, Type.name, package.name, path:name, path:heading, path:key, path:line, path:A-B for those lines, or a
-    /// file for its skeleton
+    /// name, Type.name, package.name, path:name, path:heading, path:key, path:line, path:A-B,C-D for those lines, a
+    /// stack frame, or a file for its skeleton
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
     /// Number the lines
@@ -28,7 +28,7 @@ pub struct Source {
     json: bool,
 }
 
-/// Print the source that best fits a description, then the next best by name
+/// Print the source that best fits a description or an issue, then the next best by name
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  press explore how a form validates its fields")]
 pub struct Explore {

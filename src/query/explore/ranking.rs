@@ -33,6 +33,7 @@ const TITLE_WEIGHT: f32 = 0.6;
 const DECLARATION_WEIGHT: f32 = 0.7;
 const TOP_LEVEL_WEIGHT: f32 = 0.6;
 const PERIPHERAL_WEIGHT: f32 = 0.65;
+const GENERATED_WEIGHT: f32 = 0.3;
 /// A longer function does more, though each of its words counts for less.
 const USUAL_LINES: f32 = 20.0;
 const MAX_COUNTED_LINES: usize = 100;
@@ -160,7 +161,8 @@ fn prior(symbol: &Symbol) -> f32 {
     };
     let by_folder =
         if files::is_peripheral(symbol.path()) || symbol.is_beside_code() { PERIPHERAL_WEIGHT } else { 1.0 };
-    by_kind * by_folder
+    let by_author = if files::has_generated_name(symbol.path()) { GENERATED_WEIGHT } else { 1.0 };
+    by_kind * by_folder * by_author
 }
 
 /// The matches come with the scores of their words, the best first.

@@ -6,6 +6,7 @@ use super::answer::{Group, Uses};
 use super::lists::Lists;
 use super::{literal, name};
 use crate::index::{Cause, is_source_path};
+use crate::lang::files;
 use crate::query::code::Code;
 use crate::query::conventions;
 use crate::query::lookup::{Selector, last_part};
@@ -49,7 +50,7 @@ pub fn uses(code: &Code, symbols: &[String], inside: Option<&str>, all: bool) ->
             };
             lists.answer.notes.push(note);
         }
-        if is_qualified && selector.name.contains('.') {
+        if is_qualified && selector.name.contains('.') && !files::is_text(selector.written) {
             let last_part = last_part(&selector.name).to_owned();
             lists.answer.notes.push(Note::SearchedWhole { wanted: selector.written.into(), last_part });
         }

@@ -160,7 +160,7 @@ fn heading(list: &List) -> String {
             )
         }
         Group::NoDefinition { name } => format!(
-            "[press: unresolved: no one definition fits, so these are all {} in code with the name {}]",
+            "[press: {} in code with the name {}, unresolved as it has no single definition]",
             counted(count, "place"),
             echo(name)
         ),

@@ -40,13 +40,18 @@ impl Position {
     fn start_of(node: Node<'_>) -> Self {
         Self { byte: node.start_byte(), row: node.start_position().row }
     }
+
+    pub fn end_of(node: Node<'_>) -> Self {
+        Self { byte: node.end_byte(), row: rows(node).end - 1 }
+    }
 }
 
 impl Candidate<'_> {
     /// With no body, the whole definition is its signature.
     pub fn signature_end(&self) -> Position {
-        let own_end = Position { byte: self.node.end_byte(), row: rows(self.node).end - 1 };
-        self.written_signature_end.or(self.body.map(Position::start_of)).unwrap_or(own_end)
+        self.written_signature_end
+            .or(self.body.map(Position::start_of))
+            .unwrap_or(Position::end_of(self.node))
     }
 }
 

@@ -14,7 +14,7 @@ use super::parse::Parsed;
 use super::parse::nesting::Nesting;
 use super::parse::nodes::rows;
 use crate::util::text::{self, abbreviate, fits_any};
-use candidates::{Candidate, candidates, is_local_function};
+use candidates::{Candidate, Position, candidates, is_local_function};
 use preamble::{Above, Preamble, doc_words, has_words, preambles, read_upwards};
 use span::Span;
 
@@ -173,7 +173,9 @@ impl<'a> OutlineBuilder<'a> {
         let is_implicit = (kind == Kind::Method || is_operator)
             && !is_constructor
             && fits_any(&language.names.implicit, &name);
-        let last = self.last_node(node);
+        let end = self
+            .end_by_layout(node, signature_end.row)
+            .unwrap_or_else(|| Position::end_of(self.last_node(node)));
         self.definitions.push(Definition {
             kind,
             is_constructor,
@@ -187,11 +189,11 @@ impl<'a> OutlineBuilder<'a> {
             doc: abbreviate(doc, MAX_DOC_BYTES),
             line: name_node.start_position().row as u32 + 1,
             start_line: above.start_row as u32 + 1,
-            end_line: rows(last).end as u32,
+            end_line: end.row as u32 + 1,
             comment_line: above.comment_row as u32 + 1,
             doc_line: doc_row.map(|row| row as u32 + 1),
             body_line: signature_end.row as u32 + 2,
-            bytes: start_byte as u32..last.end_byte() as u32,
+            bytes: start_byte as u32..end.byte as u32,
             marked_test: is_first_on_line
                 && language.test_marks.iter().any(|mark| before_name.contains(mark)),
         });
@@ -199,10 +201,25 @@ impl<'a> OutlineBuilder<'a> {
             self.open.push(self.spans.len());
         }
         self.spans.push(Span {
-            bytes: node.byte_range(),
+            bytes: node.start_byte()..node.end_byte().min(end.byte),
             name_byte: name_node.start_byte(),
             body_byte: signature_end.byte,
         });
+    }
+
+    /// After an error, a node may run on over the definitions below it. It ends at the brace under its first line.
+    fn end_by_layout(&self, node: Node<'a>, body_row: usize) -> Option<Position> {
+        if !node.has_error() {
+            return None;
+        }
+        let first = self.lines.get(node.start_position().row)?;
+        let indentation = &first[..first.len() - first.trim_start().len()];
+        let rest_of = |row: usize| self.lines.get(row)?.strip_prefix(indentation).map(str::trim_end);
+        // Where the body is not indented, any brace in it would pass for the last.
+        let first_inside = (body_row + 1..rows(node).end).filter_map(rest_of).find(|it| !it.is_empty())?;
+        let row = (body_row + 1..rows(node).end - 1).find(|&row| matches!(rest_of(row), Some("}" | "};")))?;
+        let byte = self.line_starts[row] + indentation.len() + "}".len();
+        (first_inside.starts_with([' ', '\t', '#'])).then_some(Position { byte, row })
     }
 
     /// The node itself, or the last of those that trail it.

@@ -17,7 +17,7 @@ const MAX_JOINED: usize = 5;
 const MAX_ROWS_LEFT_OUT: usize = 60;
 /// In a longer block, it costs too much to leave out each child in turn.
 const MAX_ROWS_FOR_EACH_CHILD: usize = 200;
-const MAX_HEADING_CHILDREN: usize = 8;
+const MAX_HEADING_CHILDREN: usize = 32;
 const MAX_CUTS: usize = 16;
 /// All the tries for a file parse at most so many times its size, and this much more.
 const EFFORT: usize = 8;
@@ -30,7 +30,7 @@ pub struct Mend {
     pub ending: &'static str,
 }
 
-const BLANK: Mend = Mend { kept_bytes: 0, ending: "" };
+pub const BLANK: Mend = Mend { kept_bytes: 0, ending: "" };
 
 #[derive(Default)]
 pub struct Mends {
@@ -43,7 +43,7 @@ pub struct Mends {
 pub fn find(file: &WholeTree<'_>, classes: &[Row], parses: impl FnMut(&[u8]) -> bool) -> Mends {
     let effort = file.source.len() * EFFORT + MORE_EFFORT_BYTES;
     let mut search = Search { file, classes, parses, mends: Mends::default(), effort };
-    search.among(&layout::blocks(file.lines, classes), &[]);
+    search.among(&layout::blocks(file.lines, classes), &[], false);
     search.mends
 }
 
@@ -59,7 +59,7 @@ struct Search<'a, P> {
 impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
     /// `frame` has the own rows of all the blocks around these. It goes upwards, so that an annotation is tried with a
     /// definition that has been mended.
-    fn among(&mut self, blocks: &[Block], frame: &[usize]) {
+    fn among(&mut self, blocks: &[Block], frame: &[usize], is_frame_misread: bool) {
         // A sound block further down was misread, so an error above it is not as harmless as it seems.
         let mut has_victim = false;
         let mut index = blocks.len();
@@ -68,7 +68,7 @@ impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
             let block = &blocks[index];
             let taken = self.file.taken(block);
             let is_passed_over = match taken {
-                Taken::Harmless => !has_victim,
+                Taken::Harmless => !has_victim && !(is_frame_misread && block.rows.len() == 1),
                 // Inside a block that fails, a stray bracket may seem to be in order.
                 Taken::WithoutError => frame.is_empty(),
                 _ => false,
@@ -92,22 +92,27 @@ impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
         }
     }
 
-    /// An annotation fails alone, and also with a definition that could not be mended.
     fn belongs_to_next(&mut self, block: &Block, later: &[Block], frame: &[usize]) -> bool {
-        let is_annotation = |it: &Block| RULES.leads.matches(self.file.lines[it.rows.start].trim_start());
-        let annotated = later.iter().find(|it| !is_annotation(it)).filter(|_| is_annotation(block));
-        later.iter().take(MAX_JOINED).any(|last| self.parses(frame, block.rows.start..last.rows.end, &[]))
-            || annotated.is_some_and(|it| !self.parses(frame, it.rows.clone(), &[]))
+        // An annotation fails alone, and also with a definition that could not be mended.
+        let lines = &self.file.lines[block.rows.clone()];
+        let count = |letter: char| lines.iter().map(|line| line.matches(letter).count()).sum::<usize>();
+        let is_whole = count('(') == count(')') && count('{') == count('}') && count('"') % 2 == 0;
+        let is_annotation = RULES.leads.matches(lines[0].trim_start()) && is_whole && !later.is_empty();
+        let mut next = later.iter().take(MAX_JOINED);
+        (is_annotation && !lines.iter().any(|line| line.ends_with([':', '{'])))
+            || next.any(|last| self.parses(frame, block.rows.start..last.rows.end, &[]))
     }
 
     /// For a block that does not parse.
     fn mend(&mut self, block: &Block, frame: &[usize], taken: Taken) {
-        let is_done = self.look_inside(block, frame)
+        let is_done = self.look_inside(block, frame, taken != Taken::Bounded)
             || (taken == Taken::Bounded && self.file.language.mending.often_rejects())
             || self.close(block, frame)
             || self.mend_own_rows(block, frame)
             || self.leave_out_one_child(block, frame);
-        let does_harm = !frame.is_empty() || matches!(taken, Taken::Overrun | Taken::Swallowed);
+        let may_be_valid = self.file.language.mending.often_rejects();
+        let does_harm =
+            !frame.is_empty() || (!may_be_valid && matches!(taken, Taken::Overrun | Taken::Swallowed));
         if !is_done && does_harm && self.effort > 0 && block.rows.len() <= MAX_ROWS_LEFT_OUT {
             self.keep(self.left_out(block), block.rows.clone());
         }
@@ -115,20 +120,20 @@ impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
 
     /// Goes on among a block's children, if its own rows are sound. They may need the first few children, where
     /// those are the rest of a long heading.
-    fn look_inside(&mut self, block: &Block, frame: &[usize]) -> bool {
+    fn look_inside(&mut self, block: &Block, frame: &[usize], is_misread: bool) -> bool {
         let mut inner = [frame, &block.own_rows()].concat();
         for count in 0..=block.children.len().min(MAX_HEADING_CHILDREN) {
             let rest = &block.children[count..];
             if self.parses(&inner, std::iter::empty(), &[]) {
-                self.among(rest, &inner);
+                self.among(rest, &inner, is_misread);
                 return true;
             }
             let Some((next, later)) = rest.split_first() else { break };
             if !next.children.is_empty() && self.parses(&inner, next.own_rows().into_iter(), &[]) {
-                self.among(&rest[..1], &inner);
+                self.among(&rest[..1], &inner, is_misread);
                 inner.extend(next.rows.clone());
                 if self.parses(&inner, std::iter::empty(), &[]) {
-                    self.among(later, &inner);
+                    self.among(later, &inner, is_misread);
                 }
                 return true;
             }
@@ -245,7 +250,8 @@ impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
     }
 }
 
-/// Where a heading may be cut, the latest first: at its end, after a word, and after an opening bracket.
+/// Where a heading may be cut, the latest first: at its end, after a word, and after an opening bracket. All that is
+/// before the first bracket stays, as the name is there.
 fn cuts(line: &str) -> Vec<usize> {
     let line = line.trim_end();
     let mut cuts = Vec::new();
@@ -255,6 +261,7 @@ fn cuts(line: &str) -> Vec<usize> {
             cuts.push(end);
         }
     }
+    cuts.retain(|cut| line.find('(').is_none_or(|bracket| *cut > bracket));
     cuts.truncate(MAX_CUTS);
     cuts.push(line.len());
     cuts.dedup();

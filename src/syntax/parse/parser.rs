@@ -102,7 +102,7 @@ impl RepairingParser {
     }
 
     /// Parses `source`, which is `text` with repairs.
-    pub(super) fn parse_as(&mut self, text: &str, source: &[u8]) -> Result<Tree, Unparsed> {
+    fn parse_as(&mut self, text: &str, source: &[u8]) -> Result<Tree, Unparsed> {
         let comments = match &self.language().line_comment {
             Some(opening) => long_comments(text, opening),
             None => Vec::new(),
@@ -167,7 +167,7 @@ pub fn parse_until(
 }
 
 /// Writes `with` over the bytes, padded with spaces. Line breaks stay.
-pub(super) fn overwrite(bytes: &mut [u8], with: &str) {
+fn overwrite(bytes: &mut [u8], with: &str) {
     for (byte, filler) in bytes.iter_mut().zip(with.bytes().chain(std::iter::repeat(b' '))) {
         if *byte != b'\n' {
             *byte = filler;

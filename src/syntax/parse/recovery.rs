@@ -1,14 +1,15 @@
 //! A tree for half-written code, in which every definition but the broken one has its right bounds.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use tree_sitter::{InputEdit, Point};
 
 use super::layout::Row;
 use super::limits::Unparsed;
-use super::mend::{self, Mends};
+use super::mend::{self, BLANK, Mend, Mends};
 use super::nodes::{children, rows, stray_closers};
-use super::parser::{Repaired, RepairingParser, overwrite, unparsed_rows};
+use super::parser::{Repaired, RepairingParser, unparsed_rows};
 use super::taken::WholeTree;
 use super::{conflicts, layout};
 use crate::util::text::{line_starts, lines};
@@ -20,13 +21,12 @@ pub fn parse(parser: &mut RepairingParser, text: &str) -> Result<Repaired, Unpar
     let mut best = parser.parse_file(text)?;
     if parser.is_faulty(&best) {
         // If the deadline passes, the tree with its errors is still better than none.
-        let _ = recover(parser, text, &mut best);
+        let _ = leave_out_conflicts(parser, text, &mut best).and_then(|text| mend(parser, &text, &mut best));
     }
     Ok(best)
 }
 
-fn recover(parser: &mut RepairingParser, text: &str, best: &mut Repaired) -> Result<(), Unparsed> {
-    leave_out_conflicts(parser, text, best)?;
+fn mend(parser: &mut RepairingParser, text: &str, best: &mut Repaired) -> Result<(), Unparsed> {
     if !parser.is_faulty(best) {
         return Ok(());
     }
@@ -54,7 +54,8 @@ fn recover(parser: &mut RepairingParser, text: &str, best: &mut Repaired) -> Res
         if mends.by_row.is_empty() {
             continue;
         }
-        let mended = parse_mended(parser, text, best, &mends)?;
+        let mut mended = parse_mended(parser, text, &mends)?;
+        mended.faults.extend_from_slice(&best.faults);
         let left = unparsed_rows(&mended.tree);
         let cost = left + mends.by_row.len();
         if left <= unparsed_rows(&best.tree) && chosen.as_ref().is_none_or(|(_, least)| cost < *least) {
@@ -73,68 +74,55 @@ fn recover(parser: &mut RepairingParser, text: &str, best: &mut Repaired) -> Res
     Ok(())
 }
 
+/// Returns the text that is left.
 fn leave_out_conflicts(
     parser: &mut RepairingParser,
     text: &str,
     best: &mut Repaired,
-) -> Result<(), Unparsed> {
-    let lines = lines(text);
-    let conflicts = conflicts::find(&lines);
-    if conflicts.is_empty() {
-        return Ok(());
-    }
-    let starts = line_starts(text);
-    let unchanged = best.source.clone();
+) -> Result<String, Unparsed> {
+    let conflicts = conflicts::find(&lines(text));
+    let mut left = text.to_owned();
     for keeps_theirs in [true, false] {
-        let mut source = unchanged.clone();
-        for row in conflicts.iter().flat_map(|it| it.left_out(keeps_theirs)) {
-            overwrite(&mut source[starts[row]..starts[row] + lines[row].len()], "");
-        }
-        let faults = conflicts.iter().map(|it| it.all.clone()).collect();
-        *best = Repaired { tree: parser.parse_as(text, &source)?, source, faults };
-        if !parser.is_faulty(best) {
+        if conflicts.is_empty() || !parser.is_faulty(best) {
             break;
         }
+        let rows = conflicts.iter().flat_map(|it| it.left_out(keeps_theirs));
+        left = mended_text(text, &rows.map(|row| (row, BLANK)).collect()).0;
+        let faults = conflicts.iter().map(|it| it.all.clone()).collect();
+        *best = Repaired { faults, ..parser.parse_file(&left)? };
     }
-    Ok(())
+    Ok(left)
 }
 
 /// Parses the text with its new endings, and then takes those out of the tree, so that it describes the original.
-fn parse_mended(
-    parser: &mut RepairingParser,
-    text: &str,
-    unmended: &Repaired,
-    mends: &Mends,
-) -> Result<Repaired, Unparsed> {
-    let starts = line_starts(text);
-    let lines = lines(text);
-    let mut source = unmended.source.clone();
-    let mut longer_text = String::new();
-    let mut longer_source = Vec::new();
-    let mut removals = Vec::new();
-    let mut copied = 0;
-    for (&row, mend) in &mends.by_row {
-        let end = starts[row] + lines[row].len();
-        let cut = text.floor_char_boundary(end.min(starts[row] + mend.kept_bytes));
-        overwrite(&mut source[cut..end], "");
-        longer_text.extend([&text[copied..cut], mend.ending]);
-        longer_source.extend([&source[copied..cut], mend.ending.as_bytes()].concat());
-        copied = cut;
-        if !mend.ending.is_empty() {
-            removals.push(removal(
-                cut..cut + mend.ending.len(),
-                Point::new(row, cut - starts[row]),
-                mend.ending,
-            ));
-        }
-    }
-    longer_text += &text[copied..];
-    longer_source.extend(&source[copied..]);
-    let mut tree = parser.parse_as(&longer_text, &longer_source)?;
+/// The repairs start afresh, as those near a large error are made at random.
+fn parse_mended(parser: &mut RepairingParser, text: &str, mends: &Mends) -> Result<Repaired, Unparsed> {
+    let (longer, removals) = mended_text(text, &mends.by_row);
+    let Repaired { mut tree, mut source, .. } = parser.parse_file(&longer)?;
     for removal in &removals {
         tree.edit(removal);
+        source.drain(removal.start_byte..removal.old_end_byte);
     }
-    Ok(Repaired { tree, source, faults: [&unmended.faults[..], &mends.faults].concat() })
+    Ok(Repaired { tree, source, faults: mends.faults.clone() })
+}
+
+/// What is cut off becomes spaces. The edits, in order, take the new endings out again.
+fn mended_text(text: &str, mends: &BTreeMap<usize, Mend>) -> (String, Vec<InputEdit>) {
+    let starts = line_starts(text);
+    let lines = lines(text);
+    let mut mended = String::new();
+    let mut removals = Vec::new();
+    let mut copied = 0;
+    for (&row, &Mend { kept_bytes, ending }) in mends {
+        let end = starts[row] + lines[row].len();
+        let cut = text.floor_char_boundary(end.min(starts[row] + kept_bytes));
+        mended.extend([&text[copied..cut], ending, &" ".repeat(end - cut)]);
+        copied = end;
+        if !ending.is_empty() {
+            removals.push(removal(cut..cut + ending.len(), Point::new(row, cut - starts[row]), ending));
+        }
+    }
+    (mended + &text[copied..], removals)
 }
 
 fn removal(bytes: Range<usize>, start: Point, removed: &str) -> InputEdit {

@@ -184,16 +184,16 @@ fn a_key_is_asked_for_by_its_path_or_the_end_of_that() {
 
 #[test]
 fn a_path_gives_the_outline() {
-    let text = numbered(1..4, &format!("= Part #\n\n{}\n", "Some words about this part.\n".repeat(9)))
+    let text = numbered(1..4, &format!("= Part #\n\n{}\n", "Some words about this part.\n".repeat(60)))
         .replace('=', "##");
     assert_snapshot!(Sandbox::with(&[("guide.md", &text)]).press(&["source", "guide.md"]), @r#"
-    guide.md:1-36 (skeleton)
+    guide.md:1-189 (skeleton)
     1	## Part 1
-    … 3-11
-    13	## Part 2
-    … 15-23
-    25	## Part 3
-    … 27-35
+    … 3-62
+    64	## Part 2
+    … 66-125
+    127	## Part 3
+    … 129-188
     [press: for the lines of "… A-B": press source PATH:A-B]
     "#);
 }

@@ -77,7 +77,16 @@ fn a_range_is_headed_by_what_it_spans() {
 
 #[test]
 fn a_file_whose_skeleton_would_hide_little_is_given_whole() {
-    let text = format!("<?php\n{}", numbered(0..50, "Route::get('/p#', [Page::class, 'show#']);\n"));
+    let text = format!("<?php\n{}", numbered(0..200, "Route::get('/p#', [Page::class, 'show#']);\n"));
     let answer = Sandbox::with(&[("web.php", &text)]).press(&["source", "web.php"]);
-    assert_eq!(answer, format!("web.php:1-51 (whole file)\n{text}"));
+    assert_eq!(answer, format!("web.php:1-201 (whole file)\n{text}"));
+}
+
+#[test]
+fn a_small_file_is_given_whole() {
+    let text = function("short", 20);
+    assert_eq!(
+        Sandbox::with(&[("a.py", &text)]).press(&["source", "a.py"]),
+        format!("a.py:1-21 (whole file)\n{text}")
+    );
 }
