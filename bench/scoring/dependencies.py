@@ -17,7 +17,7 @@ from .common import Figure
 from .host import Host
 from .whole_lines import git
 
-NAMED_IMPORTS = re.compile(r"""^import\s+(?:type\s+)?(?:(\w+)\s*,?\s*)?(?:\{([^}]*)\})?\s*from\s+["']([^."'][^"']*)["']""", re.M)
+NAMED_IMPORTS = re.compile(r"""^import\s+(?:type\s+)?(?:(\w+)\s*,?\s*)?(?:\{([^}]*)\})?\s*from\s+["']([^."'][^"']*)["']""", re.MULTILINE)
 # Each is a module, the name that it exports, and the name that the importing file has for that.
 Import = tuple[str, str, str]
 
@@ -55,7 +55,7 @@ def measure(args: Namespace) -> Iterator[Figure]:
         with Host(args, CLAUDE_PROJECT_DIR=str(project)) as host:
             for module, name, own_name in imports:
                 for form, wanted in [("with its module", f"{module}.{name}"), ("alone", own_name)]:
-                    done = subprocess.run([host.press, "source", "--json", wanted], cwd=project, env=host.env, capture_output=True)
+                    done = subprocess.run([host.press, "source", "--json", wanted], cwd=project, env=host.env, capture_output=True, check=False)
                     rows = [json.loads(row) for row in done.stdout.splitlines()]
                     is_printed = any(row["row"] == "source" and row.get("package") for row in rows)
                     # Where the project defines the name too, that is printed, and a note has the dependency's place.

@@ -22,7 +22,7 @@ Lines = dict[str, set[int]]
 
 
 def git(folder: Path, *words: str) -> str:
-    done = subprocess.run(["git", *words], cwd=folder, capture_output=True)
+    done = subprocess.run(["git", *words], cwd=folder, capture_output=True, check=False)
     # git grep exits 1 when it finds nothing.
     if done.returncode > 1:
         raise RuntimeError(done.stderr.decode())
@@ -63,7 +63,8 @@ def grepped(host: Host, name: str, secrets: set[str]) -> Lines:
 
 
 def ask(host: Host, *words: str) -> str:
-    return subprocess.run([host.press, "uses", *words], cwd=host.project, env=host.env, capture_output=True).stdout.decode()
+    return subprocess.run([host.press, "uses", *words], cwd=host.project, env=host.env,
+                          capture_output=True, check=False).stdout.decode()
 
 
 def unaccounted(wanted: Lines, output: str) -> int:

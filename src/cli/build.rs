@@ -69,7 +69,7 @@ pub fn build(workspace: &Workspace, force: bool, verbose: bool, out: &mut Output
         }
     } else {
         for warning in &report.warnings {
-            warn(&warning.to_string());
+            warn(warning);
         }
     }
     let left_out = unindexed_languages(&index.other_languages()).map(|files| format!(". Left out {files}"));

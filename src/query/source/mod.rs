@@ -224,7 +224,8 @@ impl Search<'_> {
             return Ok(true);
         }
         let line = selector.name.parse::<u32>().ok();
-        if !self.code.index.is_indexed(&file.path) && !(line.is_some() && file.level == Level::Sections) {
+        let is_line_of_document = line.is_some() && file.level == Level::Sections;
+        if !self.code.index.is_indexed(&file.path) && !is_line_of_document {
             let found = self.code.lookup_in(&file, selector);
             if found.is_empty() {
                 self.answer.notes.extend(Note::of_syntax_error(&file, &(1..=u32::MAX)));

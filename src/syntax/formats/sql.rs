@@ -163,9 +163,9 @@ fn statement_length(tokens: &[Token<'_>], is_routine: bool) -> usize {
         }
         if token.is_any(&["as", "is"]) && depth == 0 && next.is_some_and(|it| it.starts_line) {
             is_in_bare_body |= next.is_some_and(|it| !it.text.starts_with(['$', '\'']));
-        } else if token.is("begin") && !is_next(&TRANSACTION_WORDS) {
-            depth += 1;
-        } else if token.is("case") && !tokens[at - 1].is("end") {
+        } else if (token.is("begin") && !is_next(&TRANSACTION_WORDS))
+            || (token.is("case") && !tokens[at - 1].is("end"))
+        {
             depth += 1;
         } else if token.is("end")
             && depth > 0

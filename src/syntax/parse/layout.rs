@@ -71,15 +71,21 @@ pub fn indentation(line: &str) -> usize {
 }
 
 /// What each line is. A quote that is never closed turns the code after it into strings, so the tree's strings may
-/// be doubted.
-pub fn classify(lines: &[&str], root: Node<'_>, language: &Language, trusts_strings: bool) -> Vec<Row> {
+/// be doubted. The lines come with their repairs, which may have blanked a line's first word, and as they are `written`.
+pub fn classify(
+    lines: &[&str],
+    written: &[&str],
+    root: Node<'_>,
+    language: &Language,
+    trusts_strings: bool,
+) -> Vec<Row> {
     let mut classes = Vec::with_capacity(lines.len());
     let mut is_in_directive = false;
-    for line in lines {
+    for (line, written) in lines.iter().zip(written) {
         let code = line.trim_start();
         is_in_directive |= language.conditions.directives && code.starts_with('#');
         let is_ignored = is_in_directive || code.is_empty() || RULES.ignored.matches(code);
-        classes.push(if is_ignored { Row::Ignored } else { Row::Code(indentation(line)) });
+        classes.push(if is_ignored { Row::Ignored } else { Row::Code(indentation(written)) });
         is_in_directive &= code.trim_end().ends_with('\\');
     }
     let mut pending = vec![root];

@@ -68,7 +68,8 @@ impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
             let block = &blocks[index];
             let taken = self.file.taken(block);
             let is_passed_over = match taken {
-                Taken::Harmless => !has_victim && !(is_frame_misread && block.rows.len() == 1),
+                Taken::Harmless if is_frame_misread && block.rows.len() == 1 => false,
+                Taken::Harmless => !has_victim,
                 // Inside a block that fails, a stray bracket may seem to be in order.
                 Taken::WithoutError => frame.is_empty(),
                 _ => false,

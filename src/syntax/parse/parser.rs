@@ -101,6 +101,12 @@ impl RepairingParser {
         Ok(best)
     }
 
+    /// With the repairs for a whole file, even those that a larger error kept from helping.
+    pub(super) fn with_every_repair(&self, source: &[u8]) -> Vec<u8> {
+        let repairs = self.language().repairs.iter().filter(|it| it.when == Occasion::Error);
+        repairs.fold(source.to_vec(), |source, repair| repaired(&source, repair, |_| true))
+    }
+
     /// Parses `source`, which is `text` with repairs.
     fn parse_as(&mut self, text: &str, source: &[u8]) -> Result<Tree, Unparsed> {
         let comments = match &self.language().line_comment {

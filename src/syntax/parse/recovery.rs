@@ -31,16 +31,19 @@ fn mend(parser: &mut RepairingParser, text: &str, best: &mut Repaired) -> Result
         return Ok(());
     }
     let line_starts = line_starts(text);
+    let source = parser.with_every_repair(&best.source);
     let line = |(start, line): (&usize, &&str)| {
-        String::from_utf8_lossy(&best.source[*start..start + line.len()]).into_owned()
+        String::from_utf8_lossy(&source[*start..start + line.len()]).into_owned()
     };
-    let repaired_lines: Vec<String> = line_starts.iter().zip(&lines(text)).map(line).collect();
+    let written = lines(text);
+    let repaired_lines: Vec<String> = line_starts.iter().zip(&written).map(line).collect();
     let lines: Vec<&str> = repaired_lines.iter().map(String::as_str).collect();
     let language = parser.language();
     let root = best.tree.root_node();
-    let mut layouts = [true, false].map(|trusts| layout::classify(&lines, root, language, trusts)).to_vec();
+    let mut layouts =
+        [true, false].map(|trusts| layout::classify(&lines, &written, root, language, trusts)).to_vec();
     layouts.dedup();
-    let whole = WholeTree { root, source: &best.source, lines: &lines, line_starts: &line_starts, language };
+    let whole = WholeTree { root, source: &source, lines: &lines, line_starts: &line_starts, language };
 
     // Each comes with the number of rows that it gives up.
     let mut chosen: Option<(Repaired, usize)> = None;

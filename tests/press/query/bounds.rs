@@ -57,7 +57,7 @@ fn a_function_that_a_macro_defines_has_its_name_and_takes_no_calls_by_it() {
 }
 
 #[test]
-fn a_function_that_cannot_be_mended_does_not_swallow_those_below() {
+fn a_broken_function_with_a_macro_does_not_swallow_those_below() {
     let text = "API Result *one(int a) {\n  if (a) {\n    return 1;\n  else\n    return 0;\n}\nint two(void) {\n  return 2;\n}\n";
-    assert!(bounds("a.c", text).starts_with("one 1-6, two 7-9; error at "), "{}", bounds("a.c", text));
+    assert_eq!(bounds("a.c", text), "one 1-6, two 7-9; error at 2");
 }
