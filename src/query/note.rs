@@ -221,32 +221,25 @@ pub enum Note {
 const MAX_BROKEN_FILES: usize = 4;
 
 impl Note {
-    /// For a file that does not parse within these lines.
-    pub fn of_syntax_error(file: &File, within: &RangeInclusive<u32>) -> Option<Self> {
-        let mut lines: Vec<u32> = file.outline.unparsed_in(within).map(|it| *it.start()).collect();
-        lines.dedup();
+    /// For a file that does not parse. The errors that are nearest to `near` come first.
+    pub fn of_syntax_error(file: &File, near: &[RangeInclusive<u32>]) -> Option<Self> {
+        let distance = |error: &RangeInclusive<u32>, lines: &RangeInclusive<u32>| {
+            error.start().saturating_sub(*lines.end()).max(lines.start().saturating_sub(*error.end()))
+        };
+        let mut errors = file.outline.unparsed.clone();
+        errors.dedup_by_key(|error| *error.start());
+        errors.sort_by_cached_key(|error| near.iter().map(|lines| distance(error, lines)).min());
+        let lines: Vec<u32> = errors.iter().map(|error| *error.start()).collect();
         let is_code = file.level != Level::Sections;
         (!lines.is_empty()).then(|| Self::SyntaxError { path: file.path.clone(), lines, is_code })
     }
 
-    /// For the files of which an answer prints something.
+    /// For the files of which an answer prints something. An error may be noticed far from the definition that it harms.
     pub fn of_syntax_errors<'a>(printed: impl Iterator<Item = (&'a Symbol, &'a Excerpt)>) -> Vec<Self> {
         let mut notes = Vec::new();
         for (_, parts) in grouped(printed, |(symbol, _)| symbol.path()) {
-            let (symbol, _) = parts[0];
-            let lines = || parts.iter().map(|(_, excerpt)| &excerpt.lines);
-            // Where macros often keep a line from parsing, one that is far from the answer says nothing of it.
-            let is_often_unparsed = symbol.language().conditions.directives;
-            let within = if is_often_unparsed {
-                let Some(near) = lines().find(|it| symbol.file.outline.unparsed_in(it).next().is_some())
-                else {
-                    continue;
-                };
-                near.clone()
-            } else {
-                1..=u32::MAX
-            };
-            notes.extend(Self::of_syntax_error(&symbol.file, &within));
+            let lines: Vec<_> = parts.iter().map(|(_, excerpt)| excerpt.lines.clone()).collect();
+            notes.extend(Self::of_syntax_error(&parts[0].0.file, &lines));
         }
         notes.truncate(MAX_BROKEN_FILES);
         notes

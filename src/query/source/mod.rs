@@ -154,7 +154,7 @@ impl Search<'_> {
         if !is_found {
             let note = self.code.explain_miss(selector)?;
             if let Note::NoSuchMember { owner, .. } = &note {
-                self.answer.notes.extend(Note::of_syntax_error(&owner.file, &(1..=u32::MAX)));
+                self.answer.notes.extend(Note::of_syntax_error(&owner.file, &[]));
             }
             let name = last_part(&selector.name);
             if matches!(note, Note::NoSuchSymbol { .. })
@@ -228,7 +228,7 @@ impl Search<'_> {
         if !self.code.index.is_indexed(&file.path) && !is_line_of_document {
             let found = self.code.lookup_in(&file, selector);
             if found.is_empty() {
-                self.answer.notes.extend(Note::of_syntax_error(&file, &(1..=u32::MAX)));
+                self.answer.notes.extend(Note::of_syntax_error(&file, &[]));
             }
             if !found.is_empty() {
                 self.add_matches(selector.written, found)?;

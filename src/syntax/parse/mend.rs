@@ -241,7 +241,7 @@ impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
         for row in rows.into_iter().filter(|&row| self.classes[row] != Row::Ignored) {
             let line = self.file.lines[row];
             match tried.get(&row).or(self.mends.by_row.get(&row)) {
-                Some(mend) => text.extend([&line[..mend.kept_bytes], mend.ending]),
+                Some(mend) => text.extend([&line[..line.floor_char_boundary(mend.kept_bytes)], mend.ending]),
                 None => text += line,
             }
             text.push(if self.file.is_joined_to_next(row) { ' ' } else { '\n' });

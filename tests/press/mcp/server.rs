@@ -383,6 +383,6 @@ fn in_claude_code_an_answer_counts_as_seen_for_an_edit() {
     let request = claude::request_before(&sandbox, "big.py");
     assert!(
         request.contains("Prefer press's tools")
-            && request.contains("Ask for many at once. You can edit from it. Prefer")
+            && request.contains("Ask for many at once. Copy from it to edit. Prefer")
     );
 }

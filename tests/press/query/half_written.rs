@@ -84,3 +84,10 @@ fn a_member_that_is_missing_from_a_broken_file_gets_the_error_too() {
     --- status 1
     ");
 }
+
+#[test]
+fn an_error_outside_the_printed_lines_is_named_too() {
+    let sandbox =
+        Sandbox::with(&[("a.c", "int one(void) {\n  return 1;\n}\nint two(void) {\n  run(1,\n}\n")]);
+    assert!(sandbox.press(&["source", "one"]).contains("a.c has a syntax error at line 5"));
+}

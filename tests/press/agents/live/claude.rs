@@ -13,7 +13,7 @@ use crate::shorten::cut_diff;
 
 pub const CURRENT: &str = "2.1.358";
 pub const OLDER: &str = "2.1.287";
-const NOTE: &str = "press explore WORDS";
+const NOTE: &str = "Prefer these shell commands";
 const HIDDEN: &str = "weigh(items, 4, 2)";
 
 fn client(version: &str) -> PathBuf {

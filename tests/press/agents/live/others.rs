@@ -10,7 +10,7 @@ use crate::sandbox::{Sandbox, fixture, large_python};
 
 const TASKS: &str = "src/billing/tasks.py";
 const SEARCH: &str = "grep -rn 'items, [1-4], ' src";
-const GUIDE: &str = "press explore WORDS";
+const GUIDE: &str = "Prefer these shell commands";
 const WAIVE_TRUST: &str = "--dangerously-bypass-hook-trust";
 
 fn project(host: &str, flags: &[&str]) -> Sandbox {
