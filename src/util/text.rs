@@ -26,6 +26,11 @@ pub fn lines(text: &str) -> Vec<&str> {
     text.split_terminator('\n').collect()
 }
 
+/// The bytes of white space that a line starts with.
+pub fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
 /// The byte at which each line starts.
 pub fn line_starts(text: &str) -> Vec<usize> {
     std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1)).collect()

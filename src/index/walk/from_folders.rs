@@ -55,21 +55,21 @@ pub fn list(root: &Path, folder: &str) -> Tree {
     tree
 }
 
+/// Regular files only, as a FIFO would never open.
+fn files(root: &Path) -> impl Iterator<Item = ignore::DirEntry> {
+    walker(root, |_| true).flatten().filter(|it| it.file_type().is_some_and(|kind| kind.is_file()))
+}
+
 /// The paths of files from the root, as they are found.
 pub fn paths(root: &Path) -> impl Iterator<Item = String> {
-    let files =
-        walker(root, |_| true).flatten().filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
-    files.filter_map(move |it| {
+    files(root).filter_map(move |it| {
         Some(it.path().strip_prefix(root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
     })
 }
 
 /// Whether a project has any code. This is quicker than a listing, as it stops at the first file.
 pub fn has_code(root: &Path) -> bool {
-    // A FIFO would never open.
-    let mut files =
-        walker(root, |_| true).flatten().filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
-    files.any(|entry| is_code(entry.path(), &entry.file_name().to_string_lossy()))
+    files(root).any(|entry| is_code(entry.path(), &entry.file_name().to_string_lossy()))
 }
 
 fn is_code(file: &Path, name: &str) -> bool {

@@ -124,7 +124,7 @@ impl<'a> Log<'a> {
         // The indentation of the line that started the stretch, while that is open.
         let mut opened_at: Option<usize> = None;
         self.plain.iter().map(move |line| {
-            let indent = if stretch.by_indent { line.len() - line.trim_start().len() } else { 0 };
+            let indent = if stretch.by_indent { text::indentation(line) } else { 0 };
             let is_end = || stretch.end.as_ref().is_some_and(|end| end.matches(line));
             if opened_at.is_some_and(|start| indent <= start && is_end()) {
                 opened_at = None;

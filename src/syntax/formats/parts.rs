@@ -60,7 +60,7 @@ pub fn definitions(parts: Vec<Part>, text: &str, comment: Option<&str>) -> Resul
     let lines = text::lines(text);
     let line_starts = text::line_starts(text);
     let row_of = |byte: usize| line_starts.partition_point(|start| *start <= byte) - 1;
-    let indentation = |row: usize| lines[row].len() - lines[row].trim_start().len();
+    let indentation = |row: usize| crate::util::text::indentation(lines[row]);
     let is_comment = |row: usize| comment.is_some_and(|opening| lines[row].trim_start().starts_with(opening));
     let mut definitions: Vec<Definition> = Vec::new();
     let mut open: Vec<u32> = Vec::new();

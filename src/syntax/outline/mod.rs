@@ -213,7 +213,7 @@ impl<'a> OutlineBuilder<'a> {
             return None;
         }
         let first = self.lines.get(node.start_position().row)?;
-        let indentation = &first[..first.len() - first.trim_start().len()];
+        let indentation = &first[..text::indentation(first)];
         let rest_of = |row: usize| self.lines.get(row)?.strip_prefix(indentation).map(str::trim_end);
         // Where the body is not indented, any brace in it would pass for the last.
         let first_inside = (body_row + 1..rows(node).end).filter_map(rest_of).find(|it| !it.is_empty())?;

@@ -9,6 +9,7 @@ use tree_sitter::Node;
 use super::nodes::rows;
 use crate::lang::language::Language;
 use crate::util::lazy_regex::LazyRegex;
+use crate::util::text::indentation;
 
 /// Deeper lines count as part of the line above them.
 const MAX_DEPTH: usize = 64;
@@ -64,10 +65,6 @@ impl Block {
         own.extend(next..self.rows.end);
         own
     }
-}
-
-pub fn indentation(line: &str) -> usize {
-    line.len() - line.trim_start().len()
 }
 
 /// What each line is. A quote that is never closed turns the code after it into strings, so the tree's strings may

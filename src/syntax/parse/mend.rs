@@ -7,9 +7,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::layout::{self, Block, RULES, Row, indentation};
+use super::layout::{self, Block, RULES, Row};
 use super::taken::{Taken, WholeTree};
-use crate::util::text::is_word_part;
+use crate::util::text::{indentation, is_word_part};
 
 /// A block may need this many of the next to make sense, as an annotation does.
 const MAX_JOINED: usize = 5;

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::layout::{Block, indentation};
+use super::layout::Block;
 use super::nodes::{rows, stray_closers};
 use crate::lang::language::Language;
+use crate::util::text::indentation;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Taken {
