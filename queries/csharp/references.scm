@@ -72,3 +72,12 @@
 (using_directive !name (_) @import.glob)
 (using_directive "global" !name (_) @import.glob (#set! project) (#set! from_top))
 (using_directive name: (_) @import.alias . (_) @import.tree (#set! heading))
+
+; A member of an extension block takes the block's receiver as its first parameter.
+(extension_declaration) @scope.type
+(extension_declaration (type_parameter_list (type_parameter name: (_) @type_parameter)))
+(receiver_parameter type: (_) @variable.type name: (_) @variable (#set! member))
+(extension_declaration
+  (receiver_parameter type: (_) @parameter.type)
+  (extension_body (method_declaration name: (_) @item) @item.value @owner)
+  (#set! space "extension"))

@@ -42,3 +42,11 @@
 
 (import_declaration (scoped_identifier) @import.tree . (#set! from_top))
 (import_declaration (_) @import.glob . (asterisk) (#set! from_top))
+
+; Lombok's accessors, asked for by the class or by the field.
+(_ (modifiers) @_marks body: (_ (field_declaration declarator: (_ name: (_) @property)))
+  (#match? @_marks "@(lombok[.])?(Data|Value|Getter|Setter)\\b") (#set! accessors "get is set"))
+(field_declaration (modifiers) @_marks declarator: (_ name: (_) @property)
+  (#match? @_marks "@(lombok[.])?[GS]etter\\b") (#set! accessors "get is set"))
+; Kotlin reads and assigns these as properties.
+(method_declaration name: (_) @accessor)

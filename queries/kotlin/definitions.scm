@@ -15,3 +15,8 @@
 [(anonymous_initializer) (enum_entry)] @value
 (package_header (_) @namespace)
 (import . (_) @imported) @import
+
+; A test or a route: test("…") { … }, or "…" { … }
+(call_expression
+  . [(string_literal) @title (call_expression (value_arguments . (value_argument . (string_literal) @title)))]
+  (annotated_lambda)) @titled

@@ -42,3 +42,9 @@
 
 ((import (qualified_identifier) @import.tree (identifier)? @import.alias) @_import (#not-match? @_import "[*]") (#set! from_top))
 (import (_) @import.glob "*" (#set! from_top))
+
+; Java calls a property's accessors, and Kotlin assigns to Java's setters.
+([(class_body (property_declaration (variable_declaration (identifier) @property)))
+  (class_parameter ["val" "var"] (identifier) @property)]
+  (#set! accessors "get is set"))
+(assignment left: (navigation_expression . (_) @setter.owner (identifier) @setter .) (#set! or_field))

@@ -33,3 +33,9 @@
 
 (namespace_use_declaration (namespace_use_clause) @import.tree (#set! from_top))
 ((namespace_use_declaration body: (_)) @import.tree (#set! from_top))
+
+; A callable: [Cart::class, 'show']
+((array_creation_expression
+  . (_ . (class_constant_access_expression . (_) @named.owner (name) @_constant .) .)
+  . (_ . (_ . (string_content) @named .) .) .)
+  (#eq? @_constant "class") (#match? @named "^\\w+$"))

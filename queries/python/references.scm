@@ -34,6 +34,9 @@
   (#set! value "right"))
 ((assignment left: (_ object: (identifier) @_object attribute: (_) @variable)) @variable.statement
   (#eq? @_object "self") (#set! value "right") (#set! member))
+((pattern_list (attribute object: (identifier) @_object attribute: (_) @variable)) (#eq? @_object "self") (#set! member))
+(assignment left: (attribute object: (_) @_object attribute: (_) @replaced) right: (_) @reassigned.value
+  (#not-eq? @_object "self"))
 (named_expression name: (_) @variable value: (_) @variable.value)
 (for_statement left: (_) @variable right: (_) @variable.value (#set! step "iterate"))
 (for_in_clause left: (_) @variable right: (_) @variable.value (#set! step "iterate") (#set! confined))

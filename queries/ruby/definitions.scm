@@ -5,6 +5,11 @@
 (module name: [(constant) @name (_ scope: (_)? @qualifier name: (_) @name)] body: (_)? @body (#set! bare_body))
   @definition.module
 (assignment left: (constant) @name right: (_) @body) @definition.constant
+; Rails defines a method for each scope and association.
+((call . method: (identifier) @_method arguments: (_ . (simple_symbol) @name . [(lambda) (call)] @body)) @definition.method
+  (#eq? @_method "scope"))
+((call . method: (identifier) @_method arguments: (_ . (simple_symbol) @name)) @definition.method
+  (#any-of? @_method "belongs_to" "has_one" "has_many" "has_and_belongs_to_many" "has_one_attached" "has_many_attached"))
 
 (comment) @comment
 (heredoc_body) @trailing

@@ -32,3 +32,16 @@
   (#set! member))
 ((_ . method: (identifier) @_method arguments: (_ (simple_symbol) @variable))
   (#any-of? @_method "attr_reader" "attr_accessor" "attr") (#set! member))
+((_ . method: (identifier) @_method arguments: (_ (simple_symbol) @replaced))
+  (#any-of? @_method "attr_writer" "attr_accessor") (#set! name "@"))
+
+; Rails: scopes, associations, and the methods that callbacks and validations name.
+((call . method: (identifier) @_method arguments: (_ . (simple_symbol) @item @static . [(lambda) (call)])) @scope.function @item.value
+  (#eq? @_method "scope") (#set! space "value"))
+((call . method: (identifier) @_method arguments: (_ . (simple_symbol) @item)) @scope.function @item.value
+  (#any-of? @_method "belongs_to" "has_one" "has_many" "has_and_belongs_to_many" "has_one_attached" "has_many_attached")
+  (#set! space "value"))
+((call . method: (identifier) @_method arguments: (_ (simple_symbol) @named))
+  (#match? @_method "^((skip_|prepend_|append_)?(before|after|around)_\\w+|validate|helper_method)$"))
+((call . method: (identifier) arguments: (_ (pair key: (hash_key_symbol) @_key value: (simple_symbol) @named)))
+  (#any-of? @_key "if" "unless" "with"))

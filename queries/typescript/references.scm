@@ -84,3 +84,7 @@
 (export_statement "=" @item (identifier) @item.value (#set! name "=") (#set! export_only))
 (assignment_expression left: (member_expression object: (_) @_object property: (_) @item) right: (_) @item.value
   (#any-of? @_object "exports" "module.exports") (#set! export_only))
+
+; A lazy component or route, `() => import("./Report")`, uses the module's default export.
+(arrow_function body: (call_expression function: (import) arguments: (_ . (string (string_fragment) @named))) @named.owner
+  (#set! member "default"))

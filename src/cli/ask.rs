@@ -1,4 +1,4 @@
-//! `press source`, `explore`, `uses` and `impact`: the commands that an agent reads code with.
+//! `press source`, `explore`, `uses`, `impact` and `routes`: the commands that an agent reads code with.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -17,7 +17,7 @@ use crate::workspace::Workspace;
 )]
 pub struct Source {
     /// name, Type.name, package.name, path:name, path:heading, path:key, path:line, path:A-B,C-D for those lines, a
-    /// stack frame, or a file for its skeleton
+    /// stack frame, a request such as 'GET /cart/3', or a file for its skeleton
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
     /// Number the lines
@@ -65,16 +65,37 @@ pub struct Uses {
     json: bool,
 }
 
-/// List the definitions that changed, what reaches them, and the tests to run
+/// List the uses that no longer fit, the definitions that changed, what reaches them, and the tests to run
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  press impact\n  press impact main")]
+#[command(after_help = "Examples:\n  press impact\n  press impact main\n  press impact HEAD~2..HEAD~1")]
 pub struct Impact {
-    /// The commit or branch to compare with [default: HEAD]
+    /// The commit or branch to compare with, or A..B for the changes between two [default: HEAD]
     #[arg(value_name = "REV")]
     revision: Option<String>,
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
+}
+
+/// List the routes of a web application, each with its handler
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  press routes\n  press routes shop/urls.py\n  press routes /api/orders")]
+pub struct Routes {
+    /// Only those that this file or folder declares or serves, or those that start with this path
+    path: Option<String>,
+    /// Also those whose paths are built at run time, with … for what is not known
+    #[arg(long)]
+    all: bool,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+}
+
+impl Routes {
+    pub fn run(self, out: &mut Output) -> Result<ExitCode> {
+        let printing = Printing { json: self.json, line_numbers: false };
+        printing.run(out, |code, _| query::routes::routes(code, self.path.as_deref(), self.all))
+    }
 }
 
 impl Source {

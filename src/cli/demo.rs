@@ -135,7 +135,7 @@ fn show(pipeline: &Pipeline, title: &str, action: Action, text: &str, out: &mut 
 
 fn deny(pipeline: &Pipeline, path: &str, hidden_line: &str, out: &mut Output) -> Result<()> {
     let hunk = Hunk { path: path.into(), old: Some(hidden_line.into()), new: String::new(), file_then: None };
-    let change = Change { id: String::new(), tool: "Edit".into(), hunks: vec![hunk] };
+    let change = Change { id: String::new(), tool: "Edit".into(), hunks: vec![hunk], original: None };
     let Some(denial) = pipeline.handle(&Event::BeforeChange(change)) else {
         bail!("an Edit of a hidden line was let through")
     };

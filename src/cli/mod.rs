@@ -63,6 +63,7 @@ enum Command {
     Explore(ask::Explore),
     Uses(ask::Uses),
     Impact(ask::Impact),
+    Routes(ask::Routes),
     /// Serve source, explore, uses and impact to an MCP client, over stdio
     #[command(after_help = "Example:\n  claude mcp add press -- press mcp")]
     Mcp(mcp::Mcp),
@@ -78,8 +79,10 @@ enum Command {
     )]
     Callers(calls::Calls),
     /// List what a symbol calls
-    #[command(after_help = "Example:\n  press callees Invoice.total --depth 3")]
-    Callees(calls::Calls),
+    #[command(
+        after_help = "Examples:\n  press callees Invoice.total --depth 3\n  press callees checkout --to Card.charge"
+    )]
+    Callees(calls::Callees),
     Map(map::Map),
     Export(export::Export),
     Stats(stats::Stats),
@@ -120,6 +123,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Explore(command) => code = command.run(out)?,
         Command::Uses(command) => code = command.run(out)?,
         Command::Impact(command) => code = command.run(out)?,
+        Command::Routes(command) => code = command.run(out)?,
         Command::Mcp(command) => command.run(out)?,
         Command::Show(command) => command.run(out)?,
         Command::Last(command) => command.run(out)?,
@@ -127,7 +131,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Outline(command) => command.run(out)?,
         Command::Find(command) => command.run(out)?,
         Command::Callers(command) => command.run(Direction::Callers, out)?,
-        Command::Callees(command) => command.run(Direction::Callees, out)?,
+        Command::Callees(command) => command.run(out)?,
         Command::Map(command) => command.run(out)?,
         Command::Export(command) => command.run(out)?,
         Command::Stats(command) => command.run(out)?,

@@ -48,7 +48,7 @@ impl Reply {
         &self.text
     }
 
-    pub(super) fn guide(text: String) -> Self {
+    pub(super) fn note(text: String) -> Self {
         Self { effect: Effect::Note, text }
     }
 

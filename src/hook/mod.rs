@@ -6,6 +6,7 @@ mod gate;
 pub mod guard;
 mod guarding;
 mod guide;
+mod misfits;
 mod output;
 mod preview;
 mod prompt;
@@ -69,8 +70,14 @@ impl Pipeline {
             Event::Prompt(text) => {
                 self.or_log_error("note the prompt", self.memory().note_prompt(prompt::summarize(text)));
             }
-            Event::AfterChange(change) => self.after_change(change),
-            Event::TurnEnd(deliveries) => self.end_turn(deliveries),
+            Event::AfterChange(change) => {
+                self.after_change(change);
+                self.keep_original(change);
+            }
+            Event::TurnEnd(deliveries) => {
+                self.end_turn(deliveries);
+                return self.misfits();
+            }
         }
         None
     }
@@ -117,7 +124,7 @@ impl Pipeline {
         if !self.limits.guide || !self.project.has_code() {
             return None;
         }
-        Some(self.log_note("guide", Reply::guide(guide::text(&self.project.source_sample()))))
+        Some(self.log_note("guide", Reply::note(guide::text(&self.project.source_sample()))))
     }
 
     /// Logs what a note costs.

@@ -4,6 +4,7 @@ use anyhow::{Context as _, Result};
 
 use super::changes::Changes;
 use super::current::Current;
+use super::file_table::FileTable;
 use super::snapshot::Damaged;
 use super::storage::{Opened, unless_damaged};
 use super::update::{Progress, Report, Update, Updated};
@@ -13,6 +14,8 @@ use crate::store::{self, ProjectStore, Store};
 use crate::syntax;
 
 const STACK_BYTES: usize = 64 << 20;
+/// So many files are parsed in a fraction of a second.
+const FEW_CHANGES: usize = 60;
 const LOCK: &str = "build.lock";
 const NO_PROGRESS: Progress<'_> = &|_, _| {};
 
@@ -62,6 +65,25 @@ pub fn current(store: &Store, project: &ProjectStore) -> Result<Current> {
         // The query can still be answered. `press build` says why the disk could not be written.
         let updated = on_disk.or_else(|_| update_in_memory(project, &listing))?;
         finished(updated.opened, listing)
+    })
+}
+
+/// The index for the hook, if bringing it up to date is little work and no other build is under way.
+pub fn current_if_at_hand(store: &Store, project: &ProjectStore) -> Result<Option<Current>> {
+    if walk::check_root(&project.root).is_err() {
+        return Ok(None);
+    }
+    store.create()?;
+    in_pool(|| {
+        let Ok(_lock) = store::locked_now(&project.folder.join(LOCK)) else { return Ok(None) };
+        let (listing, opened) = rayon::join(|| walk::walk(project), || Opened::on_disk(project));
+        let empty = FileTable::default();
+        let changes = Changes::of(project, &listing, opened.as_ref().map_or(&empty, |it| &it.table));
+        if changes.count() > FEW_CHANGES {
+            return Ok(None);
+        }
+        let updated = update_on_disk(project, opened, &listing, NO_PROGRESS)?;
+        finished(updated.opened, listing).map(Some)
     })
 }
 

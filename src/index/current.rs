@@ -38,6 +38,10 @@ impl Current {
         self.states.get(path).map_or(Level::Text, |state| state.level)
     }
 
+    pub fn has_routes(&self, path: &str) -> bool {
+        self.states.get(path).is_some_and(|state| state.has_routes)
+    }
+
     /// For a file that a build has read.
     pub fn form(&self, path: &str) -> Form {
         self.states.get(path).map(|state| state.form).unwrap_or_default()

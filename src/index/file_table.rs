@@ -38,6 +38,8 @@ pub struct FileState {
     pub fault: Option<Cause>,
     /// How often this text has taken too long to parse.
     pub missed_deadlines: u8,
+    /// Its outline has lines that may declare routes.
+    pub has_routes: bool,
     pub symbols: usize,
     pub calls: usize,
     /// Why a manifest cannot be used. It is kept, so that `press build` can warn even if a query saw the change first.

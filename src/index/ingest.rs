@@ -30,7 +30,7 @@ pub const PARSE_TIME: Duration = Duration::from_secs(20);
 const MAX_SETTINGS_BYTES: usize = 64 << 10;
 
 /// Has the signature of [`crate::syntax::extract`].
-pub type Extractor = fn(Dialect, &str, Instant) -> Result<Extracted, Unparsed>;
+pub type Extractor = fn(Dialect, &str, &str, Instant) -> Result<Extracted, Unparsed>;
 
 pub struct Ingested {
     pub state: FileState,
@@ -97,7 +97,8 @@ pub fn ingest(
     };
     writer.run(prepared.documents.into_iter().map(UserOperation::Add))?;
     state.level = file_type.level();
-    state.dialect = file_type.dialect();
+    state.dialect = file_type.dialect().filter(|it| it.has_links());
+    state.has_routes = !prepared.outline.routes.is_empty();
     state.fault = prepared.outline.unparsed.first().map(|lines| Cause::SyntaxError(*lines.start()));
     if state.level >= Level::Definitions {
         state.symbols = prepared.outline.symbols().count();
@@ -110,16 +111,16 @@ fn prepare(path: &str, file_type: FileType, text: &str, extractor: Extractor) ->
     let masked = mask(text);
     let deadline = Instant::now() + PARSE_TIME;
     let hash = ContentHash::of(text);
-    let FileType::Code(dialect) = file_type else {
-        let outline = syntax::outline(file_type, &masked, deadline)?;
+    let Some(dialect) = file_type.dialect().filter(|it| it.has_links()) else {
+        let outline = syntax::outline(file_type, path, &masked, deadline)?;
         let mut documents = match file_type.level() {
             Level::Sections => sections::passages(path, &masked, &outline)?,
-            _ => schema::passages(path, &masked, &outline, false)?,
+            _ => schema::passages(path, &masked, &outline, file_type.dialect().is_some())?,
         };
         documents.push(Record::Outline.document(path, &(hash, &outline))?);
         return Ok(Prepared { documents, fresh: None, outline });
     };
-    let Extracted { outline, references, mentions } = extractor(dialect, &masked, deadline)?;
+    let Extracted { outline, references, mentions } = extractor(dialect, path, &masked, deadline)?;
     let outline_bytes = packed(&(hash, &outline))?;
     let mentions_bytes = packed(&mentions)?;
     let mut documents = vec![

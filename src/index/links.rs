@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::schema::shortened;
-use crate::resolve::{Database, DefId, FileId, Referent, ResolvedMention};
+use crate::resolve::{Database, DefId, FileId, Owner, Referent, ResolvedMention};
 use crate::syntax::model::outline::Outline;
 use crate::syntax::model::references::{Mentions, Role};
 use crate::util::hash::{NameHash, PathHash};
@@ -22,6 +22,8 @@ pub struct Links {
     others: Vec<u32>,
     /// The indexes in `names` of those that the file imports from outside the project, as far as is known.
     foreign_imports: Vec<u32>,
+    /// The names that were sought in a module or a type of the project, which lacks them.
+    misses: Vec<Miss>,
     prose: Vec<Range<u32>>,
     names: Vec<Box<str>>,
     target_paths: Vec<String>,
@@ -43,6 +45,14 @@ struct LinkTarget {
     path: u32,
     /// An index into that file's outline.
     definition: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Miss {
+    byte: u32,
+    pub path: String,
+    /// An index into that file's outline. `None` for the file itself.
+    pub definition: Option<u32>,
 }
 
 /// What else than its target a name may stand for when the code runs.
@@ -105,6 +115,7 @@ impl Links {
         let mut fields = Vec::new();
         let mut others = Vec::new();
         let mut foreign_imports = Vec::new();
+        let mut misses = Vec::new();
         let mut target_paths = Vec::new();
         let mut path_indexes = FxHashMap::default();
         for (mention, resolved) in all.iter().zip(resolved) {
@@ -135,6 +146,11 @@ impl Links {
             if role == Role::Import && named.is_none() {
                 foreign_imports.push(mention.name);
             }
+            if let Some(Owner { file, definition }) = resolved.missed_in
+                && role != Role::Override
+            {
+                misses.push(Miss { byte: mention.byte, path: db.source(file).path.to_owned(), definition });
+            }
             let called = if role == Role::Call { resolved.called } else { None };
             if called.is_some() {
                 links.push(link(Role::Call, called, dispatch));
@@ -158,7 +174,7 @@ impl Links {
             }
         }
         let path = db.source(file).path.to_owned();
-        Self { path, links, fields, others, foreign_imports, prose, names, target_paths }
+        Self { path, links, fields, others, foreign_imports, misses, prose, names, target_paths }
     }
 
     /// The numbers of all the [`Key`]s that these links are found by.
@@ -232,6 +248,11 @@ impl Links {
     /// The link of the field or variant whose name starts at a byte.
     pub fn field(&self, byte: u32) -> Option<&Link> {
         self.fields.binary_search_by_key(&byte, |link| link.byte).ok().map(|found| &self.fields[found])
+    }
+
+    /// Where the name that starts at a byte was sought in vain.
+    pub fn miss(&self, byte: u32) -> Option<&Miss> {
+        self.misses.iter().find(|miss| miss.byte == byte)
     }
 
     /// Whether any name starts at a byte.

@@ -26,7 +26,7 @@ mod update;
 mod walk;
 pub mod words;
 
-pub use build::{build, current, stale_files};
+pub use build::{build, current, current_if_at_hand, stale_files};
 pub use current::Current;
 pub use ingest::PARSE_TIME;
 pub use omission::{Cause, Omission};

@@ -203,12 +203,17 @@ mod tests {
     use crate::store::Store;
     use crate::syntax::{self, Extracted, Unparsed};
 
-    fn panics_on_poison(dialect: Dialect, text: &str, deadline: Instant) -> Result<Extracted, Unparsed> {
+    fn panics_on_poison(
+        dialect: Dialect,
+        path: &str,
+        text: &str,
+        deadline: Instant,
+    ) -> Result<Extracted, Unparsed> {
         assert!(!text.contains("poison"), "a bug in the extractor");
-        syntax::extract(dialect, text, deadline)
+        syntax::extract(dialect, path, text, deadline)
     }
 
-    fn misses_deadline(_: Dialect, _: &str, _: Instant) -> Result<Extracted, Unparsed> {
+    fn misses_deadline(_: Dialect, _: &str, _: &str, _: Instant) -> Result<Extracted, Unparsed> {
         Err(Unparsed::TooSlow)
     }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use tree_sitter::Query;
 
 use super::forms::{ExpressionForm, MentionForm};
+use super::grammar::Grammar;
 use super::language::{self, Language};
 use crate::lang::files::{extension, has_extension};
 use crate::util::lazy_regex::LazyRegex;
@@ -19,7 +20,7 @@ static QUERIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/queries");
 static DIALECTS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let catalogue: Catalogue =
         toml::from_str(include_str!("../../grammars/dialects.toml")).expect("built-in dialects");
-    catalogue.dialects
+    catalogue.dialects.into_iter().filter(|it| it.grammar.built().is_some()).collect()
 });
 
 #[derive(Deserialize)]
@@ -60,6 +61,9 @@ struct Entry {
     /// The file is markup, and only its `<script>` blocks are code.
     #[serde(default)]
     scripts: bool,
+    /// Its names are not resolved.
+    #[serde(default)]
+    definitions_only: bool,
     /// The query for each [`Depth`].
     #[serde(skip)]
     compiled: [OnceLock<Query>; 2],
@@ -67,23 +71,6 @@ struct Entry {
     mention_forms: OnceLock<Vec<Option<MentionForm>>>,
     #[serde(skip)]
     expression_forms: OnceLock<Vec<Option<&'static ExpressionForm>>>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Grammar {
-    C,
-    Cpp,
-    CSharp,
-    Go,
-    Java,
-    Kotlin,
-    Php,
-    Python,
-    Ruby,
-    Rust,
-    Tsx,
-    TypeScript,
 }
 
 /// How much of a file to extract.
@@ -186,22 +173,12 @@ impl Dialect {
         self.entry().scripts
     }
 
+    pub fn has_links(self) -> bool {
+        !self.entry().definitions_only
+    }
+
     pub fn tree_sitter(self) -> tree_sitter::Language {
-        match self.entry().grammar {
-            Grammar::C => tree_sitter_c::LANGUAGE,
-            Grammar::Cpp => tree_sitter_cpp::LANGUAGE,
-            Grammar::CSharp => tree_sitter_c_sharp::LANGUAGE,
-            Grammar::Go => tree_sitter_go::LANGUAGE,
-            Grammar::Java => tree_sitter_java::LANGUAGE,
-            Grammar::Kotlin => tree_sitter_kotlin_ng::LANGUAGE,
-            Grammar::Php => tree_sitter_php::LANGUAGE_PHP,
-            Grammar::Python => tree_sitter_python::LANGUAGE,
-            Grammar::Ruby => tree_sitter_ruby::LANGUAGE,
-            Grammar::Rust => tree_sitter_rust::LANGUAGE,
-            Grammar::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
-            Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-        }
-        .into()
+        self.entry().grammar.built().expect("a dialect without its grammar is left out")
     }
 
     /// The language's `mentions`, by the grammar's id for each kind of node. They are asked for at every node, where a
@@ -298,8 +275,7 @@ mod tests {
             }
             let patterns = |depth| dialect.query(depth).pattern_count();
             assert!(patterns(Depth::Outline) > 0);
-            // Only a language that stops at definitions has no forms of expression, and may lack references.
-            if !language.expressions.is_empty() {
+            if dialect.has_links() {
                 assert!(
                     patterns(Depth::References) > patterns(Depth::Outline),
                     "{}",

@@ -33,8 +33,8 @@ impl FileType {
 
     pub fn level(self) -> Level {
         match self {
-            Self::Code(_) => Level::Links,
-            Self::Format(Format::Sql) => Level::Definitions,
+            Self::Code(dialect) if dialect.has_links() => Level::Links,
+            Self::Code(_) | Self::Format(Format::Sql) => Level::Definitions,
             Self::Format(_) => Level::Sections,
         }
     }

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
+use super::grammar::Grammar;
 use crate::util::text::{file_name, fits_any, is_word_part};
 
 const HEADER_LINES: usize = 5;
@@ -29,6 +30,7 @@ struct Kinds {
     shared_fixtures: Vec<String>,
     peripheral: Vec<String>,
     templates: Vec<String>,
+    template_tags: Vec<[String; 2]>,
     documents: Vec<String>,
     document_names: Vec<String>,
     instructions: Vec<String>,
@@ -174,6 +176,21 @@ pub fn shares_fixtures(path: &str) -> bool {
     fits_any(&KINDS.shared_fixtures, file_name(path))
 }
 
+/// Whether a file is a template that code renders.
+pub fn is_template(path: &str) -> bool {
+    has_extension(path, &KINDS.templates)
+        || path.ends_with(".blade.php")
+        || path.split('/').any(|part| part == "templates")
+}
+
+/// Whether what comes after this part of a template's line is code, and not text.
+pub fn is_in_template_tag(before: &str) -> bool {
+    KINDS
+        .template_tags
+        .iter()
+        .any(|[open, close]| before.rsplit_once(open).is_some_and(|(_, rest)| !rest.contains(close)))
+}
+
 /// Whether a file is beside the product, as an example or a benchmark is.
 pub fn is_peripheral(path: &str) -> bool {
     path.split('/').any(|part| KINDS.peripheral.iter().any(|folder| folder == part))
@@ -192,6 +209,6 @@ pub fn has_extension(path: &str, listed: &[String]) -> bool {
 
 /// The language of a source file in which press finds no definitions.
 pub fn other_language(path: &str) -> Option<&'static str> {
-    let mut languages = KINDS.other_languages.iter();
-    languages.find(|(_, known)| has_extension(path, known)).map(|(name, _)| name.as_str())
+    let (name, _) = KINDS.other_languages.iter().find(|(_, known)| has_extension(path, known))?;
+    (!Grammar::is_built_for(name)).then_some(name)
 }

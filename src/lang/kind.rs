@@ -17,6 +17,8 @@ pub enum Kind {
     Variable,
     Constant,
     Module,
+    /// A Vue or Svelte file. It holds all that its scripts define.
+    Component,
     Macro,
     Table,
     View,
@@ -30,7 +32,7 @@ pub enum Kind {
 
 impl Kind {
     /// The kinds that a definition in code can have.
-    pub const SYMBOLS: [Self; 15] = [
+    pub const SYMBOLS: [Self; 16] = [
         Self::Function,
         Self::Method,
         Self::Class,
@@ -43,6 +45,7 @@ impl Kind {
         Self::Variable,
         Self::Constant,
         Self::Module,
+        Self::Component,
         Self::Macro,
         Self::Table,
         Self::View,
@@ -54,6 +57,11 @@ impl Kind {
 
     pub fn is_type(self) -> bool {
         matches!(self, Self::Class | Self::Struct | Self::Enum | Self::Union | Self::Trait | Self::Interface)
+    }
+
+    /// Whether code names what is inside it directly, and not through a value.
+    pub fn is_module(self) -> bool {
+        matches!(self, Self::Module | Self::Component)
     }
 
     pub fn name(self) -> String {

@@ -1,6 +1,6 @@
 //! A language as data: its file in `grammars/code/`.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::Kind;
 use super::forms::{DeclaratorForm, ExpressionForm, ImportForm, MentionForm, PatternForm};
 use super::rules::{Conditions, Modules, Names, Overloads};
+use super::tables::Tables;
 use crate::util::lazy_regex::LazyRegex;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/grammars/code");
@@ -29,6 +30,8 @@ pub struct Language {
     pub wrappers: Vec<String>,
     /// Functions that run the function given to them, and do not return one like it.
     pub callback_runners: Vec<String>,
+    /// Patterns for the functions that give back a component which renders their first argument.
+    pub component_wrappers: Vec<String>,
     /// Parts of the attributes that make a definition a test, or a module of tests.
     pub test_marks: Vec<String>,
     /// Under one of these names, a function or class that has a name of its own goes by that.
@@ -38,6 +41,8 @@ pub struct Language {
     pub mending: Mending,
     /// The file that declares the standard library's containers, in the language itself.
     pub library: Option<String>,
+    /// Its files in `grammars/frameworks/`.
+    pub frameworks: Vec<String>,
     pub modules: Modules,
     pub names: Names,
     /// How an argument fits a parameter, for a language with `names.overloaded`.
@@ -115,21 +120,8 @@ pub enum Occasion {
 
 /// The language with this name. Only its own file is read, the first time that it is asked for.
 pub fn named(name: &str) -> &'static Language {
-    struct LanguageFile {
-        source: &'static [u8],
-        parsed: OnceLock<Language>,
-    }
-    static BY_NAME: LazyLock<FxHashMap<&str, LanguageFile>> = LazyLock::new(|| {
-        let mut by_name = FxHashMap::default();
-        for file in FILES.files() {
-            if let Some(name) = file.path().to_str().and_then(|path| path.strip_suffix(".toml")) {
-                by_name.insert(name, LanguageFile { source: file.contents(), parsed: OnceLock::new() });
-            }
-        }
-        by_name
-    });
-    let file = &BY_NAME[name];
-    file.parsed.get_or_init(|| toml::from_slice(file.source).expect("built-in language file"))
+    static ALL: LazyLock<Tables<Language>> = LazyLock::new(|| Tables::of(&FILES));
+    ALL.get(name).expect("built-in language file")
 }
 
 impl Language {

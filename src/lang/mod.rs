@@ -5,10 +5,14 @@ pub mod file_type;
 pub mod files;
 pub mod format;
 pub mod forms;
+pub mod framework;
+mod grammar;
 mod kind;
 pub mod language;
 pub mod rules;
 mod space;
+mod tables;
+pub mod terms;
 
 pub use kind::Kind;
 pub use space::Space;

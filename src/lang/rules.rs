@@ -122,6 +122,12 @@ pub struct Names {
     pub impls_are_extensions: bool,
     /// With `members_outside`: a block of such members may also give the type a trait, with the trait's defaults.
     pub traits: bool,
+    /// A member may also go by the name of its getter or setter.
+    pub accessors: bool,
+    /// With `accessors`: a getter may be read as a property.
+    pub reads_getters: bool,
+    /// Its definitions are often exported to other languages under their own names.
+    pub called_from_other_languages: bool,
     /// Other names of the standard library's types.
     pub synonyms: FxHashMap<String, String>,
     /// A base that is not known may have any member, and so hides those of the bases after it.
@@ -191,6 +197,9 @@ pub struct Overloads {
     pub user_conversions: bool,
     /// A function may be called as a method of its first parameter.
     pub extension_methods: bool,
+    /// With `extension_methods`: the names of methods that the library's types have, with spaces between them. An
+    /// extension of such a type loses to its own method, which press cannot see.
+    pub library_methods: String,
     /// A type parameter fits its argument better than a base does.
     pub inference_is_exact: bool,
     /// An array is passed as a pointer to its first element.

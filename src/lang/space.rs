@@ -19,4 +19,6 @@ pub enum Space {
     Listed,
     /// The members that a type gets from its attributes.
     Derived,
+    /// The second names of members: `getName` for the field `name`, and `name` for the method `getName`.
+    Accessor,
 }

@@ -108,7 +108,7 @@ pub fn definitions() -> Vec<Tool> {
     let names = json!({
         "type": "array",
         "items": text,
-        "description": "Each is name, Type.name, package.name, path:name (or heading, or key), path:A-B,C-D for lines of any file, a stack frame, or a path for its skeleton",
+        "description": "Each is name, Type.name, package.name, path:name (or heading, or key), path:A-B,C-D for lines of any file, a stack frame, a request (GET /cart/3), or a path for its skeleton",
     });
     vec![
         tool(
@@ -135,8 +135,8 @@ pub fn definitions() -> Vec<Tool> {
         ),
         tool(
             "impact",
-            "The definitions that changed, what reaches them, and the tests to run.",
-            json!({"rev": described("string", "Commit or branch to compare with, default HEAD")}),
+            "Calls that no longer fit, what changed, what reaches it, and the tests to run.",
+            json!({"rev": described("string", "Commit, branch or A..B, default HEAD")}),
             &[],
         ),
     ]

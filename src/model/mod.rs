@@ -132,6 +132,8 @@ pub struct Change {
     pub id: String,
     pub tool: String,
     pub hunks: Vec<Hunk>,
+    /// After a change to one file: the text that it had, if the agent tells.
+    pub original: Option<String>,
 }
 
 impl Change {
@@ -139,7 +141,12 @@ impl Change {
     pub fn of_whole_files(tool: &str, files: impl IntoIterator<Item = (String, String)>) -> Self {
         let hunk =
             |(path, new): (String, String)| Hunk { path: path.into(), old: None, new, file_then: None };
-        Self { id: String::new(), tool: tool.into(), hunks: files.into_iter().map(hunk).collect() }
+        Self {
+            id: String::new(),
+            tool: tool.into(),
+            hunks: files.into_iter().map(hunk).collect(),
+            original: None,
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A file that may be read, and a text with an index of its lines.
 
 use crate::lang::file_type::Level;
+use crate::lang::format::Format;
 use crate::syntax::model::outline::Outline;
 use crate::util::decode::Form;
 use crate::util::hash::ContentHash;
@@ -19,6 +20,18 @@ pub struct File {
     pub package: Option<Package>,
     /// Of the text that the outline describes.
     pub(super) hash: ContentHash,
+}
+
+impl File {
+    /// Whether it is the project's code, in a language whose names press does not resolve.
+    pub fn has_no_links(&self) -> bool {
+        self.is_code() && self.level < Level::Links && self.package.is_none()
+    }
+
+    /// Whether it is in a programming language, with links or without. SQL is not.
+    pub fn is_code(&self) -> bool {
+        self.level == Level::Links || (self.level == Level::Definitions && Format::of(&self.path).is_none())
+    }
 }
 
 /// An installed dependency.

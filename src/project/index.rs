@@ -134,6 +134,11 @@ impl Index {
         self.current.level(path) == Level::Links
     }
 
+    /// Whether a file has calls that may declare routes.
+    pub fn has_routes(&self, path: &str) -> bool {
+        self.current.has_routes(path)
+    }
+
     /// Whether it is one of the project's files, at any level.
     pub fn is_listed(&self, path: &str) -> bool {
         self.current.all.binary_search_by(|known| known.as_str().cmp(path)).is_ok()

@@ -103,6 +103,13 @@ impl Project {
         Ok(Index::new(self.stored.clone(), crate::index::current(&self.store, &self.stored)?, access))
     }
 
+    /// As [`Self::index`], unless that would take a build or a wait.
+    pub fn index_if_at_hand(&self) -> Result<Option<Index>> {
+        let access = self.access()?;
+        let current = crate::index::current_if_at_hand(&self.store, &self.stored)?;
+        Ok(current.map(|current| Index::new(self.stored.clone(), current, access)))
+    }
+
     /// A file's text, to be shown to the agent.
     pub fn read(&self, file: &Path, most_bytes: usize) -> Result<String> {
         match self.access()?.barrier(file) {

@@ -97,7 +97,7 @@ fn is_in_installed_package(root: &Path, path: &str) -> bool {
 pub(super) fn outlined(path: &str, decoded: &Decoded, is_parsed: bool) -> File {
     let Decoded { text, form } = decoded;
     let parse = |file_type: FileType| {
-        let outline = syntax::outline(file_type, &mask(text), Instant::now() + PARSE_TIME).ok()?;
+        let outline = syntax::outline(file_type, path, &mask(text), Instant::now() + PARSE_TIME).ok()?;
         Some((outline, file_type.level().min(Level::Definitions)))
     };
     let file_type = if is_parsed && text.len() <= MAX_SOURCE_BYTES { FileType::of(path, text) } else { None };

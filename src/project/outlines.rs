@@ -71,7 +71,8 @@ impl Outlines<'_> {
         if file_type.dialect().is_none() && files::has_generated_name(&path) {
             return Err(Refusal::NotCode);
         }
-        let outline = syntax::outline(file_type, text, self.deadline).map_err(|_| Refusal::Unparsed)?;
+        let outline = syntax::outline(file_type, &self.project.relative(file), text, self.deadline)
+            .map_err(|_| Refusal::Unparsed)?;
         Ok(SourceFacts { outline, hints: Vec::new() })
     }
 }

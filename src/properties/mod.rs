@@ -23,9 +23,9 @@ pub fn any_source_is_outlined(input: &str) {
     let Some((name, source)) = input.split_once('\n') else { return };
     let outline = match FileType::of(name, source) {
         Some(FileType::Code(dialect)) => {
-            syntax::facts(dialect, source, deadline()).map(|facts| facts.outline)
+            syntax::facts(dialect, name, source, deadline()).map(|facts| facts.outline)
         }
-        Some(format) => syntax::outline(format, source, deadline()),
+        Some(format) => syntax::outline(format, name, source, deadline()),
         None => return,
     };
     let Ok(outline) = outline else { return };

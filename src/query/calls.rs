@@ -77,28 +77,15 @@ impl CallGraph {
 }
 
 /// A caller or a callee.
-struct Neighbour {
-    symbol: Symbol,
-    call_lines: Vec<u32>,
+pub(super) struct Neighbour {
+    pub symbol: Symbol,
+    pub call_lines: Vec<u32>,
 }
 
 pub fn calls(code: &Code, wanted: &str, direction: Direction, max_depth: u16) -> Result<Outcome> {
-    let selector = Selector::parse(wanted);
-    let found = code.lookup(&selector)?;
-    let overloads = match found.as_slice() {
-        [only] => only,
-        [] => {
-            let mut notes = vec![code.explain_miss(&selector)?];
-            notes.extend(code.lookup_notes(true));
-            return Ok(Outcome::NoOneSymbol(notes));
-        }
-        several => {
-            let candidates = several.iter().map(|it| it.first().clone()).collect();
-            return Ok(Outcome::NoOneSymbol(vec![Note::AmbiguousSymbol {
-                wanted: wanted.into(),
-                candidates,
-            }]));
-        }
+    let overloads = &match one_symbol(code, wanted)? {
+        Ok(overloads) => overloads,
+        Err(notes) => return Ok(Outcome::NoOneSymbol(notes)),
     };
     let root = most_connected(code, overloads)?;
     let mut graph = expand(code, root, overloads, direction, max_depth)?;
@@ -107,9 +94,24 @@ pub fn calls(code: &Code, wanted: &str, direction: Direction, max_depth: u16) ->
         Direction::Callers => notes_on_callers(code, wanted, root, overloads, has_calls)?,
         Direction::Callees => notes_on_callees(root, has_calls),
     };
+    graph.notes.extend(Note::of_unlinked([root]));
     graph.notes.extend(Note::of_irregular(graph.graph.node_weights().map(|it| &*it.file)));
     graph.notes.extend(code.lookup_notes(false));
     Ok(Outcome::Found(graph))
+}
+
+/// The notes say why a name does not mean exactly one symbol.
+pub(super) fn one_symbol(code: &Code, wanted: &str) -> Result<Result<OverloadSet, Vec<Note>>> {
+    let selector = Selector::parse(wanted);
+    let mut found = code.lookup(&selector)?;
+    if found.len() > 1 {
+        let candidates = found.iter().map(|it| it.first().clone()).collect();
+        return Ok(Err(vec![Note::AmbiguousSymbol { wanted: wanted.into(), candidates }]));
+    }
+    match found.pop() {
+        Some(only) => Ok(Ok(only)),
+        None => Ok(Err([vec![code.explain_miss(&selector)?], code.lookup_notes(true)].concat())),
+    }
 }
 
 /// The overload that stands for them all: the one with the most callers, and then the most callees.
@@ -180,7 +182,7 @@ fn caller(call: &Use) -> Symbol {
 }
 
 /// In the order of their first calls.
-fn callees(code: &Code, overloads: &[Symbol]) -> Result<Vec<Neighbour>> {
+pub(super) fn callees(code: &Code, overloads: &[Symbol]) -> Result<Vec<Neighbour>> {
     let mut calls = Vec::new();
     for symbol in overloads {
         let links = code.links(&symbol.file)?;

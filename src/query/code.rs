@@ -1,10 +1,12 @@
 //! A project's code as one query sees it.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::route::Routes;
 use super::symbol::Symbol;
 use crate::index::Address;
 use crate::index::links::Links;
@@ -17,6 +19,7 @@ const ATTEMPTS: usize = 4;
 pub struct Code {
     pub(super) index: Index,
     pub(super) working_folder: PathBuf,
+    pub(super) routes: OnceCell<Routes>,
 }
 
 /// Runs a query on the files as they are now, and runs it again if one of them changes meanwhile.
@@ -33,7 +36,16 @@ pub fn ask<T>(project: &Project, query: impl Fn(&Code) -> Result<T>) -> Result<T
 
 impl Code {
     pub fn of(project: &Project) -> Result<Self> {
-        Ok(Self { index: project.index()?, working_folder: project.folder().into() })
+        Ok(Self::with(project.index()?, project))
+    }
+
+    /// `None` if it would take a build, or a wait for one.
+    pub fn if_at_hand(project: &Project) -> Result<Option<Self>> {
+        Ok(project.index_if_at_hand()?.map(|index| Self::with(index, project)))
+    }
+
+    fn with(index: Index, project: &Project) -> Self {
+        Self { index, working_folder: project.folder().into(), routes: OnceCell::new() }
     }
 
     /// Every indexed file that may be read, by path.

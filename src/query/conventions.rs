@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::symbol::Symbol;
 use crate::index::is_source_path;
-use crate::syntax::model::outline::Outline;
-use crate::util::text::is_word_part;
+use crate::syntax::model::outline::Kind;
+use crate::util::text::{accessor_name, file_name, is_word_part, terms};
 
 /// Starts the name of a private member in JavaScript.
 const PRIVATE_MARK: char = '#';
@@ -50,6 +51,23 @@ pub fn word_for(name: &str) -> Option<&str> {
     is_identifier(name).then(|| as_called(name))
 }
 
+/// `price-tag`, for the component `PriceTag`.
+pub fn kebab_tag(symbol: &Symbol) -> Option<String> {
+    let words = terms(symbol.own_name().filter(|_| symbol.is_kind(|kind| kind == Kind::Component))?);
+    (words.len() > 1).then(|| words.join("-"))
+}
+
+/// The other words by which code may use a member of `owner`, or the component that is `owner` itself.
+pub fn other_spellings(owner: &Symbol, name: &str) -> Vec<String> {
+    if !owner.language().names.accessors {
+        return Vec::from_iter(kebab_tag(owner));
+    }
+    if owner.is_kind(Kind::is_function) || name.starts_with(char::is_uppercase) {
+        return Vec::new();
+    }
+    ["get", "is", "set"].iter().map(|prefix| accessor_name(prefix, name)).filter(|it| it != name).collect()
+}
+
 /// Whether it is one name, and no text with other words or punctuation. Ruby's may end in `?` or `!`.
 pub fn is_single_name(name: &str) -> bool {
     let bare = name.trim_start_matches([PRIVATE_MARK, '@']).trim_end_matches(['?', '!']);
@@ -86,12 +104,56 @@ pub fn is_module_of(module: &str, path: &str) -> bool {
     module == "crate" || path.split(['/', '.']).any(|part| part.replace('-', "_") == module)
 }
 
-/// A test in C is often a program of its own, whose functions may have any name.
-pub fn is_program(outline: &Outline) -> bool {
-    outline.symbols().any(|(_, definition)| definition.name == "main")
-}
-
 /// Python prints a traceback from the outermost call inwards, and the other languages from the innermost.
 pub fn has_innermost_frame_last(trace: &str) -> bool {
     trace.contains("File \"") || trace.contains(".py:")
+}
+
+/// `story` for `stories`, by the usual rules of English.
+pub fn singular(plural: &str) -> String {
+    if let Some(stem) = plural.strip_suffix("ies") {
+        return format!("{stem}y");
+    }
+    let ends_in_es = ["sses", "xes", "ches", "shes", "uses"].iter().any(|end| plural.ends_with(end));
+    plural.strip_suffix(if ends_in_es { "es" } else { "s" }).unwrap_or(plural).to_owned()
+}
+
+/// The last word of the name by which a file is imported: `cart` for `cart.ts` and for `cart/__init__.py`.
+pub fn module_name(path: &str) -> &str {
+    let mut parts = path.rsplit('/').map(|part| part.split('.').next().unwrap_or(part));
+    let own = parts.next().unwrap_or_default();
+    if ["index", "__init__", "mod"].contains(&own) { parts.next().unwrap_or(own) } else { own }
+}
+
+/// A template's path below its folder of templates.
+fn template_path(path: &str) -> &str {
+    let below = |folder| path.rsplit_once(folder).map(|(_, rest)| rest);
+    below("templates/").or(below("views/")).unwrap_or(file_name(path))
+}
+
+/// What code may call a template: `shop/cart.html`, `shop/cart`, `shop.cart` or `cart`. Code that builds its name may
+/// have only a first word of it.
+pub fn template_names(path: &str) -> Vec<String> {
+    let whole = template_path(path);
+    let name = file_name(whole).split('.').next().unwrap_or_default();
+    // Rails leaves out the underscore of a partial.
+    let bare = name.trim_start_matches('_');
+    let with_folder = format!("{}{bare}", &whole[..whole.len() - file_name(whole).len()]);
+    let mut names = vec![whole.to_owned(), with_folder.replace('/', "."), with_folder, bare.to_owned()];
+    names.extend(bare.match_indices('-').map(|(at, _)| bare[..at].to_owned()));
+    names.sort();
+    names.dedup();
+    names
+}
+
+/// Rails renders `views/carts/show.html.erb` for the method `show` in `carts_controller.rb`.
+pub fn action_of_template(path: &str) -> Option<(String, &str)> {
+    let (folder, name) = template_path(path).rsplit_once('/').filter(|(_, name)| !name.starts_with('_'))?;
+    let controller = if folder == "layouts" { "application" } else { folder };
+    let file = if folder.ends_with("_mailer") {
+        format!("{folder}.rb")
+    } else {
+        format!("{controller}_controller.rb")
+    };
+    Some((file, name.split('.').next()?))
 }

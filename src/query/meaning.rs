@@ -13,9 +13,11 @@ pub enum Meaning {
     /// A variable, a module, the standard library, or a definition that is withheld.
     Other,
     Unresolved,
+    /// It is unresolved, in a language that cannot call what was asked about.
+    InOtherLanguage,
     /// It is in a comment, or in a string with other words.
     Prose,
-    /// It is in a template, in settings, or in code that has no links.
+    /// It is in a template, in settings, or in a language that press does not parse.
     InOtherFile,
     InDocument,
     /// It is in data, or in a file that a tool wrote.

@@ -70,7 +70,10 @@ impl Code {
     ) -> Result<Vec<Vec<Use>>> {
         let may_use = |path: &str| !self.index.has_links(path) && files::purpose(path) == Purpose::Program;
         let places = |all: Vec<Mention>| {
-            all.into_iter().filter(|it| it.meaning == Meaning::InOtherFile).map(|it| it.place).collect()
+            all.into_iter()
+                .filter(|it| matches!(it.meaning, Meaning::InOtherFile | Meaning::Unresolved))
+                .map(|it| it.place)
+                .collect()
         };
         Ok(self.mentions(words, may_use, unsearched)?.into_iter().map(places).collect())
     }
@@ -121,6 +124,7 @@ fn meaning_outside_code(file: &Rc<File>, purpose: Purpose, line: u32, word: &str
     };
     match (file.outline.enclosing(line).filter(defines_it), purpose) {
         (Some(index), _) => (Role::Definition, Meaning::Definition(Symbol::defined(file, index))),
+        (None, Purpose::Program) if file.is_code() => (Role::Value, Meaning::Unresolved),
         (None, Purpose::Program) => (Role::Value, Meaning::InOtherFile),
         (None, Purpose::Document) => (Role::Value, Meaning::InDocument),
         (None, Purpose::Bulk) => (Role::Value, Meaning::InBulk),

@@ -3,12 +3,14 @@
 //! Symbols and text come only from `project::Index`, which leaves out what the agent may not read.
 
 // One for each command.
+pub mod call_paths;
 pub mod calls;
 pub mod explore;
 pub mod export;
 pub mod find;
 pub mod impact;
 pub mod map;
+pub mod routes;
 pub mod source;
 pub mod uses;
 
@@ -23,11 +25,14 @@ mod mentions;
 mod note;
 mod outline;
 mod relations;
+mod route;
 mod symbol;
+mod terms;
 mod usage;
 
 pub use code::{Code, ask};
 pub use excerpt::{Excerpt, Gap, Marker};
 pub use lookup::definitions_in_text;
 pub use note::Note;
+pub use route::Route;
 pub use symbol::Symbol;

@@ -2,13 +2,14 @@
 //!
 //! `render/notes.rs` has the words for each note.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::excerpt::Excerpt;
 use super::meaning::OtherMeanings;
 use super::symbol::Symbol;
 use crate::index::{Cause, Omission};
+use crate::lang::dialect::Dialect;
 use crate::lang::file_type::Level;
 use crate::project::{Barrier, Base, File, Location};
 use crate::util::decode::Form;
@@ -84,6 +85,8 @@ pub enum Note {
         /// The files in its own languages that it could not parse.
         unparsed: Vec<Omission>,
     },
+    /// The answer is about these languages, in which press resolves no names.
+    NoLinks(Vec<&'static str>),
     /// How many files a search of the text did not open, for each reason.
     FilesWithheld(BTreeMap<Barrier, usize>),
     UnreadableFiles(Vec<Omission>),
@@ -139,10 +142,37 @@ pub enum Note {
         last_part: String,
     },
 
+    // From `routes`, and from `source` for a request. Each place is a path and a line.
+    NoRoutes {
+        has_withheld: bool,
+    },
+    NoSuchRoute {
+        wanted: String,
+    },
+    /// So many routes are left out, as their paths stop being known at these places.
+    RoutesAtRunTime {
+        count: usize,
+        places: Vec<(String, u32)>,
+    },
+    /// These mount routers that are not the project's, or that were not found.
+    RoutesNotSeen(Vec<(String, u32)>),
+    /// These may replace a prefix that was taken.
+    DefaultPrefixes(Vec<(String, u32)>),
+    /// A request fits only the end of a route, whose prefix stops being known at this place.
+    RouteByItsEnd((String, u32)),
+    RoutesLeftOut {
+        count: usize,
+    },
+
     // From `impact`.
-    /// Each name that could not be followed, with how many places have it.
-    UnresolvedReach(Vec<(String, usize)>),
-    TopLevelChange,
+    /// These unresolved places have a changed name, which too many definitions share for them to be followed.
+    UnresolvedReach {
+        name: String,
+        places: Vec<(String, u32)>,
+    },
+    /// The test files that only a long chain of guesses leads to.
+    RemoteTests(Vec<String>),
+    RangeAsOfNow,
     DeletedAliases,
     /// The changed files that have no definitions.
     UnindexedChanges(Vec<String>),
@@ -180,6 +210,10 @@ pub enum Note {
         unresolved: usize,
     },
     NoCallees,
+    NoCallPath {
+        from: String,
+        to: String,
+    },
     NestedFunctions {
         count: usize,
     },
@@ -243,6 +277,14 @@ impl Note {
         }
         notes.truncate(MAX_BROKEN_FILES);
         notes
+    }
+
+    /// For those of some symbols that are in code without links.
+    pub fn of_unlinked<'a>(symbols: impl IntoIterator<Item = &'a Symbol>) -> Option<Self> {
+        let files = symbols.into_iter().map(|it| &it.file).filter(|it| it.has_no_links());
+        let languages: BTreeSet<_> =
+            files.map(|it| Dialect::title_of(&it.path).unwrap_or("such a script")).collect();
+        (!languages.is_empty()).then(|| Self::NoLinks(languages.into_iter().collect()))
     }
 
     /// For those of an answer's files that are not UTF-8, or whose lines end in CR alone.

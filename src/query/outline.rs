@@ -9,6 +9,6 @@ use crate::syntax::model::outline::Outline;
 use crate::syntax::{self, Unparsed};
 
 /// Parses the text as the index would, with its secrets masked, so that the two outlines can be compared.
-pub fn parse(file_type: FileType, text: &str) -> Result<Outline, Unparsed> {
-    syntax::outline(file_type, &mask(text), Instant::now() + PARSE_TIME)
+pub fn parse(file_type: FileType, path: &str, text: &str) -> Result<Outline, Unparsed> {
+    syntax::outline(file_type, path, &mask(text), Instant::now() + PARSE_TIME)
 }

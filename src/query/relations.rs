@@ -57,7 +57,7 @@ impl Code {
         }
         match symbol.parent() {
             Some(parent) if parent.is_impl() => self.extended_type(&parent),
-            Some(parent) if parent.is_kind(|kind| kind == Kind::Module) => Ok(None),
+            Some(parent) if parent.is_kind(Kind::is_module) => Ok(None),
             parent => Ok(parent),
         }
     }

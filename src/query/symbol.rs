@@ -7,12 +7,12 @@ use std::sync::LazyLock;
 
 use crate::index::links::{Link, Links};
 use crate::lang::dialect::Dialect;
-use crate::lang::file_type::Level;
 use crate::lang::files;
 use crate::lang::language::Language;
 use crate::project::File;
-use crate::syntax::model::outline::{Definition, Kind, Region};
+use crate::syntax::model::outline::{Block, Definition, Kind, Region};
 use crate::util::groups::grouped;
+use crate::util::text::file_name;
 
 /// A definition, a titled block or the code at the top of a file.
 #[derive(Clone)]
@@ -105,6 +105,7 @@ impl Symbol {
     /// Whether its name has an owner's before it.
     pub fn is_member(&self) -> bool {
         self.definition().is_some_and(|it| it.owner() != (None, None))
+            && !self.parent().is_some_and(|it| it.is_kind(|kind| kind == Kind::Component))
     }
 
     /// The name of the type that an impl block, or a member outside its type, is written for.
@@ -163,9 +164,9 @@ impl Symbol {
         self.file.is_test || self.index().is_some_and(|index| self.file.outline.is_in_tests(index))
     }
 
-    /// Whether it is in a file that has no links, as a table in SQL is. Code comes before those in any list.
+    /// Whether it is in a file that is not code, as a table in SQL is. Code comes before those in any list.
     pub fn is_beside_code(&self) -> bool {
-        self.file.level < Level::Links
+        !self.file.is_code()
     }
 
     /// Whether a test runner can be asked for it by name.
@@ -174,7 +175,15 @@ impl Symbol {
             Region::Definition(index) => {
                 let definition = self.file.outline.definition(index);
                 if !definition.kind.is_function() {
-                    return definition.kind == Kind::Class && self.children().iter().any(Self::is_test_case);
+                    return match definition.kind {
+                        Kind::Class => {
+                            self.holds_test_block() || self.children().iter().any(Self::is_test_case)
+                        }
+                        Kind::Module => {
+                            self.holds_test_block() && self.children().iter().all(|it| !it.is_test_case())
+                        }
+                        _ => false,
+                    };
                 }
                 definition.marked_test
                     || (self.is_test() && !definition.local && files::is_test_name(&definition.name))
@@ -184,6 +193,27 @@ impl Symbol {
             }
             Region::TopLevel => false,
         }
+    }
+
+    /// Whether its file has tests to run, and not only their helpers.
+    pub fn holds_tests(&self) -> bool {
+        let outline = &self.file.outline;
+        let is_named_as_test = files::is_test(file_name(self.path())) && !files::shares_fixtures(self.path());
+        // A test in C is often a program of its own, whose functions may have any name.
+        let is_test = |(index, it): (u32, &Definition)| {
+            it.name == "main" || Self::defined(&self.file, index).is_test_case()
+        };
+        self.file.is_test
+            && (is_named_as_test || !outline.blocks.is_empty() || outline.symbols().any(is_test))
+    }
+
+    /// As a Kotest spec does, whose tests have titles and no names.
+    fn holds_test_block(&self) -> bool {
+        let outline = &self.file.outline;
+        let is_own_test = |block: &Block| {
+            outline.definition_at(block.bytes.start) == self.index() && files::is_test_callee(&block.callee)
+        };
+        self.file.is_test && outline.blocks.iter().any(is_own_test)
     }
 
     pub fn language(&self) -> &'static Language {

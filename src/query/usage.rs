@@ -10,8 +10,10 @@ use super::conventions;
 use super::relations::MAX_BASES;
 use super::symbol::{OverloadSet, Symbol};
 use crate::index::links::{Dispatch, Key, Link, Links};
+use crate::lang::dialect::Dialect;
+use crate::lang::file_type::Level;
 use crate::project::File;
-use crate::syntax::model::outline::Kind;
+use crate::syntax::model::outline::{Kind, Region};
 use crate::syntax::model::references::Role;
 
 /// One place where a name is written.
@@ -50,6 +52,19 @@ impl Use {
         &self.file.path
     }
 
+    /// Whether its language can name a definition. A string can, and so can code that has no links.
+    pub(super) fn can_mean(&self, symbol: &Symbol) -> bool {
+        let own = Symbol { file: self.file.clone(), region: Region::TopLevel }.language();
+        let other = symbol.language();
+        let are_parsed =
+            [&self.file, &symbol.file].iter().all(|it| it.level == Level::Links && Dialect::knows(&it.path));
+        self.role == Role::String
+            || !are_parsed
+            || std::ptr::eq(own, other)
+            || other.names.called_from_other_languages
+            || (!own.modules.family.is_empty() && own.modules.family == other.modules.family)
+    }
+
     /// The innermost region around it.
     pub fn user(&self) -> Symbol {
         Symbol::at(&self.file, self.byte)
@@ -80,7 +95,10 @@ impl Code {
         let resolved = direct.iter().chain(indirect.iter().flat_map(|it| &it.uses));
         let resolved: FxHashSet<(&str, u32)> = resolved.map(|it| (it.path(), it.byte)).collect();
         let mut unresolved = self.unresolved_uses(name)?;
-        unresolved.retain(|it| !resolved.contains(&(it.path(), it.byte)));
+        if let Some(tag) = conventions::kebab_tag(overloads.first()) {
+            unresolved.extend(self.unresolved_uses(&tag)?);
+        }
+        unresolved.retain(|it| !resolved.contains(&(it.path(), it.byte)) && it.can_mean(overloads.first()));
         Ok(Usage { direct, indirect, unresolved, withheld })
     }
 

@@ -88,7 +88,7 @@ impl Audience {
 
     /// An operand as it must be written to stay one.
     pub(super) fn quoted(self, operand: &str) -> String {
-        let is_plain = operand.chars().all(|letter| letter.is_alphanumeric() || "_-./:,@+".contains(letter));
+        let is_plain = operand.chars().all(|letter| letter.is_alphanumeric() || "_-./:,@+=".contains(letter));
         if is_plain { operand.to_owned() } else { format!("'{}'", operand.replace('\'', r"'\''")) }
     }
 

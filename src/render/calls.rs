@@ -14,15 +14,15 @@ impl Answer for CallGraph {
     fn text(&self, _: Style) -> String {
         let root = &self.graph[self.root];
         let mut text = format!("{} {}\n", place(root), name(root));
-        for Branch { symbol, calls, depth, .. } in self.tree() {
+        for Branch { parent, symbol, calls, depth } in self.tree() {
             let indent = "  ".repeat(depth);
             let repeat = if calls.is_repeat { " (repeat)" } else { "" };
-            text += &format!(
-                "{indent}{} {} (at {}){repeat}\n",
-                place(symbol),
-                name(symbol),
-                all_of(&calls.lines)
-            );
+            let how = match &calls.lines[..] {
+                [] if symbol.parent().as_ref() == Some(parent) => "part of it".into(),
+                [] => "overrides it".into(),
+                lines => format!("at {}", all_of(lines)),
+            };
+            text += &format!("{indent}{} {} ({how}){repeat}\n", place(symbol), name(symbol));
         }
         text
     }

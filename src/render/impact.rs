@@ -1,4 +1,4 @@
-//! The answer of `press impact`: lists by file, nearest first, that end with the tests.
+//! The answer of `press impact`: what no longer fits, and then lists by file that end with the tests.
 
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -8,11 +8,12 @@ use super::budget::Budget;
 use super::lists::some_of;
 use super::symbol::{label, name};
 use super::{Answer, notes, symbol};
-use crate::query::impact::{Changed, Dangling, Impact, Reached};
+use crate::project::Base;
+use crate::query::impact::{Changed, Command, Dangling, Impact, MAX_FILES_RUN, Misfit, Reached, Reason};
 use crate::query::{Note, Symbol};
 use crate::syntax::model::outline::Region;
 use crate::util::groups::grouped;
-use crate::util::text::counted;
+use crate::util::text::{counted, echo};
 
 /// How large one list may be. Together they are far under the agent's limit, since nobody reads a long list of names.
 #[derive(Clone, Copy)]
@@ -28,28 +29,46 @@ const CHANGED: Limits = Limits { bytes: 8_000, bytes_per_file: 2_000, lists_ever
 const DIRECT: Limits = Limits { bytes: 3_000, bytes_per_file: 600, lists_every_file: true };
 const FURTHER: Limits = Limits { bytes: 1_200, bytes_per_file: 200, lists_every_file: false };
 const TESTS: Limits = Limits { bytes: 5_000, bytes_per_file: 300, lists_every_file: true };
-const POSSIBLE_TESTS: Limits = Limits { bytes: 800, bytes_per_file: 200, lists_every_file: false };
+const LIKELY: Limits = Limits { bytes: 800, bytes_per_file: 200, lists_every_file: false };
+const MISFIT_BYTES: usize = 3_000;
+const COMMAND_BYTES: usize = 3_000;
 
 impl Answer for Impact {
     fn text(&self, style: Style) -> String {
         let audience = style.audience;
-        let since = notes::commit(&self.base);
+        let since = match &self.base {
+            Base::Range(range) => format!("in {}", echo(range)),
+            base => format!("since {}", notes::commit(base)),
+        };
         let shown = notes::that_may_be_shown(self.has_withheld);
         let mut note_lines = notes::lines(&self.notes, audience);
         if self.changed.is_empty() && self.deleted.is_empty() {
-            return format!("No definition{shown} has changed since {since}.\n{note_lines}");
+            return format!("No definition{shown} has changed {since}.\n{note_lines}");
         }
 
-        let direct = self.users.iter().filter(|it| it.distance == 1).map(|it| Entry::of(&it.symbol, label));
-        let further = self.users.iter().filter(|it| it.distance > 1).map(|it| Entry::of(&it.symbol, name));
+        let users = |is_direct: bool, is_guess: bool| {
+            self.users
+                .iter()
+                .filter(move |it| (it.way.distance == 1) == is_direct && it.way.is_guess == is_guess)
+        };
+        let direct = users(true, false).map(|it| Entry::of(&it.symbol, label));
+        let further = users(false, false).map(|it| Entry::of(&it.symbol, name));
+        // A template is among the other files.
+        let likely =
+            users(true, true).filter(|it| it.symbol.file.is_code()).map(|it| Entry::of(&it.symbol, label));
         let mut code = Lists::new(audience);
-        code.add(&format!("Changed since {since}:"), change_entries(self), CHANGED);
+        if !self.misfits.is_empty() {
+            code.text +=
+                &format!("No longer fit:\n{}", misfit_lines(&self.misfits, audience.scaled(MISFIT_BYTES)));
+        }
+        code.add(&format!("Changed {since}:"), change_entries(self), CHANGED);
         code.add(
             "Deleted names that are still written, unresolved:",
             self.dangling.iter().map(Entry::of_place),
             DIRECT,
         );
         code.add("Used by:", direct, DIRECT);
+        code.add("Likely used by:", likely, LIKELY);
         code.add(
             "Changed names in templates, settings and other files:",
             self.named.iter().map(Entry::of_place),
@@ -57,14 +76,16 @@ impl Answer for Impact {
         );
         code.add("Reached further by:", further, FURTHER);
 
-        let reached = self.tests.iter().map(|it| Entry::of(&it.symbol, test_name));
-        let possible = self.possible_tests.iter().map(|it| Entry::of(it, test_name));
         let mut tests = Lists::new(audience);
-        tests.add("Tests to run, nearest first:", reached, TESTS);
+        tests.add("Tests to run, likeliest first:", test_entries(&self.tests), TESTS);
         if self.tests.is_empty() {
             tests.text += &format!("No test{shown} is known to reach the change.\n");
         }
-        tests.add("Tests that hold a changed name, unresolved:", possible, POSSIBLE_TESTS);
+        let has_all = grouped(&self.tests, |it| it.symbol.path()).len() <= MAX_FILES_RUN;
+        let label = if has_all { "Run".into() } else { format!("Run the first {MAX_FILES_RUN} files") };
+        let commands: Vec<String> =
+            self.commands.iter().map(|it| format!("{label}: {}\n", command_line(it, audience))).collect();
+        tests.text += &Budget::new(audience.scaled(COMMAND_BYTES)).take(&commands, String::len).concat();
 
         if code.is_shortened || tests.is_shortened {
             note_lines += &notes::line(&Note::NamesLeftOut, audience);
@@ -74,7 +95,13 @@ impl Answer for Impact {
 
     fn rows(&self, style: Style) -> Vec<Value> {
         let mut rows = Vec::new();
-        for Changed { symbol, is_new } in &self.changed {
+        for misfit in &self.misfits {
+            let Misfit { path, line, name, .. } = misfit;
+            rows.push(
+                json!({"row": "misfit", "path": path, "line": line, "name": name, "reason": reason(misfit)}),
+            );
+        }
+        for Changed { symbol, is_new, .. } in &self.changed {
             let mut row = symbol::row(symbol, "changed");
             row["change"] = Value::from(if *is_new { "new" } else { "changed" });
             rows.push(row);
@@ -93,24 +120,74 @@ impl Answer for Impact {
                 rows.push(json!({"row": sort, "path": place.path(), "line": place.line, "name": name}));
             }
         }
-        for Reached { symbol, distance } in &self.users {
-            rows.push(row_with_distance(symbol, "reached", Some(*distance)));
-        }
+        rows.extend(self.users.iter().map(|it| reached_row(it, "reached")));
         rows.extend(notes::rows(&self.notes, style.audience));
-        for Reached { symbol, distance } in &self.tests {
-            rows.push(row_with_distance(symbol, "test", Some(*distance)));
-        }
-        for symbol in &self.possible_tests {
-            rows.push(row_with_distance(symbol, "test", None));
-        }
+        rows.extend(self.tests.iter().map(|it| reached_row(it, "test")));
+        rows.extend(
+            self.commands
+                .iter()
+                .map(|it| json!({"row": "command", "text": command_line(it, style.audience)})),
+        );
         rows
     }
 }
 
-fn row_with_distance(symbol: &Symbol, sort: &str, distance: Option<usize>) -> Value {
+fn reached_row(Reached { symbol, way }: &Reached, sort: &str) -> Value {
     let mut row = symbol::row(symbol, sort);
-    row["distance"] = distance.into();
+    row["distance"] = way.distance.into();
+    row["likely"] = way.is_guess.into();
     row
+}
+
+fn reason(Misfit { name, reason, .. }: &Misfit) -> String {
+    match reason {
+        Reason::MissingArgument(parameter) => format!("{name} needs an argument for {parameter}"),
+        Reason::TooManyArguments { given, most } => {
+            format!("{name} takes at most {}, and is given {given}", counted(*most, "argument"))
+        }
+        Reason::UnknownKeyword(keyword) => format!("{name} has no parameter {}", echo(keyword)),
+        Reason::Gone => format!("{name} is gone"),
+    }
+}
+
+/// A line for each reason, with its places, while there is room.
+pub fn misfit_lines(misfits: &[Misfit], bytes: usize) -> String {
+    const PLACES_LISTED: usize = 12;
+    let line = |(reason, all): (String, Vec<&Misfit>)| {
+        format!(
+            "{reason}: {}\n",
+            some_of(all.iter().map(|it| format!("{}:{}", it.path, it.line)), PLACES_LISTED)
+        )
+    };
+    let lines: Vec<String> = grouped(misfits, |it| reason(it)).into_iter().map(line).collect();
+    let kept = Budget::new(bytes.max(lines.first().map_or(0, String::len))).take(&lines, String::len);
+    match lines.len() - kept.len() {
+        0 => kept.concat(),
+        more => format!("{}… {more} more\n", kept.concat()),
+    }
+}
+
+/// Each word that comes from the project is quoted, so a shell takes it for text.
+fn command_line(Command { folder, program, arguments }: &Command, audience: Audience) -> String {
+    let words: Vec<String> = std::iter::once((*program).to_owned())
+        .chain(arguments.iter().map(|it| audience.quoted(it)))
+        .collect();
+    if folder.is_empty() {
+        words.join(" ")
+    } else {
+        format!("(cd {} && {})", audience.quoted(&format!("./{folder}")), words.join(" "))
+    }
+}
+
+/// A file that only guesses lead to is marked.
+fn test_entries(tests: &[Reached]) -> Vec<Entry<'_>> {
+    let mut entries = Vec::new();
+    for (path, mut all) in grouped(tests, |it| it.symbol.path()) {
+        let is_likely = all.iter().all(|it| it.way.is_guess);
+        all.sort_by(|a, b| b.way.chance.total_cmp(&a.way.chance));
+        entries.extend(all.iter().map(|it| Entry { path, name: test_name(&it.symbol), is_likely }));
+    }
+    entries
 }
 
 /// A test as its runner names it. It is empty for the top of a file, which the path alone stands for.
@@ -126,14 +203,19 @@ fn test_name(test: &Symbol) -> String {
 fn change_entries(impact: &Impact) -> Vec<Entry<'_>> {
     let new: FxHashSet<&Symbol> = impact.changed.iter().filter(|it| it.is_new).map(|it| &it.symbol).collect();
     let mut entries = Vec::new();
-    for Changed { symbol, is_new } in &impact.changed {
+    for Changed { symbol, is_new, .. } in &impact.changed {
         if symbol.parent().is_none_or(|parent| !new.contains(&parent)) {
             let mark = if *is_new { " (new)" } else { "" };
-            entries.push(Entry { path: symbol.path(), name: label(symbol) + mark });
+            entries.push(Entry { path: symbol.path(), name: label(symbol) + mark, is_likely: false });
         }
     }
     for deleted in &impact.deleted {
-        entries.push(Entry { path: &deleted.path, name: format!("{} (deleted)", deleted.qualified_name) });
+        let mark = if deleted.is_gone_since { "deleted since" } else { "deleted" };
+        entries.push(Entry {
+            path: &deleted.path,
+            name: format!("{} ({mark})", deleted.qualified_name),
+            is_likely: false,
+        });
     }
     entries
 }
@@ -142,15 +224,16 @@ struct Entry<'a> {
     path: &'a str,
     /// If it is empty, the file is listed alone.
     name: String,
+    is_likely: bool,
 }
 
 impl<'a> Entry<'a> {
     fn of(symbol: &'a Symbol, name: fn(&Symbol) -> String) -> Self {
-        Self { path: symbol.path(), name: name(symbol) }
+        Self { path: symbol.path(), name: name(symbol), is_likely: false }
     }
 
     fn of_place(Dangling { name, place }: &'a Dangling) -> Self {
-        Self { path: place.path(), name: format!("{name} {}", place.line) }
+        Self { path: place.path(), name: format!("{name} {}", place.line), is_likely: false }
     }
 }
 
@@ -173,7 +256,7 @@ impl Lists {
             return;
         }
         self.text += &format!("{heading}\n");
-        let path_cost = |path: &str| path.len() + ": +999\n".len();
+        let path_cost = |path: &str| path.len() + " (likely): +999\n".len();
         let mut budget = Budget::new(self.audience.scaled(limits.bytes));
         let mut later_paths: usize = files.iter().map(|(path, _)| path_cost(path)).sum();
         for (index, (path, entries)) in files.iter().enumerate() {
@@ -194,6 +277,8 @@ impl Lists {
         let mut names: Vec<&str> =
             entries.iter().map(|it| it.name.as_str()).filter(|it| !it.is_empty()).collect();
         names.dedup();
+        let path =
+            if entries.iter().all(|it| it.is_likely) { format!("{path} (likely)") } else { path.to_owned() };
         let Some(first) = names.first() else {
             self.text += &format!("{path}\n");
             return 0;

@@ -13,6 +13,7 @@ mod impact;
 mod lists;
 pub mod map;
 mod notes;
+mod routes;
 mod source;
 mod symbol;
 mod uses;
@@ -21,6 +22,7 @@ use serde_json::Value;
 
 use crate::query::Note;
 pub use audience::{Audience, Style};
+pub use impact::misfit_lines;
 pub use notes::{sentences, unindexed_languages};
 
 pub trait Answer {

@@ -123,6 +123,9 @@ fn sentence(note: &Note, audience: Audience) -> String {
             parts.collect::<Vec<_>>().join("; ")
         }
         Note::Unindexed { languages, unparsed } => unindexed(languages, unparsed, audience),
+        Note::NoLinks(languages) => {
+            format!("press has no links for {}, so uses there are found by name alone", languages.join(" or "))
+        }
         Note::FilesWithheld(counts) => {
             let parts =
                 counts.iter().map(|(why, count)| format!("{} withheld {why}", counted(*count, "file")));
@@ -199,13 +202,36 @@ fn sentence(note: &Note, audience: Audience) -> String {
             audience.query_with("uses", last_part)
         ),
 
-        Note::UnresolvedReach(names) => format!(
-            "this is a lower bound: {} may also reach the change ({}). See {}",
-            counted(names.iter().map(|(_, count)| count).sum(), "unresolved place"),
-            some_of(names.iter().map(|(name, count)| format!("{name} ×{count}")), NAMES_LISTED),
-            audience.query_with("uses", "NAME")
+        Note::NoRoutes { has_withheld } => {
+            format!("no route{} was found, in the frameworks that press knows", that_may_be_shown(*has_withheld))
+        }
+        Note::NoSuchRoute { wanted } => {
+            format!("no route that press knows takes {}. `press routes` lists them", echo(wanted))
+        }
+        Note::RoutesAtRunTime { count, places: at } => format!(
+            "left out: {} built at run time, by {}. {} lists what is known of them",
+            counted(*count, "route"),
+            places(at),
+            audience.switch("all")
         ),
-        Note::TopLevelChange => "what a change at the top level of a file affects is not followed".into(),
+        Note::RoutesNotSeen(at) => format!("not listed: the routes of what is mounted at {}", places(at)),
+        Note::DefaultPrefixes(at) => format!("prefixes are the defaults, which may be changed by {}", places(at)),
+        Note::RouteByItsEnd((path, line)) => {
+            format!("the request was matched by its end, as the route's prefix is not known past {path}:{line}")
+        }
+        Note::RoutesLeftOut { count } => {
+            format!("{} did not fit. Give a file, a folder or the start of a path", counted(*count, "more route"))
+        }
+
+        Note::UnresolvedReach { name, places: at } => {
+            format!("not followed, as many definitions are named {}: {}", echo(name), places(at))
+        }
+        Note::RemoteTests(files) => format!(
+            "only a long chain of guesses leads to {}, which the whole suite would cover: {}",
+            counted(files.len(), "more test file"),
+            abbreviate(&some_of(files, FILES_LISTED), FILE_LIST_BYTES)
+        ),
+        Note::RangeAsOfNow => "lines, users and tests are those of the files as they are now".into(),
         Note::DeletedAliases => {
             "this is a lower bound: what imported a deleted definition under another name is not found".into()
         }
@@ -255,6 +281,11 @@ fn sentence(note: &Note, audience: Audience) -> String {
             "no resolved calls. Macro calls, and calls on a value of unknown type, are not in the graph"
                 .into()
         }
+        Note::NoCallPath { from, to } => format!(
+            "no resolved calls lead from {} to {}. A callback, or a call on a value of unknown type, still may",
+            echo(from),
+            echo(to)
+        ),
         Note::NestedFunctions { count } => {
             format!("the calls of its {} are under their own names", counted(*count, "nested function"))
         }
@@ -308,6 +339,7 @@ fn kind(note: &Note) -> &'static str {
         Note::AmbiguousPath { .. } => "ambiguous_path",
         Note::AmbiguousSymbol { .. } => "ambiguous_symbol",
         Note::Withheld(_) | Note::FilesWithheld(_) => "withheld",
+        Note::NoLinks(_) => "no_links",
         Note::NotSearched(_) => "not_searched",
         Note::IrregularText(_) => "irregular_text",
         Note::SyntaxError { .. } => "syntax_error",
@@ -322,8 +354,16 @@ fn kind(note: &Note) -> &'static str {
         Note::TooManyDefinitions { .. } => "too_many_definitions",
         Note::UnlistedPlaces { .. } => "unlisted_places",
         Note::SearchedWhole { .. } => "searched_whole",
-        Note::UnresolvedReach(_) => "unresolved_reach",
-        Note::TopLevelChange => "top_level_change",
+        Note::NoRoutes { .. } => "no_routes",
+        Note::NoSuchRoute { .. } => "no_such_route",
+        Note::RoutesAtRunTime { .. } => "routes_at_run_time",
+        Note::RoutesNotSeen(_) => "routes_not_seen",
+        Note::DefaultPrefixes(_) => "default_prefixes",
+        Note::RouteByItsEnd(_) => "route_by_its_end",
+        Note::RoutesLeftOut { .. } => "routes_left_out",
+        Note::UnresolvedReach { .. } => "unresolved_reach",
+        Note::RemoteTests(_) => "remote_tests",
+        Note::RangeAsOfNow => "range_as_of_now",
         Note::DeletedAliases => "deleted_aliases",
         Note::UnindexedChanges(_) => "unindexed_changes",
         Note::Conflicts(_) => "conflicts",
@@ -336,6 +376,7 @@ fn kind(note: &Note) -> &'static str {
         Note::CallsUnderClass { .. } => "calls_under_class",
         Note::UsesBesideCalls { .. } => "uses_beside_calls",
         Note::NoCallees => "no_callees",
+        Note::NoCallPath { .. } => "no_call_path",
         Note::NestedFunctions { .. } => "nested_functions",
         Note::Gaps => "gaps",
         Note::SourceLeftOut(_) | Note::RequestsLeftOut { .. } => "source_left_out",
@@ -360,6 +401,7 @@ pub fn commit(base: &Base) -> String {
     match base {
         Base::Revision(revision) => echo(revision),
         Base::ForkFrom(branch) => format!("the fork from {}", echo(branch)),
+        Base::Range(range) => format!("the start of {}", echo(range)),
     }
 }
 
@@ -369,6 +411,7 @@ pub fn other_meanings(meanings: &OtherMeanings) -> String {
         Meaning::Definition(other) if other.is_member() => name(other),
         Meaning::Definition(other) => format!("{}:{}", other.path(), name(other)),
         Meaning::Field(owner) => format!("{}.{}", name(owner), meanings.name),
+        Meaning::InOtherLanguage => "code in other languages".into(),
         _ => "variables or the library".into(),
     };
     let counts = meanings.counts.iter().map(|(meaning, count)| format!("{} ×{count}", describe(meaning)));
@@ -395,6 +438,10 @@ fn unindexed(languages: &[&str], unparsed: &[Omission], audience: Audience) -> S
 
 fn paths(paths: &[String]) -> String {
     abbreviate(&some_of(paths, PLACES_LISTED), FILE_LIST_BYTES)
+}
+
+fn places(places: &[(String, u32)]) -> String {
+    paths(&places.iter().map(|(path, line)| format!("{path}:{line}")).collect::<Vec<_>>())
 }
 
 fn omissions(omissions: &[Omission]) -> String {

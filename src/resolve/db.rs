@@ -84,7 +84,9 @@ impl<'a> Database<'a> {
             let text = source.language.library_text().expect("a library has a text");
             // A library is small and built in, so it is given as long as it takes.
             let deadline = Instant::now() + Duration::from_secs(3600);
-            crate::syntax::extract(source.dialect, text, deadline).expect("built-in library").references
+            crate::syntax::extract(source.dialect, source.path, text, deadline)
+                .expect("built-in library")
+                .references
         })
     }
 

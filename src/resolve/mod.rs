@@ -30,8 +30,8 @@ pub use lookups::{LookupKey, changed_lookups};
 pub use manifests::Manifests;
 pub use symlinks::Symlinks;
 use tracked_db::TrackedDb;
-use value::Value;
 pub use value::{DefId, FileId, Referent};
+use value::{ScopeRef, TypeParameter, Value};
 
 pub struct ResolvedFile {
     /// One for each of the file's mentions, in the same order.
@@ -48,6 +48,15 @@ pub struct ResolvedMention {
     pub called: Option<DefId>,
     /// It is a member of `super`, so no override can take its place.
     pub is_of_super: bool,
+    /// It was sought in this module or type of the project, which lacks it.
+    pub missed_in: Option<Owner>,
+}
+
+/// A file, and one of its definitions unless the file itself is meant.
+#[derive(Clone, Copy)]
+pub struct Owner {
+    pub file: FileId,
+    pub definition: Option<u32>,
 }
 
 impl Database<'_> {
@@ -71,7 +80,13 @@ impl Database<'_> {
 }
 
 fn resolve_mention(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mention) -> ResolvedMention {
-    let plain = |referent| ResolvedMention { role: mention.role, referent, called: None, is_of_super: false };
+    let plain = |referent| ResolvedMention {
+        role: mention.role,
+        referent,
+        called: None,
+        is_of_super: false,
+        missed_in: None,
+    };
     let expression = match mention.meaning {
         Meaning::Expression(expression) => expression,
         Meaning::Definition(definition) => return plain(Referent::Definition(DefId { file, definition })),
@@ -87,6 +102,7 @@ fn resolve_mention(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mentio
         is_of_super = matches!(evaluator.evaluate(file, owner).value, Value::Super(_));
         may_be_replaced = names.duck_typed && comes_from_field(evaluator, file, owner);
     }
+    let missed_in = if found.exists() { None } else { owner_of(evaluator, file, expression) };
     let db = &evaluator.db;
     let is_module = matches!(found.value, Value::Module(_) | Value::Folder(_) | Value::Namespace(_));
     let referent = match found.referent {
@@ -94,7 +110,7 @@ fn resolve_mention(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mentio
             Referent::Other
         }
         Referent::Likely(target) if db.is_library(target.file) => Referent::Unknown,
-        Referent::Definition(target) if may_be_replaced => Referent::Likely(target),
+        Referent::Definition(target) if may_be_replaced || found.may_differ => Referent::Likely(target),
         Referent::Unknown if is_module => Referent::Other,
         referent => referent,
     };
@@ -106,7 +122,28 @@ fn resolve_mention(evaluator: &mut Evaluator<'_>, file: FileId, mention: &Mentio
         role => role,
     };
     let called = found.target.filter(|target| !db.is_library(target.file));
-    ResolvedMention { role, referent, called, is_of_super }
+    ResolvedMention { role, referent, called, is_of_super, missed_in }
+}
+
+/// The module or type that an expression is a member of.
+fn owner_of(evaluator: &mut Evaluator<'_>, file: FileId, mut member: ExprId) -> Option<Owner> {
+    while let Expr::InAnySpace([first, _]) = evaluator.db.expression(file, member) {
+        member = *first;
+    }
+    let (owner, _) = evaluator.member_parts(file, member)?;
+    let value = evaluator.evaluate(file, owner).value;
+    let value = value.parts().first()?;
+    let (Value::Module(at)
+    | Value::Instance(at, _)
+    | Value::Generic(TypeParameter { owner: at, index: None })) =
+        (if let Value::Module(_) = value { value.clone() } else { value.instance() })
+    else {
+        return None;
+    };
+    let definition = evaluator.db.scope(at).definition;
+    let is_known =
+        !evaluator.db.is_library(at.file) && (definition.is_some() || at == ScopeRef::top(at.file));
+    is_known.then_some(Owner { file: at.file, definition })
 }
 
 /// Whether an object is read from a field, as in `self.store.save()` or `self.form().save()`. A subclass or a

@@ -82,6 +82,9 @@ pub struct Resolution {
     /// The definition that calling the expression reaches.
     pub target: Option<DefId>,
     pub referent: Referent,
+    /// Another build, or a later assignment, may put something else in its place. That holds for its members too.
+    pub may_differ: bool,
+    pub is_pointer: bool,
 }
 
 /// What a name itself stands for. After `run = helper`, calling `run` reaches `helper`, but the name is `run`'s.
@@ -164,7 +167,7 @@ impl Resolution {
                 _ if a.target == b.target => a.target,
                 _ => None,
             };
-            Self { value: a.value.agreed(&b.value), target, referent: a.referent.agreed(b.referent) }
+            Self { value: a.value.agreed(&b.value), target, referent: a.referent.agreed(b.referent), ..a }
         };
         options.into_iter().reduce(agree).unwrap_or_default()
     }

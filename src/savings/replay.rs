@@ -105,6 +105,10 @@ impl Pass {
         if let Some(sent) = sent {
             self.counts.add_result(&sent);
         }
+        if let Event::AfterChange(change) = &mut event {
+            // The project's files are no longer those that the change left, so no use can be checked against them.
+            change.original = None;
+        }
         if let Event::TurnEnd(deliveries) = &mut event {
             // The guard must see what the model would have been given, and not what it really was given.
             for delivery in deliveries {

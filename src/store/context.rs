@@ -1,4 +1,5 @@
-//! What one context has asked for and been shown. Only hashes are kept, never its text.
+//! What one context has asked for and been shown. Only hashes are kept, but for the old text of a file that is
+//! edited, which goes when the turn ends.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -7,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::cap::on_disk;
+use super::redact::Redacted;
 use super::{Store, append_record, records};
 use crate::model::Context;
 use crate::util::hash::{IdHash, PathHash, TermHash, hash_type};
@@ -15,8 +17,9 @@ const FACTS: &str = "facts";
 const SEEN: &str = "seen";
 const PROMPTS: &str = "prompts";
 const LAUNCH: &str = "launch";
+const ORIGINALS: &str = "originals";
 /// The extensions of a context's files.
-pub(super) const KINDS: [&str; 4] = [FACTS, SEEN, PROMPTS, LAUNCH];
+pub(super) const KINDS: [&str; 5] = [FACTS, SEEN, PROMPTS, LAUNCH, ORIGINALS];
 /// One context's sightings take at most this share of the cap. Past it, the older half goes.
 const SIGHTINGS_SHARE: u64 = 8;
 const RECENT_PROMPTS: usize = 3;
@@ -87,6 +90,13 @@ pub struct Prompt {
     /// The words that code is ranked by, each with how much it counts.
     pub query: Vec<(TermHash, f32)>,
     pub review: Review,
+}
+
+/// A file's text from before a change, with its credentials masked.
+#[derive(Serialize, Deserialize)]
+pub struct Original {
+    pub path: String,
+    pub text: String,
 }
 
 /// What a prompt asks to have reviewed.
@@ -225,6 +235,19 @@ impl Memory {
 
     pub fn sightings(&self) -> Vec<Sighting> {
         records(&self.own.with_extension(SEEN))
+    }
+
+    pub fn note_original(&self, path: String, text: &Redacted<'_>) -> io::Result<()> {
+        self.store.reserve(on_disk(text.len() as u64))?;
+        append_record(&self.own.with_extension(ORIGINALS), &Original { path, text: text.to_string() })
+    }
+
+    /// Those of this turn, in order. They are removed from the store.
+    pub fn take_originals(&self) -> io::Result<Vec<Original>> {
+        let path = self.own.with_extension(ORIGINALS);
+        let originals = records(&path);
+        super::remove_if_there(&path)?;
+        Ok(originals)
     }
 
     pub fn note_prompt(&self, prompt: Prompt) -> io::Result<()> {

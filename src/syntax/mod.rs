@@ -6,6 +6,7 @@
 //! - `parse/` makes the syntax tree, and runs the language's query over it.
 //! - `outline/` turns the captures of `definitions.scm` into the file's definitions and folds.
 //! - `lower/` turns those of `references.scm` into scopes, bindings and expressions, for the resolver.
+//! - `terms` gives the calls and literals that routes and arguments are read from, and `sites` finds a framework's.
 //! - `formats/` makes the outlines of documents, settings and SQL.
 //! - `model/` has the plain data that those give.
 
@@ -14,6 +15,8 @@ mod lower;
 pub mod model;
 mod outline;
 mod parse;
+pub mod sites;
+mod terms;
 #[cfg(test)]
 mod tests;
 
@@ -26,6 +29,7 @@ use crate::lang::file_type::FileType;
 pub use extract as facts;
 use model::outline::Outline;
 use model::references::{Mentions, References};
+use model::terms::Terms;
 pub use parse::limits::{MAX_SOURCE_BYTES, Unparsed};
 pub use parse::tree;
 
@@ -37,19 +41,26 @@ pub struct Extracted {
 }
 
 /// A file's outline alone, which is all that a skeleton needs. Only the definitions query is compiled and run.
-pub fn outline(file_type: FileType, text: &str, deadline: Instant) -> Result<Outline, Unparsed> {
+pub fn outline(file_type: FileType, path: &str, text: &str, deadline: Instant) -> Result<Outline, Unparsed> {
     match file_type {
         FileType::Code(dialect) => parse::with_matches(dialect, Depth::Outline, text, deadline, |parsed| {
-            outline::build(parsed).outline
+            outline::build(parsed, path).outline
         }),
         FileType::Format(format) => formats::outline(format, text, deadline),
     }
 }
 
-pub fn extract(dialect: Dialect, text: &str, deadline: Instant) -> Result<Extracted, Unparsed> {
+/// `path` only gives a component its name, and tells where a framework keeps its routes.
+pub fn extract(dialect: Dialect, path: &str, text: &str, deadline: Instant) -> Result<Extracted, Unparsed> {
     parse::with_matches(dialect, Depth::References, text, deadline, |parsed| {
-        let outline::Built { outline, spans } = outline::build(parsed);
+        let outline::Built { outline, spans } = outline::build(parsed, path);
         let (references, mentions) = lower::lower_file(parsed, &outline, &spans);
         Extracted { outline, references, mentions }
     })
+}
+
+/// `None` for a language that has no table of terms, and for a text that cannot be parsed.
+pub fn terms(dialect: Dialect, text: &str, deadline: Instant) -> Option<Terms> {
+    let syntax = crate::lang::terms::named(dialect.language_name())?;
+    Some(terms::build(syntax, tree(dialect, text, deadline).ok()?.root_node(), text))
 }

@@ -21,19 +21,20 @@ const DEFINITIONS: Vocabulary = Vocabulary {
     captures:
         "alias annotation body code comment decoration docstring embedded embedded.inner import imported
         landmark name namespace open qualifier title titled trailing value",
-    settings: "bare_body body by_fields declaration declarator only_by_value value",
+    settings: "bare_body body by_fields declaration declarator dotted only_by_value value",
 };
 
 const REFERENCES: Vocabulary = Vocabulary {
-    captures: "base block bound bound.name call call.whole condition const converts declarator declarator.parameters
+    captures: "accessor base block bound bound.name call call.whole condition const converts declarator declarator.parameters
         declarator.statement embedded embedded.inner exported field field.owner friend getter import.alias import.from
         import.glob import.tree injected item item.generic item.value listed module module.name module.path
-        module.specifier optional outer owner parameter parameter.declared parameter.type partial private reassigned
+        module.specifier named named.owner optional outer owner parameter parameter.declared parameter.type partial private property
+        reassigned replaced
         reassigned.value rebinds result returned setter setter.owner static structural type type_parameter
         type_parameter.users used variable variable.block variable.statement variable.type variable.value variadic
         within",
-    settings: "after alias confined defines export_only first from_top gathered heading hoisted member name
-        of_own_type project refutable space step to_end unless_in value whole_file whole_scope",
+    settings: "accessors after alias confined defines export_only first from_top gathered heading hoisted member name
+        of_own_type or_field project refutable space step to_end unless_in value whole_file whole_scope",
 };
 
 /// The words of a query that the code does not read. A kind or a space that does not exist panics.

@@ -89,6 +89,27 @@ pub fn terms(text: &str) -> Vec<String> {
     terms
 }
 
+/// With its first letter in upper case.
+pub fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// `getName` for `get` and `name`. The setter of `isOpen` is `setOpen`.
+pub fn accessor_name(prefix: &str, property: &str) -> String {
+    match property.strip_prefix("is").filter(|rest| rest.starts_with(char::is_uppercase)) {
+        Some(rest) if prefix != "get" => format!("{prefix}{rest}"),
+        _ => format!("{prefix}{}", capitalised(property)),
+    }
+}
+
+/// `name` for `getName` or `setName`, and `url` for `getURL`.
+pub fn property_name(accessor: &str) -> Option<String> {
+    let rest = accessor.strip_prefix("get").or(accessor.strip_prefix("set"))?;
+    let first_word = terms(rest).into_iter().next().filter(|_| rest.starts_with(char::is_uppercase))?;
+    Some(format!("{first_word}{}", rest.get(first_word.len()..)?))
+}
+
 /// At most `bytes` of the text, ending in `…` when cut.
 pub fn abbreviate(text: &str, bytes: usize) -> String {
     if text.len() <= bytes {

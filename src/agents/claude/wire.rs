@@ -83,7 +83,8 @@ impl Payload<'_> {
         let old = if is_edit { Some(required(input, "old_string")?) } else { None };
         let new = required(input, if is_edit { "new_string" } else { "content" })?;
         let hunk = Hunk { path: required(input, "file_path")?.into(), old, new, file_then: None };
-        Ok(Change { id: self.call_id(), tool: self.tool().into(), hunks: vec![hunk] })
+        let original = string(&self.response()["originalFile"]);
+        Ok(Change { id: self.call_id(), tool: self.tool().into(), hunks: vec![hunk], original })
     }
 
     fn command(&self) -> Result<Action> {

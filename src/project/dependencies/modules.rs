@@ -102,7 +102,8 @@ impl<'a> Modules<'a> {
         let (outline, references, names): Kept = match store::read_checked(&saved) {
             Some(kept) => kept,
             None => {
-                let extracted = syntax::extract(dialect, &mask(text), Instant::now() + PARSE_TIME).ok()?;
+                let extracted =
+                    syntax::extract(dialect, "", &mask(text), Instant::now() + PARSE_TIME).ok()?;
                 let kept = (extracted.outline, extracted.references, extracted.mentions.names);
                 // In a read-only sandbox, the next query only has to parse it again.
                 if text.len() >= MIN_KEPT_BYTES && self.stored.index_folder().exists() {

@@ -37,8 +37,22 @@ pub struct ChangedSource {
     /// Its text at that commit, which is empty if the file was not there. `None` if git stores it in a form that
     /// only its filter can read.
     pub old_text: Option<Text>,
+    /// Its text at the end of a range. Without a range, that is the file as it is.
+    pub new_text: Option<Text>,
     /// git stores it through a filter, so it may differ where nobody has changed it.
     pub is_filtered: bool,
+}
+
+impl ChangedFiles {
+    fn none(base: Base) -> Self {
+        Self {
+            base,
+            sources: Vec::new(),
+            others: Vec::new(),
+            conflicts: Vec::new(),
+            submodules_without_base: Vec::new(),
+        }
+    }
 }
 
 impl Index {
@@ -50,14 +64,11 @@ impl Index {
             self.root().display()
         );
         let own = Repository::at(self.root().to_owned());
+        if let Some(range) = revision.filter(|it| it.contains("..")) {
+            return self.changed_in(&own, range);
+        }
         let (base, commit) = own.base(revision)?;
-        let mut changed = ChangedFiles {
-            base,
-            sources: Vec::new(),
-            others: Vec::new(),
-            conflicts: Vec::new(),
-            submodules_without_base: Vec::new(),
-        };
+        let mut changed = ChangedFiles::none(base);
         // Each comes with its folder, and the commit to compare it with.
         let mut repositories = vec![("", own, commit)];
         for folder in self.current.repositories.iter().filter(|it| git::is_repository(&self.root().join(it)))
@@ -79,6 +90,25 @@ impl Index {
         }
         changed.sources.sort_by(|a, b| a.path.cmp(&b.path));
         changed.others.sort();
+        Ok(changed)
+    }
+
+    /// For `A..B` or `A...B`. A submodule is one of the other files.
+    fn changed_in(&self, repository: &Repository, range: &str) -> Result<ChangedFiles> {
+        let (first, last) = range.split_once("...").or(range.split_once("..")).unwrap_or_default();
+        let (first, last) = repository.range(first, last)?;
+        let mut changed = ChangedFiles::none(Base::Range(range.into()));
+        let mut old_texts = repository.texts_at(Some(&first))?;
+        let mut new_texts = repository.texts_at(Some(&last))?;
+        for path in repository.differing(&first, &last)?.into_iter().filter(|path| self.admits(path)) {
+            if files::holds_secrets(&path) || !(self.is_indexed(&path) || is_source_path(&path)) {
+                changed.others.push(path);
+                continue;
+            }
+            let old_text = Some(Text::new(old_texts.read(&path)?));
+            let new_text = Some(Text::new(new_texts.read(&path)?));
+            changed.sources.push(ChangedSource { path, old_text, new_text, is_filtered: false });
+        }
         Ok(changed)
     }
 
@@ -126,6 +156,7 @@ impl Index {
                 changed.sources.push(ChangedSource {
                     path,
                     old_text: (!is_opaque).then(|| Text::new(old)),
+                    new_text: None,
                     is_filtered,
                 });
             }

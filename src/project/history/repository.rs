@@ -18,6 +18,8 @@ pub enum Base {
     Revision(String),
     /// The branch has moved on since the present one left it. Its later commits are no changes of the user's.
     ForkFrom(String),
+    /// `A..B`: the changes lie between two commits, whatever the files are now.
+    Range(String),
 }
 
 pub struct Repository {
@@ -57,23 +59,41 @@ impl Repository {
         Some(row.strip_prefix("160000 commit ")?.split('\t').next()?.to_owned())
     }
 
+    /// Ask this first. If git refuses the repository, its own error is clearer than "no such commit".
+    fn is_shallow(&self) -> Result<bool> {
+        Ok(self.output(&["rev-parse", "--is-shallow-repository"])?.trim() == "true")
+    }
+
+    fn known_commit(&self, revision: &str, is_shallow: bool) -> Result<String> {
+        ensure!(!revision.starts_with('-'), "{} is not a revision: it starts with a dash", echo(revision));
+        let hint = if is_shallow { ". This is a shallow clone, which may lack it" } else { "" };
+        self.commit_id(revision).with_context(|| format!("git knows no commit {}{hint}", echo(revision)))
+    }
+
+    /// The commit at which `last` left `first`, and `last` itself. An end that is left out is `HEAD`.
+    pub fn range(&self, first: &str, last: &str) -> Result<(String, String)> {
+        let is_shallow = self.is_shallow()?;
+        let commit = |end: &str| self.known_commit(if end.is_empty() { "HEAD" } else { end }, is_shallow);
+        let (first, last) = (commit(first)?, commit(last)?);
+        let fork = self.output(&["merge-base", &first, &last]).ok();
+        let hint = if is_shallow { ". This is a shallow clone: run `git fetch --unshallow`" } else { "" };
+        Ok((fork.with_context(|| format!("the two commits share no history{hint}"))?.trim().to_owned(), last))
+    }
+
+    /// The paths that differ between two commits.
+    pub fn differing(&self, first: &str, last: &str) -> Result<Vec<String>> {
+        let listed =
+            self.output(&["diff-tree", "-r", "--name-only", "--no-renames", "-z", first, last, "--"])?;
+        Ok(listed.split_terminator('\0').map(str::to_owned).collect())
+    }
+
     /// The id is `None` in a repository with no commit, where everything is new.
     pub fn base(&self, revision: Option<&str>) -> Result<(Base, Option<String>)> {
-        // If git refuses the repository, its own error is clearer than "no such commit".
-        let is_shallow = self.output(&["rev-parse", "--is-shallow-repository"])?.trim() == "true";
-        let Some(written) = revision else {
+        let is_shallow = self.is_shallow()?;
+        let Some(revision) = revision else {
             return Ok((Base::Revision("HEAD".into()), self.commit_id("HEAD")));
         };
-        let revision = written.strip_suffix("..HEAD").unwrap_or(written).trim_end_matches('.');
-        ensure!(!revision.starts_with('-'), "{} is not a revision: it starts with a dash", echo(written));
-        ensure!(
-            !revision.contains(".."),
-            "give one revision, not a range: it is compared with the files as they are"
-        );
-        let hint = if is_shallow { ". This is a shallow clone, which may lack it" } else { "" };
-        let id = self
-            .commit_id(revision)
-            .with_context(|| format!("git knows no commit {}{hint}", echo(written)))?;
+        let id = self.known_commit(revision, is_shallow)?;
         // During a merge, the files already have the work of the branch that is being merged.
         let merged = self.commit_id("MERGE_HEAD");
         let arguments: Vec<&str> = ["merge-base", &id, "HEAD"].into_iter().chain(merged.as_deref()).collect();

@@ -151,7 +151,7 @@ fn prior(symbol: &Symbol) -> f32 {
     let by_kind = match symbol.definition().map(|it| it.kind) {
         None if symbol.region == Region::TopLevel => TOP_LEVEL_WEIGHT,
         Some(Kind::Module) => TOP_LEVEL_WEIGHT,
-        None => 1.0,
+        None | Some(Kind::Component) => 1.0,
         Some(Kind::Function | Kind::Method) => {
             (symbol.line_count().min(MAX_COUNTED_LINES) as f32 / USUAL_LINES).powf(LENGTH_EXPONENT)
         }

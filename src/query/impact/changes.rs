@@ -1,13 +1,12 @@
 //! The definitions that differ between a commit and the files as they are.
 
-use std::rc::Rc;
-
 use anyhow::Result;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::fingerprint::{Fingerprints, Identity};
+use super::fingerprint::{Fingerprint, Fingerprints, Identity};
 use crate::lang::file_type::FileType;
-use crate::project::{ChangedSource, File, Text};
+use crate::project::{ChangedSource, Text};
 use crate::query::code::Code;
 use crate::query::outline;
 use crate::query::symbol::Symbol;
@@ -19,12 +18,21 @@ pub struct Changes {
     pub deleted: Vec<Deleted>,
     /// The files whose old text could not be parsed, with the reason. All that they define now counts as changed.
     pub unparsed: Vec<(String, String)>,
+    /// The old version of each other file, by its path.
+    pub old: FxHashMap<String, Version>,
+}
+
+pub struct Version {
+    pub text: Text,
+    pub outline: Outline,
 }
 
 /// A region that is new, or whose own lines differ.
 pub struct Changed {
     pub symbol: Symbol,
     pub is_new: bool,
+    /// Only its comments or its imports differ.
+    pub is_slight: bool,
 }
 
 pub struct Deleted {
@@ -33,6 +41,8 @@ pub struct Deleted {
     pub qualified_name: String,
     /// For an impl block, the name of its type.
     pub own_name: String,
+    /// A range of commits only changed it, and it went after that.
+    pub is_gone_since: bool,
     pub(super) placement: Placement,
 }
 
@@ -49,65 +59,97 @@ pub enum Placement {
 
 impl Changes {
     pub fn of(code: &Code, sources: Vec<ChangedSource>) -> Result<Self> {
-        let old_outlines: Vec<_> = sources.par_iter().map(old_outline).collect();
+        let outlines_of = |source: &ChangedSource| {
+            let old = source.old_text.as_ref().ok_or("git stores it through a filter".to_owned());
+            let new = source.new_text.as_ref().map(|text| outline_of(&source.path, text).unwrap_or_default());
+            (old.and_then(|text| outline_of(&source.path, text)), new)
+        };
+        let outlines: Vec<_> = sources.par_iter().map(outlines_of).collect();
         let mut changes = Self::default();
-        for (source, parsed) in sources.into_iter().zip(old_outlines) {
+        for (source, (parsed, last_outline)) in sources.into_iter().zip(outlines) {
+            let ChangedSource { path, old_text, new_text, .. } = source;
             let is_old_known = parsed.is_ok();
             if let Err(why) = &parsed {
-                changes.unparsed.push((source.path.clone(), why.clone()));
+                changes.unparsed.push((path.clone(), why.clone()));
             }
-            let old_outline = parsed.unwrap_or_default();
-            let old =
-                Fingerprints::of(&old_outline, &source.old_text.unwrap_or_else(|| Text::new(String::new())));
-            let mut new = Fingerprints::default();
-            if code.index.is_indexed(&source.path)
-                && let Some(file) = code.index.file(&source.path)?
+            let version = Version {
+                text: old_text.unwrap_or_else(|| Text::new(String::new())),
+                outline: parsed.unwrap_or_default(),
+            };
+            let old = Fingerprints::of(&version.outline, &version.text);
+            let file = if code.index.is_indexed(&path) { code.index.file(&path)? } else { None };
+            let present = match &file {
+                Some(file) => Fingerprints::of(&file.outline, code.text(file)?.as_ref()),
+                None => Fingerprints::default(),
+            };
+            let last =
+                last_outline.as_ref().zip(new_text).map(|(outline, text)| Fingerprints::of(outline, &text));
+            let new = last.as_ref().unwrap_or(&present);
+            for region in new.all.iter().filter(|it| !old.has_same(it)) {
+                let now = present.counterparts(region);
+                for (file, now) in file.iter().flat_map(|file| now.iter().map(move |it| (file, it))) {
+                    let symbol = Symbol { file: file.clone(), region: now.region };
+                    changes.add_changed(symbol, region, &old, is_old_known);
+                }
+                if let Some(outline) = last_outline.as_ref().filter(|_| now.is_empty()) {
+                    changes.add_deleted(&path, outline, region, &present, true);
+                }
+            }
+            // Of several definitions with one name, one is gone if there are fewer now and none has its text.
+            for region in old
+                .all
+                .iter()
+                .filter(|it| new.count(&it.identity) < old.count(&it.identity) && !new.has_same(it))
             {
-                new = Fingerprints::of(&file.outline, code.text(&file)?.as_ref());
-                changes.add_changed(&file, &old, &new, is_old_known);
+                changes.add_deleted(&path, &version.outline, region, new, false);
             }
-            changes.add_deleted(&source.path, &old_outline, &old, &new);
+            if is_old_known {
+                changes.old.insert(path, version);
+            }
         }
         Ok(changes)
     }
 
-    fn add_changed(&mut self, file: &Rc<File>, old: &Fingerprints, new: &Fingerprints, is_old_known: bool) {
-        for region in &new.all {
-            let symbol = Symbol { file: file.clone(), region: region.region };
-            let old_hashes = old.hashes(&region.identity);
-            // The methods of a new impl block are listed, so the block itself need not be.
-            let is_implied = old_hashes.is_empty() && symbol.is_impl() && !symbol.children().is_empty();
-            if !old_hashes.contains(&region.hash) && !is_implied {
-                self.changed.push(Changed { symbol, is_new: is_old_known && old_hashes.is_empty() });
-            }
+    fn add_changed(&mut self, symbol: Symbol, region: &Fingerprint, old: &Fingerprints, is_old_known: bool) {
+        let is_new = old.count(&region.identity) == 0;
+        // The methods of a new impl block are listed, so the block itself need not be.
+        if !(is_new && symbol.is_impl() && !symbol.children().is_empty()) {
+            self.changed.push(Changed {
+                symbol,
+                is_new: is_old_known && is_new,
+                is_slight: old.has_same_code(region),
+            });
         }
     }
 
-    fn add_deleted(&mut self, path: &str, old_outline: &Outline, old: &Fingerprints, new: &Fingerprints) {
-        for region in &old.all {
-            let Region::Definition(index) = region.region else { continue };
-            let Identity::Definition(qualified_name) = &region.identity else { continue };
-            // Of several definitions with one name, one is gone if there are fewer now and none has its text.
-            let new_hashes = new.hashes(&region.identity);
-            let is_gone =
-                new_hashes.len() < old.hashes(&region.identity).len() && !new_hashes.contains(&region.hash);
-            if is_gone && !went_with_its_container(old_outline, index, new) {
-                self.deleted.push(Deleted {
-                    path: path.into(),
-                    qualified_name: qualified_name.clone(),
-                    own_name: old_outline.definition(index).name.clone(),
-                    placement: placement(old_outline, index),
-                });
-            }
+    /// `outline` is that of the version which has the region, and `later` that which lacks it.
+    fn add_deleted(
+        &mut self,
+        path: &str,
+        outline: &Outline,
+        region: &Fingerprint,
+        later: &Fingerprints,
+        is_gone_since: bool,
+    ) {
+        if let (Region::Definition(index), Identity::Definition(qualified_name)) =
+            (region.region, &region.identity)
+            && !went_with_its_container(outline, index, later)
+        {
+            self.deleted.push(Deleted {
+                path: path.into(),
+                qualified_name: qualified_name.clone(),
+                own_name: outline.definition(index).name.clone(),
+                is_gone_since,
+                placement: placement(outline, index),
+            });
         }
     }
 }
 
 /// It is empty for a file that was not there, or was no source file then.
-fn old_outline(source: &ChangedSource) -> Result<Outline, String> {
-    let text = &source.old_text.as_ref().ok_or("git stores it through a filter")?.whole;
-    match FileType::of(&source.path, text) {
-        Some(file_type) => outline::parse(file_type, text).map_err(|why| why.to_string()),
+fn outline_of(path: &str, text: &Text) -> Result<Outline, String> {
+    match FileType::of(path, &text.whole) {
+        Some(file_type) => outline::parse(file_type, path, &text.whole).map_err(|why| why.to_string()),
         None => Ok(Outline::default()),
     }
 }
@@ -117,7 +159,7 @@ fn went_with_its_container(old_outline: &Outline, index: u32, new: &Fingerprints
     let definition = old_outline.definition(index);
     let function = Identity::Definition(old_outline.qualified_name(old_outline.outer(index)));
     let is_in_block = old_outline.blocks_at(definition.bytes.start).next().is_some();
-    is_in_block || (definition.local && new.hashes(&function).is_empty())
+    is_in_block || (definition.local && new.count(&function) == 0)
 }
 
 fn placement(outline: &Outline, index: u32) -> Placement {
@@ -125,8 +167,6 @@ fn placement(outline: &Outline, index: u32) -> Placement {
     if definition.kind == Kind::Impl {
         return Placement::Impl;
     }
-    match definition.parent.map(|parent| outline.definition(parent).kind) {
-        None | Some(Kind::Module) => Placement::Item,
-        Some(_) => Placement::Member,
-    }
+    let is_item = definition.parent.is_none_or(|parent| outline.definition(parent).kind.is_module());
+    if is_item && definition.qualifier.is_none() { Placement::Item } else { Placement::Member }
 }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use crate::project::Text;
-use crate::syntax::model::outline::{Kind, Outline, Region};
+use crate::syntax::model::outline::{Folded, Kind, Outline, Region};
 use crate::util::hash::ContentHash;
 
 /// What a region is known by in both versions. Overloads share one.
@@ -23,14 +23,17 @@ pub struct Fingerprint {
     pub region: Region,
     pub identity: Identity,
     /// Of the region's own lines, without those of the regions inside it.
-    pub hash: ContentHash,
+    hash: ContentHash,
+    /// The same, without the comments and imports that stand outside functions.
+    code_hash: ContentHash,
 }
 
 #[derive(Default)]
 pub struct Fingerprints {
     /// In file order.
     pub all: Vec<Fingerprint>,
-    hashes: FxHashMap<Identity, Vec<ContentHash>>,
+    /// Indexes into `all`.
+    by_identity: FxHashMap<Identity, Vec<usize>>,
 }
 
 impl Fingerprints {
@@ -39,22 +42,53 @@ impl Fingerprints {
         let owners = line_owners(&spans, text.line_count());
         let nested_names = nested_names(outline);
         let mut fingerprints = Self::default();
+        let mut is_code = vec![true; owners.len()];
+        for fold in outline.folds.iter().filter(|it| matches!(it.content, Folded::Comment | Folded::Imports))
+        {
+            is_code
+                .iter_mut()
+                .take(*fold.lines.end() as usize + 1)
+                .skip(*fold.lines.start() as usize)
+                .for_each(|it| *it = false);
+        }
         for span in &spans {
-            let mut hash = hash_own_lines(span, &owners, text);
+            let mut hash = hash_own_lines(span, &owners, text, |_| true);
+            let mut code_hash = hash_own_lines(span, &owners, text, |line| is_code[line as usize]);
             // A function that loses a nested one has changed, though none of its own lines has.
             for name in nested_names.get(&span.region).into_iter().flatten() {
                 hash = hash.with(ContentHash::of(name));
+                code_hash = code_hash.with(ContentHash::of(name));
             }
             let identity = identity(outline, span.region);
-            fingerprints.hashes.entry(identity.clone()).or_default().push(hash);
-            fingerprints.all.push(Fingerprint { region: span.region, identity, hash });
+            fingerprints.by_identity.entry(identity.clone()).or_default().push(fingerprints.all.len());
+            fingerprints.all.push(Fingerprint { region: span.region, identity, hash, code_hash });
         }
         fingerprints
     }
 
-    /// The hash of each region that has this identity.
-    pub fn hashes(&self, identity: &Identity) -> &[ContentHash] {
-        self.hashes.get(identity).map_or(&[], Vec::as_slice)
+    fn with_identity(&self, identity: &Identity) -> impl Iterator<Item = &Fingerprint> {
+        self.by_identity.get(identity).into_iter().flatten().map(|&index| &self.all[index])
+    }
+
+    pub fn count(&self, identity: &Identity) -> usize {
+        self.with_identity(identity).count()
+    }
+
+    /// Whether a region of another version is here as it is there.
+    pub fn has_same(&self, other: &Fingerprint) -> bool {
+        self.with_identity(&other.identity).any(|it| it.hash == other.hash)
+    }
+
+    pub fn has_same_code(&self, other: &Fingerprint) -> bool {
+        self.with_identity(&other.identity).any(|it| it.code_hash == other.code_hash)
+    }
+
+    /// The regions here that may be one of another version: those with its text, or else all with its identity.
+    pub fn counterparts(&self, other: &Fingerprint) -> Vec<&Fingerprint> {
+        let all: Vec<_> = self.with_identity(&other.identity).collect();
+        let same =
+            all.iter().copied().filter(|it| it.hash == other.hash).min_by_key(|it| it.region != other.region);
+        same.map_or(all.clone(), |same| vec![same])
     }
 }
 
@@ -118,13 +152,13 @@ fn nested_names(outline: &Outline) -> FxHashMap<Region, Vec<&str>> {
     names
 }
 
-fn hash_own_lines(span: &Span, owners: &[Region], text: &Text) -> ContentHash {
+fn hash_own_lines(span: &Span, owners: &[Region], text: &Text, counts: impl Fn(u32) -> bool) -> ContentHash {
     let is_own = |line: u32| Some(line) == span.name_line || owners.get(line as usize) == Some(&span.region);
     // Blank lines between members come and go with the members. Elsewhere they count, as they may be in a string.
     let has_members = span.region == Region::TopLevel || !span.lines.clone().all(is_own);
     let mut hash = ContentHash::of("");
     for number in *span.lines.start()..=text.line_count().min(*span.lines.end()) {
-        if !is_own(number) {
+        if !is_own(number) || !counts(number) {
             continue;
         }
         let line = text.line(number).trim_end();

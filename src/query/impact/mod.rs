@@ -1,31 +1,45 @@
 //! `press impact`: what changed, what reaches it, and the tests to run.
 
+mod by_text;
 mod changes;
 mod fingerprint;
+mod frontier;
+mod misfit;
 mod reach;
+mod requests;
+mod runner;
+mod selection;
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
 
 use super::code::Code;
 use super::conventions;
 use super::coverage::Unsearched;
 use super::note::Note;
-use super::symbol::Symbol;
+use super::terms::TermFiles;
 use crate::lang::files;
-use crate::project::Base;
-use crate::syntax::model::outline::Region;
-use crate::util::text::file_name;
+use crate::project::{Base, ChangedSource, File};
+use crate::util::groups::grouped;
+use crate::util::text::terms;
 pub use changes::{Changed, Deleted};
 use changes::{Changes, Placement};
+pub use frontier::Reached;
+pub use misfit::{Misfit, Reason};
+pub use reach::Dangling;
 use reach::Reach;
-pub use reach::{Dangling, Reached};
+pub use runner::Command;
+use selection::Tests;
+
+/// The commands are for so many of the likeliest test files.
+pub const MAX_FILES_RUN: usize = 20;
+const MAX_NAMES_NOTED: usize = 4;
 
 pub struct Impact {
     /// What the files were compared with.
     pub base: Base,
+    pub misfits: Vec<Misfit>,
     pub changed: Vec<Changed>,
     pub deleted: Vec<Deleted>,
     pub dangling: Vec<Dangling>,
@@ -33,10 +47,9 @@ pub struct Impact {
     pub named: Vec<Dangling>,
     /// The code outside tests that reaches a change, nearest first.
     pub users: Vec<Reached>,
-    /// The tests that reach a change, nearest first. The top of a file stands for all its tests.
+    /// The tests that reach a change, the likeliest file's first. The top of a file stands for all its tests.
     pub tests: Vec<Reached>,
-    /// Other tests, which hold a changed name where it could not be resolved.
-    pub possible_tests: Vec<Symbol>,
+    pub commands: Vec<Command>,
     /// Results were withheld, so "no change" and "no test" hold only of what may be shown.
     pub has_withheld: bool,
     pub notes: Vec<Note>,
@@ -52,7 +65,14 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
         .map(|it| it.path.clone())
         .collect();
     let changes = Changes::of(code, files.sources)?;
-    let mut reach = Reach::of(code, &changes)?;
+    let term_files = TermFiles::new(code);
+    let misfits = misfit::misfits(&term_files, &changes)?;
+    let mut reach = Reach::of(&term_files, &changes)?;
+    let tests = Tests::of(&reach.reached, &changes);
+    let test_files = grouped(&tests.listed, |it| it.symbol.path());
+    let test_files: Vec<&File> =
+        test_files.iter().take(MAX_FILES_RUN).map(|(_, all)| &*all[0].symbol.file).collect();
+    let commands = runner::commands(code, &test_files)?;
     let mut unsearched = Unsearched::default();
     let deleted_names =
         changes.deleted.iter().filter(|it| it.placement != Placement::Impl).map(|it| it.own_name.as_str());
@@ -61,7 +81,15 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
     let is_nameable =
         |it: &&Changed| !it.is_new && !it.symbol.is_local() && !it.symbol.is_test() && !it.symbol.is_impl();
     let changed_names = changes.changed.iter().filter(is_nameable).filter_map(|it| it.symbol.own_name());
-    let named = in_other_files(code, changed_names, &mut unsearched)?;
+    let mut named = Vec::new();
+    for found in in_other_files(code, changed_names, &mut unsearched)? {
+        if is_meant_as_name(code, &found)? {
+            named.push(found);
+        }
+    }
+    reach.dangling.retain(|it| {
+        !misfits.iter().any(|misfit| misfit.path == it.place.path() && misfit.line == it.place.line)
+    });
 
     let mut notes = Vec::new();
     for (paths, note) in [
@@ -76,12 +104,17 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
     if !changes.unparsed.is_empty() {
         notes.push(Note::OldVersionUnparsed { base: files.base.clone(), files: changes.unparsed });
     }
-    if !reach.unresolved.is_empty() {
-        notes.push(Note::UnresolvedReach(nearest_first(reach.unresolved, &reach.reached)));
+    if matches!(files.base, Base::Range(_)) && !changes.changed.is_empty() {
+        notes.push(Note::RangeAsOfNow);
     }
-    if changes.changed.iter().any(|it| it.symbol.region == Region::TopLevel && !it.symbol.is_test()) {
-        notes.push(Note::TopLevelChange);
+    for (name, all) in grouped(&reach.unfollowed, |it| &it.name).into_iter().take(MAX_NAMES_NOTED) {
+        let places = all.iter().map(|it| (it.place.path().to_owned(), it.place.line)).collect();
+        notes.push(Note::UnresolvedReach { name: name.clone(), places });
     }
+    if !tests.remote.is_empty() {
+        notes.push(Note::RemoteTests(tests.remote));
+    }
+    notes.extend(Note::of_unlinked(changes.changed.iter().map(|it| &it.symbol)));
     if changes.deleted.iter().any(|it| it.placement == Placement::Item) {
         notes.push(Note::DeletedAliases);
     }
@@ -93,19 +126,37 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
     notes.extend(unsearched.notes().into_iter().filter(|it| !matches!(it, Note::FilesWithheld(_))));
     notes.extend(code.coverage().notes(false));
 
-    let is_user = |it: &&Reached| it.distance > 0 && !it.symbol.is_test() && !it.symbol.is_impl();
+    let is_user = |it: &&Reached| it.way.distance > 0 && !it.symbol.is_test() && !it.symbol.is_impl();
     Ok(Impact {
         base: files.base,
+        misfits,
         changed: changes.changed,
         deleted: changes.deleted,
         dangling: reach.dangling,
         named,
         users: reach.reached.iter().filter(is_user).cloned().collect(),
-        tests: reach.reached.iter().filter(|it| can_be_run(&it.symbol)).cloned().collect(),
-        possible_tests: reach.possible_tests,
+        tests: tests.listed,
+        commands,
         has_withheld: code.has_withheld(),
         notes,
     })
+}
+
+/// The uses that no longer fit, given some files' earlier texts.
+pub fn misfits(code: &Code, sources: Vec<ChangedSource>) -> Result<Vec<Misfit>> {
+    misfit::misfits(&TermFiles::new(code), &Changes::of(code, sources)?)
+}
+
+/// An everyday word in a template's text, or in settings, is most likely no name.
+fn is_meant_as_name(code: &Code, Dangling { name, place }: &Dangling) -> Result<bool> {
+    let text = code.text(&place.file)?;
+    let before = &text.whole[text.start_of(place.line)..place.byte as usize];
+    let is_qualified = before.ends_with(['.', ':', '#'])
+        && before.trim_end_matches(['.', ':', '#']).ends_with(char::is_alphanumeric);
+    Ok(terms(name).len() > 1
+        || is_qualified
+        || place.file.is_code()
+        || (files::is_template(place.path()) && files::is_in_template_tag(before)))
 }
 
 /// The places in templates, settings and code without links that have one of these names.
@@ -121,30 +172,4 @@ fn in_other_files<'a>(
     }
     found.sort_by(|a, b| (a.place.path(), a.place.line).cmp(&(b.place.path(), b.place.line)));
     Ok(found)
-}
-
-/// Orders names as their definitions were reached. The names of deleted ones come first.
-fn nearest_first(counts: FxHashMap<String, usize>, reached: &[Reached]) -> Vec<(String, usize)> {
-    let mut counts: Vec<(String, usize)> = counts.into_iter().collect();
-    counts.sort_by_cached_key(|(name, _)| {
-        let position = reached.iter().position(|it| it.symbol.own_name() == Some(name));
-        (position, name.clone())
-    });
-    counts
-}
-
-/// Whether a symbol is a test, or the top of a file that holds tests and not only their helpers.
-fn can_be_run(symbol: &Symbol) -> bool {
-    if symbol.region != Region::TopLevel {
-        return symbol.is_test_case();
-    }
-    if !symbol.is_test() {
-        return false;
-    }
-    let outline = &symbol.file.outline;
-    let is_named_as_test = files::is_test(file_name(symbol.path())) && !files::shares_fixtures(symbol.path());
-    is_named_as_test
-        || conventions::is_program(outline)
-        || !outline.blocks.is_empty()
-        || outline.symbols().any(|(index, _)| Symbol::defined(&symbol.file, index).is_test_case())
 }

@@ -175,7 +175,7 @@ pub fn definitions_in_text(text: &str, path: Option<&str>, name: &str) -> Result
     ensure!(!types.is_empty(), "--symbol needs source in a language that press knows. Use --lines");
     let spellings = Selector::parse(name).spellings();
     for file_type in types {
-        let outline = match outline::parse(file_type, text) {
+        let outline = match outline::parse(file_type, path.unwrap_or_default(), text) {
             Ok(outline) => outline,
             Err(why) if path.is_some() => bail!("the text cannot be parsed ({why}). Use --lines"),
             Err(_) => continue,

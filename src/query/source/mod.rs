@@ -1,6 +1,7 @@
 //! `press source`: the present text of definitions, sections, keys and lines, with who uses a definition.
 
 mod requests;
+mod routes;
 mod users;
 
 use std::ops::RangeInclusive;
@@ -70,6 +71,8 @@ pub enum Content {
     /// Lines that were asked for by their numbers, with the definitions that they are of.
     Range(Vec<Symbol>),
     Skeleton,
+    /// The declaration of the route with this title.
+    Route(String),
     /// A definition, or the last of several overloads.
     Definition(UsageSummary),
     /// The place where a type first names this field or variant.
@@ -92,6 +95,9 @@ impl Snippet {
 pub fn source(code: &Code, names: &[String]) -> Result<Source> {
     let mut search = Search { code, answer: Source::default(), undefined: Vec::new(), focus: None };
     for name in names {
+        if search.add_request(name.trim())? {
+            continue;
+        }
         for request in requests::requests(code, name.trim(), &mut search.answer.notes)? {
             search.add(&Selector::parse(&request))?;
         }
@@ -106,6 +112,8 @@ pub fn source(code: &Code, names: &[String]) -> Result<Source> {
         .closing_notes
         .extend(Note::of_syntax_errors(answer.snippets.iter().map(|it| (&it.symbol, &it.excerpt))));
     answer.closing_notes.extend(Note::of_irregular(answer.snippets.iter().map(|it| &*it.symbol.file)));
+    let with_users = answer.snippets.iter().filter(|it| it.usage().is_some());
+    answer.closing_notes.extend(Note::of_unlinked(with_users.map(|it| &it.symbol)));
     if !undefined.is_empty() {
         answer.notes.extend(written_in(code, &undefined)?);
         answer.closing_notes.extend(code.not_searched(Cause::may_explain_miss));
@@ -256,7 +264,7 @@ impl Search<'_> {
     }
 
     fn add_whole(&mut self, file: &Rc<File>) -> Result<()> {
-        let is_code = Dialect::knows(&file.path) || file.level == Level::Links;
+        let is_code = Dialect::knows(&file.path) || file.is_code();
         let has_outline = if is_code {
             file.level > Level::Text
         } else {
@@ -417,7 +425,9 @@ impl Search<'_> {
             && last.symbol.definition().is_some()
             && self.code.index.is_indexed(last.symbol.path())
         {
-            last.content = Content::Definition(UsageSummary::of(&self.code.usage(overloads)?, overloads));
+            let usage = self.code.usage(overloads)?;
+            let routes = self.code.routes_to(overloads.first(), &usage)?;
+            last.content = Content::Definition(UsageSummary::of(&usage, overloads, &routes));
         }
         for snippet in snippets {
             self.add_snippet(snippet);
@@ -470,7 +480,7 @@ fn likeliest(wanted: &str, found: &[OverloadSet]) -> Vec<Symbol> {
 }
 
 fn is_deep_in_long_type(symbol: &Symbol, line: u32) -> bool {
-    symbol.is_kind(|kind| kind.is_type() || matches!(kind, Kind::Module | Kind::Impl))
+    symbol.is_kind(|kind| kind.is_type() || kind.is_module() || kind == Kind::Impl)
         && symbol.line_count() > SHORT_LINES
         && symbol.definition().is_some_and(|it| line >= it.body_line)
 }

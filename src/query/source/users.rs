@@ -8,6 +8,7 @@ use crate::query::conventions;
 use crate::query::coverage::Unsearched;
 use crate::query::meaning::Meaning;
 use crate::query::note::Note;
+use crate::query::route::Route;
 use crate::query::symbol::{OverloadSet, Symbol};
 use crate::query::usage::{Usage, Use};
 use crate::syntax::model::references::Role;
@@ -17,6 +18,8 @@ use crate::util::groups::grouped;
 pub struct UsageSummary {
     /// The names of a type's members that are written outside it, as in an impl block.
     pub outside_members: Vec<String>,
+    /// The title of each route that it serves.
+    pub routes: Vec<String>,
     /// Callers come first. The definition itself is not among them.
     pub users: Vec<User>,
     /// The definition is part of the tests, so tests are its ordinary users.
@@ -49,18 +52,20 @@ impl UsageSummary {
     /// Whether nothing is known that may be a use.
     pub fn is_empty(&self) -> bool {
         self.users.is_empty()
+            && self.routes.is_empty()
             && self.indirect.is_empty()
             && self.in_other_files.is_empty()
             && self.unresolved.is_empty()
             && self.imports + self.withheld == 0
     }
 
-    pub(super) fn of(usage: &Usage, overloads: &OverloadSet) -> Self {
+    pub(super) fn of(usage: &Usage, overloads: &OverloadSet, routes: &[Route]) -> Self {
         let in_role = |role: Role| usage.direct.iter().filter(move |it| it.role == role);
         let indirect = usage.indirect.iter().filter(|it| !it.uses.is_empty());
         let declarations = in_role(Role::Declaration).filter(|it| !overloads.contains(&it.user()));
         Self {
             outside_members: outside_members(usage, overloads.first()),
+            routes: routes.iter().map(Route::title).collect(),
             users: users(usage, overloads),
             is_of_test: overloads.first().is_test(),
             imports: in_role(Role::Import).count(),

@@ -24,6 +24,13 @@ pub struct Uses {
 }
 
 impl Uses {
+    /// Says so once, if any of the definitions is in a language that has no links.
+    pub(super) fn add_unlinked(&mut self, definitions: &[Symbol]) {
+        if !self.closing_notes.iter().any(|it| matches!(it, Note::NoLinks(_))) {
+            self.closing_notes.extend(Note::of_unlinked(definitions));
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.lists.is_empty() && self.counted.is_empty() && self.candidates.is_empty()
     }
@@ -57,6 +64,8 @@ pub enum Group {
         symbol: Symbol,
         /// How many overloads the list covers, if each could be asked for alone.
         overloads: Option<usize>,
+        /// The title of each route that it serves.
+        routes: Vec<String>,
         /// How many more uses are in files that may not be read.
         withheld: usize,
     },
@@ -82,7 +91,7 @@ pub enum Group {
     Literal {
         text: String,
     },
-    /// They are in templates, in settings, or in code that has no links.
+    /// They are in templates, in settings, or in a language that press does not parse.
     OtherFiles,
     /// They are in comments, or in strings with other words.
     Prose,

@@ -95,7 +95,9 @@ impl<'a> Lists<'a> {
                 Meaning::InBulk => &mut bulk,
                 // A message or a path is expected in a string.
                 Meaning::Prose if !is_literal => &mut prose,
-                Meaning::Definition(_) | Meaning::Field(_) | Meaning::Other if has_target => {
+                Meaning::Definition(_) | Meaning::Field(_) | Meaning::Other | Meaning::InOtherLanguage
+                    if has_target =>
+                {
                     elsewhere.push(mention);
                     continue;
                 }

@@ -69,6 +69,19 @@ fn add_name(
     }
 
     let has_target = !definitions.is_empty() || !fields.is_empty();
+    add_other_spellings(lists, name, &definitions, &mut fields, &mut mentions)?;
+    let targets: Vec<Symbol> = definitions
+        .iter()
+        .map(OverloadSet::first)
+        .chain(fields.iter().map(|(owner, _)| owner))
+        .cloned()
+        .collect();
+    for Mention { place, meaning } in &mut mentions {
+        if *meaning == Meaning::Unresolved && has_target && !targets.iter().any(|it| place.can_mean(it)) {
+            *meaning = Meaning::InOtherLanguage;
+        }
+    }
+    lists.answer.add_unlinked(&targets);
     for overloads in &definitions {
         let is_its_own = |it: &mut Mention| matches!(&it.meaning, Meaning::Definition(symbol) if overloads.contains(symbol));
         add_resolved(lists, overloads, mentions.extract_if(.., is_its_own).map(|it| it.place).collect())?;
@@ -85,6 +98,32 @@ fn add_name(
     }
     let in_code = if has_target { Group::Unresolved } else { Group::NoDefinition { name: name.into() } };
     lists.add_remaining(name, in_code, has_target, mentions)
+}
+
+/// Adds the places that have an accessor's name or a tag instead, and are resolved to a field or not at all.
+fn add_other_spellings(
+    lists: &mut Lists<'_>,
+    name: &str,
+    definitions: &[OverloadSet],
+    fields: &mut [(Symbol, Vec<Use>)],
+    mentions: &mut Vec<Mention>,
+) -> Result<()> {
+    let owners = definitions.iter().map(OverloadSet::first).chain(fields.iter().map(|(owner, _)| owner));
+    let words: BTreeSet<String> = owners.flat_map(|it| conventions::other_spellings(it, name)).collect();
+    for word in words {
+        for mention in lists.mentions(&word, |_| true)? {
+            match &mention.meaning {
+                Meaning::Unresolved | Meaning::InOtherFile => mentions.push(mention),
+                Meaning::Field(owner)
+                    if let Some((_, uses)) = fields.iter_mut().find(|(it, _)| it == owner) =>
+                {
+                    uses.push(mention.place);
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Drops test doubles and the like, if the product's own code has a definition or a field of the name.
@@ -108,6 +147,16 @@ fn keep_to_main(definitions: &mut Vec<OverloadSet>, fields: &mut Vec<(Symbol, Ve
 fn add_resolved(lists: &mut Lists<'_>, overloads: &OverloadSet, mut written: Vec<Use>) -> Result<()> {
     let symbol = overloads.first();
     let mut usage = lists.code.usage(overloads)?;
+    let routes = lists.code.routes_to(symbol, &usage)?;
+    for route in &routes {
+        let is_there = |it: &Use| it.path() == route.file.path && route.bytes.contains(&it.byte);
+        if !usage.direct.iter().any(is_there) {
+            // A string in the declaration may have the handler's name, and is then no longer unresolved.
+            let named = usage.unresolved.iter().find(|it| is_there(it)).map(|it| (it.byte, it.line));
+            let (byte, line) = named.unwrap_or((route.bytes.start, *route.lines.start()));
+            usage.direct.push(Use { file: route.file.clone(), byte, line, role: Role::Route });
+        }
+    }
     usage.direct.retain(|it| lists.is_in_scope(it));
     // The heading stands for the first definition. The others' names are listed, as a rename must reach them too.
     let first_line = symbol.definition().map(|it| it.line);
@@ -122,6 +171,7 @@ fn add_resolved(lists: &mut Lists<'_>, overloads: &OverloadSet, mut written: Vec
     let group = Group::Definition {
         symbol: symbol.clone(),
         overloads: if can_be_told_apart { Some(overloads.0.len()) } else { None },
+        routes: routes.iter().map(|route| route.title()).collect(),
         withheld: usage.withheld,
     };
     lists.add(group, usage.direct)?;

@@ -137,7 +137,7 @@ fn part_of(snippet: &Snippet, size: usize, share: usize, style: Style) -> Snippe
 fn member_bodies(symbol: &Symbol) -> Vec<RangeInclusive<u32>> {
     let mut bodies = Vec::new();
     for member in symbol.children() {
-        if member.is_kind(|kind| kind.is_type() || matches!(kind, Kind::Module | Kind::Impl)) {
+        if member.is_kind(|kind| kind.is_type() || kind.is_module() || kind == Kind::Impl) {
             bodies.extend(member_bodies(&member));
         } else {
             bodies.extend(member.definition().map(|it| it.body_line..=it.end_line));

@@ -60,6 +60,7 @@ fn snippet_row(snippet: &Snippet, style: Style) -> Value {
     let user_fields = |User { symbol, lines }: &User| json!({"path": symbol.path(), "name": name(symbol), "lines": lines, "test": symbol.is_test()});
     let mut row = excerpt::row(&snippet.symbol, &snippet.excerpt, has_line_numbers(snippet, style));
     row["users"] = snippet.usage().iter().flat_map(|usage| &usage.users).map(user_fields).collect();
+    row["routes"] = snippet.usage().iter().flat_map(|usage| usage.routes.clone()).collect();
     row["unresolved"] =
         snippet.usage().map_or(0, |usage| usage.unresolved.len() + usage.in_other_files.len()).into();
     if let Some(package) = &snippet.symbol.file.package {

@@ -26,6 +26,7 @@ pub fn heading(snippet: &Snippet) -> String {
     let line_count = excerpt.text.line_count();
     let mut title = match content {
         Content::Skeleton => "(skeleton)".into(),
+        Content::Route(title) => title.clone(),
         Content::Range(_) if excerpt.lines == (1..=line_count) => "(whole file)".into(),
         Content::Range(spanned) if !spanned.is_empty() => some_of(spanned.iter().map(name), SPANNED_LISTED),
         _ if symbol.lines().is_none() => format!("(of {})", counted(line_count as usize, "line")),
@@ -39,7 +40,7 @@ pub fn heading(snippet: &Snippet) -> String {
 
 pub fn footer(snippet: &Snippet, audience: Audience) -> String {
     match &snippet.content {
-        Content::Lines | Content::Range(_) | Content::Skeleton => String::new(),
+        Content::Lines | Content::Range(_) | Content::Skeleton | Content::Route(_) => String::new(),
         Content::Field(field) => format!(
             "… {} is no definition. It is first named here; {} lists its uses\n",
             echo(field),

@@ -10,6 +10,7 @@ use crate::util::groups::grouped;
 use crate::util::text::counted;
 
 const USERS_LISTED: usize = 5;
+const ROUTES_LISTED: usize = 3;
 const TEST_FILES_LISTED: usize = 2;
 const OTHER_FILES_LISTED: usize = 3;
 /// More places than this that only have the name are mostly something else.
@@ -23,6 +24,9 @@ pub fn usage_line(usage: &UsageSummary, audience: Audience) -> String {
     let (tests, others): (Vec<&User>, Vec<&User>) =
         usage.users.iter().partition(|user| user.symbol.is_test() && !usage.is_of_test);
     let mut parts: Vec<String> = others.iter().take(USERS_LISTED).map(|user| user_entry(user)).collect();
+    if !usage.routes.is_empty() {
+        parts.insert(0, some_of(&usage.routes, ROUTES_LISTED));
+    }
     if others.len() > USERS_LISTED {
         parts.push(format!("{} more ({})", others.len() - USERS_LISTED, audience.query("uses")));
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::audience::Style;
 use super::budget::Budget;
-use super::lists::all_of;
+use super::lists::{all_of, some_of};
 use super::symbol::{label, name, place};
 use super::{Answer, notes, symbol};
 use crate::lang::file_type::Level;
@@ -19,6 +19,7 @@ use crate::util::groups::grouped;
 use crate::util::text::{counted, echo};
 use layout::{FileText, ListText};
 
+const ROUTES_LISTED: usize = 6;
 const MAX_LINE_BYTES: usize = 400;
 /// The part of the limit for the notes about single names. The headings of the lists have a little more.
 const NOTE_BYTES: usize = 5_000;
@@ -137,10 +138,13 @@ fn heading(list: &List) -> String {
         format!("[press: it {relation} {} {}, whose {uses} may run it]", name(through), place(through))
     };
     match &list.group {
-        Group::Definition { symbol, overloads, withheld } => {
+        Group::Definition { symbol, overloads, routes, withheld } => {
             let mut heading = format!("{} {}", place(symbol), name(symbol));
             if let Some(overloads) = overloads {
                 heading += &format!(" ({overloads} overloads; ask for one by path:line)");
+            }
+            if !routes.is_empty() {
+                heading += &format!(" (serves {})", some_of(routes, ROUTES_LISTED));
             }
             format!("{heading}: {}", counts_by_role(&list.places, *withheld))
         }
@@ -198,6 +202,7 @@ fn noun(role: Role) -> &'static str {
         Role::Declaration => "declaration",
         Role::Import => "import",
         Role::String => "string",
+        Role::Route => "route",
         Role::Definition => "definition",
     }
 }

@@ -69,22 +69,33 @@ impl Evaluator<'_> {
     }
 
     /// For bindings of one name that hold together: overloads, merged declarations, or a field's assignments.
-    ///
-    /// A written type counts first, then functions and types, then assignments, and then imports.
     pub fn resolve_bindings(
         &mut self,
         file: FileId,
         mut bindings: Vec<&Binding>,
         used_in: Condition,
     ) -> Resolution {
+        let mut may_differ = false;
         if bindings.len() > 1 {
+            // Definitions in one scope count as one symbol anyway.
+            let leads_elsewhere = |it: &&&Binding| it.definition.is_none() && !it.is_declaration;
+            let before = bindings.iter().filter(leads_elsewhere).count();
             keep_likeliest(&mut bindings, used_in);
+            may_differ =
+                used_in == Condition::USUAL && bindings.iter().filter(leads_elsewhere).count() < before;
             // A prototype may hold a function's defaults. Any other declaration says less than its definition.
             if bindings.iter().any(|it| !it.is_declaration) {
                 bindings.retain(|it| !it.is_declaration || self.is_function(file, it));
                 bindings.sort_by_key(|it| it.is_declaration);
             }
         }
+        let mut found = self.by_origin(file, &bindings);
+        found.may_differ |= may_differ;
+        found
+    }
+
+    /// A written type counts first, then functions and types, then assignments, and then imports.
+    fn by_origin(&mut self, file: FileId, bindings: &[&Binding]) -> Resolution {
         let with_origin =
             |origin: Origin| bindings.iter().copied().filter(move |binding| binding.origin == origin);
         for origin in [Origin::Confined, Origin::TypeParameter, Origin::Declared] {
@@ -112,7 +123,7 @@ impl Evaluator<'_> {
         }
         if let Some(&Resolution { target, referent, .. }) = main {
             let value = Value::all(items.into_iter().map(|item| item.value).collect());
-            return Resolution { value, target, referent };
+            return Resolution { target, referent, ..value.into() };
         }
         if assigned.len() > 1 {
             return Resolution::agreed(assigned);
@@ -147,12 +158,14 @@ impl Evaluator<'_> {
         match binding.origin {
             Origin::Import => found,
             Origin::Declared | Origin::Confined => {
-                Resolution { value: self.value(file, binding.value), target: own, referent }
+                Resolution { value: self.value(file, binding.value), target: own, referent, ..found }
             }
             _ => Resolution {
                 target: own.or(found.target),
                 value: if found.exists() { found.value } else { Value::Unknown },
                 referent,
+                may_differ: found.may_differ,
+                is_pointer: found.is_pointer,
             },
         }
     }

@@ -100,7 +100,12 @@ impl Evaluator<'_> {
 
     fn search_globs(&mut self, globs: Vec<(ScopeRef, Glob)>, search: &mut Search) -> Resolution {
         let Search { name, space, .. } = *search;
+        let mut first = Resolution::missing();
         for (at, glob) in globs {
+            // Past the first that has the name, only another build's glob matters.
+            if first.exists() && glob.is_usual {
+                continue;
+            }
             let found = match self.value(at.file, glob.module) {
                 Value::Module(module) if self.is_listed(module, name) => {
                     self.recurse(|this| this.search_in(module, at, search))
@@ -118,11 +123,10 @@ impl Evaluator<'_> {
                 }
                 _ => continue,
             };
-            if found.exists() {
-                return found;
-            }
+            first.may_differ |= first.exists() && found.exists() && found.referent != first.referent;
+            first = first.or_else(|| found);
         }
-        Resolution::missing()
+        first
     }
 
     /// Whether an importer gets the names that one of a module's own globs brings.

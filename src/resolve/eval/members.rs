@@ -74,6 +74,9 @@ impl<'a> Evaluator<'a> {
     /// A member that the code names on an object, or on its type.
     fn written_member(&mut self, owner: &Value, request: MemberRequest<'_>) -> Resolution {
         let names = self.names(request.file);
+        if names.accessors && matches!(owner, Value::Instance(..) | Value::Generic(_)) {
+            return self.member_or_accessor(owner, request);
+        }
         if !names.statics_apart || matches!(owner, Value::Super(_)) {
             return self.member_of(owner, request);
         }
@@ -92,14 +95,31 @@ impl<'a> Evaluator<'a> {
                 self.db.scope(class).definition.map(|definition| DefId { file: class.file, definition });
             // As the only part of an `All`, the class gives an object both when it is called and when it is not.
             let value = Value::All([owner.clone()].into());
-            return Resolution {
-                value,
-                target,
-                referent: target.map_or(Referent::Unknown, Referent::Definition),
-            };
+            let referent = target.map_or(Referent::Unknown, Referent::Definition);
+            return Resolution { target, referent, ..value.into() };
         }
         // A type may take a module's methods as its own.
         found.or_else(|| self.member_of(owner, request))
+    }
+
+    /// A getter comes before the field of its name, which is private. A method comes before one that is generated.
+    fn member_or_accessor(&mut self, object: &Value, request: MemberRequest<'_>) -> Resolution {
+        let as_accessor = MemberRequest { space: Space::Accessor, ..request };
+        match request.space {
+            Space::Field if self.names(request.file).reads_getters => {
+                self.member_of(object, as_accessor).or_else(|| self.member_of(object, request))
+            }
+            Space::Value => self.member_of(object, request).or_else(|| {
+                // A property that is read gives its value, which this must not take for a method.
+                let found = self.member_of(object, as_accessor);
+                if matches!(found.value, Value::Type(_) | Value::Unknown) {
+                    found
+                } else {
+                    Resolution::missing()
+                }
+            }),
+            _ => self.member_of(object, request),
+        }
     }
 
     /// A member that the language calls or reads by itself, such as `__call__`. `None` if the language has no such

@@ -61,8 +61,10 @@ impl<'a> Evaluator<'a> {
             // These may name a definition.
             Expr::Name(name) => return self.resolve_name(file, *name),
             Expr::Member { of, name, space } => {
-                let owner = self.value(file, *of);
-                return self.member(file, &owner, *name, *space);
+                let Resolution { value: owner, may_differ, .. } = self.resolution(file, *of);
+                let mut found = self.member(file, &owner, *name, *space);
+                found.may_differ |= may_differ;
+                return found;
             }
             Expr::Chosen { callee, arguments, scope } => {
                 return self.choose_overload(at(scope), *callee, arguments);
@@ -84,12 +86,15 @@ impl<'a> Evaluator<'a> {
                 let first = self.resolution(file, *first);
                 let later = self.value(file, *later);
                 let differs = later.is_known() && !first.value.agreed(&later).is_known();
-                return if differs { Resolution::default() } else { first };
+                let may_differ = first.may_differ || (later == Value::Unknown && self.names(file).duck_typed);
+                return if differs { Resolution::default() } else { Resolution { may_differ, ..first } };
             }
+            Expr::Pointer(of) => return Resolution { is_pointer: true, ..self.value(file, *of).into() },
 
             // The rest have only a value.
             Expr::Unknown => Value::Unknown,
             Expr::Nothing => Value::Nothing,
+            Expr::Through { of, .. } if self.resolution(file, *of).is_pointer => self.value(file, *of),
             Expr::Through { of, name } => {
                 let value = self.value(file, *of);
                 let member = self.member(file, &value, *name, Space::Value).value;
@@ -252,7 +257,7 @@ impl<'a> Evaluator<'a> {
                 for method in &self.db.language(file).steps["index"] {
                     element = self.call_member(file, &element, NameHash::of(method));
                 }
-                return Resolution { value: element, target: None, referent: base.referent };
+                return Resolution { referent: base.referent, ..element.into() };
             }
             Value::All(overloads) if self.names(file).overloaded => {
                 let apply = |it: &Value| self.with_type_arguments(file, it.clone().into(), arguments).value;

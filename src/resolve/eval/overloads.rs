@@ -8,6 +8,7 @@ use crate::resolve::value::{
     DefId, FileId, Referent, Resolution, ScopeRef, Substitution, TypeParameter, Value,
 };
 use crate::syntax::model::references::{Expr, ExprId, ScopeKind};
+use crate::util::hash::NameHash;
 
 struct Overload {
     function: ScopeRef,
@@ -87,6 +88,7 @@ impl<'a> Evaluator<'a> {
         if overloads.is_empty() {
             return None;
         }
+        let is_foreign = !matches!(receiver, Value::Instance(owner, _) if !self.db.is_library(owner.file));
         let mut given = vec![receiver];
         given.extend(self.argument_values(file, arguments));
         let mut applicable = self.applicable(file, overloads, &given, type_arguments.len());
@@ -95,7 +97,11 @@ impl<'a> Evaluator<'a> {
         if applicable.is_empty() {
             return None;
         }
-        Some(self.best(&applicable, &Resolution::default()))
+        let best = self.best(&applicable, &Resolution::default());
+        let mut library_methods =
+            self.db.language(file).overloads.as_ref()?.library_methods.split_whitespace();
+        let may_be_own = is_foreign && library_methods.any(|it| NameHash::of(it) == name);
+        Some(if may_be_own { best.uncertain() } else { best })
     }
 
     /// The `A, B` of a callee `f<A, B>`.
@@ -274,11 +280,7 @@ impl<'a> Evaluator<'a> {
         let options: Vec<Resolution> =
             applicable.iter().map(|it| self.resolved_to(&it.overload, named)).collect();
         let referent = options[0].referent.into_likely();
-        Resolution {
-            value: Value::All(options.into_iter().map(|it| it.value).collect()),
-            target: None,
-            referent,
-        }
+        Resolution { referent, ..Value::All(options.into_iter().map(|it| it.value).collect()).into() }
     }
 
     /// Whether `a` takes some argument better than `b` does, and none worse.
@@ -325,6 +327,7 @@ impl<'a> Evaluator<'a> {
             value: Value::Function(overload.function, Rc::clone(&overload.substitution)),
             target: Some(target),
             referent,
+            ..*named
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::lang::rules::ModuleStyle;
 use crate::resolve::eval::Evaluator;
+use crate::resolve::manifests::Manifests;
 use crate::resolve::paths::{folder_of, join};
 use crate::resolve::tracked_db::TrackedDb;
 use crate::resolve::value::{FileId, Resolution, ScopeRef, Value};
@@ -13,24 +14,40 @@ const MODULE_EXPORTS: &str = "=";
 /// The name that it binds for `export default`, and asks for in `import a from "a"`.
 const DEFAULT_EXPORT: &str = "default";
 
+const SOURCE_EXTENSIONS: [(&str, &str); 5] =
+    [(".js", ".ts"), (".js", ".tsx"), (".jsx", ".tsx"), (".mjs", ".mts"), (".cjs", ".cts")];
+
 impl TrackedDb<'_> {
     pub(super) fn javascript_import(&self, importer: FileId, specifier: &str) -> Option<Value> {
         let folder = folder_of(self.path(importer));
-        let manifests = self.manifests();
-        let mut paths = Vec::new();
-        if specifier.starts_with('.') {
-            paths.push(join(folder, specifier));
+        let first_of = |paths: Vec<String>| paths.iter().find_map(|path| self.file_for(importer, path));
+        let Manifests { tsconfig, aliases, npm, .. } = self.manifests();
+        let file = if specifier.starts_with('.') {
+            self.file_for(importer, &join(folder, specifier))?
         } else {
-            paths.extend(manifests.tsconfig.paths(&manifests.npm, folder, specifier));
-            paths.extend(manifests.npm.paths(folder, specifier));
-        }
-        let file = paths.iter().find_map(|path| self.file_for(importer, path))?;
+            let configs = tsconfig.in_force(npm, self.path(importer)).into_iter();
+            let mut files: Vec<FileId> =
+                configs.filter_map(|config| first_of(tsconfig.paths(npm, config, specifier))).collect();
+            files.dedup();
+            match files[..] {
+                [] => first_of([aliases.paths(folder, specifier), npm.paths(folder, specifier)].concat())?,
+                [only] => only,
+                _ => return Some(Value::Unknown),
+            }
+        };
         Some(Value::Module(ScopeRef::top(file)))
     }
 
     /// The file that a path means. `a` may be `a.ts`, `a/index.ts`, `a.d.ts` or `a/index.d.ts`.
     fn file_for(&self, importer: FileId, path: &str) -> Option<FileId> {
-        if let Some(file) = self.file(path) {
+        // TypeScript takes `a.ts` for `a.js`, even where the compiled file lies beside it.
+        let source = SOURCE_EXTENSIONS.iter().find_map(|(compiled, source)| {
+            self.file(&format!(
+                "{}{source}",
+                path.strip_suffix(compiled).filter(|_| self.is_typescript(importer))?
+            ))
+        });
+        if let Some(file) = source.or_else(|| self.file(path)) {
             return Some(file);
         }
         let extensions: Vec<&String> = self.dialect(importer).import_extensions().collect();
@@ -49,7 +66,14 @@ impl TrackedDb<'_> {
                 }
             }
         }
-        None
+        // Bundlers are often set to find a component without its extension.
+        [".vue", "/index.vue"].iter().find_map(|end| self.file(&format!("{path}{end}")))
+    }
+
+    fn is_typescript(&self, file: FileId) -> bool {
+        let path = self.path(file);
+        self.dialect(file).is_in_scripts()
+            || SOURCE_EXTENSIONS.iter().any(|(_, source)| path.ends_with(source))
     }
 
     /// Whether a module has `module.exports = …`.

@@ -1,5 +1,6 @@
 //! What a project's manifests say about where its packages are, with a file for each kind of manifest.
 
+mod aliases;
 mod cargo;
 mod go;
 pub mod json;
@@ -26,6 +27,7 @@ pub struct Manifests {
     pub(super) symlinks: Symlinks,
     /// Each folder that has a manifest, with the manifest's language.
     projects: FxHashSet<(&'static str, PathHash)>,
+    pub(super) aliases: aliases::Aliases,
     pub(super) cargo: cargo::Crates,
     pub(super) go: go::Modules,
     pub(super) npm: npm::Packages,
@@ -41,6 +43,10 @@ impl Manifests {
     /// Reads one manifest. Add them in order of path. One that does not parse still marks its folder as a project.
     pub fn add(&mut self, path: &str, text: &str) -> Result<()> {
         let Some(dialect) = Dialect::of_manifest(path) else { return Ok(()) };
+        if file_name(path).contains(".config.") && !path.ends_with(".json") {
+            self.aliases.add(path, text);
+            return Ok(());
+        }
         self.projects.insert((dialect.language_name(), PathHash::of(folder_of(path))));
         match dialect.language().modules.style {
             ModuleStyle::Rust => self.cargo.add(path, text),

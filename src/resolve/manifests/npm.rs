@@ -126,7 +126,15 @@ impl Packages {
         if let Some((folder, _)) = self.around(from).find(|(_, manifest)| manifest["name"] == name) {
             return Some(folder.clone());
         }
-        self.folders_by_name.get(name)?.iter().find(|folder| self.is_member(folder)).cloned()
+        let mut members: Vec<&String> =
+            self.folders_by_name.get(name)?.iter().filter(|it| self.is_member(it)).collect();
+        // Of several with one name, only one in the importer's own workspace is certain.
+        for folder in ancestors(from).collect::<Vec<_>>().into_iter().rev() {
+            if members.len() > 1 {
+                members.retain(|member| ancestors(member).any(|above| above == folder));
+            }
+        }
+        if let [only] = members[..] { Some(only.clone()) } else { None }
     }
 
     /// The paths, perhaps short of an extension, that a bare specifier may mean in the folder `from`.

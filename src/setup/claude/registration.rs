@@ -34,7 +34,7 @@ pub const ALLOW_LIST: &str = "/permissions/allow";
 /// These commands only read the stash.
 pub const RECALLS: [&str; 3] = ["show *", "last *", "last"];
 /// These commands only read the index, and obey the user's Read rules.
-pub const QUERIES: [&str; 10] = [
+pub const QUERIES: [&str; 12] = [
     "source *",
     "explore *",
     "uses *",
@@ -45,6 +45,8 @@ pub const QUERIES: [&str; 10] = [
     "callees *",
     "map *",
     "map",
+    "routes *",
+    "routes",
 ];
 
 /// The variable that release 0.2 set for `--failures`, to a script of its own. `init` and `uninstall` take that out.

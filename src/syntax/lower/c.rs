@@ -55,7 +55,11 @@ impl<'a> Lowering<'a> {
         for _ in 0..declarator.array_dimensions {
             value = self.array_of(value);
         }
-        value
+        if declarator.is_pointer && declarator.array_dimensions == 0 {
+            self.add(Expr::Pointer(value))
+        } else {
+            value
+        }
     }
 
     /// Binds the function or `typedef` that has the scope `own`.

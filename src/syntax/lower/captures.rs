@@ -72,7 +72,7 @@ impl<'a> Lowering<'a> {
             "parameter" => self.parameter(node, found),
             "parameter.type" => {
                 let declared = self.instance(node);
-                self.owner_mut(node).parameters.push(declared);
+                self.scope(self.owner_in(found, node)).parameters.push(declared);
             }
             "type_parameter" => self.type_parameter(node, found),
             "bound" => self.bound(node, found),
@@ -94,12 +94,10 @@ impl<'a> Lowering<'a> {
                 let field = self.add(Expr::Member { of, name: self.name_hash(node), space: Space::Field });
                 self.fields.insert(node.start_byte(), field);
             }
-            "setter" => {
-                let of = found.get("setter.owner").map_or(UNKNOWN, |owner| self.value(owner));
-                let name = NameHash::of(&format!("{}=", self.parsed.source(node)));
-                let setter = self.add(Expr::Member { of, name, space: Space::Value });
-                self.roles.insert(node.start_byte(), (Role::Call, setter));
-            }
+            "setter" => self.setter(node, found),
+            "named" => self.named_member(node, found),
+            "property" => self.property(node, found),
+            "accessor" => self.accessor(node),
             "getter" => self.owner_mut(node).getter = true,
             "const" => self.owner_mut(node).is_const = true,
             "converts" => self.owner_mut(node).converts = true,
@@ -121,6 +119,32 @@ impl<'a> Lowering<'a> {
 
     fn owner_mut(&mut self, node: Node<'_>) -> &mut Scope {
         self.scope(self.owner(node))
+    }
+
+    fn setter(&mut self, node: Node<'a>, found: &Match<'a>) {
+        let of = found.get("setter.owner").map_or(UNKNOWN, |owner| self.value(owner));
+        let name = NameHash::of(&format!("{}=", self.parsed.source(node)));
+        let setter = self.add(Expr::Member { of, name, space: Space::Value });
+        let role_and_meaning = if found.is_set("or_field") {
+            let field = self.add(Expr::Member { of, name: self.name_hash(node), space: Space::Field });
+            (Role::Value, self.add(Expr::InAnySpace([setter, field])))
+        } else {
+            (Role::Call, setter)
+        };
+        self.roles.insert(node.start_byte(), role_and_meaning);
+    }
+
+    /// A string or a symbol that names a member of `@named.owner`, or else of the type that it is written in.
+    fn named_member(&mut self, node: Node<'a>, found: &Match<'a>) {
+        let own_type = self.outwards(self.scope_at(node)).find(|(_, kind)| kind.has_members());
+        let of = match (found.get("named.owner"), own_type) {
+            (Some(owner), _) => self.lower(owner, self.type_space()),
+            (None, Some((scope, _))) => self.add(Expr::Receiver(scope)),
+            (None, None) => return,
+        };
+        let name = found.setting("member").unwrap_or(self.parsed.source(node).trim_start_matches(':'));
+        let member = self.add(Expr::Member { of, name: NameHash::of(name), space: Space::Value });
+        self.roles.insert(node.start_byte(), (Role::Value, member));
     }
 
     fn base(&mut self, node: Node<'a>, found: &Match<'a>) {

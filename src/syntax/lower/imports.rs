@@ -75,8 +75,8 @@ impl<'a> Lowering<'a> {
 
     fn add_glob(&mut self, node: Node<'a>, module: Option<ExprId>, visibility: Visibility) {
         let Some(module) = module else { return };
-        let glob = Glob { module, visibility };
         let is_usual = self.conditions.at(node.start_byte()) == Condition::USUAL;
+        let glob = Glob { module, is_usual, visibility };
         let scope = self.scope_at(node);
         if is_usual {
             self.scope(scope).globs.push(glob);

@@ -14,7 +14,8 @@ impl<'a> Lowering<'a> {
     /// Binds the function, type or module `@item.value`, under the name at `node` or that of the `name` setting.
     pub fn item(&mut self, node: Node<'a>, found: &Match<'a>) {
         let Some(whole) = found.get("item.value") else { return };
-        let value = self.value(whole);
+        let is_export = found.is_set("export_only");
+        let value = self.value(if is_export { self.without_wrappers(whole) } else { whole });
         let mut scope = if node.start_byte() < whole.start_byte() {
             // The name stands before its value, as in `exports.save = function () {}`.
             self.owner(node)
@@ -37,7 +38,7 @@ impl<'a> Lowering<'a> {
         let site = BindingSite {
             from: self.names.assigned.then(|| whole.end_byte()),
             within: Some(whole.start_byte()),
-            export_only: found.is_set("export_only"),
+            export_only: is_export,
             ..BindingSite::whole(scope, Space::Value, Origin::Item)
         };
         let name = found.setting("name").unwrap_or(self.parsed.source(node));

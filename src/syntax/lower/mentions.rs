@@ -12,7 +12,7 @@ use crate::syntax::model::outline::Kind;
 use crate::syntax::model::references::{Meaning, Mention, Mentions, Role, Space, UNKNOWN};
 use crate::syntax::outline::span::Span;
 use crate::syntax::parse::nodes::{child, part};
-use crate::util::text::{self, is_word_part, offset_in};
+use crate::util::text::{self, file_name, is_word_part, offset_in};
 
 /// A longer word in a string is data.
 const MAX_NAME_BYTES: usize = 100;
@@ -224,7 +224,9 @@ impl<'a> MentionCollector<'_, 'a> {
             let next = statements.partition_point(|bytes| bytes.end <= byte);
             if !statements.get(next).is_some_and(|bytes| bytes.contains(&byte)) {
                 let row = line_starts.partition_point(|start| *start <= byte) - 1;
-                self.add(word, byte, row, Role::Value, Meaning::Expression(UNKNOWN));
+                let (name, role, meaning) =
+                    self.lowering.tag_at(byte).unwrap_or((word, Role::Value, UNKNOWN));
+                self.add(name, byte, row, role, Meaning::Expression(meaning));
             }
         }
     }
@@ -238,6 +240,12 @@ impl<'a> MentionCollector<'_, 'a> {
     fn string(&mut self, node: Node<'a>) {
         let file = self.lowering.parsed.text;
         let string = self.lowering.parsed.source(node);
+        if let Some((role, meaning)) = self.meaning_of_string(node.start_byte())
+            && let Some(name) = file_name(string).trim_start_matches(':').split('.').next()
+            && let Some(byte) = offset_in(file, name).filter(|_| !name.is_empty())
+        {
+            return self.add(name, byte, node.start_position().row, role, meaning);
+        }
         let is_name = string.chars().all(|letter| is_word_part(letter) || ".:#\\".contains(letter));
         if !is_name {
             self.prose(node);
@@ -255,6 +263,15 @@ impl<'a> MentionCollector<'_, 'a> {
                 self.add(word, byte, row, Role::String, Meaning::Expression(UNKNOWN));
             }
         }
+    }
+
+    /// For a string or a symbol that is a definition's name, or that a capture says names one.
+    fn meaning_of_string(&self, byte: usize) -> Option<(Role, Meaning)> {
+        if let Some(&index) = self.lowering.definitions.get(&byte) {
+            return Some((Role::Definition, Meaning::Definition(index)));
+        }
+        let &(role, expression) = self.lowering.roles.get(&byte)?;
+        Some((role, Meaning::Expression(expression)))
     }
 
     /// Adds a second mention at the name of each definition that overrides or announces another.

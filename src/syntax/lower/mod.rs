@@ -3,9 +3,11 @@
 //! [`lower_file`] has the order of the steps. They all work on one [`Lowering`], to which each file of this folder adds
 //! the methods for one kind of syntax.
 
+mod accessors;
 mod c;
 mod calls;
 mod captures;
+mod components;
 mod conditions;
 mod expressions;
 mod imports;
@@ -105,6 +107,8 @@ pub fn lower_file<'a>(
     let mut lowering = Lowering::new(parsed, outline, spans);
     lowering.open_scopes();
     lowering.apply_captures();
+    lowering.export_component();
+    lowering.replace_fields();
     for bindings in &mut lowering.output.bindings {
         bindings.shrink_to_fit();
         bindings.sort_by_key(|binding| (binding.name, binding.from));

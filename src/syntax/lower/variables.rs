@@ -1,5 +1,8 @@
 //! Binds variables and parameters, and notes what is assigned and returned.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::Lowering;
@@ -11,6 +14,9 @@ use crate::syntax::parse::{Match, variant_named};
 
 use crate::util::hash::NameHash;
 use crate::util::text::whole_words;
+
+/// Of the assignments to one field from outside its type, only so many are compared.
+const MAX_REPLACEMENTS: usize = 8;
 
 impl<'a> Lowering<'a> {
     /// Whether a type is written, and not left to be inferred.
@@ -101,6 +107,32 @@ impl<'a> Lowering<'a> {
         let block = self.blocks.bytes_around(node.start_byte());
         self.output.scopes[scope].kind.has_members()
             && block.is_none_or(|it| it.start < self.scopes.bytes(scope).start)
+    }
+
+    /// After `cart.store = other`, a field `store` of this file's types may no longer hold what it was given there.
+    pub fn replace_fields(&mut self) {
+        let mut values: FxHashMap<NameHash, Vec<Option<Node<'a>>>> = FxHashMap::default();
+        for found in &self.parsed.matches {
+            if let Some(field) = found.get("replaced") {
+                let name = self.parsed.source(field).trim_start_matches(':');
+                let name = format!("{}{name}", found.setting("name").unwrap_or_default());
+                values.entry(NameHash::of(&name)).or_default().push(found.get("reassigned.value"));
+            }
+        }
+        for scope in 0..self.output.scopes.len() as ScopeId {
+            if values.is_empty() || !self.scope(scope).kind.has_members() {
+                continue;
+            }
+            let fields =
+                self.output.bindings[scope as usize].iter().filter(|it| it.origin == Origin::Assigned);
+            let names: BTreeSet<NameHash> = fields.map(|it| it.name).collect();
+            for name in names {
+                for node in values.get(&name).into_iter().flatten().take(MAX_REPLACEMENTS) {
+                    let value = node.map_or(UNKNOWN, |node| self.value(node));
+                    self.add_binding(name, value, BindingSite::whole(scope, Space::Field, Origin::Assigned));
+                }
+            }
+        }
     }
 
     /// Follows the assignments that declare nothing. Each scope's bindings must be sorted by now.

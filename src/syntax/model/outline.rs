@@ -22,6 +22,8 @@ pub struct Outline {
     pub unparsed: Vec<RangeInclusive<u32>>,
     /// The parts of the names of the packages and namespaces that the file adds to.
     pub namespaces: Vec<String>,
+    /// The lines of each call or decorator that may declare a route, a router or a prefix.
+    pub routes: Vec<RangeInclusive<u32>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -92,6 +92,8 @@ pub enum Role {
     Import,
     /// In a string that may be looked up as a name.
     String,
+    /// A route leads to it without naming it as code does. No mention has this role.
+    Route,
     Definition,
 }
 
@@ -170,6 +172,8 @@ pub struct Scope {
 #[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub struct Glob {
     pub module: ExprId,
+    /// The usual build has it.
+    pub is_usual: bool,
     pub visibility: Visibility,
 }
 
@@ -289,6 +293,8 @@ pub enum Expr {
     TypeOf(ExprId),
     Await(ExprId),
     Deref(ExprId),
+    /// A pointer to such a value. It has the same members, and none of its operators.
+    Pointer(ExprId),
     /// What calling this member gives, or without such a member the value itself.
     Through {
         of: ExprId,
@@ -420,6 +426,7 @@ impl Expr {
             | Self::Instance(of)
             | Self::TypeOf(of)
             | Self::Await(of)
+            | Self::Pointer(of)
             | Self::Deref(of) => vec![of],
             Self::Call { callee: of, arguments }
             | Self::Chosen { callee: of, arguments, .. }

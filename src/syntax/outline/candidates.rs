@@ -23,6 +23,8 @@ pub struct Candidate<'a> {
     /// What is written before the name of a member that stands outside its type.
     pub qualifiers: Vec<Node<'a>>,
     pub is_declaration: bool,
+    /// Its name starts with those of its owners, as `Shop.Cart` does.
+    pub is_dotted: bool,
     /// Whether the definitions inside its node are its own. The struct in `typedef struct a {…} b` is no member of
     /// `b`.
     pub may_hold_others: bool,
@@ -91,6 +93,7 @@ fn candidate<'a>(parsed: &Parsed<'a>, found: &Match<'a>) -> Option<Candidate<'a>
         written_signature_end: found.get("open").map(Position::start_of),
         qualifiers: Vec::from_iter(found.get("qualifier")),
         is_declaration: found.is_set("declaration"),
+        is_dotted: found.is_set("dotted"),
         may_hold_others: true,
         function: None,
     };

@@ -23,13 +23,22 @@ pub struct Folding {
 }
 
 /// Each step overrides those before it, so the lines that must be shown come last.
-pub fn find(parsed: &Parsed<'_>, lines: &[&str], definitions: &[Definition], spans: &[Span]) -> Folding {
+pub fn find(
+    parsed: &Parsed<'_>,
+    lines: &[&str],
+    definitions: &[Definition],
+    spans: &[Span],
+    routes: &[RangeInclusive<u32>],
+) -> Folding {
     let mut folder = Folder::new(parsed, lines, definitions, spans);
     folder.fold_values();
     folder.fold_bodies();
     folder.fold_comments();
     folder.fold_imports();
     folder.show_names();
+    for lines in routes {
+        folder.set(*lines.start() as usize - 1..*lines.end() as usize, None);
+    }
     let mut pinned = Vec::new();
     for rows in folder.pinned_rows() {
         pinned.push(rows.start as u32 + 1..=rows.end as u32);
@@ -138,6 +147,9 @@ impl<'a> Folder<'a> {
     fn fold_bodies(&mut self) {
         for index in self.outer.clone() {
             let definition = &self.definitions[index];
+            if definition.kind == Kind::Component {
+                continue;
+            }
             let body = definition.body_line as usize - 1..definition.end_line as usize;
             let has_code = self.is_closed[index]
                 || matches!(definition.kind, Kind::Variable | Kind::Constant | Kind::Macro);

@@ -2,8 +2,10 @@
 
 mod blocks;
 mod candidates;
+pub mod component;
 mod folds;
 mod preamble;
+mod routes;
 pub mod span;
 
 use rustc_hash::FxHashMap;
@@ -13,6 +15,7 @@ use super::model::outline::{Definition, Import, Kind, Outline};
 use super::parse::Parsed;
 use super::parse::nesting::Nesting;
 use super::parse::nodes::rows;
+use crate::lang::files;
 use crate::util::text::{self, abbreviate, fits_any};
 use candidates::{Candidate, Position, candidates, is_local_function};
 use preamble::{Above, Preamble, doc_words, has_words, preambles, read_upwards};
@@ -48,7 +51,7 @@ struct OutlineBuilder<'a> {
     open: Vec<usize>,
 }
 
-pub fn build<'a>(parsed: &'a Parsed<'a>) -> Built {
+pub fn build<'a>(parsed: &'a Parsed<'a>, path: &str) -> Built {
     let lines = text::lines(parsed.text);
     let by_start =
         |capture| parsed.nodes(capture).into_iter().map(|node| (node.start_byte(), node)).collect();
@@ -69,6 +72,12 @@ pub fn build<'a>(parsed: &'a Parsed<'a>) -> Built {
         spans: Vec::new(),
         open: Vec::new(),
     };
+    if parsed.dialect.is_in_scripts() && !builder.lines.is_empty() {
+        let (definition, span) = component::of(path, parsed.text, builder.lines.len());
+        builder.definitions.push(definition);
+        builder.spans.push(span);
+        builder.open.push(0);
+    }
     for candidate in candidates(parsed) {
         builder.close_before(candidate.node);
         if let Some(kind) = builder.kind_of(&candidate) {
@@ -81,18 +90,21 @@ pub fn build<'a>(parsed: &'a Parsed<'a>) -> Built {
     for node in parsed.nodes("namespace") {
         namespaces.extend(text::identifiers(parsed.source(node)).map(str::to_owned));
     }
-    let folds::Folding { folds, pinned } = folds::find(parsed, &lines, &definitions, &spans);
+    let routes::RouteLines { all: routes, mut shown } = routes::find(parsed, path);
+    // The routes that tests set up are not what a reader looks for.
+    shown.retain(|_| !files::is_test(path));
+    let folds::Folding { folds, pinned } = folds::find(parsed, &lines, &definitions, &spans, &shown);
     let blocks = blocks::find(parsed);
     let unparsed =
         parsed.unparsed_rows().iter().map(|rows| rows.start as u32 + 1..=rows.end as u32).collect();
-    let outline = Outline { definitions, blocks, imports, folds, pinned, unparsed, namespaces };
+    let outline = Outline { definitions, blocks, imports, folds, pinned, unparsed, namespaces, routes };
     Built { outline, spans }
 }
 
 /// Keeps only the module's name: `std::io` of `std::io::{Read, Write}`, and `stdio.h` of `<stdio.h>`.
 fn import(parsed: &Parsed<'_>, node: Node<'_>) -> Import {
     let before_list = parsed.source(node).split('{').next().unwrap_or_default();
-    let module = before_list.trim_end_matches([':', '*']).trim_matches(['"', '<', '>']);
+    let module = before_list.trim_end_matches([':', '*']).trim_matches(['"', '\'', '<', '>']);
     Import { line: node.start_position().row as u32 + 1, module: one_line(module, MAX_MODULE_BYTES) }
 }
 
@@ -166,8 +178,14 @@ impl<'a> OutlineBuilder<'a> {
         let signature_end = candidate.signature_end();
         let doc_row = self.docstring_row(body).or(above.doc_row);
         let doc = doc_row.map_or("", |row| doc_words(language, self.lines[row]));
-        let name = self.name_of(kind, candidate);
-        let qualifier = self.qualifier_of(candidate);
+        let mut name = self.name_of(kind, candidate);
+        let mut qualifier = self.qualifier_of(candidate);
+        if candidate.is_dotted
+            && let Some((outer, own)) = name.rsplit_once('.')
+        {
+            qualifier = Some(outer.to_owned());
+            name = own.to_owned();
+        }
         let is_constructor = kind == Kind::Method && self.is_constructor(&name, qualifier.as_deref());
         let is_operator = !name.chars().all(text::is_word_part);
         let is_implicit = (kind == Kind::Method || is_operator)
@@ -260,7 +278,7 @@ impl<'a> OutlineBuilder<'a> {
         // The node of a conversion such as `operator bool()` also holds its parameters.
         let end = name.child_by_field_name("declarator").map_or(name.end_byte(), |it| it.start_byte());
         let written =
-            parsed.text.get(name.start_byte()..end).unwrap_or_default().trim_matches(['"', '\'', '`']);
+            parsed.text.get(name.start_byte()..end).unwrap_or_default().trim_matches(['"', '\'', '`', ':']);
         one_line(if kind == Kind::Impl { type_name(written) } else { written }, MAX_DOC_BYTES)
     }
 

@@ -86,6 +86,9 @@ pub fn has_words(language: &Language, lines: &[&str], row: usize) -> bool {
 /// A line of a doc comment or a docstring, without the marks that make it one.
 pub fn doc_words<'l>(language: &Language, line: &'l str) -> &'l str {
     let mut line = line.trim();
+    if let Some(rest) = language.doc_comments.iter().find_map(|opening| line.strip_prefix(opening)) {
+        line = rest;
+    }
     if let Some(rest) = line.strip_prefix(&language.string_prefixes[..])
         && rest.starts_with(['"', '\''])
     {

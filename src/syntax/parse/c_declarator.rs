@@ -15,6 +15,7 @@ pub struct Declarator<'a> {
     pub function: Option<Node<'a>>,
     /// The name is a pointer to a function, or an array of those.
     pub points_to_function: bool,
+    pub is_pointer: bool,
     pub array_dimensions: usize,
 }
 
@@ -25,6 +26,7 @@ impl<'a> Declarator<'a> {
             qualifiers: Vec::new(),
             function: None,
             points_to_function: false,
+            is_pointer: false,
             array_dimensions: 0,
         };
         while let Some(&form) = language.declarators.get(found.name.kind()) {
@@ -45,6 +47,7 @@ impl<'a> Declarator<'a> {
                     // In `(*run)(int)` the parameters are outside the pointer, so `run` is a variable.
                     found.points_to_function |= found.function.is_some();
                     found.function = None;
+                    found.is_pointer = form == Form::Pointer;
                     if form == Form::Array {
                         found.array_dimensions += 1;
                     }
