@@ -4,6 +4,8 @@
     (keywords)? @body)
   (do_block)? @body) @definition.function
   (#any-of? @_word "def" "defp" "defdelegate" "defguard" "defguardp" "defn" "defnp"))
+((call target: (identifier) @_word (arguments . (_ operator: _ @name)) (do_block)? @body) @definition.function
+  (#eq? @_word "def") (#not-eq? @name "when"))
 ((call
   target: (identifier) @_word
   (arguments . [(identifier) @name (call target: (identifier) @name) (binary_operator left: (call target: (identifier) @name) operator: "when")])

@@ -76,6 +76,8 @@ pub struct Rule {
     pub path: Vec<Way>,
     /// The path where no way leads to one.
     pub default_path: String,
+    /// What follows its path.
+    pub path_end: String,
     /// Its path is never known.
     pub is_unknown: bool,
     /// For a group: its routes have no path of their own.
@@ -138,6 +140,8 @@ pub enum Parent {
     Surroundings,
     /// The class that it is in.
     Class,
+    /// Each resource whose controller has the method that it decorates.
+    Resources,
     /// It is a router itself, which another may mount.
     Nothing,
 }

@@ -17,6 +17,7 @@ use crate::index::links::{Dispatch, Link, Links};
 use crate::lang::file_type::Level;
 use crate::lang::files::{self, Purpose};
 use crate::project::{File, Holder};
+use crate::syntax::model::outline::Folded;
 use crate::syntax::model::references::Role;
 use crate::util::text::is_word_part;
 
@@ -122,8 +123,11 @@ fn meaning_outside_code(file: &Rc<File>, purpose: Purpose, line: u32, word: &str
         let definition = file.outline.definition(*index);
         file.level == Level::Definitions && definition.line == line && definition.name == word
     };
+    let is_comment =
+        file.outline.folds.iter().any(|it| it.content == Folded::Comment && it.lines.contains(&line));
     match (file.outline.enclosing(line).filter(defines_it), purpose) {
         (Some(index), _) => (Role::Definition, Meaning::Definition(Symbol::defined(file, index))),
+        (None, Purpose::Program) if file.is_code() && is_comment => (Role::Value, Meaning::Prose),
         (None, Purpose::Program) if file.is_code() => (Role::Value, Meaning::Unresolved),
         (None, Purpose::Program) => (Role::Value, Meaning::InOtherFile),
         (None, Purpose::Document) => (Role::Value, Meaning::InDocument),

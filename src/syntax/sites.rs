@@ -29,7 +29,7 @@ fn fits(rule: &Rule, terms: &Terms, id: TermId) -> bool {
             receiver.is_some() || decorated == Some(Decorated::Class) || rule.role == Role::Router
         }
         Parent::Nothing => !is_chained,
-        Parent::Surroundings | Parent::Class => true,
+        Parent::Surroundings | Parent::Class | Parent::Resources => true,
     };
     let has = |ways: &[Way]| ways.is_empty() || follow(terms, id, ways).is_some();
     decorated == rule.decorates

@@ -181,18 +181,7 @@ impl Lead {
                 }
             }
             Self::Namesakes(symbol) => {
-                let subject = subject_of(conventions::module_name(symbol.path()));
-                let is_namesake = |path: &str| {
-                    files::is_test(file_name(path))
-                        && !subject.is_empty()
-                        && subject_of(file_name(path)) == subject
-                };
-                let paths = code.index.paths(|path| {
-                    is_namesake(path)
-                        && files::extension(path).get(..2) == files::extension(symbol.path()).get(..2)
-                });
-                let nearest = paths.iter().map(|path| shared_words(path, symbol.path())).max();
-                for path in paths.iter().filter(|path| Some(shared_words(path, symbol.path())) == nearest) {
+                for path in namesakes(code, symbol.path()) {
                     if let Some(top) = code.symbol(path, Region::TopLevel)? {
                         frontier.reach(top, Way { distance: way.distance + 1, ..way }.then(NAMESAKE));
                     }
@@ -202,6 +191,25 @@ impl Lead {
         }
         Ok(())
     }
+}
+
+/// The test files that are named after a file, or else have its name in theirs. Of several, the nearest.
+fn namesakes<'c>(code: &'c Code, file: &str) -> Vec<&'c str> {
+    let subject = subject_of(conventions::module_name(file));
+    let language = |path: &str| Dialect::of(path, "").map(Dialect::language_name);
+    let has_subject = |path: &str| {
+        let name = file_name(path).to_lowercase();
+        !subject.is_empty()
+            && subject.iter().all(|word| name.contains(word))
+            && files::is_test(file_name(path))
+    };
+    let mut paths = code.index.paths(|path| has_subject(path) && language(path) == language(file));
+    paths.retain(|path| subject.iter().all(|word| subject_of(file_name(path)).contains(word)));
+    let nearness = |path: &str| (subject_of(file_name(path)) == subject, shared_words(path, file));
+    let nearest = paths.iter().map(|path| nearness(path)).max();
+    paths.retain(|path| Some(nearness(path)) == nearest);
+    paths.truncate(MAX_NAMING_TESTS);
+    paths
 }
 
 /// The words of a file's name that say what it is about: `cart` for `test_cart.py` and `cart.spec.ts`.

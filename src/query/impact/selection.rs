@@ -14,9 +14,9 @@ use crate::util::groups::grouped;
 use crate::util::text::{file_name, terms};
 
 /// A file that only guesses lead to is left out if it is this much less likely than the best.
-const MIN_SHARE_OF_BEST: f32 = 0.02;
+const MIN_SHARE_OF_BEST: f32 = 0.1;
 /// So many files are listed in any case.
-const ALWAYS_LISTED: usize = 10;
+const ALWAYS_LISTED: usize = 8;
 /// How much likelier a file is for having the rarest word of a change's name or path.
 const KINSHIP: f32 = 3.0;
 

@@ -10,6 +10,9 @@ use crate::query::terms::{TermFile, TermRef};
 use crate::resolve::paths::{folder_of, join};
 use crate::syntax::model::terms::{Form, TermId};
 
+/// The methods that add to a list.
+pub const ADDERS: [&str; 4] = ["append", "extend", "insert", "push"];
+
 /// The terms that bind each name: parameters, functions, classes, and the targets of assignments.
 pub struct Binders(FxHashMap<String, Vec<TermId>>);
 
@@ -79,16 +82,20 @@ impl Binders {
     }
 }
 
-/// The assignment, loop or pair that a term is the target of, alone or in a list.
+/// The assignment, loop or pair that a term is the target of, alone or in a list. Or the call that adds to it.
 pub fn statement_of(target: &TermRef) -> Option<TermRef> {
+    if let Some(method) = target.parent().filter(|it| it.form == Form::Member && ADDERS.contains(&&*it.text))
+    {
+        return Some(method.to(method.terms().call_of(method.id)?));
+    }
     let whole = target.parent().filter(|it| it.form == Form::List).unwrap_or_else(|| target.clone());
     let binds =
         |form: Form| form.is_assignment() || form == Form::Loop || (form.is_pair() && whole == *target);
     whole.parent().filter(|statement| binds(statement.form) && statement.children[0] == whole.id)
 }
 
-fn adds(binder: &TermRef) -> bool {
-    statement_of(binder).is_some_and(|it| it.form == Form::Assignment { adds: true })
+pub fn adds(binder: &TermRef) -> bool {
+    statement_of(binder).is_some_and(|it| it.form == Form::Assignment { adds: true } || it.form.is_call())
 }
 
 fn is_container(term: &TermRef) -> bool {

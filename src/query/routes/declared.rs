@@ -3,7 +3,6 @@
 use super::prefixes::{Joiner, Prefix};
 use super::values::{Trail, UNKNOWN};
 use crate::lang::framework::{Action, Parent, Role, RouterKind, Rule};
-use crate::query::conventions::singular;
 use crate::query::route::{GAP, Route, Routes, method_in};
 use crate::query::symbol::Symbol;
 use crate::query::terms::TermRef;
@@ -76,6 +75,10 @@ impl Joiner<'_> {
                             && it.bytes().contains(&(site.bytes.end - 1))
                     });
                 route.name = values.follow(site, &rule.name).map(|it| it.text.clone());
+                if let (Some(resource), Some(function)) = (&prefix.name, &function) {
+                    route.name =
+                        Some(format!("{resource}-{}", route.name.unwrap_or(function.text.replace('_', "-"))));
+                }
                 if route.methods.is_empty() {
                     route.methods = self.methods(site, rule, &prefix.trail);
                 }
@@ -127,7 +130,6 @@ impl Joiner<'_> {
         let only = listed(&rule.only);
         let except = listed(&rule.except).unwrap_or_default();
         let is_unknown = only.iter().flatten().chain(&except).any(|it| it.contains(UNKNOWN));
-        let name = values.follow(site, &rule.name).map(|it| it.text.clone());
         let mut found = Vec::new();
         for prefix in
             self.above(site, rule, &Trail::default()).into_iter().flat_map(|it| self.extended(it, site, rule))
@@ -146,10 +148,8 @@ impl Joiner<'_> {
                 let path = self.filled(&action.path, &prefix, site, rule);
                 let mut route = self.route(site, &prefix, &path, method.or(class.clone()));
                 route.methods = action.methods.clone();
-                let own_name = name
-                    .clone()
-                    .unwrap_or_else(|| singular(prefix.path.rsplit('/').next().unwrap_or_default()));
-                route.name = (!action.suffix.is_empty()).then(|| own_name + &action.suffix);
+                route.name = (!action.suffix.is_empty())
+                    .then(|| self.resource_name(&prefix, site, rule) + &action.suffix);
                 found.push((route, prefix.clone()));
             }
         }

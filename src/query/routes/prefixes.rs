@@ -1,6 +1,7 @@
 //! Joins the prefixes above a route: those of its groups, its router, and every mount of that.
 
 use std::cell::RefCell;
+use std::path::Path;
 
 use super::bindings::is_conditional;
 use super::routers::Mount;
@@ -9,6 +10,7 @@ use crate::lang::framework::{Parent, Role, RouterKind, Rule};
 use crate::query::conventions::singular;
 use crate::query::symbol::Symbol;
 use crate::query::terms::TermRef;
+use crate::resolve::paths::folder_of;
 use crate::syntax::model::references::Role as Use;
 use crate::syntax::model::terms::{FILE_TERM, Form};
 use crate::util::text::fits_any;
@@ -23,6 +25,8 @@ pub struct Prefix {
     /// The folders of its controllers, each with a slash after it.
     pub module: String,
     pub controller: Option<TermRef>,
+    /// What the names of its resource's routes start with.
+    pub name: Option<String>,
     /// Its routes have no path of their own.
     pub is_fixed: bool,
     /// The other paths of the resource that it is in, by their names.
@@ -80,12 +84,16 @@ impl<'a> Joiner<'a> {
         if rule.on == Parent::Nothing || rule.role == Role::Router {
             return self.through_mounts(site, rule.kind, trail);
         }
-        let mut prefixes = Vec::new();
+        let mut prefixes =
+            if rule.on == Parent::Resources { self.resources_around(site, trail) } else { Vec::new() };
         for (parent, trail) in self.values.parents(site, rule, trail) {
             let inside = self.values.recurse(|| self.inside(&parent, &trail));
             prefixes.extend(inside.unwrap_or_else(|| vec![Prefix::unknown(site, &trail)]));
         }
-        let written = self.values.follow(site, &rule.under_from).map(|it| it.text.clone());
+        let written = self
+            .values
+            .follow(site, &rule.under_from)
+            .map(|it| it.written().trim_start_matches(':').to_owned());
         if let Some(name) = written.as_ref().or(rule.under.as_ref()) {
             for prefix in &mut prefixes {
                 prefix.path = prefix
@@ -93,6 +101,29 @@ impl<'a> Joiner<'a> {
                     .iter()
                     .find(|(it, _)| it == name)
                     .map_or(UNKNOWN.into(), |(_, it)| it.clone());
+            }
+        }
+        prefixes
+    }
+
+    /// The prefixes of the resources whose controller has the method that a site decorates.
+    fn resources_around(&self, site: &TermRef, trail: &Trail) -> Vec<Prefix> {
+        let method = Symbol::at(&site.source.file, site.bytes.start);
+        let mut prefixes = Vec::new();
+        for (resource, rule) in self.sites.iter().filter(|(_, rule)| rule.role == Role::Resource) {
+            let class = self.values.follow(resource, &rule.controller).and_then(|it| self.values.linked(&it));
+            if class
+                .zip(method.own_name())
+                .and_then(|(class, name)| self.values.action(&class, name))
+                .as_ref()
+                == Some(&method)
+            {
+                let above = self.above(resource, rule, trail).into_iter();
+                prefixes.extend(
+                    above
+                        .flat_map(|it| self.extended(it, resource, rule))
+                        .map(|it| self.nested(it, resource, rule)),
+                );
             }
         }
         prefixes
@@ -122,26 +153,23 @@ impl<'a> Joiner<'a> {
         }
         self.open.borrow_mut().push(router.clone());
         let mut prefixes = Vec::new();
-        let mut optional = Vec::new();
         for Mount { site, rule, targets, .. } in &self.mounts {
             let trails = targets.iter().filter(|(it, _)| it == router).filter_map(|(_, it)| trail.merged(it));
             let above = trails.flat_map(|trail| self.above(site, rule, &trail));
             for mut prefix in above.flat_map(|prefix| self.extended(prefix, site, rule)) {
                 prefix.replaces_own = rule.replaces_prefix && self.values.follow(site, &rule.path).is_some();
-                // Such a mount serves a setting, without which the router is used as it is.
-                if kind == RouterKind::Either && is_conditional(site) && prefix.doubt.as_ref() == Some(site) {
-                    optional.push(site.clone());
-                } else {
-                    prefixes.push(prefix);
-                }
+                prefixes.push(prefix);
             }
         }
         self.open.borrow_mut().pop();
+        // A prefix that only a branch adds serves a setting, without which the router is used as it is.
+        let stands_alone = kind == RouterKind::Either || prefixes.iter().any(|it| it.doubt.is_none());
+        let is_optional = |it: &mut Prefix| stands_alone && it.doubt.as_ref().is_some_and(is_conditional);
+        let optional: Vec<TermRef> = prefixes.extract_if(.., is_optional).filter_map(|it| it.doubt).collect();
         if prefixes.is_empty() {
-            let mut prefix = self.unmounted(router, kind, trail);
-            prefix.trail.defaults.extend(optional);
-            prefixes.push(prefix);
+            prefixes.push(self.unmounted(router, kind, trail));
         }
+        prefixes[0].trail.defaults.extend(optional);
         prefixes
     }
 
@@ -165,7 +193,12 @@ impl<'a> Joiner<'a> {
     fn of_class(&self, class: &TermRef, trail: &Trail) -> Vec<Prefix> {
         let mut prefixes = vec![Prefix::top(trail)];
         let for_all = self.sites.iter().filter(|(_, rule)| rule.role == Role::Prefix);
-        for (site, rule) in for_all.filter(|(site, _)| !site.source.file.is_test) {
+        let is_in_its_application = |site: &TermRef| {
+            let path = &site.source.file.path;
+            let folder = path.rfind("src/").map_or(folder_of(path), |at| &path[..at]);
+            !site.source.file.is_test && Path::new(&class.source.file.path).starts_with(folder)
+        };
+        for (site, rule) in for_all.filter(|(site, _)| is_in_its_application(site)) {
             prefixes = prefixes.into_iter().flat_map(|prefix| self.extended(prefix, site, rule)).collect();
         }
         let own = self.decorators_of_class(class);
@@ -224,7 +257,7 @@ impl<'a> Joiner<'a> {
             paths.iter_mut().for_each(|(path, _)| path.insert(0, UNKNOWN));
         }
         let with_path = |(path, trail): (String, Trail)| {
-            let path = self.joined(&prefix.path, &path, rule);
+            let path = self.joined(&prefix.path, &(path + &rule.path_end), rule);
             let doubt =
                 prefix.doubt.clone().or_else(|| Some(site.clone())).filter(|_| path.contains(UNKNOWN));
             Prefix { path, trail, doubt, ..prefix.clone() }
@@ -259,6 +292,7 @@ impl<'a> Joiner<'a> {
     /// The prefix inside a resource's block. Any other is given back as it is.
     fn nested(&self, mut prefix: Prefix, site: &TermRef, rule: &'static Rule) -> Prefix {
         if rule.role == Role::Resource {
+            prefix.name = Some(self.resource_name(&prefix, site, rule));
             prefix.others =
                 rule.paths.iter().map(|(name, it)| (&**name, self.filled(it, &prefix, site, rule))).collect();
             prefix.path = prefix
@@ -268,6 +302,11 @@ impl<'a> Joiner<'a> {
                 .map_or(prefix.path.clone(), |(_, it)| it.clone());
         }
         prefix
+    }
+
+    pub fn resource_name(&self, prefix: &Prefix, site: &TermRef, rule: &Rule) -> String {
+        let by_path = || singular(prefix.path.rsplit('/').find(|it| !it.is_empty()).unwrap_or_default());
+        self.values.follow(site, &rule.name).map_or_else(by_path, |it| it.text.clone())
     }
 
     /// One of a resource's paths. `prefix` ends with the resource's own.
@@ -281,6 +320,6 @@ impl<'a> Joiner<'a> {
         }
         let one = singular(name.rsplit(['.', '/']).next().unwrap_or_default()).replace('-', "_");
         let parameter = self.values.follow(site, &rule.parameter).map_or("id".into(), |it| it.text.clone());
-        template.replace("$one", &one).replace("$id", &parameter).replace("$path", &path)
+        template.replace("$one", &one).replace("$id", &parameter).replace("$path", path.trim_end_matches('/'))
     }
 }

@@ -1,6 +1,6 @@
 //! Which routers a term stands for, and which mounts put one under another.
 
-use super::bindings::is_conditional;
+use super::bindings::{ADDERS, is_conditional};
 use super::values::{Evaluator, Trail, UNKNOWN, Values};
 use crate::lang::framework::{Parent, Role, Rule};
 use crate::query::terms::TermRef;
@@ -53,7 +53,7 @@ impl Evaluator<'_> {
         };
         let parent = match rule.on {
             Parent::Receiver => return site.receiver().map_or_else(Vec::new, |it| self.routers(&it, trail)),
-            Parent::Nothing => None,
+            Parent::Nothing | Parent::Resources => None,
             Parent::Class => site.around().find(|it| it.form == Form::Class),
             Parent::Surroundings => {
                 let earlier = std::iter::successors(site.receiver(), TermRef::receiver);
@@ -109,7 +109,7 @@ impl Evaluator<'_> {
         if rule.on == Parent::Receiver && self.parents(&site, rule, &trail).is_empty() {
             return None;
         }
-        let target = self.follow(&site, &rule.target)?;
+        let target = self.follow(&site, &rule.target).filter(|_| !is_replaced(&site))?;
         let mut targets = self.mounted_by(&target, &trail);
         if targets.is_empty() && rule.on == Parent::Receiver && target.form.is_call() {
             targets = target.positional().iter().flat_map(|it| self.routers(it, &trail)).collect();
@@ -121,10 +121,15 @@ impl Evaluator<'_> {
         if targets.is_empty() && rule.takes_middleware {
             return None;
         }
-        let is_lost = targets.is_empty()
+        let is_unknown = |(value, trail): &(TermRef, Trail)| {
+            !self.is_foreign(value)
+                && (targets.is_empty()
+                    || (target.form != Form::List && self.mounted_by(value, trail).is_empty()))
+        };
+        let is_lost = !rule.takes_middleware
             && !is_conditional(&site)
             && self.follow(&site, &rule.path).is_some()
-            && !self.values(&target, &trail).iter().all(|(it, _)| self.is_foreign(it));
+            && self.values(&target, &trail).iter().any(is_unknown);
         Some(Mount { site, rule, targets, is_lost })
     }
 
@@ -150,4 +155,16 @@ impl Evaluator<'_> {
         (!is_options && !(rule.takes_middleware && self.values(&path, trail).iter().all(is_middleware)))
             .then_some(path)
     }
+}
+
+/// Whether what a site assigns or adds to a variable is lost, as a later assignment gives that another value.
+fn is_replaced(site: &TermRef) -> bool {
+    let variable = site.receiver().map_or(site.name().to_owned(), |it| it.text.clone());
+    let replaces = |it: &TermRef| {
+        it.form == Form::Assignment { adds: false }
+            && it.name() == variable
+            && it.bytes.start >= site.bytes.end
+    };
+    (site.form.is_assignment() || ADDERS.contains(&site.name()))
+        && site.to(FILE_TERM).children().any(|it| replaces(&it))
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::{Error, Result};
 use rustc_hash::FxHashMap;
 
-use super::bindings::{Binders, function_of, statement_of};
+use super::bindings::{Binders, adds, function_of, is_conditional, statement_of};
 use crate::lang::framework::{Framework, Role, Rule, Way};
 use crate::query::code::Code;
 use crate::query::symbol::Symbol;
@@ -205,7 +205,12 @@ impl<'a> Evaluator<'a> {
         let is_imported = linked.as_ref().is_some_and(|it| it.path() != name.source.file.path);
         let bound = self.binders(&name.source).bound(name);
         if !is_imported && !bound.binders.is_empty() {
-            let values = bound.binders.iter().flat_map(|binder| self.bound_value(binder, trail)).collect();
+            let values: Values =
+                bound.binders.iter().flat_map(|binder| self.bound_value(binder, trail)).collect();
+            // Lists that are added up are all there, but of a text each would be only a part.
+            if bound.binders.len() > 1 && values.iter().any(|(it, _)| it.form == Form::Text) {
+                return Vec::new();
+            }
             return as_defaults(values, bound.conditional);
         }
         match linked.and_then(|it| self.binder_of(&it)) {
@@ -214,13 +219,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// A variable that is assigned again is only known if that is in a branch.
+    /// Another file sees the last value that a variable is sure to be given.
     fn of_definition(&self, binder: &TermRef, trail: &Trail) -> Values {
         let mut later = self.binders(&binder.source).named(&binder.source, &binder.text);
         later.retain(|it| {
             it.id > binder.id && it.form == Form::Name && function_of(it) == function_of(binder)
         });
         later.retain(|it| statement_of(it).is_some_and(|it| it.form.is_assignment()));
+        let sure = later.iter().rposition(|it| !is_conditional(it) && !adds(it));
+        let binder =
+            &sure.map_or(binder.clone(), |last| later.drain(..=last).next_back().unwrap_or(binder.clone()));
         as_defaults(self.bound_value(binder, trail), later.into_iter().next())
     }
 
@@ -228,8 +236,9 @@ impl<'a> Evaluator<'a> {
         if binder.form == Form::Parameter {
             return self.of_parameter(binder, trail);
         }
-        let Some((statement, given)) = statement_of(binder).and_then(|it| Some((it.clone(), it.child(1)?)))
-        else {
+        let Some((statement, given)) = statement_of(binder).and_then(|it| {
+            Some((it.clone(), if it.form.is_call() { it.children().last()? } else { it.child(1)? }))
+        }) else {
             return vec![(binder.clone(), trail.clone())];
         };
         let values = if statement.form == Form::Loop {

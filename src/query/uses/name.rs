@@ -112,8 +112,11 @@ fn add_other_spellings(
     let words: BTreeSet<String> = owners.flat_map(|it| conventions::other_spellings(it, name)).collect();
     for word in words {
         for mention in lists.mentions(&word, |_| true)? {
+            // A class of CSS may be spelt as a tag is.
+            let text = lists.code.text(&mention.place.file)?;
+            let is_meant = !word.contains('-') || text.whole[..mention.place.byte as usize].ends_with('<');
             match &mention.meaning {
-                Meaning::Unresolved | Meaning::InOtherFile => mentions.push(mention),
+                Meaning::Unresolved | Meaning::InOtherFile if is_meant => mentions.push(mention),
                 Meaning::Field(owner)
                     if let Some((_, uses)) = fields.iter_mut().find(|(it, _)| it == owner) =>
                 {
