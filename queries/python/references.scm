@@ -52,6 +52,12 @@
     arguments: (_ . (identifier) @variable . (_) @variable.type))
   consequence: (block) @variable.block
   (#eq? @_test "isinstance") (#set! confined))
+; After `assert isinstance(…)`, and after a test of the opposite that leaves.
+([(assert_statement . (call function: (identifier) @_test arguments: (_ . (identifier) @variable . (_) @variable.type)))
+  (if_statement
+    condition: (not_operator (call function: (identifier) @_test arguments: (_ . (identifier) @variable . (_) @variable.type)))
+    consequence: (block [(return_statement) (raise_statement) (continue_statement)] .) .)] @variable.after
+  (#eq? @_test "isinstance") (#set! confined))
 
 (import_statement name: (dotted_name . (identifier) @import.from @import.alias))
 (import_statement name: (aliased_import name: (_) @import.from alias: (_) @import.alias))

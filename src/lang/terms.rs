@@ -125,9 +125,12 @@ pub struct CallRules {
     pub plain_decorators: Vec<String>,
     /// Code with one of these in it may expect the error.
     pub tolerant: Vec<String>,
-    /// A file with one of these in it may have names that it does not write out.
-    pub dynamic: Vec<String>,
-    /// A line with one of these may give a type new members, so it matters if a change adds one.
+    /// A file with a line that fits the first, and not the second, may have names that it does not write out.
+    pub dynamic_module: Option<LazyRegex>,
+    pub except_in_module: Option<LazyRegex>,
+    /// So may a type with such a line.
+    pub dynamic_type: Option<LazyRegex>,
+    /// A line outside functions that has one of these may make names, so it matters if a change adds one.
     pub generating: Vec<String>,
     /// The names that exist without a definition, with spaces between them. Without a list, any name may.
     pub built_in: Option<String>,

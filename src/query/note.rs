@@ -283,7 +283,7 @@ impl Note {
     pub fn of_unlinked<'a>(symbols: impl IntoIterator<Item = &'a Symbol>) -> Option<Self> {
         let files = symbols.into_iter().map(|it| &it.file).filter(|it| it.has_no_links());
         let languages: BTreeSet<_> =
-            files.map(|it| Dialect::title_of(&it.path).unwrap_or("such a script")).collect();
+            files.map(|it| Dialect::title_of(&it.path).unwrap_or("scripts")).collect();
         (!languages.is_empty()).then(|| Self::NoLinks(languages.into_iter().collect()))
     }
 

@@ -124,7 +124,7 @@ fn sentence(note: &Note, audience: Audience) -> String {
         }
         Note::Unindexed { languages, unparsed } => unindexed(languages, unparsed, audience),
         Note::NoLinks(languages) => {
-            format!("no links for {}, so uses there are found by name alone", languages.join(" or "))
+            format!("no links for {}, so uses there are found by name alone", languages.join(", "))
         }
         Note::FilesWithheld(counts) => {
             let parts =

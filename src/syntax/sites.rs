@@ -7,7 +7,11 @@ use crate::lang::framework::{Decorated, Framework, Parent, Role, Rule, Way};
 
 /// The first rule that a term fits.
 pub fn rule_for(framework: &'static Framework, terms: &Terms, id: TermId) -> Option<&'static Rule> {
-    let name = &terms[terms.callee(id)?].text;
+    let callee = terms.callee(id)?;
+    // `require("express")()` calls what is usually imported by that name.
+    let module =
+        terms.child(callee, 1).filter(|_| terms[callee].form.is_call() && terms.name(callee) == "require");
+    let name = &terms[module.unwrap_or(callee)].text;
     let is_named =
         |pattern: &String| pattern.strip_prefix('*').map_or(pattern == name, |end| name.ends_with(end));
     framework.rules.iter().find(|rule| rule.names.iter().any(is_named) && fits(rule, terms, id))

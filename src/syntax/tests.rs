@@ -31,7 +31,7 @@ const REFERENCES: Vocabulary = Vocabulary {
         module.specifier named named.owner optional outer owner parameter parameter.declared parameter.type partial private property
         reassigned replaced
         reassigned.value rebinds result returned setter setter.owner static structural type type_parameter
-        type_parameter.users used variable variable.block variable.statement variable.type variable.value variadic
+        type_parameter.users used variable variable.after variable.block variable.statement variable.type variable.value variadic
         within",
     settings: "accessors after alias confined defines export_only first from_top gathered heading hoisted member name
         of_own_type or_field project refutable space step to_end unless_in value whole_file whole_scope",

@@ -143,6 +143,13 @@ impl Sandbox {
         fs::write(path, content).unwrap();
     }
 
+    /// Replaces the first `old` in a file, as an editor would, with no hook.
+    #[track_caller]
+    pub fn change_text(&self, path: &str, old: &str, new: &str) {
+        assert!(self.text(path).contains(old), "{path} lacks {old}");
+        self.write(path, self.text(path).replacen(old, new, 1));
+    }
+
     pub fn remove(&self, path: &str) {
         fs::remove_file(self.project.join(path)).unwrap();
     }

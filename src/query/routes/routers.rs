@@ -38,6 +38,10 @@ impl Evaluator<'_> {
                 pending.extend(self.recurse(|| self.values(&owner, &trail)).unwrap_or_default());
             }
         }
+        // A library that has no rules has made it, so its routes are counted.
+        if found.is_empty() && self.seems_router(term) {
+            found.push((term.clone(), trail.clone()));
+        }
         found
     }
 

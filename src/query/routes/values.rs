@@ -392,8 +392,11 @@ impl<'a> Evaluator<'a> {
                 _ => itself,
             };
         }
-        let calls =
+        let mut calls =
             trail.chosen(&function).map_or_else(|| self.callers(&function), |call| vec![call.clone()]);
+        if calls.is_empty() && takes_receiver(parameter) {
+            calls = self.callers_by_name(&function);
+        }
         let mut found = Vec::new();
         for call in calls {
             let trail = trail.with(&function, &call);
@@ -404,6 +407,14 @@ impl<'a> Evaluator<'a> {
             }
         }
         if found.is_empty() { itself } else { found }
+    }
+
+    /// The index does not resolve an extension method of a library's type. Its name tells, if no other has that name.
+    fn callers_by_name(&self, function: &TermRef) -> Vec<TermRef> {
+        let named = self.sources.iter().flat_map(|it| it.all()).filter(|it| it.name() == function.text);
+        let (calls, others): (Vec<_>, Vec<_>) = named.partition(|it| it.receiver().is_some());
+        let is_alone = others.iter().all(|it| it.form != Form::Function || it == function);
+        if is_alone { calls } else { Vec::new() }
     }
 
     /// The calls of a function outside tests, and the groups that it is given to.
@@ -450,10 +461,12 @@ fn as_defaults(mut values: Values, setting: Option<TermRef>) -> Values {
     values
 }
 
+fn takes_receiver(parameter: &TermRef) -> bool {
+    parameter.source.syntax.parameters.receiver.as_ref().is_some_and(|it| it.matches(&parameter.text))
+}
+
 /// What a call gives to a parameter.
 fn argument(call: &TermRef, parameter: &TermRef) -> Option<TermRef> {
-    let takes_receiver =
-        |it: &TermRef| it.source.syntax.parameters.receiver.as_ref().is_some_and(|re| re.matches(&it.text));
     if takes_receiver(parameter) {
         return call.receiver();
     }

@@ -63,6 +63,9 @@ impl UsageSummary {
         let in_role = |role: Role| usage.direct.iter().filter(move |it| it.role == role);
         let indirect = usage.indirect.iter().filter(|it| !it.uses.is_empty());
         let declarations = in_role(Role::Declaration).filter(|it| !overloads.contains(&it.user()));
+        let is_in_a_route = |place: &&Use| {
+            routes.iter().any(|it| it.file.path == place.path() && it.lines.contains(&place.line))
+        };
         Self {
             outside_members: outside_members(usage, overloads.first()),
             routes: routes.iter().map(Route::title).collect(),
@@ -70,7 +73,7 @@ impl UsageSummary {
             is_of_test: overloads.first().is_test(),
             imports: in_role(Role::Import).count(),
             indirect: indirect.map(|it| (it.through.clone(), it.uses.len())).collect(),
-            unresolved: usage.unresolved.iter().map(path_and_line).collect(),
+            unresolved: usage.unresolved.iter().filter(|it| !is_in_a_route(it)).map(path_and_line).collect(),
             in_other_files: Vec::new(),
             in_text: 0,
             is_in_doubt: false,

@@ -46,6 +46,7 @@ impl<'a> Lowering<'a> {
         }
         if found.is_set("confined") {
             site.origin = Origin::Confined;
+            site.from = found.get("variable.after").map(|it| it.end_byte());
             site.same_as = self.confined_same_as(pattern, declared, given);
         } else if !self.names.hoisted && !found.is_set("hoisted") {
             // The name holds after its whole statement, so the second `x` of `let x = x + 1` is an earlier one.

@@ -63,7 +63,7 @@ fn there_is_no_note_unless_it_is_on() {
 
 #[test]
 fn there_is_no_note_without_code_that_press_indexes() {
-    assert_eq!(note(&Sandbox::with(&[("a.swift", "")]).set("PRESS_GUIDE", "1"), "SessionStart"), None);
+    assert_eq!(note(&Sandbox::with(&[("a.zig", "")]).set("PRESS_GUIDE", "1"), "SessionStart"), None);
 }
 
 #[test]

@@ -4,6 +4,7 @@ pub mod command_chains;
 mod fail_open;
 mod guard;
 mod guide;
+mod misfits;
 mod previews;
 mod printed_files;
 mod reads;

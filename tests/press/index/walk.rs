@@ -64,8 +64,8 @@ fn each_odd_file_costs_one_warning() {
 
 #[test]
 fn files_in_other_languages_are_counted() {
-    let sandbox = Sandbox::with(&[("a.swift", "func Run() {}"), ("b.swift", ""), ("c.zig", "")]);
-    let counted = "3 files in languages that press does not index (2 Swift, 1 Zig)";
+    let sandbox = Sandbox::with(&[("a.hs", "data Run"), ("b.hs", ""), ("c.zig", "")]);
+    let counted = "3 files in languages that press does not index (2 Haskell, 1 Zig)";
     for command in [&["init"][..], &["doctor"], &["find", "Run"], &["explore", "run"], &["map"]] {
         assert!(format!("{:?}", sandbox.output(command)).contains(counted), "{command:?}");
     }
@@ -168,7 +168,7 @@ fn build_and_doctor_list_what_is_left_out() {
         ("broken.py", "def fine(): ...\ndef broken(:\n"),
         ("Cargo.toml", "[package"),
         ("compose.yaml", "a: 1\nb: [\n"),
-        ("app.swift", ""),
+        ("app.zig", ""),
         (".env", "KEY=1\n"),
         (".gitignore", "/services/\n"),
     ]);
@@ -180,7 +180,7 @@ fn build_and_doctor_list_what_is_left_out() {
     assert_snapshot!(listed.split("Indexed ").next().unwrap(), @r"
     .env: holds secrets
     Cargo.toml: not valid TOML at line 1, so imports that rely on it are not resolved
-    app.swift: Swift, which is only searched as text
+    app.zig: Zig, which is only searched as text
     away: a link that leaves the project
     broken.py: syntax error at line 2
     compose.yaml: syntax error at line 2

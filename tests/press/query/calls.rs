@@ -107,3 +107,38 @@ def g(): ...
     }
     "#);
 }
+
+#[test]
+fn the_shortest_paths_to_a_callee_pass_through_overrides() {
+    let sandbox = Sandbox::with(&[(
+        "a.py",
+        "\
+class Card:
+    def charge(self): ...
+class Visa(Card):
+    def charge(self): log()
+def log(): ...
+def pay(card: Card): card.charge()
+def refund(card: Card): card.charge()
+def retry(): pay(1)
+def checkout():
+    pay(1)
+    refund(1)
+    retry()
+",
+    )]);
+    assert_snapshot!(sandbox.press(&["callees", "checkout", "--to", "log"]), @r"
+    a.py:9-12 checkout
+      a.py:7-7 refund (at 11)
+        a.py:2-2 Card.charge (at 7) (repeat)
+      a.py:6-6 pay (at 10)
+        a.py:2-2 Card.charge (at 6)
+          a.py:4-4 Visa.charge (overrides it)
+            a.py:5-5 log (at 4)
+    ");
+    assert_snapshot!(printed(&sandbox, &["callees", "log", "--to", "pay"]), @r"
+    a.py:5-5 log
+    --- stderr
+    press: no resolved calls lead from log to pay. A callback, or a call on a value of unknown type, still may
+    ");
+}

@@ -59,10 +59,10 @@ fn a_change_is_followed_through_an_override_to_the_tests() {
     bill.py: Bill.total 8-9
     Reached further by:
     bill.py: render
-    Tests to run, nearest first:
+    Tests to run, likeliest first:
     tests/test_bill.py: test_render
     ");
-    assert_snapshot!(sandbox.press(&["impact", "--json"]).lines().last().unwrap(), @r#"{"path":"tests/test_bill.py","line":4,"start_line":4,"end_line":5,"kind":"function","name":"test_render","qualified_name":"test_render","parent":null,"local":false,"signature":"def test_render()","doc":"","row":"test","distance":3}"#);
+    assert_snapshot!(sandbox.press(&["impact", "--json"]).lines().last().unwrap(), @r#"{"path":"tests/test_bill.py","line":4,"start_line":4,"end_line":5,"kind":"function","name":"test_render","qualified_name":"test_render","parent":null,"local":false,"signature":"def test_render()","doc":"","row":"test","distance":3,"likely":false}"#);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_change_to_a_base_reaches_its_overrides() {
     bill.py: Base.total 4-5
     Used by:
     bill.py: Bill.total 8-9, render 11-12
-    Tests to run, nearest first:
+    Tests to run, likeliest first:
     tests/test_bill.py: test_render
     ");
 }
@@ -86,14 +86,16 @@ fn deleted_definitions_and_untracked_files_are_changes() {
     sandbox.write("new.py", "class Fresh:\n    def run(self): ...\n");
     sandbox.write("notes.md", "");
     assert_snapshot!(sandbox.press(&["impact"]), @r"
+    No longer fit:
+    unrelated is gone: tests/test_bill.py:2
     Changed since HEAD:
     new.py: Fresh 1-2 (new)
     rates.py: unrelated (deleted)
     Deleted names that are still written, unresolved:
-    tests/test_bill.py: unrelated 2, unrelated 8
+    tests/test_bill.py: unrelated 8
     [press: this is a lower bound: what imported a deleted definition under another name is not found]
     [press: also changed, and not followed: notes.md]
-    Tests to run, nearest first:
+    Tests to run, likeliest first:
     tests/test_bill.py: test_unrelated
     ");
 }
@@ -113,7 +115,7 @@ fn a_deleted_file_reaches_the_users_of_all_that_it_defined() {
     Reached further by:
     bill.py: render
     [press: this is a lower bound: what imported a deleted definition under another name is not found]
-    Tests to run, nearest first:
+    Tests to run, likeliest first:
     tests/test_bill.py: test_unrelated, test_render
     ");
 }
@@ -127,7 +129,6 @@ fn an_old_version_that_cannot_be_parsed_is_named_and_makes_nothing_new() {
     Changed since HEAD:
     app.js: (top level), first 1-1
     [press: 1 file could not be parsed as of HEAD: app.js (minified). Every definition there counts as changed, and deleted ones are not found]
-    [press: what a change at the top level of a file affects is not followed]
     No test is known to reach the change.
     ");
 }
@@ -144,13 +145,13 @@ fn a_deleted_override_reaches_the_callers_of_what_is_inherited() {
     bill.py: Bill 7-8, Bill.total (deleted)
     Used by:
     bill.py: render 10-11
-    Tests to run, nearest first:
+    Tests to run, likeliest first:
     tests/test_bill.py: test_render
     ");
 }
 
 #[test]
-fn an_unresolved_name_makes_it_a_lower_bound() {
+fn a_test_with_the_name_unresolved_is_likely() {
     let sandbox = Sandbox::committed(&[
         ("rates.py", RATES),
         ("test_a.py", "def test_any(tool):\n    tool.convert()\n"),
@@ -159,10 +160,8 @@ fn an_unresolved_name_makes_it_a_lower_bound() {
     assert_snapshot!(sandbox.press(&["impact"]), @r"
     Changed since HEAD:
     rates.py: convert 1-2
-    [press: this is a lower bound: 1 unresolved place may also reach the change (convert ×1). See press uses NAME]
-    No test is known to reach the change.
-    Tests that hold a changed name, unresolved:
-    test_a.py: test_any
+    Tests to run, likeliest first:
+    test_a.py (likely): test_any
     ");
 }
 
@@ -223,7 +222,7 @@ class TestDb:
     lib.rs: A.drop 3-3
     Used by:
     lib.rs: A 1-1
-    Tests to run, nearest first:
+    Tests to run, likeliest first:
     a.test.ts: "adds"
     tests/test_db.py: TestDb.test_open
     lib.rs: checks.drops
@@ -244,7 +243,12 @@ fn a_branch_is_compared_from_where_it_forked() {
     ours.py: ours 1-1 (new)
     No test is known to reach the change.
     ");
-    assert_eq!(sandbox.press(&["impact", "trunk...HEAD"]), answer);
+    assert_snapshot!(sandbox.press(&["impact", "trunk...HEAD"]), @r"
+    Changed in trunk...HEAD:
+    ours.py: ours 1-1 (new)
+    [press: lines, users and tests are those of the files as they are now]
+    No test is known to reach the change.
+    ");
     assert_snapshot!(sandbox.press(&["impact", "HEAD~1"]), @r"
     Changed since HEAD~1:
     ours.py: ours 1-1 (new)
@@ -296,7 +300,7 @@ it('runs', () => {
     assert_snapshot!(sandbox.press(&["impact"]), @r#"
     Changed since HEAD:
     a.ts: send 1-1
-    Tests to run, nearest first:
+    Tests to run, likeliest first:
     a.test.ts: "streams", "runs"
     "#);
 }
@@ -317,7 +321,7 @@ fn every_test_file_is_listed_before_all_the_names_in_any() {
     Changed since HEAD:
     rates.py: convert 1-2
     [press: +N stands for names left out. --json has them all]
-    Tests to run, nearest first:
+    Tests to run, likeliest first:
     tests/test_00.py: test_a_long_descriptive_name_0, test_a_long_descriptive_name_1, test_a_long_descriptive_name_2, test_a_long_descriptive_name_3, test_a_long_descriptive_name_4, test_a_long_descriptive_name_5, test_a_long_descriptive_name_6, test_a_long_descriptive_name_7, test_a_long_descriptive_name_8 +21
     tests/test_01.py: test_a_long_descriptive_name_0, test_a_long_descriptive_name_1, test_a_long_descriptive_name_2, test_a_long_descriptive_name_3, test_a_long_descriptive_name_4, test_a_long_descriptive_name_5, test_a_long_descriptive_name_6, test_a_long_descriptive_name_7, test_a_long_descriptive_name_8 +21
     (86 more lines)

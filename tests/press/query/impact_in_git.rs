@@ -112,7 +112,6 @@ fn during_a_merge_the_conflict_is_named_and_the_other_branchs_work_is_not_yours(
     a.py: (top level), first 1-5
     b.py: second 7-8
     [press: a merge has conflicts, so what it brings counts as changed: a.py]
-    [press: what a change at the top level of a file affects is not followed]
     No test is known to reach the change.
     ");
     assert!(!sandbox.press(&["impact", "main"]).contains("b.py"));

@@ -79,9 +79,8 @@ fn one_overload_has_its_own_impact() {
     A.java: A.f 3-3
     Used by:
     A.java: A.h 5-5
-    Reached further by:
-    A.java: A
-    [press: this is a lower bound: 1 unresolved place may also reach the change (f ×1). See press uses NAME]
+    Likely used by:
+    A.java: A.i 6-6
     No test is known to reach the change.
     ");
 }
@@ -106,8 +105,248 @@ Out& operator<<(Out& out, int a) { quote(); }
     out.h: operator<< 3-3
     Reached further by:
     out.h: Out
-    Tests to run, nearest first:
+    Tests to run, likeliest first:
     test/test_quote.c
     test/out_test.cc: Out.Writes
+    ");
+}
+
+#[test]
+fn a_language_without_links_has_definitions_and_says_what_it_lacks() {
+    let sandbox = Sandbox::with(&[
+        (
+            "Cart.swift",
+            "\
+struct Cart {
+  func total() -> Int { 1 }
+}
+extension Cart {
+  // Twice the total
+  func twice() -> Int { total() * 2 }
+}
+",
+        ),
+        (
+            "cart.dart",
+            "\
+class Basket {
+  Basket.empty();
+  int get size => 1;
+}
+",
+        ),
+        (
+            "Bag.scala",
+            "\
+object Bag:
+  def weigh(a: Int): Int =
+    a
+",
+        ),
+        (
+            "cart.ex",
+            "\
+defmodule Shop.Box do
+  def open?(box) when box > 1, do: true
+end
+",
+        ),
+        (
+            "cart.lua",
+            "\
+function Crate:lift()
+  return 1
+end
+",
+        ),
+        (
+            "run",
+            "\
+#!/bin/sh
+ship() {
+  echo 1
+}
+",
+        ),
+    ]);
+    assert_snapshot!(sandbox.press(&["source", "Cart.twice", "Basket.empty", "Basket.size", "Bag.weigh", "Box.open?", "Crate.lift", "ship"]), @r"
+    Cart.swift:5-6 Cart.twice
+      // Twice the total
+      func twice() -> Int { total() * 2 }
+    ← no uses found
+
+    cart.dart:2-2 Basket.empty
+      Basket.empty();
+    ← no uses found
+
+    cart.dart:3-3 Basket.size
+      int get size => 1;
+    ← no uses found
+
+    Bag.scala:2-3 Bag.weigh
+      def weigh(a: Int): Int =
+        a
+    ← no uses found
+
+    cart.ex:2-2 Shop.Box.open?
+      def open?(box) when box > 1, do: true
+    ← no uses found
+
+    cart.lua:1-3 Crate.lift
+    function Crate:lift()
+      return 1
+    end
+    ← no uses found
+
+    run:1-4 ship
+    #!/bin/sh
+    ship() {
+      echo 1
+    }
+    ← no uses found
+    [press: no links for Dart, Elixir, Lua, Scala, Swift, scripts, so uses there are found by name alone]
+    ");
+    assert_snapshot!(sandbox.press(&["uses", "total"]), @r"
+    Cart.swift:2-2 Cart.total: no resolved uses
+    [press: unresolved: 1 place with this name, which may or may not be uses]
+    Cart.swift
+    6:  func twice() -> Int { total() * 2 }
+    [press: 1 in comments and text]
+    Cart.swift
+    … Cart 4-7
+    5:  // Twice the total
+    [press: no links for Swift, so uses there are found by name alone]
+    ");
+}
+
+#[test]
+fn a_field_has_the_uses_of_its_accessors() {
+    let sandbox = Sandbox::with(&[
+        (
+            "Buyer.java",
+            "\
+@Data
+class Buyer {
+  private String nickname;
+  private int age;
+  int getAge() { return age; }
+  void setAge(int a) {}
+}
+",
+        ),
+        (
+            "Label.java",
+            "\
+class Label {
+  void print(Buyer b, Seller s) {
+    b.setNickname(s.getShop());
+    unknown().getNickname();
+  }
+}
+",
+        ),
+        (
+            "Seller.kt",
+            "\
+class Seller(val shop: String) {
+    fun greet(b: Buyer) {
+        b.age = 1
+        println(b.age)
+    }
+}
+",
+        ),
+    ]);
+    assert_snapshot!(sandbox.press(&["uses", "Buyer.nickname", "Seller.shop", "getAge", "setAge"]), @r"
+    Buyer.java:3 Buyer.nickname: 2 places
+    Buyer.java
+    … Buyer 1-7
+    3:  private String nickname;
+    Label.java
+    … Label.print 2-5
+    3:    b.setNickname(s.getShop());
+    [press: unresolved: 1 place with this name, which may or may not be uses]
+    Label.java
+    … Label.print 2-5
+    4:    unknown().getNickname();
+    Seller.kt:1 Seller.shop: 2 places
+    Label.java
+    … Label.print 2-5
+    3:    b.setNickname(s.getShop());
+    Seller.kt
+    … Seller 1-6
+    1:class Seller(val shop: String) {
+    Buyer.java:5-5 Buyer.getAge: 1 value
+    Seller.kt
+    … Seller.greet 2-5
+    4:        println(b.age)
+    Buyer.java:6-6 Buyer.setAge: 1 value
+    Seller.kt
+    … Seller.greet 2-5
+    3:        b.age = 1
+    ");
+}
+
+#[test]
+fn a_name_in_a_language_that_cannot_call_it_is_only_counted() {
+    let sandbox = Sandbox::with(&[
+        (
+            "c.php",
+            "\
+<?php
+class A { function show() {} }
+class B { function show() {} }
+",
+        ),
+        ("ui.js", "popup.show();\n"),
+        (
+            "web.php",
+            "\
+<?php
+$a = [A::class, 'show'];
+$b = [B::class, 'show'];
+",
+        ),
+    ]);
+    assert_snapshot!(sandbox.press(&["uses", "A.show"]), @r"
+    c.php:2-2 A.show: 1 value
+    web.php
+    2:$a = [A::class, 'show'];
+    [press: for show, --all also lists 3 resolved to something else (B.show ×2, code in other languages ×1)]
+    … c.php ×1, ui.js ×1, web.php ×1
+    ");
+}
+
+#[test]
+fn a_use_that_depends_on_the_build_is_listed_for_each_definition() {
+    let sandbox = Sandbox::with(&[
+        (
+            "Cargo.toml",
+            r#"[package]
+name = "a"
+"#,
+        ),
+        (
+            "src/lib.rs",
+            "\
+mod unix;
+mod windows;
+#[cfg(unix)]
+use unix as sys;
+#[cfg(windows)]
+use windows as sys;
+fn run() { sys::open(); }
+",
+        ),
+        ("src/unix.rs", "pub fn open() {}\n"),
+        ("src/windows.rs", "pub fn open() {}\n"),
+    ]);
+    assert_snapshot!(sandbox.press(&["uses", "windows.rs:open"]), @r"
+    src/windows.rs:1-1 open: no resolved uses
+    [press: unresolved: 1 place with this name, which may or may not be uses]
+    src/lib.rs
+    7:fn run() { sys::open(); }
+    [press: for open, --all also lists 1 resolved to something else (src/unix.rs:open ×1)]
+    … src/unix.rs ×1
     ");
 }

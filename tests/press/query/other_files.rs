@@ -161,11 +161,11 @@ fn a_bare_file_name_means_the_one_in_the_working_directory() {
 
 #[test]
 fn a_miss_names_the_files_that_have_the_name_and_the_repositories_that_are_ignored() {
-    let sandbox = Sandbox::committed(&[("a.swift", "func Boot() {}\n"), (".gitignore", "/services/\n")]);
+    let sandbox = Sandbox::committed(&[("a.zig", "fn Boot() void {}\n"), (".gitignore", "/services/\n")]);
     sandbox.git("init -q services/mail");
     assert_snapshot!(printed(&sandbox, &["source", "Boot"]), @r"
     [press: no symbol is named Boot. Try `press find Boot`, or `press explore`]
-    [press: Boot is written in a.swift (Swift, which is only searched as text). press uses Boot lists the lines]
+    [press: Boot is written in a.zig (Zig, which is only searched as text). press uses Boot lists the lines]
     [press: not searched: services/mail (a repository that git ignores; run press inside it)]
     --- status 1
     ");
@@ -258,7 +258,7 @@ fn impact_flags_the_template_that_still_has_an_old_name() {
     m.py: Order.amount 2-2 (new), Order.tax 3-3, Order.total (deleted)
     Deleted names that are still written, unresolved:
     order.html: total 1
-    Used by:
+    Likely used by:
     m.py: Order 1-3
     Changed names in templates, settings and other files:
     order.html: tax 2

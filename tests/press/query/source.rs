@@ -59,7 +59,7 @@ fn lines_are_numbered_on_request() {
 #[test]
 fn json_has_the_text_the_users_and_each_note_with_its_kind() {
     assert_snapshot!(project().press(&["source", "--json", "Invoice.total", "rendr"]), @r#"
-    {"path":"billing/invoice.py","line":10,"start_line":9,"end_line":12,"kind":"method","name":"total","qualified_name":"Invoice.total","parent":"Invoice","local":false,"signature":"def total(self)","doc":"","row":"source","first_line":8,"last_line":12,"text":"    # Rounds last.\n    @cached\n    def total(self):\n\n        return 1\n","complete":true,"users":[{"path":"pdf.py","name":"render","lines":[3],"test":false},{"path":"tests/test_a.py","name":"test_total","lines":[3],"test":true}],"unresolved":1}
+    {"path":"billing/invoice.py","line":10,"start_line":9,"end_line":12,"kind":"method","name":"total","qualified_name":"Invoice.total","parent":"Invoice","local":false,"signature":"def total(self)","doc":"","row":"source","first_line":8,"last_line":12,"text":"    # Rounds last.\n    @cached\n    def total(self):\n\n        return 1\n","complete":true,"users":[{"path":"pdf.py","name":"render","lines":[3],"test":false},{"path":"tests/test_a.py","name":"test_total","lines":[3],"test":true}],"routes":[],"unresolved":1}
     {"row":"note","kind":"no_such_symbol","text":"no symbol is named rendr. Nearest: render pdf.py:2-4"}
     "#);
 }

@@ -17,8 +17,7 @@ fn init_registers_once_and_uninstall_leaves_nothing() {
         settings["hooks"],
         serde_json::from_str::<Value>(include_str!("../../../hooks/hooks.json")).unwrap()["hooks"]
     );
-    let allowed =
-        "show *,last *,last,source *,explore *,uses *,impact *,impact,find *,callers *,callees *,map *,map";
+    let allowed = "show *,last *,last,source *,explore *,uses *,impact *,impact,find *,callers *,callees *,map *,map,routes *,routes";
     let rules: Vec<String> = allowed.split(',').map(|words| format!("Bash(press {words})")).collect();
     assert_eq!(settings["permissions"], json!({"allow": rules}));
     assert_eq!(settings["env"], json!({"PRESS_SKELETON": "1", "PRESS_GUIDE": "1"}));

@@ -9,7 +9,7 @@ struct Layout {
     function: [&'static str; 2],
 }
 
-const LAYOUTS: [Layout; 10] = [
+const LAYOUTS: [Layout; 15] = [
     Layout { path: "a.go", file: ["package a", ""], function: ["func task#() {", "}"] },
     Layout { path: "A.java", file: ["class A {", "}"], function: ["void task#() {", "}"] },
     Layout { path: "A.cs", file: ["class A {", "}"], function: ["void task#() {", "}"] },
@@ -19,6 +19,11 @@ const LAYOUTS: [Layout; 10] = [
     Layout { path: "a.rb", file: ["", ""], function: ["def task#", "end"] },
     Layout { path: "a.php", file: ["<?php", ""], function: ["function task#() {", "}"] },
     Layout { path: "a.vue", file: ["<script>", "</script>"], function: ["function task#() {", "}"] },
+    Layout { path: "a.swift", file: ["struct A {", "}"], function: ["func task#() {", "}"] },
+    Layout { path: "a.scala", file: ["object A {", "}"], function: ["def task#(): Unit = {", "}"] },
+    Layout { path: "a.dart", file: ["", ""], function: ["void task#() {", "}"] },
+    Layout { path: "a.ex", file: ["defmodule A do", "end"], function: ["def task#() do", "end"] },
+    Layout { path: "a.lua", file: ["", ""], function: ["function task#()", "end"] },
     Layout { path: "bin/tool", file: ["#!/usr/bin/env node", ""], function: ["function task#() {", "}"] },
 ];
 

@@ -7,7 +7,6 @@ use super::{Misfit, Reason, is_in_doubt};
 use crate::lang::rules::ModuleStyle;
 use crate::query::code::Code;
 use crate::query::impact::changes::{Deleted, Placement, Version};
-use crate::query::lookup::Selector;
 use crate::query::relations::MAX_BASES;
 use crate::query::symbol::Symbol;
 use crate::query::terms::{TermFile, TermFiles, TermRef};
@@ -16,7 +15,8 @@ use crate::resolve::paths::folder_of;
 use crate::syntax::model::outline::Kind;
 use crate::syntax::model::references::Role;
 use crate::syntax::model::terms::Form;
-use crate::util::text::fits_any;
+use crate::util::lazy_regex::LazyRegex;
+use crate::util::text::{fits_any, identifiers};
 
 /// A name that is gone from a file that is still there.
 struct Gone<'a> {
@@ -25,6 +25,8 @@ struct Gone<'a> {
     home: &'a TermFile,
     /// The type that had it. `None` for a file's own name.
     owner: Option<Symbol>,
+    /// A private member overrides nothing, so no base has one to take its place.
+    is_private: bool,
     /// The project's other definitions of the name.
     others: Vec<Symbol>,
 }
@@ -35,28 +37,25 @@ pub fn misfits(files: &TermFiles<'_>, deleted: &Deleted, old: &Version) -> Resul
     let Some(home) = file.map(|file| files.get(&file)).transpose()?.flatten() else { return Ok(Vec::new()) };
     let owner = match deleted.qualified_name.rsplit_once('.') {
         Some((owner, _)) if deleted.placement == Placement::Member => {
-            let owners = code.lookup(&Selector::parse(&format!("{}:{owner}", deleted.path)))?;
-            let Some(owner) =
-                owners.first().map(|it| it.first().clone()).filter(|it| it.is_kind(Kind::is_type))
-            else {
-                return Ok(Vec::new());
-            };
+            let Some(owner) = owner_named(code, &deleted.path, owner)? else { return Ok(Vec::new()) };
             Some(owner)
         }
         None if deleted.placement == Placement::Item => None,
         _ => return Ok(Vec::new()),
     };
-    let gone = Gone {
-        code,
-        name: &deleted.own_name,
-        home: &home,
-        owner,
-        others: code.by_name(None, &deleted.own_name)?,
-    };
-    if !home.file.outline.unparsed.is_empty() || gone.may_be_made(old) {
+    let is_private = old.outline.symbols().any(|(index, it)| {
+        it.name == deleted.own_name
+            && old.outline.qualified_name(index) == deleted.qualified_name
+            && identifiers(&it.signature).next() == Some("private")
+    });
+    let others = code.by_name(None, &deleted.own_name)?;
+    let gone = Gone { code, name: &deleted.own_name, home: &home, owner, is_private, others };
+    let places = code.unresolved_uses(gone.name)?;
+    // A string with the name may be what defines it now.
+    let is_in_string = places.iter().any(|it| it.role == Role::String && it.path() == deleted.path);
+    if !home.file.outline.unparsed.is_empty() || is_in_string || gone.may_be_made(old) {
         return Ok(Vec::new());
     }
-    let places = code.unresolved_uses(gone.name)?;
     let mut found = Vec::new();
     for place in &places {
         // Code that also reads the name without calling it may be testing whether it is there.
@@ -77,8 +76,27 @@ pub fn misfits(files: &TermFiles<'_>, deleted: &Deleted, old: &Version) -> Resul
     Ok(found)
 }
 
-fn is_dynamic(source: &TermFile, text: &str) -> bool {
-    source.syntax.calls.dynamic.iter().any(|word| text.contains(word))
+fn fits(pattern: &Option<LazyRegex>, line: &str) -> bool {
+    pattern.as_ref().is_some_and(|it| it.matches(line))
+}
+
+fn is_dynamic(source: &TermFile) -> bool {
+    let rules = &source.syntax.calls;
+    source
+        .text
+        .whole
+        .lines()
+        .any(|line| fits(&rules.dynamic_module, line) && !fits(&rules.except_in_module, line))
+}
+
+/// The type that had a member: in the member's file, or else the only one of its name in that folder.
+fn owner_named(code: &Code, path: &str, name: &str) -> Result<Option<Symbol>> {
+    let mut types = code.by_name(None, name)?;
+    types.retain(|it| it.is_kind(Kind::is_type) && folder_of(it.path()) == folder_of(path));
+    if types.len() > 1 {
+        types.retain(|it| it.path() == path && it.qualified_name() == name);
+    }
+    Ok(types.pop().filter(|_| types.is_empty()))
 }
 
 impl Gone<'_> {
@@ -97,7 +115,7 @@ impl Gone<'_> {
                 && !is_in_function(line)
                 && syntax.calls.generating.iter().any(|it| words.contains(it))
         };
-        is_dynamic(self.home, &text.whole) || (1..).zip(text.lines()).any(is_generating)
+        is_dynamic(self.home) || (1..).zip(text.lines()).any(is_generating)
     }
 
     /// `None` if the language has no list of the names that it has itself.
@@ -134,25 +152,38 @@ impl Gone<'_> {
     /// `sought` is the receiver's type, which must be the owner or extend it. No other type may bring the name.
     fn is_missed_in_type(&self, sought: &Symbol, owner: &Symbol, receiver: Option<TermRef>) -> Result<bool> {
         let types = self.with_bases(sought)?;
-        if !types.contains(owner)
-            || !self.code.foreign_bases(sought)?.is_empty()
-            || self.is_built_in() == Some(true)
-        {
+        let may_inherit = !self.is_private && !self.code.foreign_bases(sought)?.is_empty();
+        if !types.contains(owner) || may_inherit || self.is_built_in() == Some(true) {
             return Ok(false);
         }
         for class in &types {
-            if is_dynamic(self.home, &self.code.text(&class.file)?.whole) {
+            let text = self.code.text(&class.file)?;
+            if class
+                .lines()
+                .into_iter()
+                .flatten()
+                .any(|line| fits(&self.home.syntax.calls.dynamic_type, text.line(line)))
+            {
                 return Ok(false);
             }
         }
+        let names = &owner.language().names;
         // A mixin calls on itself what another class has.
         let is_own = receiver.is_none_or(|it| ["self", "this", "$this", "cls"].contains(&&*it.text));
+        let is_extended =
+            self.code.direct_uses(std::slice::from_ref(sought))?.iter().any(|it| it.role == Role::Base);
+        let may_be_mixin = is_own && (is_extended || !sought.is_kind(|kind| kind == Kind::Class));
         for other in &self.others {
-            let Some(class) = other.parent().filter(|it| it.is_kind(|kind| kind == Kind::Class)) else {
-                return Ok(false);
+            let may_serve = match other.parent() {
+                _ if other.definition().is_some_and(|it| it.signature.contains("(this ")) => true,
+                // Rust's traits may be implemented for every type.
+                Some(class) if class.is_kind(|kind| kind == Kind::Trait) && names.traits => true,
+                Some(class) => {
+                    names.duck_typed && (may_be_mixin || self.with_bases(&class)?.contains(sought))
+                }
+                None => names.implicit_receiver,
             };
-            let is_extension = other.definition().is_some_and(|it| it.signature.contains("(this "));
-            if is_own || is_extension || self.with_bases(&class)?.contains(sought) {
+            if may_serve {
                 return Ok(false);
             }
         }
@@ -179,9 +210,9 @@ impl Gone<'_> {
             || term.parent().is_some_and(|it| matches!(it.form, Form::Member | Form::Result));
         if !is_read
             || is_imported
-            || !self.others.is_empty()
+            || (self.owner.is_none() && self.others.iter().any(|it| !it.is_member()))
             || self.is_built_in() != Some(false)
-            || is_dynamic(source, &source.text.whole)
+            || is_dynamic(source)
         {
             return Ok(false);
         }
