@@ -13,9 +13,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from .common import Figure
+from .common import Figure, git
 from .host import Host
-from .whole_lines import git
 
 NAMED_IMPORTS = re.compile(r"""^import\s+(?:type\s+)?(?:(\w+)\s*,?\s*)?(?:\{([^}]*)\})?\s*from\s+["']([^."'][^"']*)["']""", re.MULTILINE)
 # Each is a module, the name that it exports, and the name that the importing file has for that.

@@ -1,15 +1,13 @@
 """Whether `press uses` accounts for every line that `git grep -w` finds, in real applications."""
 
 import json
-import os
 import re
 import subprocess
 from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
-from .common import Figure
+from .common import Figure, check_out, git
 from .host import Host, Json
 
 APPLICATIONS = {
@@ -19,22 +17,6 @@ APPLICATIONS = {
 }
 DEFINED, WORDS, LITERALS = 120, 50, 30
 Lines = dict[str, set[int]]
-
-
-def git(folder: Path, *words: str) -> str:
-    done = subprocess.run(["git", *words], cwd=folder, capture_output=True, check=False)
-    # git grep exits 1 when it finds nothing.
-    if done.returncode > 1:
-        raise RuntimeError(done.stderr.decode())
-    return done.stdout.decode(errors="replace")
-
-
-def check_out(repo: str, commit: str, into: Path) -> None:
-    """From CLONES/OWNER+NAME/repo, if that variable is set."""
-    clones = os.environ.get("CLONES")
-    origin = (Path(clones) / repo.replace("/", "+") / "repo").resolve().as_uri() if clones else f"https://github.com/{repo}"
-    git(into, "fetch", "-q", "--depth=1", origin, commit)
-    git(into, "checkout", "-q", "FETCH_HEAD")
 
 
 def spread(items: set[str], count: int) -> list[str]:

@@ -338,6 +338,24 @@ fn a_chain_with_a_query_needs_no_permission_and_an_edit_from_its_output_succeeds
     assert!(sent[4].contains("approval"));
 }
 
+#[test]
+#[ignore = "needs the real client"]
+fn the_model_hears_once_of_a_call_that_its_edit_left_behind() {
+    let sandbox = project(&[]);
+    sandbox.write("mail.py", "def send(to):\n    return 1\n");
+    sandbox.write("job.py", "from mail import send\nsend('a')\n");
+    let file = "${PROJECT}/mail.py";
+    let steps = json!([
+        {"tool": "Read", "input": {"file_path": file}},
+        {"tool": "Edit", "input": {"file_path": file, "old_string": "(to)", "new_string": "(to, retries)"}},
+        bash("echo one"),
+        bash("echo two")
+    ]);
+    drive(&sandbox, CURRENT, &[], steps);
+    let request = request_before(&sandbox, "echo two");
+    assert_eq!(request.matches("send needs an argument for retries: job.py:2").count(), 1);
+}
+
 fn prompt_ends() -> Value {
     json!({"prompt": null})
 }
