@@ -1,6 +1,10 @@
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+/// A build makes many small allocations on every core.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match press::cli::run() {
         Ok(code) => code,

@@ -94,21 +94,21 @@ pub struct Routes {
 impl Routes {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
         let printing = Printing { json: self.json, line_numbers: false };
-        printing.run(out, |code, _| query::routes::routes(code, self.path.as_deref(), self.all))
+        printing.run(out, None, |code, _| query::routes::routes(code, self.path.as_deref(), self.all))
     }
 }
 
 impl Source {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
         let printing = Printing { json: self.json, line_numbers: self.line_numbers };
-        printing.run(out, |code, _| query::source::source(code, &self.names))
+        printing.run(out, Some(&self.names), |code, _| query::source::source(code, &self.names))
     }
 }
 
 impl Explore {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
         let printing = Printing { json: self.json, line_numbers: self.line_numbers };
-        printing.run(out, |code, style| {
+        printing.run(out, Some(&self.query), |code, style| {
             let exploration = query::explore::explore(code, &self.query.join(" "))?;
             render::explore::fit(code, &exploration, self.tokens, style)
         })
@@ -119,14 +119,16 @@ impl Uses {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
         let inside = self.inside.as_deref().map(|path| path.to_string_lossy());
         let printing = Printing { json: self.json, line_numbers: false };
-        printing.run(out, |code, _| query::uses::uses(code, &self.symbols, inside.as_deref(), self.all))
+        printing.run(out, Some(&self.symbols), |code, _| {
+            query::uses::uses(code, &self.symbols, inside.as_deref(), self.all)
+        })
     }
 }
 
 impl Impact {
     pub fn run(self, out: &mut Output) -> Result<ExitCode> {
         let printing = Printing { json: self.json, line_numbers: false };
-        printing.run(out, |code, _| query::impact::impact(code, self.revision.as_deref()))
+        printing.run(out, None, |code, _| query::impact::impact(code, self.revision.as_deref()))
     }
 }
 
@@ -138,10 +140,15 @@ struct Printing {
 
 impl Printing {
     /// A partial answer counts as a success, because an agent cuts the output of a failed command short.
-    fn run<A: Answer>(self, out: &mut Output, query: impl Fn(&Code, Style) -> Result<A>) -> Result<ExitCode> {
+    fn run<A: Answer>(
+        self,
+        out: &mut Output,
+        subject: Option<&[String]>,
+        query: impl Fn(&Code, Style) -> Result<A>,
+    ) -> Result<ExitCode> {
         let workspace = Workspace::here()?;
         let style = Style { audience: audience(&workspace), line_numbers: self.line_numbers };
-        let answer = workspace.ask(|code| query(code, style))?;
+        let answer = workspace.ask(subject.map(|it| it.join(" ")).as_deref(), |code| query(code, style))?;
         write_answer(out, &answer, style, self.json)?;
         Ok(if answer.is_found() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }

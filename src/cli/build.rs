@@ -51,11 +51,11 @@ impl Build {
 pub fn build(workspace: &Workspace, force: bool, verbose: bool, out: &mut Output) -> Result<()> {
     let started = Instant::now();
     // The bar is drawn only on a terminal.
-    let progress =
-        ProgressBar::new(0).with_style(ProgressStyle::with_template("Indexing {bar:30} {pos}/{len} files")?);
-    let built = index::build(&workspace.store, &workspace.project, force, &|done, total| {
-        progress.set_length(total as u64);
-        progress.set_position(done as u64);
+    let progress = ProgressBar::new(0).with_style(ProgressStyle::with_template("Indexing {bar:30} {msg}")?);
+    let built = index::build(&workspace.store, &workspace.project, force, &|status| {
+        progress.set_length(status.total as u64);
+        progress.set_position(status.done as u64);
+        progress.set_message(status.to_string());
     });
     progress.finish_and_clear();
     let (report, index) = built?;

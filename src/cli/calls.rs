@@ -55,7 +55,7 @@ impl Calls {
     fn print(&self, out: &mut Output, query: impl Fn(&Code) -> Result<Outcome>) -> Result<()> {
         let workspace = Workspace::here()?;
         let audience = audience(&workspace);
-        let graph = match workspace.ask(query)? {
+        let graph = match workspace.ask(None, query)? {
             Outcome::Found(graph) => graph,
             Outcome::NoOneSymbol(notes) => bail!(render::sentences(&notes, audience).join("\n")),
         };

@@ -8,13 +8,13 @@ use super::Output;
 use crate::hook::Pipeline;
 use crate::index;
 use crate::model::{Action, Call, Change, Context, Event, Extent, Hunk, Limits, Status};
-use crate::query::{self, Code};
+use crate::query;
 use crate::render::{self, Answer, Audience};
 use crate::setup::self_test::{SAMPLE_COMMAND, SAMPLE_LOG};
 use crate::shorten::id_in;
 use crate::store::{Store, canonical};
-use crate::util::text;
 use crate::util::tokens::estimate;
+use crate::util::{git, text};
 use crate::workspace::Workspace;
 
 const JSON: (&str, &str) = ("pip list --format=json | jq .", include_str!("../../samples/packages.json"));
@@ -35,12 +35,17 @@ pub fn run(out: &mut Output) -> Result<()> {
         fs::write(root.join(path), source)?;
     }
     let workspace = Workspace::new(Store::scratch(scratch.path().join("store")), root.clone(), root);
-    index::build(&workspace.store, &workspace.project, false, &|_, _| {})?;
+    index::build(&workspace.store, &workspace.project, false, &|_| {})?;
 
     writeln!(out, "The agent asks for just the code that it needs:\n")?;
     show_queries(&workspace, out)?;
-    writeln!(out, "Its other results are made smaller, and the full text is kept:\n")?;
+    writeln!(out, "Its other results are made smaller, and the full text is kept.")?;
+    writeln!(
+        out,
+        "The first, a skeleton in place of a large file, is off until you run `press init --skeleton`:\n"
+    )?;
     show_views(&workspace, out)?;
+    show_impact(&workspace, out)?;
     writeln!(
         out,
         "To use press in a project, run `press init` there. `press init --help` names the agents."
@@ -49,7 +54,7 @@ pub fn run(out: &mut Output) -> Result<()> {
 }
 
 fn show_queries(workspace: &Workspace, out: &mut Output) -> Result<()> {
-    let code = Code::of(&workspace.open())?;
+    let code = workspace.whole_code()?;
     let style = Audience::command_line(workspace.agent.profile()).plain();
     let names = ["is_id".to_owned()];
     let source = query::source::source(&code, &names)?;
@@ -66,6 +71,34 @@ fn show_queries(workspace: &Workspace, out: &mut Output) -> Result<()> {
         writeln!(out)?;
     }
     Ok(())
+}
+
+/// This comes last, as it changes a file.
+fn show_impact(workspace: &Workspace, out: &mut Output) -> Result<()> {
+    let root = &workspace.project.root;
+    let commit = ["-c", "user.name=demo", "-c", "user.email=demo@example.invalid", "commit", "-qm", "demo"];
+    for arguments in [&["init", "-q"][..], &["add", "-A"], &commit] {
+        let mut command = git::command(root, arguments);
+        // The user's own settings could sign the commit, or run hooks.
+        command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CONFIG_GLOBAL", root.join(".git/none"));
+        if let Err(error) = git::run(command) {
+            return Ok(writeln!(out, "`press impact` is not shown, as it needs git: {error:#}\n")?);
+        }
+    }
+    let (path, source) = SOURCES[0];
+    fs::write(root.join(path), source.replace("fn is_id(word: &str", "fn is_id(word: &str, strict: bool"))?;
+    let impact = workspace.ask(None, |code| query::impact::impact(code, None))?;
+    writeln!(
+        out,
+        "After it has given `is_id` a second parameter, it asks what that breaks:\n\n━━ $ press impact"
+    )?;
+    excerpt(
+        "Answer",
+        &impact.text(Audience::command_line(workspace.agent.profile()).plain()),
+        usize::MAX,
+        out,
+    )?;
+    Ok(writeln!(out)?)
 }
 
 fn show_views(workspace: &Workspace, out: &mut Output) -> Result<()> {

@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::{Output, write_json};
-use crate::query::Code;
 use crate::query::export::calls;
 use crate::render::export::{call_row, definition_rows};
 use crate::workspace::Workspace;
@@ -26,7 +25,7 @@ enum Table {
 
 impl Export {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        let code = Code::of(&Workspace::here()?.of_owner().open())?;
+        let code = Workspace::here()?.of_owner().whole_code()?;
         for file in code.files()? {
             let rows = match self.table {
                 Table::Symbols => definition_rows(&file.path, &file.outline),

@@ -39,7 +39,8 @@ impl Find {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let query = self.query.join(" ");
         let workspace = Workspace::here()?;
-        let found = workspace.ask(|code| find(code, &query, self.kind, self.limit, self.fuzzy))?;
+        let found =
+            workspace.ask(Some(&query), |code| find(code, &query, self.kind, self.limit, self.fuzzy))?;
         write_answer(out, &found, audience(&workspace).plain(), self.json)
     }
 }

@@ -27,7 +27,7 @@ impl Map {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let inside = self.path.as_deref().map(Path::to_string_lossy);
         let workspace = Workspace::here()?;
-        let map = workspace.ask(|code| query::map::map(code, inside.as_deref()))?;
+        let map = workspace.ask(None, |code| query::map::map(code, inside.as_deref()))?;
         write_answer(out, &render::map::fit(map, self.tokens), audience(&workspace).plain(), self.json)
     }
 }

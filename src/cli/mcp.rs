@@ -4,7 +4,6 @@ use super::{Output, write_json};
 use crate::agents::Role;
 use crate::agents::editors::Editor;
 use crate::mcp::{self, Answered, Request};
-use crate::query;
 use crate::render::Audience;
 use crate::store::log::{Entry, Outcome};
 use crate::util::tokens::Size;
@@ -33,7 +32,7 @@ fn answer(Request { question, client, folder, roots, note }: Request) -> Result<
     let limit = limit.map(|bytes| bytes.saturating_sub(note.len()));
     let workspace = Workspace { role: Some(Role::Server { client, roots }), ..Workspace::at(&folder)? };
     let audience = Audience::mcp(workspace.agent.profile(), limit);
-    let answer = query::ask(&workspace.open(), |code| question.answer(code, audience))?;
+    let answer = workspace.ask(question.subject().as_deref(), |code| question.answer(code, audience))?;
     let text = answer.text + &note;
     let Size { bytes, tokens, .. } = Size::of(&text);
     let row = Entry {

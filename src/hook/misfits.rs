@@ -6,12 +6,12 @@ use super::{Pipeline, Reply};
 use crate::lang::dialect::Dialect;
 use crate::model::Change;
 use crate::project::{ChangedSource, Text};
-use crate::query::{Code, impact};
+use crate::query::{ask_if_at_hand, impact};
 use crate::render::misfit_lines;
 use crate::store::context::Original;
 use crate::store::redact::redact;
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::syntax::model::outline::Outline;
+use crate::syntax::model::outline::{Definition, Outline};
 
 const NOTE_BYTES: usize = 900;
 
@@ -50,11 +50,8 @@ impl Pipeline {
         if sources.is_empty() {
             return None;
         }
-        let check = |code: Option<Code>| code.map_or(Ok(Vec::new()), |code| impact::misfits(&code, sources));
-        let misfits = self.or_log_error(
-            "check the uses of what changed",
-            Code::if_at_hand(&self.project).and_then(check),
-        )?;
+        let misfits = ask_if_at_hand(&self.project, |code| impact::misfits(code, sources));
+        let misfits = self.or_log_error("check the uses of what changed", misfits)??;
         if misfits.is_empty() {
             return None;
         }
@@ -72,8 +69,7 @@ impl Pipeline {
         let signatures = |text: &str| -> Option<BTreeSet<(String, String)>> {
             let outline: Outline = outlines.without_hints(&file, text)?;
             // One that is cut short may differ further on.
-            let heading = |it: &crate::syntax::model::outline::Definition| match it.signature.ends_with('…')
-            {
+            let heading = |it: &Definition| match it.signature.ends_with('…') {
                 true => text.lines().take(it.body_line as usize - 1).skip(it.line as usize - 1).collect(),
                 false => it.signature.clone(),
             };

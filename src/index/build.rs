@@ -1,71 +1,53 @@
-//! Gets an index that is up to date: on disk, or where that would mean waiting or cannot be written, in memory.
+//! Brings the index on disk up to date, under the build lock.
 
 use anyhow::{Context as _, Result};
 
 use super::changes::Changes;
 use super::current::Current;
 use super::file_table::FileTable;
-use super::snapshot::Damaged;
-use super::storage::{Opened, unless_damaged};
-use super::update::{Progress, Report, Update, Updated};
-use super::walk::{self, Listing};
+use super::parsed::Shelf;
+use super::progress::{BuildLock, Status};
+use super::siblings;
+use super::storage::{Check, Opened, unless_damaged};
+use super::update::{Report, Update, Updated};
+use super::walk::{self, KnownFiles, Listing};
 use crate::lang::dialect::Dialect;
-use crate::store::{self, ProjectStore, Store};
+use crate::store::{ProjectStore, Store};
 use crate::syntax;
 
 const STACK_BYTES: usize = 64 << 20;
-/// So many files are parsed in a fraction of a second.
-const FEW_CHANGES: usize = 60;
-const LOCK: &str = "build.lock";
-const NO_PROGRESS: Progress<'_> = &|_, _| {};
 
-/// Updates the index on disk, after waiting for any other build. With `force`, the old index is discarded first.
+/// Updates the index, after waiting for any other build. With `force`, all earlier work is discarded first.
 pub fn build(
     store: &Store,
     project: &ProjectStore,
     force: bool,
-    progress: Progress<'_>,
+    show: &(dyn Fn(Status) + Sync),
 ) -> Result<(Report, Current)> {
     walk::check_root(&project.root)?;
     store.create()?;
-    let built = in_pool(|| {
-        let _lock = store::locked(&project.folder.join(LOCK))?;
-        let open = || if force { None } else { Opened::on_disk(project) };
-        let (listing, opened) = rayon::join(|| walk::walk(project), open);
-        let Updated { opened, report } = update_on_disk(project, opened, &listing, progress)?;
-        Ok((report, finished(opened, listing)?))
-    });
-    built.with_context(|| format!("cannot write the index in {}", project.index_folder().display()))
-}
-
-/// The index for a query. This never waits for another build, and needs no store that can be written.
-pub fn current(store: &Store, project: &ProjectStore) -> Result<Current> {
-    walk::check_root(&project.root)?;
-    let try_lock = || {
-        store.create()?;
-        anyhow::Ok(store::locked_now(&project.folder.join(LOCK))?)
-    };
-    in_pool(|| {
-        let (listing, opened) = rayon::join(|| walk::walk(project), || Opened::on_disk(project));
-        if let Some(opened) = opened {
-            let changes = Changes::of(project, &listing, &opened.table);
-            if changes.count() == 0 {
-                if changes.carried != opened.table
-                    && let Ok(_lock) = try_lock()
-                {
-                    // New stamps only spare the next query some reading, so a failure to save them costs nothing else.
-                    let _ = changes.carried.save(&project.index_folder());
-                }
-                return finished(opened, listing);
+    let built =
+        in_pool(|| {
+            let builder = Builder { project, lock: BuildLock::wait_for(project)?, show };
+            let (listing, opened) = walk_and_open(project, || {
+                if force { None } else { builder.own_or_siblings(store, Check::Whole) }
+            });
+            if force {
+                Shelf::of(project).clear();
             }
-        }
-        // It is opened again under the lock, as another process may have done the work by now.
-        let on_disk = try_lock()
-            .and_then(|_lock| update_on_disk(project, Opened::on_disk(project), &listing, NO_PROGRESS));
-        // The query can still be answered. `press build` says why the disk could not be written.
-        let updated = on_disk.or_else(|_| update_in_memory(project, &listing))?;
-        finished(updated.opened, listing)
-    })
+            // The old index is replaced only if it is damaged. After any other failure, such as a full disk, its last
+            // commit still stands.
+            let update = |opened: Opened| {
+                let changes = Changes::of(project, &listing, &opened.table);
+                unless_damaged(|| builder.update(opened, &changes))
+            };
+            let Updated { opened, report } = match opened.map(update).transpose()?.flatten() {
+                Some(updated) => updated,
+                None => builder.start_afresh(&listing)?,
+            };
+            Ok((report, Current::of(opened, listing)?))
+        });
+    built.with_context(|| format!("cannot write the index in {}", project.index_folder().display()))
 }
 
 /// The index for the hook, if bringing it up to date is little work and no other build is under way.
@@ -75,64 +57,84 @@ pub fn current_if_at_hand(store: &Store, project: &ProjectStore) -> Result<Optio
     }
     store.create()?;
     in_pool(|| {
-        let Ok(_lock) = store::locked_now(&project.folder.join(LOCK)) else { return Ok(None) };
-        let (listing, opened) = rayon::join(|| walk::walk(project), || Opened::on_disk(project));
+        let Ok(lock) = BuildLock::take(project) else { return Ok(None) };
+        let builder = Builder { project, lock, show: &|_| {} };
+        let (listing, opened) = walk_and_open(project, || Opened::on_disk(project, Check::AsRead));
         let empty = FileTable::default();
         let changes = Changes::of(project, &listing, opened.as_ref().map_or(&empty, |it| &it.table));
-        if changes.count() > FEW_CHANGES {
-            return Ok(None);
-        }
-        let updated = update_on_disk(project, opened, &listing, NO_PROGRESS)?;
-        finished(updated.opened, listing).map(Some)
+        let updated = match opened {
+            _ if !changes.are_few() => return Ok(None),
+            Some(opened) => builder.update(opened, &changes)?,
+            None => builder.start_afresh(&listing)?,
+        };
+        Current::of(updated.opened, listing).map(Some)
     })
 }
 
 /// How many source files and manifests a build would add, parse again or remove, and the index as it is stored. `None` without a sound one.
 pub fn stale_files(project: &ProjectStore) -> Option<(usize, Current)> {
-    let opened = Opened::on_disk(project)?;
+    let opened = Opened::on_disk(project, Check::Whole)?;
     let listing = walk::walk(project);
     let is_of_code = |path: &&str| {
         let was_code = opened.table.files.get(*path).is_some_and(|state| state.dialect.is_some());
         was_code || walk::is_source_path(path) || Dialect::of_manifest(path).is_some()
     };
     let stale = Changes::of(project, &listing, &opened.table).paths().into_iter().filter(is_of_code).count();
-    Some((stale, finished(opened, listing).ok()?))
+    Some((stale, Current::of(opened, listing).ok()?))
+}
+
+/// Lists the files and opens the index, at the same time.
+pub(super) fn walk_and_open(
+    project: &ProjectStore,
+    open: impl FnOnce() -> Option<Opened> + Send,
+) -> (Listing, Option<Opened>) {
+    walk::walk_beside(project, || {
+        let opened = open();
+        let paths = opened.iter().flat_map(|it| it.table.files.keys().cloned()).collect();
+        (KnownFiles::look_at(project, paths), opened)
+    })
 }
 
 /// Runs `work` on threads with large stacks, as parsing and resolving recur deeply.
-fn in_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+pub(super) fn in_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(work)
 }
 
-/// The old index is replaced only if it is damaged. After any other failure, such as a full disk, its last commit
-/// still stands.
-fn update_on_disk(
-    project: &ProjectStore,
-    opened: Option<Opened>,
-    listing: &Listing,
-    progress: Progress<'_>,
-) -> Result<Updated> {
-    project.create()?;
-    let folder = project.index_folder();
-    let update = Update { project, listing, folder: Some(&folder), progress, extractor: syntax::extract };
-    if let Some(opened) = opened
-        && let Some(updated) = unless_damaged(|| update.run(opened))?
-    {
-        return Ok(updated);
-    }
-    update.run(Opened::replace_on_disk(project)?)
+pub(super) struct Builder<'a> {
+    pub project: &'a ProjectStore,
+    pub lock: BuildLock,
+    pub show: &'a (dyn Fn(Status) + Sync),
 }
 
-fn update_in_memory(project: &ProjectStore, listing: &Listing) -> Result<Updated> {
-    let update = Update { project, listing, folder: None, progress: NO_PROGRESS, extractor: syntax::extract };
-    if let Some(copy) = Opened::copied_to_memory(project)
-        && let Some(updated) = unless_damaged(|| update.run(copy))?
-    {
-        return Ok(updated);
+impl Builder<'_> {
+    /// The project's index. If it has none, it is given that of another worktree, if there is one.
+    pub fn own_or_siblings(&self, store: &Store, check: Check) -> Option<Opened> {
+        Opened::on_disk(self.project, check).or_else(|| {
+            let (sibling, _) = siblings::newest(store, self.project, Check::AsRead)?;
+            siblings::adopt(&sibling, self.project, check).ok()
+        })
     }
-    update.run(Opened::empty_in_memory())
-}
 
-fn finished(opened: Opened, listing: Listing) -> Result<Current> {
-    Ok(Current::new(opened.snapshot.context(Damaged)?, opened.table.files, listing))
+    pub fn update(&self, opened: Opened, changes: &Changes<'_>) -> Result<Updated> {
+        self.project.create()?;
+        let progress = |status: Status| {
+            self.lock.publish(status);
+            (self.show)(status);
+            Ok(())
+        };
+        let folder = self.project.index_folder();
+        Update {
+            project: self.project,
+            folder: Some(&folder),
+            progress: &progress,
+            extractor: Some(syntax::extract),
+        }
+        .run(opened, changes)
+    }
+
+    pub fn start_afresh(&self, listing: &Listing) -> Result<Updated> {
+        let empty = Opened::replace_on_disk(self.project)?;
+        let changes = Changes::of(self.project, listing, &empty.table);
+        self.update(empty, &changes)
+    }
 }

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Context as _, Result};
+
 use super::file_table::FileState;
 use super::omission::{Cause, Omission};
-use super::snapshot::Snapshot;
+use super::snapshot::{Damaged, Snapshot};
+use super::storage::Opened;
+use super::unbuilt::Stopgap;
 use super::walk::Listing;
 use crate::lang::file_type::Level;
 use crate::lang::files;
@@ -20,17 +24,36 @@ pub struct Current {
     pub repositories: Vec<String>,
     /// What is not among the files at all.
     pub unlisted: Vec<Omission>,
+    /// `None` for the index of the whole project.
+    pub stopgap: Option<Stopgap>,
+    /// The level of each of `all`.
+    levels: Vec<Level>,
     states: BTreeMap<String, FileState>,
 }
 
 impl Current {
-    pub(super) fn new(snapshot: Snapshot, states: BTreeMap<String, FileState>, listing: Listing) -> Self {
+    pub(super) fn of(opened: Opened, listing: Listing) -> Result<Self> {
+        let (snapshot, states) = (opened.snapshot.context(Damaged)?, opened.table.files);
         let Listing { files, others, repositories, omissions, .. } = listing;
-        let mut all: Vec<String> = files.into_iter().map(|file| file.path).chain(others).collect();
+        // Both are sorted by path.
+        let mut known = states.iter().peekable();
+        let read = files.into_iter().map(|file| {
+            while known.next_if(|(path, _)| **path < file.path).is_some() {}
+            let level =
+                known.next_if(|(path, _)| **path == file.path).map_or(Level::Text, |(_, it)| it.level);
+            (file.path, level)
+        });
+        let mut all: Vec<_> = read.chain(others.into_iter().map(|path| (path, Level::Text))).collect();
         all.sort();
+        let (all, levels) = all.into_iter().unzip();
         let with_definitions = states.iter().filter(|(_, state)| state.level >= Level::Definitions);
         let code = with_definitions.map(|(path, _)| path.clone()).collect();
-        Self { snapshot, all, code, repositories, unlisted: omissions, states }
+        Ok(Self { snapshot, all, code, repositories, unlisted: omissions, stopgap: None, levels, states })
+    }
+
+    /// Every file of the project, sorted, with how much the index holds of it.
+    pub fn with_levels(&self) -> impl Iterator<Item = (&str, Level)> {
+        self.all.iter().map(String::as_str).zip(self.levels.iter().copied())
     }
 
     /// How much the index holds of a file.
@@ -68,7 +91,8 @@ impl Current {
 
     /// The language of each source file in which press finds no definitions.
     pub fn other_languages(&self) -> Vec<&'static str> {
-        self.all.iter().filter_map(|path| files::other_language(path)).collect()
+        let unindexed = self.with_levels().filter(|(_, level)| *level == Level::Text);
+        unindexed.filter_map(|(path, _)| files::other_language(path)).collect()
     }
 
     /// All that is left out or did not parse, by path.

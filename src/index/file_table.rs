@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::omission::Cause;
 use super::walk::Stamp;
@@ -17,9 +17,16 @@ use crate::util::hash::ContentHash;
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileTable {
     pub commit: String,
+    #[serde(deserialize_with = "sorted_map")]
     pub files: BTreeMap<String, FileState>,
     /// The real path of each symbolic link, which imports were resolved through.
     pub symlinks: BTreeMap<String, String>,
+    pub root_package: String,
+}
+
+/// postcard writes a map as it does a list of pairs. Collecting those is quicker than inserting each.
+fn sorted_map<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, FileState>, D::Error> {
+    Vec::<(String, FileState)>::deserialize(deserializer).map(BTreeMap::from_iter)
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +51,8 @@ pub struct FileState {
     pub calls: usize,
     /// Why a manifest cannot be used. It is kept, so that `press build` can warn even if a query saw the change first.
     pub manifest_error: Option<String>,
+    /// The hash of what a manifest tells the resolver.
+    pub manifest: Option<ContentHash>,
     /// The file's part of each stage's def map.
     pub entries: [Vec<Entry>; Stage::ALL.len()],
     pub digests: Digests,

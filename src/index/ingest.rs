@@ -10,6 +10,7 @@ use tantivy::{IndexWriter, TantivyDocument};
 
 use super::file_table::FileState;
 use super::omission::Cause;
+use super::parsed::{Parsed, Shelf};
 use super::schema::{self, Record};
 use super::sections;
 use super::walk::{ListedFile, read};
@@ -36,101 +37,149 @@ pub struct Ingested {
     pub state: FileState,
     /// `None` for a file that has no links.
     pub fresh: Option<FreshFile>,
+    /// It was on the shelf, and needed no parse.
+    pub was_shelved: bool,
 }
 
 /// What the resolver needs of a file that has just been parsed, whose records are not committed yet.
 pub struct FreshFile {
     /// `None` once the resolver has taken them.
     pub references: Option<References>,
-    /// These two stay serialised until the file is resolved, as a cold build holds those of every file at once.
-    pub outline: Vec<u8>,
-    pub mentions: Vec<u8>,
+    pub records: Records,
 }
 
+/// Where a file's outline and mentions wait until it is resolved. A cold build has those of every file at once.
+pub enum Records {
+    InMemory(Parsed),
+    /// Under the hash of its text.
+    OnShelf(ContentHash),
+}
+
+/// A file's records, with what was decoded of them.
 struct Prepared {
-    documents: Vec<TantivyDocument>,
-    fresh: Option<FreshFile>,
+    parsed: Parsed,
     outline: Outline,
+    /// `None` for a file that has no links.
+    references: Option<References>,
+    was_shelved: bool,
 }
 
-/// A file that cannot be read or parsed is left out, and its state says why. Only a failure to write is an error.
-pub fn ingest(
-    project: &ProjectStore,
-    file: &ListedFile,
-    old: Option<&FileState>,
-    extractor: Extractor,
-    writer: &IndexWriter,
-) -> Result<Ingested> {
-    let path = &file.path;
-    let decoded = read(project, path);
-    let text = decoded.as_ref().map_or("", |it| &it.text);
-    let mut state = FileState { stamp: file.stamp, ..FileState::default() };
-    if let Ok(Decoded { text, form }) = &decoded {
-        state.text = Some(ContentHash::of(text));
-        state.form = *form;
-    }
-    let file_type = FileType::of(path, text);
-    let is_data = Format::of(path).is_some_and(Format::is_settings) && text.len() > MAX_SETTINGS_BYTES;
-    let Some(file_type) = file_type.filter(|_| !is_data) else { return Ok(Ingested { state, fresh: None }) };
-    let left_out = |state: FileState, cause: Cause| {
-        let is_left_out = file_type.level() >= Level::Definitions;
-        Ok(Ingested { state: FileState { is_left_out, fault: Some(cause), ..state }, fresh: None })
-    };
-    match &decoded {
-        Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-            return left_out(state, Cause::Unparsed(error.to_string()));
-        }
-        Err(error) => return left_out(state, Cause::Unreadable(error.to_string())),
-        Ok(_) => {}
-    }
-    // One file that meets a bug must not take the index of all the others with it.
-    let prepared = match catch_unwind(AssertUnwindSafe(|| prepare(path, file_type, text, extractor))) {
-        Ok(Ok(prepared)) => prepared,
-        Ok(Err(why)) => {
-            if why.downcast_ref() == Some(&Unparsed::TooSlow) {
-                let before = old.filter(|old| old.text == state.text).map_or(0, |old| old.missed_deadlines);
-                state.missed_deadlines = before.saturating_add(1);
-            }
-            return left_out(state, Cause::Unparsed(why.to_string()));
-        }
-        Err(_) => return left_out(state, Cause::Unparsed("press failed on it, which is a bug".into())),
-    };
-    writer.run(prepared.documents.into_iter().map(UserOperation::Add))?;
-    state.level = file_type.level();
-    state.dialect = file_type.dialect().filter(|it| it.has_links());
-    state.has_routes = !prepared.outline.routes.is_empty();
-    state.fault = prepared.outline.unparsed.first().map(|lines| Cause::SyntaxError(*lines.start()));
-    if state.level >= Level::Definitions {
-        state.symbols = prepared.outline.symbols().count();
-    }
-    Ok(Ingested { state, fresh: prepared.fresh })
+pub struct Ingester<'a> {
+    pub project: &'a ProjectStore,
+    pub writer: &'a IndexWriter,
+    /// Without one, no file gets links.
+    pub extractor: Option<Extractor>,
+    pub shelf: &'a Shelf,
+    /// Each file that is parsed goes on the shelf at once.
+    pub shelves: bool,
 }
 
-/// Makes a file's documents, with its secrets masked. It writes nothing.
-fn prepare(path: &str, file_type: FileType, text: &str, extractor: Extractor) -> Result<Prepared> {
-    let masked = mask(text);
-    let deadline = Instant::now() + PARSE_TIME;
-    let hash = ContentHash::of(text);
-    let Some(dialect) = file_type.dialect().filter(|it| it.has_links()) else {
-        let outline = syntax::outline(file_type, path, &masked, deadline)?;
-        let mut documents = match file_type.level() {
-            Level::Sections => sections::passages(path, &masked, &outline)?,
-            _ => schema::passages(path, &masked, &outline, file_type.dialect().is_some())?,
+impl Ingester<'_> {
+    /// A file that cannot be read or parsed is left out, and its state says why. Only a failure to write is an error.
+    pub fn ingest(&self, file: &ListedFile, old: Option<&FileState>) -> Result<Ingested> {
+        let path = &file.path;
+        let decoded = read(self.project, path);
+        let text = decoded.as_ref().map_or("", |it| &it.text);
+        let hash = ContentHash::of(text);
+        let mut state = FileState { stamp: file.stamp, ..FileState::default() };
+        if let Ok(Decoded { form, .. }) = &decoded {
+            state.text = Some(hash);
+            state.form = *form;
+        }
+        let without_records = |state: FileState| Ok(Ingested { state, fresh: None, was_shelved: false });
+        let is_data = Format::of(path).is_some_and(Format::is_settings) && text.len() > MAX_SETTINGS_BYTES;
+        let Some(file_type) = FileType::of(path, text).filter(|_| !is_data) else {
+            return without_records(state);
         };
-        documents.push(Record::Outline.document(path, &(hash, &outline))?);
-        return Ok(Prepared { documents, fresh: None, outline });
-    };
-    let Extracted { outline, references, mentions } = extractor(dialect, path, &masked, deadline)?;
-    let outline_bytes = packed(&(hash, &outline))?;
-    let mentions_bytes = packed(&mentions)?;
-    let mut documents = vec![
-        Record::Outline.document_of_bytes(path, outline_bytes.clone()),
-        Record::Mentions.document_of_bytes(path, mentions_bytes.clone()),
-        Record::References.document(path, &references)?,
-    ];
-    documents.extend(schema::passages(path, &masked, &outline, true)?);
-    let fresh = FreshFile { references: Some(references), outline: outline_bytes, mentions: mentions_bytes };
-    Ok(Prepared { documents, fresh: Some(fresh), outline })
+        let left_out = |state: FileState, cause: Cause| {
+            let is_left_out = file_type.level() >= Level::Definitions;
+            without_records(FileState { is_left_out, fault: Some(cause), ..state })
+        };
+        match &decoded {
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                return left_out(state, Cause::Unparsed(error.to_string()));
+            }
+            Err(error) => return left_out(state, Cause::Unreadable(error.to_string())),
+            Ok(_) => {}
+        }
+        let prepare = || {
+            let masked = mask(text);
+            let prepared = self.prepare(path, file_type, &masked, hash)?;
+            anyhow::Ok((documents(path, file_type, &masked, &prepared)?, prepared))
+        };
+        // One file that meets a bug must not take the index of all the others with it.
+        let (documents, prepared) = match catch_unwind(AssertUnwindSafe(prepare)) {
+            Ok(Ok(prepared)) => prepared,
+            Ok(Err(why)) => {
+                if why.downcast_ref() == Some(&Unparsed::TooSlow) {
+                    let before =
+                        old.filter(|old| old.text == state.text).map_or(0, |old| old.missed_deadlines);
+                    state.missed_deadlines = before.saturating_add(1);
+                }
+                return left_out(state, Cause::Unparsed(why.to_string()));
+            }
+            Err(_) => return left_out(state, Cause::Unparsed("press failed on it, which is a bug".into())),
+        };
+        self.writer.run(documents.into_iter().map(UserOperation::Add))?;
+        let Prepared { parsed, outline, references, was_shelved } = prepared;
+        let is_on_shelf = self.shelves && (was_shelved || self.shelf.put(path, hash, &parsed));
+        state.dialect = file_type.dialect().filter(|_| references.is_some());
+        state.level =
+            if references.is_some() { Level::Links } else { file_type.level().min(Level::Definitions) };
+        state.has_routes = references.is_some() && !outline.routes.is_empty();
+        state.fault = outline.unparsed.first().map(|lines| Cause::SyntaxError(*lines.start()));
+        if state.level >= Level::Definitions {
+            state.symbols = outline.symbols().count();
+        }
+        let records = match is_on_shelf {
+            true => Records::OnShelf(hash),
+            false => Records::InMemory(Parsed { references: Vec::new(), ..parsed }),
+        };
+        let fresh = references.is_some().then_some(FreshFile { references, records });
+        Ok(Ingested { state, fresh, was_shelved })
+    }
+
+    /// `masked` is the file's text with its secrets masked, and `hash` is that of the text itself.
+    fn prepare(&self, path: &str, file_type: FileType, masked: &str, hash: ContentHash) -> Result<Prepared> {
+        let with_links = file_type.dialect().filter(|it| it.has_links()).zip(self.extractor);
+        if let Some(parsed) = self.shelf.get(path, hash) {
+            let (_, outline): (ContentHash, Outline) = postcard::from_bytes(&parsed.outline)?;
+            let references = with_links.map(|_| postcard::from_bytes(&parsed.references)).transpose()?;
+            return Ok(Prepared { parsed, outline, references, was_shelved: true });
+        }
+        let deadline = Instant::now() + PARSE_TIME;
+        let mut parsed = Parsed::default();
+        let (outline, references) = match with_links {
+            Some((dialect, extract)) => {
+                let Extracted { outline, references, mentions } = extract(dialect, path, masked, deadline)?;
+                parsed.references = postcard::to_stdvec(&references)?;
+                parsed.mentions = packed(&mentions)?;
+                (outline, Some(references))
+            }
+            None => (syntax::outline(file_type, path, masked, deadline)?, None),
+        };
+        parsed.outline = packed(&(hash, &outline))?;
+        Ok(Prepared { parsed, outline, references, was_shelved: false })
+    }
+}
+
+fn documents(
+    path: &str,
+    file_type: FileType,
+    masked: &str,
+    prepared: &Prepared,
+) -> Result<Vec<TantivyDocument>> {
+    let Prepared { parsed, outline, references, .. } = prepared;
+    let mut documents = vec![Record::Outline.document_of_bytes(path, &parsed.outline)];
+    if references.is_some() {
+        documents.push(Record::Mentions.document_of_bytes(path, &parsed.mentions));
+        documents.push(Record::References.document_of_bytes(path, &parsed.references));
+    }
+    documents.extend(match file_type.level() {
+        Level::Sections => sections::passages(path, masked, outline)?,
+        _ => schema::passages(path, masked, outline, file_type.dialect().is_some())?,
+    });
+    Ok(documents)
 }
 
 fn packed(data: &impl serde::Serialize) -> Result<Vec<u8>> {

@@ -11,11 +11,12 @@ use tantivy::{IndexWriter, TantivyDocument};
 
 use super::file_table::{Digests, FileState, FileTable};
 use super::hints::{Calls, HintUpdate};
-use super::ingest::FreshFile;
+use super::ingest::{FreshFile, Records};
 use super::links::Links;
+use super::parsed::{Parsed, Shelf};
+use super::progress::{Counter, Phase, Progress};
 use super::schema::{LOOKUPS, LookupsRecord, MENTIONS, Record, shortened};
 use super::snapshot::{Damaged, Snapshot};
-use crate::lang::dialect::Dialect;
 use crate::resolve::{self, Database, Entry, FileId, LookupKey, Manifests, SourceFile, Stage};
 use crate::syntax::model::outline::Outline;
 use crate::syntax::model::references::{Mentions, References};
@@ -28,9 +29,12 @@ pub struct Linker<'a> {
     pub snapshot: Option<&'a Snapshot>,
     pub writer: &'a IndexWriter,
     /// Every file that was changed, added or removed.
-    pub changed: Vec<&'a str>,
-    /// The symbolic links are not those that the files were resolved through.
-    pub links_differ: bool,
+    pub changed: &'a [&'a str],
+    /// Any import may mean another file than before.
+    pub imports_differ: bool,
+    pub languages_with_new_manifests: BTreeSet<&'static str>,
+    pub shelf: &'a Shelf,
+    pub progress: Progress<'a>,
 }
 
 /// What is left to do with a file once its links are written.
@@ -58,7 +62,9 @@ impl Linker<'_> {
             states.push(state);
         }
         let load = |path: &str| {
-            self.stored(Record::References, path).expect("a checked index has each file's records")
+            // This unwinds to `unless_damaged`, and unlike a panic it prints nothing.
+            self.stored(Record::References, path)
+                .unwrap_or_else(|| std::panic::resume_unwind(Box::new(Damaged)))
         };
         let mut db = Database::new(sources, &load, manifests);
 
@@ -68,7 +74,9 @@ impl Linker<'_> {
             stale.extend(self.dependents(&db, changed_lookups)?);
         }
         trace(format_args!("resolving {} of {} files", stale.len(), states.len()));
+        let counter = Counter::new(self.progress, Phase::Resolving, stale.len());
         let link = |&file: &FileId| {
+            counter.count_one()?;
             self.link_file(&db, file, states[file as usize].digests, fresh.get(db.source(file).path))
         };
         let linked: Vec<Linked> = stale.par_iter().map(link).collect::<Result<_>>()?;
@@ -88,19 +96,12 @@ impl Linker<'_> {
 
     /// The changed files, those that depend on a change in them, and those of a language whose manifests changed.
     fn first_stale(&self, db: &Database<'_>) -> Result<BTreeSet<FileId>> {
-        if self.links_differ {
+        if self.imports_differ {
             return Ok(db.files().collect());
         }
-        let mut stale = BTreeSet::new();
-        let mut languages = BTreeSet::new();
-        for path in &self.changed {
-            if let Some(file) = db.file_with(PathHash::of(path)) {
-                stale.insert(file);
-            }
-            if let Some(dialect) = Dialect::of_manifest(path) {
-                languages.insert(dialect.language_name());
-            }
-        }
+        let mut stale: BTreeSet<FileId> =
+            self.changed.iter().filter_map(|path| db.file_with(PathHash::of(path))).collect();
+        let languages = &self.languages_with_new_manifests;
         stale.extend(db.files().filter(|&file| languages.contains(db.source(file).dialect.language_name())));
         if stale.len() == db.files().len() {
             return Ok(stale);
@@ -146,7 +147,7 @@ impl Linker<'_> {
             return Vec::new();
         }
         let mut paths: BTreeSet<&str> = stale.iter().map(|&file| db.source(file).path).collect();
-        paths.extend(&self.changed);
+        paths.extend(self.changed);
         let mut differing = Vec::new();
         for path in paths {
             let new_state = db.file_with(PathHash::of(path)).map(|file| &*states[file as usize]);
@@ -166,14 +167,7 @@ impl Linker<'_> {
         fresh: Option<&FreshFile>,
     ) -> Result<Linked> {
         let source = db.source(file);
-        let (_, outline): (ContentHash, Outline) = match fresh {
-            Some(fresh) => postcard::from_bytes(&fresh.outline)?,
-            None => self.stored(Record::Outline, source.path).context(Damaged)?,
-        };
-        let mentions: Mentions = match fresh {
-            Some(fresh) => postcard::from_bytes(&fresh.mentions)?,
-            None => self.stored(Record::Mentions, source.path).context(Damaged)?,
-        };
+        let (outline, mentions) = self.outline_and_mentions(source.path, fresh)?;
         let resolved = db.resolve(file, &mentions.all);
         let calls = Calls::of(db, file, &outline, &mentions.all, &resolved.mentions);
         let links = Links::of(db, file, mentions, &resolved.mentions);
@@ -191,6 +185,26 @@ impl Linker<'_> {
         Ok(Linked { digests, call_count: links.calls().count(), calls })
     }
 
+    fn outline_and_mentions(&self, path: &str, fresh: Option<&FreshFile>) -> Result<(Outline, Mentions)> {
+        let decoded = |parsed: &Parsed| {
+            let (_, outline): (ContentHash, Outline) = postcard::from_bytes(&parsed.outline)?;
+            Ok((outline, postcard::from_bytes(&parsed.mentions)?))
+        };
+        match fresh.map(|it| &it.records) {
+            Some(Records::InMemory(parsed)) => decoded(parsed),
+            Some(Records::OnShelf(text)) => decoded(
+                &self
+                    .shelf
+                    .get(path, *text)
+                    .with_context(|| format!("what was parsed of {path} has gone"))?,
+            ),
+            None => {
+                let (_, outline) = self.snapshot.context(Damaged)?.outline(path)?;
+                Ok((outline, self.stored(Record::Mentions, path).context(Damaged)?))
+            }
+        }
+    }
+
     /// `calls` are those of each file that was resolved. They change the hints of the files that they go to as well.
     fn rewrite_hints(
         &self,
@@ -198,7 +212,7 @@ impl Linker<'_> {
         calls: &BTreeMap<FileId, Calls>,
         states: &mut [&mut FileState],
     ) -> Result<()> {
-        let mut gone = self.changed.clone();
+        let mut gone = self.changed.to_vec();
         gone.retain(|path| db.file_with(PathHash::of(path)).is_none());
         let stored_neighbours = |path: &str| self.stored(Record::Neighbours, path).unwrap_or_default();
         let update = HintUpdate::of(db, calls, &gone, &stored_neighbours);
@@ -235,7 +249,7 @@ impl Linker<'_> {
             self.writer.delete_term(record.term(path));
         }
         *digest = new_digest;
-        let mut document = record.document_of_bytes(path, bytes);
+        let mut document = record.document_of_bytes(path, &bytes);
         add_terms(&mut document);
         self.writer.add_document(document)?;
         Ok(())

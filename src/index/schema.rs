@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tantivy::schema::{
     Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value as _,
@@ -23,7 +22,7 @@ pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("SOURCE_H
 
 /// A record's kind and path, by which it is found and replaced.
 pub const KEY: Field = Field::from_field_id(0);
-/// A record's serialised data, and then a checksum of that. It is the only field that is stored.
+/// A record's serialised data. It is the only field that is stored.
 pub const DATA: Field = Field::from_field_id(1);
 /// On a file's links: each definition and unresolved name that it mentions.
 pub const MENTIONS: Field = Field::from_field_id(2);
@@ -139,28 +138,17 @@ impl Record {
     }
 
     pub fn document(self, path: &str, data: &impl Serialize) -> anyhow::Result<TantivyDocument> {
-        Ok(self.document_of_bytes(path, postcard::to_stdvec(data)?))
+        Ok(self.document_of_bytes(path, &postcard::to_stdvec(data)?))
     }
 
     /// For data that is serialised already.
-    pub fn document_of_bytes(self, path: &str, mut bytes: Vec<u8>) -> TantivyDocument {
-        bytes.extend(checksum(&bytes));
+    pub fn document_of_bytes(self, path: &str, bytes: &[u8]) -> TantivyDocument {
         doc!(KEY => self.key(path), DATA => bytes)
     }
 }
 
-/// The hook has no time to check whole files, so each record carries its own.
-fn checksum(bytes: &[u8]) -> [u8; 8] {
-    xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes()
-}
-
-/// The data of a stored document. `None` if it is damaged.
-pub fn data<T: DeserializeOwned>(document: &TantivyDocument) -> Option<T> {
-    let (bytes, stored_checksum) = document.get_first(DATA)?.as_bytes()?.split_last_chunk()?;
-    if checksum(bytes) != *stored_checksum {
-        return None;
-    }
-    postcard::from_bytes(bytes).ok()
+pub fn data(document: &TantivyDocument) -> Option<&[u8]> {
+    document.get_first(DATA)?.as_bytes()
 }
 
 /// A searchable document for each region of a file: each symbol, each titled block, and the top level. That of SQL

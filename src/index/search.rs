@@ -17,7 +17,8 @@ use super::snapshot::{Address, Snapshot};
 use super::words;
 use crate::syntax::model::outline::Region;
 
-const MIN_TYPO_LETTERS: usize = 4;
+/// A shorter word is one letter away from too many, and the search for a longer one takes much memory.
+const TYPO_LETTERS: std::ops::RangeInclusive<usize> = 4..=100;
 
 /// A word of the query.
 pub struct QueryWord {
@@ -57,7 +58,7 @@ impl Snapshot {
 
     fn nearly_matching(&self, field: Field, word: &str) -> Result<Vec<Address>> {
         let mut found = Vec::new();
-        if word.chars().count() < MIN_TYPO_LETTERS {
+        if !TYPO_LETTERS.contains(&word.chars().count()) {
             return Ok(found);
         }
         let query = FuzzyTermQuery::new(Term::from_field_text(field, word), 1, true);

@@ -11,6 +11,7 @@ use tantivy::schema::IndexRecordOption;
 use tantivy::store::StoreReader;
 use tantivy::{DocId, DocSet, Index, Segment, SegmentReader, TERMINATED, Term};
 
+use super::directory::{Checked, Damage};
 use super::hints::Hint;
 use super::links::{Key, Links};
 use super::schema::{self, LOOKUPS, LookupsRecord, MENTIONS, Record};
@@ -38,6 +39,7 @@ pub(super) fn tantivy_folder(project: &ProjectStore) -> PathBuf {
 
 pub struct Snapshot {
     pub(super) commit: String,
+    damage: Damage,
     /// Largest first. Each is opened when it is first needed, as the hook usually finds its record in the first.
     segments: Vec<(Segment, OnceLock<Option<OpenSegment>>)>,
 }
@@ -73,16 +75,24 @@ impl OpenSegment {
     }
 
     pub fn data<T: DeserializeOwned>(&self, document: DocId) -> Option<T> {
-        schema::data(&self.store.get(document).ok()?)
+        postcard::from_bytes(schema::data(&self.store.get(document).ok()?)?).ok()
     }
 }
 
 impl Snapshot {
     pub fn open(project: &ProjectStore) -> Result<Self> {
-        Self::of(&Index::open_in_dir(tantivy_folder(project))?)
+        let directory = Checked::on_disk(tantivy_folder(project))?;
+        Self::of(&Index::open(directory.clone())?, &directory.damage)
     }
 
-    pub(super) fn of(index: &Index) -> Result<Self> {
+    /// Fails if any part that has been read was damaged. A lookup takes such a part for empty, so ask this before
+    /// relying on what was not found.
+    pub fn ensure_sound(&self) -> Result<()> {
+        anyhow::ensure!(!self.damage.is_found(), Damaged);
+        Ok(())
+    }
+
+    pub(super) fn of(index: &Index, damage: &Damage) -> Result<Self> {
         let current = index.load_metas()?;
         let commit = current
             .payload
@@ -91,7 +101,7 @@ impl Snapshot {
         let mut metas = current.segments;
         metas.sort_by_key(|meta| std::cmp::Reverse(meta.num_docs()));
         let segments = metas.into_iter().map(|meta| (index.segment(meta), OnceLock::new())).collect();
-        Ok(Self { commit, segments })
+        Ok(Self { commit, damage: damage.clone(), segments })
     }
 
     /// Opens every segment now, so that a later build cannot take one away.
@@ -116,6 +126,15 @@ impl Snapshot {
         self.open_segments().find_map(|segment| {
             let (document, _) = segment.postings(&term).next()?;
             segment.data(document)
+        })
+    }
+
+    /// A record's data as it is stored.
+    pub(super) fn record_bytes(&self, record: Record, path: &str) -> Option<Vec<u8>> {
+        let term = record.term(path);
+        self.open_segments().find_map(|segment| {
+            let (document, _) = segment.postings(&term).next()?;
+            schema::data(&segment.store.get(document).ok()?).map(<[u8]>::to_vec)
         })
     }
 

@@ -1,23 +1,24 @@
 //! Brings one index up to date, in a single commit. Only the files that changed are parsed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use tantivy::indexer::{LogMergePolicy, NoMergePolicy};
 use tantivy::{Index, IndexWriter};
 
 use super::changes::Changes;
-use super::file_table::{FileState, FileTable};
-use super::ingest::{Extractor, Ingested, ingest};
+use super::file_table::FileTable;
+use super::ingest::{Extractor, Ingested, Ingester};
 use super::omission::{Cause, Omission};
+use super::parsed::{Parsed, Shelf};
+use super::progress::{Counter, Phase, Progress};
 use super::relink::Linker;
 use super::schema::{self, Record};
-use super::snapshot::Snapshot;
+use super::snapshot::{Damaged, Snapshot};
 use super::storage::Opened;
-use super::walk::{ListedFile, Listing, read};
+use super::walk::{ListedFile, read};
 use crate::lang::dialect::Dialect;
 use crate::lang::file_type::Level;
 use crate::resolve::{Manifests, Symlinks};
@@ -26,16 +27,13 @@ use crate::util::decode::Encoding;
 
 const WRITER_MEMORY_BYTES: usize = 40 << 20;
 
-/// Is told how many files have been parsed, and of how many.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
-
 pub struct Update<'a> {
     pub project: &'a ProjectStore,
-    pub listing: &'a Listing,
-    /// Where the file table is saved. `None` for an index in memory.
+    /// Where the file table is saved. `None` for an index in memory, whose update writes nothing at all.
     pub folder: Option<&'a Path>,
     pub progress: Progress<'a>,
-    pub extractor: Extractor,
+    /// Without one, no file gets links.
+    pub extractor: Option<Extractor>,
 }
 
 pub struct Updated {
@@ -57,9 +55,9 @@ pub struct Report {
 
 impl Report {
     /// Counts a file that has just been read. Documents and settings cost no warning, as their lines are all there.
-    fn add(&mut self, path: &str, state: &FileState) {
+    fn add(&mut self, path: &str, Ingested { state, was_shelved, .. }: &Ingested) {
         let has_definitions = state.level >= Level::Definitions;
-        self.parsed += usize::from(has_definitions);
+        self.parsed += usize::from(has_definitions && !was_shelved);
         let cause = match &state.fault {
             Some(cause) if state.is_left_out => cause.clone(),
             _ if has_definitions && state.form.encoding == Encoding::Unknown => {
@@ -72,57 +70,80 @@ impl Report {
 }
 
 impl Update<'_> {
-    pub fn run(&self, opened: Opened) -> Result<Updated> {
-        let Opened { index, mut snapshot, table: old } = opened;
-        let changes = Changes::of(self.project, self.listing, &old);
+    /// `changes` are those since the commit that was opened.
+    pub fn run(&self, mut opened: Opened, changes: &Changes<'_>) -> Result<Updated> {
+        let was_code = |path: &&String| opened.table.files[*path].level >= Level::Definitions;
         let mut report = Report {
-            removed: changes
-                .removed
-                .iter()
-                .filter(|path| old.files[**path].level >= Level::Definitions)
-                .count(),
-            warnings: self.listing.omissions.iter().filter(|it| it.cause.is_fault()).cloned().collect(),
+            removed: changes.removed.iter().filter(was_code).count(),
+            warnings: changes.listing.omissions.iter().filter(|it| it.cause.is_fault()).cloned().collect(),
             ..Report::default()
         };
-        let mut new = changes.carried.clone();
-        if changes.count() > 0 || snapshot.is_none() {
-            let writer = self.writer(&index)?;
-            let changed = changes.paths();
-            for path in changed.iter().filter(|path| old.files.contains_key(**path)) {
-                for record in Record::ALL {
-                    writer.delete_term(record.term(path));
-                }
-            }
-            let mut fresh_files = BTreeMap::new();
-            let all_ingested = self.ingest_all(&changes.changed, &old, &writer)?;
-            for (file, Ingested { state, fresh }) in changes.changed.iter().zip(all_ingested) {
-                report.add(&file.path, &state);
-                new.files.insert(file.path.clone(), state);
-                if let Some(fresh) = fresh {
-                    fresh_files.insert(file.path.as_str(), fresh);
-                }
-            }
-            let manifests = self.read_manifests(&mut new);
-            let links_differ = changes.links_differ;
-            let linker =
-                Linker { old: &old, snapshot: snapshot.as_ref(), writer: &writer, changed, links_differ };
-            linker.link(&mut new, fresh_files, manifests)?;
-            self.commit(writer, &mut new)?;
-            snapshot = Some(Snapshot::of(&index)?.pinned()?);
-        } else if let Some(folder) = self.folder
-            && new != old
-        {
-            // Only stamps have changed.
-            new.save(folder)?;
+        if !changes.is_empty() || opened.snapshot.is_none() {
+            let table = self.apply(&opened, changes, &mut report);
+            // Whatever error came of it, the damage is the cause.
+            ensure!(!opened.damage.is_found(), Damaged);
+            opened.table = table?;
+            opened.snapshot = Some(Snapshot::of(&opened.index, &opened.damage)?.pinned()?);
+        } else if let Some(folder) = self.folder.filter(|_| changes.stamps_differ) {
+            changes.carry(&mut opened.table);
+            opened.table.save(folder)?;
         }
-        for (path, state) in &new.files {
+        for (path, state) in &opened.table.files {
             report.symbols += state.symbols;
             report.calls += state.calls;
             if let Some(why) = &state.manifest_error {
                 report.warnings.push(Omission { path: path.clone(), cause: Cause::BadManifest(why.clone()) });
             }
         }
-        Ok(Updated { opened: Opened { index, snapshot, table: new }, report })
+        Ok(Updated { opened, report })
+    }
+
+    /// Makes the commit, and returns its table.
+    fn apply(&self, opened: &Opened, changes: &Changes<'_>, report: &mut Report) -> Result<FileTable> {
+        let old = &opened.table;
+        let mut new = old.clone();
+        changes.carry(&mut new);
+        let writer = self.writer(&opened.index)?;
+        let changed = changes.paths();
+        for path in changed.iter().filter(|path| old.files.contains_key(**path)) {
+            for record in Record::ALL {
+                writer.delete_term(record.term(path));
+            }
+        }
+        let shelf = Shelf::of(self.project);
+        let shelves = self.folder.is_some() && !changes.are_few();
+        let ingester = Ingester {
+            project: self.project,
+            writer: &writer,
+            extractor: self.extractor,
+            shelf: &shelf,
+            shelves,
+        };
+        let all_ingested = self.ingest_all(&ingester, &changes.changed, old)?;
+        let mut fresh_files = BTreeMap::new();
+        for (file, ingested) in changes.changed.iter().zip(all_ingested) {
+            report.add(&file.path, &ingested);
+            new.files.insert(file.path.clone(), ingested.state);
+            fresh_files.extend(ingested.fresh.map(|fresh| (file.path.as_str(), fresh)));
+        }
+        let manifests = self.read_manifests(&mut new);
+        let linker = Linker {
+            old,
+            snapshot: opened.snapshot.as_ref(),
+            writer: &writer,
+            changed: &changed,
+            imports_differ: changes.imports_differ,
+            languages_with_new_manifests: languages_with_new_manifests(&changed, old, &new),
+            shelf: &shelf,
+            progress: self.progress,
+        };
+        linker.link(&mut new, fresh_files, manifests)?;
+        ensure!(!opened.damage.is_found(), Damaged);
+        self.commit(writer, &mut new)?;
+        if self.folder.is_some() {
+            restock(&shelf, &changed, opened, &new);
+        }
+        Ok(new)
     }
 
     fn writer(&self, index: &Index) -> Result<IndexWriter> {
@@ -142,31 +163,30 @@ impl Update<'_> {
 
     fn ingest_all(
         &self,
+        ingester: &Ingester<'_>,
         files: &[&ListedFile],
         old: &FileTable,
-        writer: &IndexWriter,
     ) -> Result<Vec<Ingested>> {
-        let done = AtomicUsize::new(0);
+        let counter = Counter::new(self.progress, Phase::Parsing, files.len());
         let ingest_one = |file: &&ListedFile| {
-            let ingested = ingest(self.project, file, old.files.get(&file.path), self.extractor, writer);
-            (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());
-            ingested
+            let ingested = ingester.ingest(file, old.files.get(&file.path))?;
+            counter.count_one()?;
+            Ok(ingested)
         };
         files.par_iter().with_max_len(4).map(ingest_one).collect()
     }
 
-    /// Reads every manifest, and notes in the table each that cannot be used.
+    /// Reads every manifest, and notes in the table what each means, or why it cannot be used.
     fn read_manifests(&self, table: &mut FileTable) -> Manifests {
-        let root_name = self.project.root.file_name().unwrap_or_default().to_string_lossy();
-        let mut manifests = Manifests::new(&root_name, Symlinks::new(table.symlinks.clone()));
+        let mut manifests = Manifests::new(&table.root_package, Symlinks::new(table.symlinks.clone()));
         for (path, state) in &mut table.files {
             if Dialect::of_manifest(path).is_none() {
                 continue;
             }
-            let added = match read(self.project, path) {
-                Ok(decoded) => manifests.add(path, &decoded.text),
-                Err(error) => Err(error.into()),
-            };
+            let added = read(self.project, path).map_err(Into::into).and_then(|decoded| {
+                state.manifest.get_or_insert_with(|| Manifests::meaning(path, &decoded.text));
+                manifests.add(path, &decoded.text)
+            });
             state.manifest_error = match added {
                 // A `setup.py` that is left out has had its warning as a source file.
                 Err(error) if !state.is_left_out => Some(error.to_string()),
@@ -191,6 +211,34 @@ impl Update<'_> {
         }
         Ok(())
     }
+}
+
+/// A new version number or a comment in a manifest changes nothing for the resolver.
+fn languages_with_new_manifests(
+    changed: &[&str],
+    old: &FileTable,
+    new: &FileTable,
+) -> BTreeSet<&'static str> {
+    let meaning = |table: &FileTable, path: &str| table.files.get(path)?.manifest;
+    let differing = changed.iter().filter(|path| meaning(old, path) != meaning(new, path));
+    differing.filter_map(|path| Dialect::of_manifest(path)).map(Dialect::language_name).collect()
+}
+
+/// After a commit, the shelf needs the versions that the index has lost, and not those that it has gained.
+fn restock(shelf: &Shelf, changed: &[&str], old: &Opened, new: &FileTable) {
+    let text = |table: &FileTable, path: &str| table.files.get(path)?.text;
+    changed.par_iter().for_each(|path| {
+        if let Some(text) = text(new, path) {
+            shelf.take_off(path, text);
+        }
+        if let Some(text) = text(&old.table, path)
+            && let Some(parsed) = old.snapshot.as_ref().and_then(|it| Parsed::stored(it, path))
+            && !old.damage.is_found()
+        {
+            shelf.put(path, text, &parsed);
+        }
+    });
+    shelf.keep_to_cap();
 }
 
 #[cfg(test)]
@@ -226,8 +274,9 @@ mod tests {
 
     fn update(project: &ProjectStore, opened: Opened, extractor: Extractor) -> Updated {
         let listing = walk(project);
-        Update { project, listing: &listing, folder: None, progress: &|_, _| {}, extractor }
-            .run(opened)
+        let changes = Changes::of(project, &listing, &opened.table);
+        Update { project, folder: None, progress: &|_| Ok(()), extractor: Some(extractor) }
+            .run(opened, &changes)
             .unwrap()
     }
 
@@ -237,7 +286,8 @@ mod tests {
         let files = [("bad.py", "def poison(): ...\n"), ("good.py", "def sound():\n    sound()\n")];
         let project = project_in(folder.path(), &files);
 
-        let Updated { opened, report } = update(&project, Opened::empty_in_memory(), panics_on_poison);
+        let Updated { opened, report } =
+            update(&project, Opened::empty_in_memory().unwrap(), panics_on_poison);
 
         let warnings: Vec<String> = report.warnings.iter().map(Omission::to_string).collect();
         assert_eq!(warnings, ["bad.py: not parsed: press failed on it, which is a bug"]);
@@ -252,7 +302,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let project = project_in(folder.path(), &[("a.py", "def late(): ...\n")]);
         let symbols_after = |misses: usize| {
-            let mut opened = Opened::empty_in_memory();
+            let mut opened = Opened::empty_in_memory().unwrap();
             for _ in 0..misses {
                 opened = update(&project, opened, misses_deadline).opened;
             }

@@ -135,22 +135,24 @@ pub fn starts_like_code(line: &str) -> bool {
 
 /// Whether a file exists to hold secrets, as `grammars/secret-files.txt` says.
 pub fn holds_secrets(path: &str) -> bool {
-    static PATTERNS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    /// Each is a whole name or the end of a path, or else the two ends of a name.
+    static PATTERNS: LazyLock<Vec<(&str, Option<&str>)>> = LazyLock::new(|| {
         let lines = include_str!("../../grammars/secret-files.txt").lines();
-        lines.filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).collect()
+        let words = lines.filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+        words.map(|it| it.split_once('*').map_or((it, None), |(start, end)| (start, Some(end)))).collect()
     });
     let path = format!("/{}", path.replace('\\', "/").to_lowercase());
     let name = file_name(&path);
     // This is wider than a glob: the two ends may overlap, so `ssh_host_*_key` also takes `ssh_host_key`.
-    let fits = |pattern: &str| match pattern.split_once('*') {
-        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
-        None => path.strip_suffix(pattern).is_some_and(|folder| folder.ends_with('/')),
+    let fits = |&(start, end): &(&str, Option<&str>)| match end {
+        Some(end) => name.ends_with(end) && name.starts_with(start),
+        None => path.strip_suffix(start).is_some_and(|folder| folder.ends_with('/')),
     };
-    if !PATTERNS.iter().any(|pattern| fits(pattern)) {
+    if !PATTERNS.iter().any(fits) {
         return false;
     }
     // `.env.example` is a template, and holds none.
-    let mut template_words = PATTERNS.iter().filter_map(|it| it.strip_prefix('!'));
+    let mut template_words = PATTERNS.iter().filter_map(|(start, _)| start.strip_prefix('!'));
     !template_words.any(|word| name.split('.').any(|part| part == word))
 }
 
@@ -202,13 +204,17 @@ pub fn extension(path: &str) -> &str {
 
 /// A listed extension that is in lower case stands for any case.
 pub fn has_extension(path: &str, listed: &[String]) -> bool {
-    let own = extension(path);
+    is_among(extension(path), listed)
+}
+
+fn is_among(own: &str, listed: &[String]) -> bool {
     let in_lower_case = || own.bytes().map(|byte| byte.to_ascii_lowercase());
     listed.iter().any(|it| it.len() == own.len() && (it == own || it.bytes().eq(in_lower_case())))
 }
 
 /// The language of a source file in which press finds no definitions.
 pub fn other_language(path: &str) -> Option<&'static str> {
-    let (name, _) = KINDS.other_languages.iter().find(|(_, known)| has_extension(path, known))?;
+    let own = extension(path);
+    let (name, _) = KINDS.other_languages.iter().find(|(_, known)| is_among(own, known))?;
     (!Grammar::is_built_for(name)).then_some(name)
 }

@@ -60,6 +60,15 @@ impl Answered {
 }
 
 impl Question {
+    /// The words that it asks about.
+    pub fn subject(&self) -> Option<String> {
+        match self {
+            Self::Source { names, .. } => Some(names.join(" ")),
+            Self::Explore { query: words, .. } | Self::Uses { symbol: words, .. } => Some(words.clone()),
+            Self::Impact { .. } => None,
+        }
+    }
+
     pub fn answer(&self, code: &Code, audience: Audience) -> Result<Answered> {
         match self {
             Self::Source { names, line_numbers } => {

@@ -15,7 +15,7 @@ use crate::index::hints::Hint;
 use crate::index::links::{Key, Link, Links};
 use crate::index::scoring::Weights;
 use crate::index::search::Ranking;
-use crate::index::{self, Address, Cause, Current, Omission};
+use crate::index::{self, Address, Cause, Current, Omission, Stopgap};
 use crate::lang::file_type::Level;
 use crate::lang::files;
 use crate::store::ProjectStore;
@@ -79,6 +79,16 @@ impl Index {
 
     pub fn root(&self) -> &Path {
         &self.stored.root
+    }
+
+    /// Fails if any part of the index that has been read was damaged.
+    pub fn ensure_sound(&self) -> Result<()> {
+        self.current.snapshot.ensure_sound()
+    }
+
+    /// `None` if the whole project is indexed.
+    pub fn stopgap(&self) -> Option<Stopgap> {
+        self.current.stopgap
     }
 
     pub(super) fn barrier(&self, path: &str) -> Option<Barrier> {

@@ -20,6 +20,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 
+use crate::index::Need;
 use crate::store::log::Entry;
 use crate::store::{ProjectStore, Store};
 use crate::util::text;
@@ -98,9 +99,9 @@ impl Project {
     }
 
     /// The index of the files as they are now.
-    pub fn index(&self) -> Result<Index> {
+    pub fn index(&self, need: Need<'_>) -> Result<Index> {
         let access = self.access()?;
-        Ok(Index::new(self.stored.clone(), crate::index::current(&self.store, &self.stored)?, access))
+        Ok(Index::new(self.stored.clone(), crate::index::current(&self.store, &self.stored, need)?, access))
     }
 
     /// As [`Self::index`], unless that would take a build or a wait.

@@ -64,10 +64,10 @@ impl Index {
             return Ok(search);
         }
         let mut paths = Vec::new();
-        for path in self.current.all.iter().filter(|path| is_wanted(path)) {
-            match self.barrier(path) {
+        for (path, level) in self.current.with_levels().filter(|(path, _)| is_wanted(path)) {
+            match self.access.barrier(&self.root().join(path)) {
                 Some(barrier) => *search.withheld.entry(barrier).or_default() += 1,
-                None => paths.push((path.as_str(), self.current.level(path))),
+                None => paths.push((path, level)),
             }
         }
         let words =
@@ -159,15 +159,20 @@ fn search_file(
 /// Fills `bytes`, and returns whether the file is text. Of a binary one it reads only the start, and of a link nothing.
 fn read_unless_binary(path: &Path, is_known_text: bool, bytes: &mut Vec<u8>) -> io::Result<bool> {
     bytes.clear();
+    bytes.reserve(FIRST_READ_BYTES);
+    if is_known_text {
+        // This query has seen it as a plain file already. One that has grown since is found to have changed.
+        std::fs::File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(bytes)?;
+        return Ok(true);
+    }
     let metadata = path.symlink_metadata()?;
     // A FIFO would never open.
     if !metadata.is_file() {
         return Ok(false);
     }
     let mut file = std::fs::File::open(path)?;
-    bytes.reserve(FIRST_READ_BYTES);
     (&mut file).take(metadata.len().min(FIRST_READ_BYTES as u64)).read_to_end(bytes)?;
-    if !is_known_text && decode::is_binary(bytes) {
+    if decode::is_binary(bytes) {
         return Ok(false);
     }
     if bytes.len() == FIRST_READ_BYTES {

@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::route::Routes;
 use super::symbol::Symbol;
-use crate::index::Address;
 use crate::index::links::Links;
+use crate::index::{Address, Check, Need, is_damage};
 use crate::project::{File, FileChanged, Index, Project, Text};
 use crate::syntax::model::outline::Region;
 
@@ -22,26 +22,33 @@ pub struct Code {
     pub(super) routes: OnceCell<Routes>,
 }
 
-/// Runs a query on the files as they are now, and runs it again if one of them changes meanwhile.
-pub fn ask<T>(project: &Project, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
-    let attempt = || query(&Code::of(project)?);
+/// Runs a query on the files as they are now. It runs again if one of them changes meanwhile, or the index turns out
+/// to be damaged.
+pub fn ask<T>(project: &Project, mut need: Need<'_>, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
     for _ in 1..ATTEMPTS {
-        match attempt() {
+        match Code::of(project, need)?.answer(&query) {
             Err(error) if error.is::<FileChanged>() => {}
+            Err(error) if is_damage(&error) => need.check = Check::Whole,
             answer => return answer,
         }
     }
-    attempt()
+    Code::of(project, need)?.answer(query)
+}
+
+/// `None` if the index would take a build, or a wait for one.
+pub fn ask_if_at_hand<T>(project: &Project, query: impl FnOnce(&Code) -> Result<T>) -> Result<Option<T>> {
+    project.index_if_at_hand()?.map(|index| Code::with(index, project).answer(query)).transpose()
 }
 
 impl Code {
-    pub fn of(project: &Project) -> Result<Self> {
-        Ok(Self::with(project.index()?, project))
+    pub fn of(project: &Project, need: Need<'_>) -> Result<Self> {
+        Ok(Self::with(project.index(need)?, project))
     }
 
-    /// `None` if it would take a build, or a wait for one.
-    pub fn if_at_hand(project: &Project) -> Result<Option<Self>> {
-        Ok(project.index_if_at_hand()?.map(|index| Self::with(index, project)))
+    fn answer<T>(self, query: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let answer = query(&self);
+        self.index.ensure_sound()?;
+        answer
     }
 
     fn with(index: Index, project: &Project) -> Self {

@@ -12,6 +12,7 @@ const INDEXED_FILES_PER_OTHER: usize = 10;
 
 /// For a search of the index. It is taken at the end of a query, because results are counted as they are withheld.
 pub struct Coverage {
+    stopgap: Option<Note>,
     withheld: Option<Note>,
     unindexed: Option<Note>,
     is_much_unindexed: bool,
@@ -20,10 +21,7 @@ pub struct Coverage {
 impl Coverage {
     /// The notes that are worth their tokens. An empty answer always says what was not searched.
     pub fn notes(&self, is_answer_empty: bool) -> Vec<Note> {
-        let mut notes = Vec::new();
-        if let Some(withheld) = &self.withheld {
-            notes.push(withheld.clone());
-        }
+        let mut notes: Vec<Note> = self.stopgap.iter().chain(&self.withheld).cloned().collect();
         if let Some(unindexed) = &self.unindexed
             && (is_answer_empty || self.is_much_unindexed)
         {
@@ -71,6 +69,7 @@ impl Code {
         let languages = self.index.other_languages();
         let unparsed = self.index.unparsed();
         Coverage {
+            stopgap: self.index.stopgap().map(Note::Stopgap),
             withheld: self.withheld_note(),
             is_much_unindexed: languages.len() * INDEXED_FILES_PER_OTHER > self.index.file_count(),
             unindexed: (!languages.is_empty() || !unparsed.is_empty())
@@ -80,7 +79,10 @@ impl Code {
 
     /// The last notes of an answer about given names. Unindexed code matters only if a name was not found.
     pub(super) fn lookup_notes(&self, has_miss: bool) -> Vec<Note> {
-        if has_miss { self.coverage().notes(true) } else { Vec::from_iter(self.withheld_note()) }
+        if has_miss {
+            return self.coverage().notes(true);
+        }
+        self.index.stopgap().map(Note::Stopgap).into_iter().chain(self.withheld_note()).collect()
     }
 
     /// What a search of every file lacks from the start.
@@ -101,7 +103,7 @@ impl Code {
         !self.index.withheld().is_empty()
     }
 
-    pub(super) fn withheld_note(&self) -> Option<Note> {
+    fn withheld_note(&self) -> Option<Note> {
         let counts = self.index.withheld();
         if counts.is_empty() { None } else { Some(Note::Withheld(counts)) }
     }

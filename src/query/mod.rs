@@ -30,7 +30,7 @@ mod symbol;
 mod terms;
 mod usage;
 
-pub use code::{Code, ask};
+pub use code::{Code, ask, ask_if_at_hand};
 pub use excerpt::{Excerpt, Gap, Marker};
 pub use lookup::definitions_in_text;
 pub use note::Note;

@@ -87,6 +87,8 @@ pub enum Note {
     },
     /// The answer is about these languages, in which press resolves no names.
     NoLinks(Vec<&'static str>),
+    /// The answer is not from the index of the whole project.
+    Stopgap(crate::index::Stopgap),
     /// How many files a search of the text did not open, for each reason.
     FilesWithheld(BTreeMap<Barrier, usize>),
     UnreadableFiles(Vec<Omission>),
@@ -281,7 +283,10 @@ impl Note {
 
     /// For those of some symbols that are in code without links.
     pub fn of_unlinked<'a>(symbols: impl IntoIterator<Item = &'a Symbol>) -> Option<Self> {
-        let files = symbols.into_iter().map(|it| &it.file).filter(|it| it.has_no_links());
+        // A file in any other language lacks them only while the index is not built, which has a note of its own.
+        let never_has_links = |file: &File| !Dialect::of(&file.path, "").is_some_and(Dialect::has_links);
+        let files =
+            symbols.into_iter().map(|it| &it.file).filter(|it| it.has_no_links() && never_has_links(it));
         let languages: BTreeSet<_> =
             files.map(|it| Dialect::title_of(&it.path).unwrap_or("scripts")).collect();
         (!languages.is_empty()).then(|| Self::NoLinks(languages.into_iter().collect()))

@@ -123,6 +123,12 @@ fn sentence(note: &Note, audience: Audience) -> String {
             parts.collect::<Vec<_>>().join("; ")
         }
         Note::Unindexed { languages, unparsed } => unindexed(languages, unparsed, audience),
+        Note::Stopgap(stopgap) => format!(
+            "{}. This answer has only the definitions in {} of the {} with these words, and finds uses by name alone",
+            stopgap.cause,
+            stopgap.parsed,
+            counted(stopgap.matching, "source file")
+        ),
         Note::NoLinks(languages) => {
             format!("no links for {}, so uses there are found by name alone", languages.join(", "))
         }
@@ -340,6 +346,7 @@ fn kind(note: &Note) -> &'static str {
         Note::AmbiguousSymbol { .. } => "ambiguous_symbol",
         Note::Withheld(_) | Note::FilesWithheld(_) => "withheld",
         Note::NoLinks(_) => "no_links",
+        Note::Stopgap(_) => "index_not_built",
         Note::NotSearched(_) => "not_searched",
         Note::IrregularText(_) => "irregular_text",
         Note::SyntaxError { .. } => "syntax_error",

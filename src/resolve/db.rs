@@ -26,6 +26,8 @@ pub struct SourceFile<'a> {
     pub dialect: Dialect,
     pub(super) language: &'static Language,
     references: OnceLock<References>,
+    /// The length of the path of the nearest folder above it that has a manifest of its language.
+    pub(super) project: OnceLock<Option<usize>>,
 }
 
 pub struct Database<'a> {
@@ -43,7 +45,14 @@ impl<'a> SourceFile<'a> {
     /// `references` are given for a file that has just been parsed. Those of any other are loaded on demand.
     pub fn new(path: &'a str, dialect: Dialect, references: Option<References>) -> Self {
         let references = references.map_or_else(OnceLock::new, OnceLock::from);
-        Self { path, path_hash: PathHash::of(path), dialect, language: dialect.language(), references }
+        Self {
+            path,
+            path_hash: PathHash::of(path),
+            dialect,
+            language: dialect.language(),
+            references,
+            project: OnceLock::new(),
+        }
     }
 }
 

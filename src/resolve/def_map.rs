@@ -35,8 +35,13 @@ pub enum Stage {
     Impls,
 }
 
-/// All the files' entries of one stage, sorted by key and then by path.
-pub(super) struct DefMap(Vec<(EntryKey, ScopeRef)>);
+/// All the files' entries of one stage.
+pub(super) struct DefMap {
+    /// Sorted by key and then by path.
+    rows: Vec<(EntryKey, ScopeRef)>,
+    /// Where each bucket of keys starts, and where the last ends. Keys are hashes, so a bucket has few.
+    starts: Vec<u32>,
+}
 
 impl Entry {
     /// Says that a folder or namespace holds another of this name.
@@ -59,6 +64,11 @@ impl EntryKey {
     fn new(container: ContainerId, name: NameHash) -> Self {
         Self(container.with(name).into())
     }
+
+    /// Buckets are in the order of their keys.
+    fn bucket(self, buckets: usize) -> usize {
+        (((self.0 >> 32) * buckets as u64) >> 32) as usize
+    }
 }
 
 impl DefMap {
@@ -68,7 +78,13 @@ impl DefMap {
             rows.push((EntryKey::new(container, name), ScopeRef { file, scope }));
         }
         rows.sort_unstable();
-        Self(rows)
+        let buckets = rows.len() / 2 + 1;
+        let mut starts = Vec::with_capacity(buckets + 1);
+        for (position, (key, _)) in (0..).zip(&rows) {
+            starts.resize(key.bucket(buckets) + 1, position);
+        }
+        starts.resize(buckets + 1, rows.len() as u32);
+        Self { rows, starts }
     }
 
     pub fn get(&self, container: ContainerId, name: NameHash) -> impl Iterator<Item = ScopeRef> + use<'_> {
@@ -91,8 +107,8 @@ impl DefMap {
 
     fn rows(&self, container: ContainerId, name: NameHash) -> &[(EntryKey, ScopeRef)] {
         let key = EntryKey::new(container, name);
-        let start = self.0.partition_point(|(it, _)| *it < key);
-        let count = self.0[start..].partition_point(|(it, _)| *it == key);
-        &self.0[start..start + count]
+        let bucket = key.bucket(self.starts.len() - 1);
+        let rows = &self.rows[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
+        &rows[rows.partition_point(|(it, _)| *it < key)..rows.partition_point(|(it, _)| *it <= key)]
     }
 }

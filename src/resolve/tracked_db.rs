@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::db::Database;
 use super::def_map::{DefMap, Entry, Stage};
@@ -26,12 +26,20 @@ pub struct TrackedDb<'a> {
     /// The def maps of the stages that it may see.
     def_maps: &'a [DefMap],
     lookups: RefCell<FxHashSet<LookupKey>>,
+    /// Those that have been asked for so far.
+    pub(super) containers: RefCell<FxHashMap<ScopeRef, Option<ContainerId>>>,
 }
 
 impl<'a> TrackedDb<'a> {
     /// It sees the def maps of the first `stages` stages.
     pub fn new(db: &'a Database<'a>, own: FileId, stages: usize) -> Self {
-        Self { db, own, def_maps: &db.def_maps[..stages], lookups: RefCell::default() }
+        Self {
+            db,
+            own,
+            def_maps: &db.def_maps[..stages],
+            lookups: RefCell::default(),
+            containers: RefCell::default(),
+        }
     }
 
     pub fn into_lookups(self) -> FxHashSet<LookupKey> {
@@ -151,14 +159,16 @@ impl<'a> TrackedDb<'a> {
         self.db.file_with(PathHash::of(&path))
     }
 
-    /// Nothing is recorded: a change to a manifest has all the files of its language resolved again.
+    /// Nothing is recorded: a change to what a manifest means has all the files of its language resolved again.
     pub fn manifests(&self) -> &'a Manifests {
         &self.db.manifests
     }
 
     /// The nearest folder above a file that has a manifest of its language.
     pub fn project_of(&self, file: FileId) -> Option<&'a str> {
-        self.manifests().project_of(self.dialect(file), self.path(file))
+        let source = self.db.source(file);
+        let find = || self.manifests().project_of(source.dialect, source.path).map(str::len);
+        Some(&source.path[..(*source.project.get_or_init(find))?])
     }
 
     pub fn path(&self, file: FileId) -> &'a str {

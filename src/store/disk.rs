@@ -65,6 +65,11 @@ pub fn appender(path: &Path) -> io::Result<File> {
     open(path, OpenOptions::new().append(true))
 }
 
+/// Quicker than [`replace`], for a file that tells by its own checksum whether it is whole.
+pub fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    open(path, OpenOptions::new().write(true).truncate(true))?.write_all(bytes)
+}
+
 /// Waits for sole use of a file. The lock ends with the process, however that ends.
 pub fn locked(path: &Path) -> io::Result<File> {
     let file = open(path, OpenOptions::new().read(true).write(true))?;

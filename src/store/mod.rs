@@ -21,7 +21,7 @@ use crate::util::variables::Variables;
 use disk::{TEMPORARY_PREFIX, remove_if_there, remove_older};
 pub use disk::{
     added_field, append_record, appender, canonical, create_folder, entries, is_older, locked, locked_now,
-    read_checked, records, replace, replace_checked,
+    overwrite, read_checked, records, replace, replace_checked,
 };
 
 const FORMAT: u32 = 1;
@@ -139,9 +139,17 @@ impl Store {
         for project in self.projects() {
             remove_older(&entries(&project.folder.join("log")), log::KEPT_FOR);
             remove_older(&entries(&project.packages_folder()), WEEK);
+            // A build may be about to read any of them.
+            let shelved = entries(&project.shelf_folder());
+            if shelved.iter().any(|it| is_older(it, WEEK))
+                && let Ok(_no_build) = locked_now(&project.build_lock())
+            {
+                remove_older(&shelved, WEEK);
+            }
             // A root that was stored redacted, or is not UTF-8, cannot be looked for.
             if project.folder.ends_with(key(&project.root)) && !project.root.exists() {
                 let has_log = !entries(&project.folder.join("log")).is_empty();
+                let _ = fs::remove_dir_all(project.shelf_folder());
                 let _ = fs::remove_dir_all(if has_log { project.index_folder() } else { project.folder });
             }
         }
@@ -200,6 +208,16 @@ impl ProjectStore {
 
     pub fn index_folder(&self) -> PathBuf {
         self.folder.join("index")
+    }
+
+    /// Whoever has locked this file may write the index and the shelf.
+    pub fn build_lock(&self) -> PathBuf {
+        self.folder.join("build.lock")
+    }
+
+    /// Has what was parsed of the versions of files that are not in the index.
+    pub fn shelf_folder(&self) -> PathBuf {
+        self.folder.join("parsed")
     }
 
     /// Has what was parsed of the project's dependencies. It goes with the index.

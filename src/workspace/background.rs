@@ -1,23 +1,22 @@
-//! The builds that hooks start, to keep the index current between the agent's turns.
+//! The builds that hooks and queries start, and that go on when those have ended.
 
-use std::process::{Command, Stdio};
-
-use anyhow::Result;
+use std::io;
+use std::process::{Child, Command, Stdio};
 
 use super::Workspace;
 use crate::index;
+use crate::store::{ProjectStore, Store};
 
-/// Starts `press build --auto` and does not wait for it. This is for an agent that has no background hooks.
-pub fn start_build(workspace: &Workspace) -> Result<()> {
+/// Starts `press build` with some flags, and does not wait for it.
+pub fn start_build(store: &Store, project: &ProjectStore, flags: &[&str]) -> io::Result<Child> {
     let mut build = Command::new(std::env::current_exe()?);
-    build.args(["build", "--auto"]).arg(&workspace.project.root);
-    build.env("PRESS_STORE_DIR", &workspace.store.folder);
+    build.arg("build").args(flags).arg(&project.root);
+    build.env("PRESS_STORE_DIR", &store.folder);
     build.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    // When the hook ends, the agent may end every process in its group.
+    // When this process ends, the agent may end every process in its group.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut build, 0);
-    build.spawn()?;
-    Ok(())
+    build.spawn()
 }
 
 /// `press build --auto`. It builds only in a git project, and logs whatever goes wrong.
@@ -26,7 +25,7 @@ pub fn build(workspace: &Workspace, force: bool) {
     workspace.logging_faults("build", || {
         if workspace.limits()?.enabled && project.root.join(".git").exists() {
             store.prune();
-            index::build(store, project, force, &|_, _| {})?;
+            index::build(store, project, force, &|_| {})?;
         }
         Ok(())
     });

@@ -61,7 +61,8 @@ impl HookCall {
         pipeline.dropped_calls = agent.dropped_calls(payload);
         let reply = pipeline.handle(&event);
         if agent.profile().builds_at_prompt && matches!(event, Event::Prompt(_)) {
-            background::start_build(&workspace).context("cannot start a build")?;
+            background::start_build(&workspace.store, &workspace.project, &["--auto"])
+                .context("cannot start a build")?;
         }
         let Some(reply) = reply else { return Ok(None) };
         Ok(Some(format!("{}\n", agent.encode(payload, &reply)?)))

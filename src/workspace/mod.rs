@@ -14,6 +14,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::agents::{self, Agent, Place, Role, Session};
 use crate::hook::Pipeline;
 use crate::hook::classify::rules;
+use crate::index::{Check, Need};
 use crate::model::{Call, Context, Event, Limits};
 use crate::project::{Owner, Project, Viewer};
 use crate::query::{self, Code};
@@ -23,6 +24,8 @@ use crate::util::variables::Variables;
 
 /// How long one call may spend on parsing files that the index lacks.
 const PARSING_TIME: Duration = Duration::from_millis(1500);
+/// How long a query waits for a build, by default.
+const BUILD_WAIT: Duration = Duration::from_secs(15);
 /// A folder with a call in this time is taken to have a session of its own.
 const RECENT: SignedDuration = SignedDuration::from_hours(4);
 
@@ -176,9 +179,22 @@ impl Workspace {
         Project::new(self.store.clone(), self.project.clone(), self.folder.clone(), Box::new(viewer))
     }
 
-    /// Puts a query to the files as they are now, under the user's Read rules.
-    pub fn ask<T>(&self, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
-        query::ask(&self.open(), query)
+    /// Puts a query to the files as they are now, under the user's Read rules. With a `subject`, it is answered from
+    /// the files that have those words if a build would take too long.
+    pub fn ask<T>(&self, subject: Option<&str>, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
+        let wait = self.variables.number("PRESS_WAIT_SECONDS")?.map_or(BUILD_WAIT, Duration::from_secs);
+        let start_build = || background::start_build(&self.store, &self.project, &[]);
+        let need = Need { subject, wait: Some(wait), check: Check::AsRead, start_build: &start_build };
+        query::ask(&self.open(), need, query)
+    }
+
+    /// The code for a command that prints as it goes, and so cannot start again. It waits for any build.
+    pub fn whole_code(&self) -> Result<Code> {
+        let start_build = || background::start_build(&self.store, &self.project, &[]);
+        Code::of(
+            &self.open(),
+            Need { subject: None, wait: None, check: Check::Whole, start_build: &start_build },
+        )
     }
 
     pub fn pipeline(&self, limits: Limits, context: Context) -> Pipeline {

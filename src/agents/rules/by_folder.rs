@@ -3,10 +3,11 @@
 //! A folder's rules are read when one of its files is first asked about.
 
 use std::cell::RefCell;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::patterns::Patterns;
 use crate::project::{Barrier, Rule};
@@ -37,6 +38,8 @@ pub struct ByFolder {
     load: Box<Load>,
     /// `None` for a folder whose rules cannot be read.
     known: RefCell<FxHashMap<PathBuf, Option<Vec<Anchored>>>>,
+    /// Those that have no rules, and none above them. Most are such, and a search asks about every file.
+    free: RefCell<FxHashSet<OsString>>,
 }
 
 impl ByFolder {
@@ -51,14 +54,17 @@ impl ByFolder {
             let rules = load(folder).with_context(|| format!("nothing is shown until {name} is fixed"))?;
             known.insert(folder.to_owned(), Some(rules));
         }
-        Ok(Self { name: name.into(), load: Box::new(load), known: known.into() })
+        Ok(Self { name: name.into(), load: Box::new(load), known: known.into(), free: RefCell::default() })
     }
 }
 
 impl Rule for ByFolder {
     fn barrier(&self, file: &Path) -> Option<Barrier> {
         let mut known = self.known.borrow_mut();
-        for folder in file.ancestors().skip(1) {
+        let mut free = self.free.borrow_mut();
+        let folders: Vec<&Path> =
+            file.ancestors().skip(1).take_while(|it| !free.contains(it.as_os_str())).collect();
+        for &folder in &folders {
             if !known.contains_key(folder) {
                 known.insert(folder.to_owned(), (self.load)(folder).ok());
             }
@@ -69,6 +75,8 @@ impl Rule for ByFolder {
                 return Some(barrier);
             }
         }
+        let has_none = |folder: &&Path| known[*folder].as_ref().is_some_and(Vec::is_empty);
+        free.extend(folders.into_iter().rev().take_while(has_none).map(OsString::from));
         None
     }
 }

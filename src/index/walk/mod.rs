@@ -8,12 +8,13 @@ mod sample;
 mod stamp;
 mod tree;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::omission::{Cause, Omission};
 use crate::lang::dialect::{Dialect, may_be_script};
@@ -39,6 +40,8 @@ pub struct Listing {
     pub others: Vec<String>,
     /// The real path of each symbolic link that leads to a file or a folder of the project.
     pub symlinks: BTreeMap<String, String>,
+    /// The name of the project's folder, if that is a Python package. Nothing else in the index depends on where it is.
+    pub root_package: String,
     /// The folder of each submodule, and of each other repository inside the project, outermost first.
     pub repositories: Vec<String>,
     pub omissions: Vec<Omission>,
@@ -46,6 +49,7 @@ pub struct Listing {
 
 pub struct ListedFile {
     pub path: String,
+    pub size: u64,
     /// `None` when it cannot be relied on, and the file must be read.
     pub stamp: Option<Stamp>,
 }
@@ -83,7 +87,54 @@ fn is_read_by_build(path: &str) -> bool {
     is_source_path(path) || has_sections() || (may_be_code() && !files::is_in_dependency_folder(path))
 }
 
+/// The files that a build has read before, and that are still plain files, as they are now.
+#[derive(Default)]
+pub struct KnownFiles(FxHashMap<String, (u64, Option<Stamp>)>);
+
+impl KnownFiles {
+    pub fn look_at(project: &ProjectStore, paths: Vec<String>) -> Self {
+        let look = |path: String| {
+            let metadata = project.root.join(&path).symlink_metadata().ok().filter(|it| it.is_file())?;
+            Some((path, (metadata.len(), Stamp::of(&metadata))))
+        };
+        Self(paths.into_par_iter().filter_map(look).collect())
+    }
+}
+
 pub fn walk(project: &ProjectStore) -> Listing {
+    let (listing, ()) = walk_beside(project, || (KnownFiles::default(), ()));
+    listing
+}
+
+/// Runs `meanwhile` while git lists the files. What that finds out about them need not be asked afterwards.
+pub fn walk_beside<T: Send>(
+    project: &ProjectStore,
+    meanwhile: impl FnOnce() -> (KnownFiles, T) + Send,
+) -> (Listing, T) {
+    let ((mut listing, entries), (known, result)) = rayon::join(|| list_all(project), meanwhile);
+    let examined = entries.into_par_iter().filter_map(|entry| match known.0.get(&entry.path) {
+        Some(&(size, stamp)) => Some(Found::File(ListedFile { path: entry.path, size, stamp })),
+        None => examine(project, entry),
+    });
+    for found in examined.collect::<Vec<_>>() {
+        match found {
+            Found::File(file) => listing.files.push(file),
+            Found::Other(path) => listing.others.push(path),
+            Found::Symlink(link, target) => _ = listing.symlinks.insert(link, target),
+            Found::Omitted(omission) => listing.omissions.push(omission),
+        }
+    }
+    drop_files_behind_links(&project.root, &mut listing.files);
+    listing.drop_linked_secrets();
+    listing.omissions.sort();
+    if listing.files.iter().any(|it| it.path.starts_with("__init__.")) {
+        listing.root_package = project.root.file_name().unwrap_or_default().to_string_lossy().into();
+    }
+    (listing, result)
+}
+
+/// The entries of every repository in the project, sorted, and a listing that has no files yet.
+fn list_all(project: &ProjectStore) -> (Listing, Vec<Entry>) {
     let mut listing = Listing::default();
     let mut entries = Vec::new();
     let mut folders = vec![String::new()];
@@ -107,21 +158,9 @@ pub fn walk(project: &ProjectStore) -> Listing {
     if let Ok(store) = canonical(project.store_folder()).strip_prefix(&project.root) {
         entries.retain(|entry| !crate::store::is_own_path(store, Path::new(&entry.path)));
     }
-    entries.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
     entries.dedup_by(|a, b| a.path == b.path);
-
-    for found in entries.into_par_iter().filter_map(|entry| examine(project, entry)).collect::<Vec<_>>() {
-        match found {
-            Found::File(file) => listing.files.push(file),
-            Found::Other(path) => listing.others.push(path),
-            Found::Symlink(link, target) => _ = listing.symlinks.insert(link, target),
-            Found::Omitted(omission) => listing.omissions.push(omission),
-        }
-    }
-    drop_files_behind_links(&project.root, &mut listing.files);
-    listing.drop_linked_secrets();
-    listing.omissions.sort();
-    listing
+    (listing, entries)
 }
 
 fn list(root: &Path, folder: &str) -> Tree {
@@ -144,7 +183,7 @@ fn is_second_copy(root: &Path, folder: &str) -> bool {
 }
 
 /// For a worktree that `git worktree add` made, the git folder that it shares with the others.
-fn main_git_folder(worktree: &Path) -> Option<PathBuf> {
+pub fn main_git_folder(worktree: &Path) -> Option<PathBuf> {
     let pointer = std::fs::read_to_string(worktree.join(".git")).ok()?;
     let own = worktree.join(pointer.strip_prefix("gitdir:")?.trim());
     let common = std::fs::read_to_string(own.join("commondir")).ok()?;
@@ -177,14 +216,19 @@ fn examine(project: &ProjectStore, Entry { path, may_be_link }: Entry) -> Option
     match (metadata.is_dir(), is_secret, is_read) {
         (true, ..) => None,
         (_, true, _) => omitted(path, Cause::Secrets),
-        (_, _, true) => Some(Found::File(ListedFile { path, stamp: Stamp::of(&metadata) })),
+        (_, _, true) => {
+            Some(Found::File(ListedFile { path, size: metadata.len(), stamp: Stamp::of(&metadata) }))
+        }
         _ => Some(Found::Other(path)),
     }
 }
 
 /// git goes on listing a tracked file when a link has taken the place of its folder, and that may lead anywhere.
 fn drop_files_behind_links(root: &Path, files: &mut Vec<ListedFile>) {
-    let folders: BTreeSet<&str> = files.iter().flat_map(|file| ancestors(folder_of(&file.path))).collect();
+    let mut folders = FxHashSet::default();
+    for file in files.iter() {
+        ancestors(folder_of(&file.path)).all(|folder| folders.insert(folder));
+    }
     let is_link = |folder: &&str| !folder.is_empty() && root.join(folder).is_symlink();
     let links: Vec<String> = folders.into_par_iter().filter(is_link).map(str::to_owned).collect();
     files.retain(|file| !links.iter().any(|link| Path::new(&file.path).starts_with(link)));

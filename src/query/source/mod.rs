@@ -118,7 +118,7 @@ pub fn source(code: &Code, names: &[String]) -> Result<Source> {
         answer.notes.extend(written_in(code, &undefined)?);
         answer.closing_notes.extend(code.not_searched(Cause::may_explain_miss));
     }
-    answer.closing_notes.extend(code.withheld_note());
+    answer.closing_notes.extend(code.lookup_notes(false));
     Ok(answer)
 }
 

@@ -67,7 +67,7 @@ pub fn uses(code: &Code, symbols: &[String], inside: Option<&str>, all: bool) ->
     let may_have_it =
         |cause: &Cause| (has_miss && cause.may_explain_miss()) || (has_undefined && *cause == Cause::Secrets);
     answer.closing_notes.extend(code.not_searched(may_have_it));
-    answer.closing_notes.extend(code.withheld_note());
+    answer.closing_notes.extend(code.lookup_notes(false));
     Ok(answer)
 }
 

@@ -1,6 +1,7 @@
 //! What a name stands for, given its bindings in one scope.
 
 use super::Evaluator;
+use super::candidates::MAX_CANDIDATES;
 use crate::resolve::value::{DefId, FileId, Referent, Resolution, ScopeRef, Value};
 use crate::syntax::model::references::{Binding, Condition, Expr, Origin, ScopeKind, Visibility};
 
@@ -75,6 +76,9 @@ impl Evaluator<'_> {
         mut bindings: Vec<&Binding>,
         used_in: Condition,
     ) -> Resolution {
+        if bindings.len() > MAX_CANDIDATES {
+            return Resolution::default();
+        }
         let mut may_differ = false;
         if bindings.len() > 1 {
             // Definitions in one scope count as one symbol anyway.

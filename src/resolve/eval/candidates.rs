@@ -7,7 +7,7 @@ use crate::syntax::model::references::{Binding, Condition};
 use crate::util::text::{file_name, fits_any};
 
 /// With more bindings than this, there is no telling them apart.
-const MAX_CANDIDATES: usize = 200;
+pub const MAX_CANDIDATES: usize = 200;
 
 /// What one scope gives for the name.
 struct Candidate {

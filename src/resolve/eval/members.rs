@@ -232,16 +232,24 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A type and its bases, each before any of its own bases. One from outside the project is unknown.
-    pub fn ancestors(&mut self, instance: &Value) -> Vec<Value> {
+    pub fn ancestors(&mut self, instance: &Value) -> Rc<[Value]> {
         // While a type's bases are being resolved, it has none. Otherwise the name of each base would be sought in the
         // others, and every order of them would be tried.
-        let Value::Instance(owner, _) = instance else { return vec![instance.clone()] };
+        let Value::Instance(owner, given) = instance else { return [instance.clone()].into() };
         if self.expanding_bases.contains(owner) {
-            return vec![instance.clone()];
+            return [instance.clone()].into();
+        }
+        if given.is_empty()
+            && let Some(known) = self.known_ancestors.get(owner)
+        {
+            return Rc::clone(known);
         }
         self.expanding_bases.push(*owner);
-        let ancestors = self.all_ancestors(instance);
+        let ancestors: Rc<[Value]> = self.all_ancestors(instance).into();
         self.expanding_bases.pop();
+        if given.is_empty() && self.memo.is_final() {
+            self.known_ancestors.insert(*owner, Rc::clone(&ancestors));
+        }
         ancestors
     }
 
@@ -303,6 +311,10 @@ impl<'a> Evaluator<'a> {
 
     /// Looks in the type's own body, its other parts, and the blocks that add to it without a trait.
     fn in_type(&mut self, owner: ScopeRef, given: &Rc<[Value]>, request: MemberRequest<'_>) -> Resolution {
+        let member = (owner, request.name, request.space);
+        if self.absent_members.contains(&member) {
+            return Resolution::missing();
+        }
         let names = self.names(owner.file);
         let mut bindings = self.member_bindings(owner, request.name, request.space);
         // C++ may declare a nested type in its class, and define it outside.
@@ -316,6 +328,9 @@ impl<'a> Evaluator<'a> {
         }
         for at in others {
             bindings.extend(self.member_bindings(at, request.name, request.space));
+        }
+        if bindings.is_empty() && !names.members_outside {
+            self.absent_members.insert(member);
         }
         if let Some(is_static) = request.is_static {
             bindings.retain(|(at, it)| it.is_static == is_static || !self.is_function(at.file, it));

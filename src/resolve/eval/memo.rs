@@ -59,6 +59,11 @@ impl Memo {
         }
     }
 
+    /// Whether what has been found so far rests on nothing unfinished, and was not cut short.
+    pub fn is_final(&self) -> bool {
+        self.fuel > 0 && self.cycle_depth == NO_CYCLE
+    }
+
     /// The result so far of an expression that has been started.
     fn recall(&mut self, key: ExprRef) -> Option<Resolution> {
         let (found, cycle_depth) = match self.states.get(&key)? {

@@ -18,6 +18,7 @@ mod overloads;
 use std::rc::Rc;
 
 use memo::Memo;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tracked_db::TrackedDb;
 use super::value::{FileId, Referent, Resolution, ScopeRef, Substitution, TypeParameter, Value};
@@ -30,12 +31,21 @@ pub struct Evaluator<'a> {
     memo: Memo,
     /// The types whose bases are being looked up, outermost first.
     expanding_bases: Vec<ScopeRef>,
+    /// These two spare a class with many mixins a new search of them all, for each name in its body.
+    known_ancestors: FxHashMap<ScopeRef, Rc<[Value]>>,
+    absent_members: FxHashSet<(ScopeRef, NameHash, Space)>,
 }
 
 impl<'a> Evaluator<'a> {
     /// `expressions` is about how many it will be asked for.
     pub fn new(db: TrackedDb<'a>, expressions: usize) -> Self {
-        Self { db, memo: Memo::with_capacity(expressions), expanding_bases: Vec::new() }
+        Self {
+            db,
+            memo: Memo::with_capacity(expressions),
+            expanding_bases: Vec::new(),
+            known_ancestors: FxHashMap::default(),
+            absent_members: FxHashSet::default(),
+        }
     }
 
     pub fn names(&self, file: FileId) -> &'static Names {

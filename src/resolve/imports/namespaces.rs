@@ -47,6 +47,15 @@ impl<'a> TrackedDb<'a> {
 
     /// The container of the namespace or named type that a scope adds to.
     pub fn container_of(&self, at: ScopeRef) -> Option<ContainerId> {
+        if let Some(known) = self.containers.borrow().get(&at) {
+            return *known;
+        }
+        let container = self.find_container(at);
+        self.containers.borrow_mut().insert(at, container);
+        container
+    }
+
+    fn find_container(&self, at: ScopeRef) -> Option<ContainerId> {
         let Some(parent) = self.parent(at) else { return self.top_container(at.file) };
         let scope = self.scope(at);
         if !matches!(scope.kind, ScopeKind::Namespace | ScopeKind::Qualifier | ScopeKind::Type) {

@@ -12,7 +12,7 @@ use crate::util::text::file_name;
 type Table = BTreeMap<String, Vec<String>>;
 
 /// By the folder of their config.
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Aliases(BTreeMap<String, Table>);
 
 fn pattern(source: &str) -> Regex {

@@ -7,17 +7,20 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::json::{entries, from_toml};
+use super::json::{entries, from_toml, without};
 use crate::resolve::paths::{ancestors, folder_of, join};
 use crate::util::hash::{NameHash, PathHash};
 
+/// These often change, and say nothing of where a crate is.
+const UNUSED: [&str; 5] = ["/package/version", "/workspace/package", "/features", "/profile", "/lints"];
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Crates {
     /// Each manifest, by its folder.
     manifests: BTreeMap<String, Json>,
     /// The folder of the crate that each name means. It is made on first use, when all manifests are in.
+    #[serde(skip)]
     folders: OnceLock<FxHashMap<CrateName, String>>,
 }
 
@@ -43,7 +46,8 @@ fn name_in_code(name: &str) -> NameHash {
 
 impl Crates {
     pub fn add(&mut self, path: &str, text: &str) -> Result<()> {
-        self.manifests.insert(folder_of(path).to_owned(), from_toml(text)?);
+        let manifest = without(from_toml(text)?, &UNUSED);
+        self.manifests.insert(folder_of(path).to_owned(), manifest);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::resolve::paths::{ancestors, folder_of, join};
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Modules {
     all: Vec<Module>,
     /// What each `go.mod` replaces with a folder, by its own folder.
@@ -15,12 +15,14 @@ pub struct Modules {
     workspaces: BTreeMap<String, Workspace>,
 }
 
+#[derive(serde::Serialize)]
 struct Module {
     /// What the import paths of its packages start with: `example.com/shop`.
     path: String,
     folder: String,
 }
 
+#[derive(serde::Serialize)]
 struct Workspace {
     members: Vec<String>,
     replacements: Vec<Module>,

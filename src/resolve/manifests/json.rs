@@ -29,6 +29,16 @@ fn invalid(format: &str, line: Option<usize>) -> Error {
     }
 }
 
+/// Takes out the keys at some JSON pointers.
+pub fn without(mut json: Json, pointers: &[&str]) -> Json {
+    for (table, key) in pointers.iter().filter_map(|it| it.rsplit_once('/')) {
+        if let Some(table) = json.pointer_mut(table).and_then(Json::as_object_mut) {
+            table.shift_remove(key);
+        }
+    }
+    json
+}
+
 /// The keys and values of a table. Anything else has none.
 pub fn entries(table: &Json) -> impl Iterator<Item = (&String, &Json)> {
     table.as_object().into_iter().flatten()

@@ -16,7 +16,7 @@ use super::paths::{ancestors, folder_of};
 use super::symlinks::Symlinks;
 use crate::lang::dialect::Dialect;
 use crate::lang::rules::ModuleStyle;
-use crate::util::hash::PathHash;
+use crate::util::hash::{ContentHash, PathHash};
 use crate::util::text::file_name;
 
 #[derive(Default)]
@@ -55,6 +55,19 @@ impl Manifests {
             ModuleStyle::JavaScript if file_name(path).contains("config") => self.tsconfig.add(path, text),
             ModuleStyle::JavaScript => self.npm.add(path, text),
             ModuleStyle::Namespaces | ModuleStyle::None => Ok(()),
+        }
+    }
+
+    /// A hash of all that is taken from one manifest. While it stays the same, so does every import.
+    pub fn meaning(path: &str, text: &str) -> ContentHash {
+        let mut alone = Self::default();
+        // What an error leaves is what the resolver gets.
+        let _ = alone.add(path, text);
+        let Self { aliases, cargo, go, npm, python, tsconfig, root_name: _, symlinks: _, projects: _ } =
+            alone;
+        match serde_json::to_vec(&(aliases, cargo, go, npm, python, tsconfig)) {
+            Ok(bytes) => ContentHash::of_bytes(&bytes),
+            Err(_) => ContentHash::of(text),
         }
     }
 

@@ -6,24 +6,31 @@ use anyhow::{Result, anyhow};
 use globset::{GlobBuilder, GlobMatcher};
 use serde_json::Value as Json;
 
-use super::json::{entries, from_json, from_yaml, strings};
+use super::json::{entries, from_json, from_yaml, strings, without};
 use crate::lang::files::{is_peripheral, is_test};
 use crate::resolve::paths::{ancestors, folder_of, join};
 use crate::util::text::file_name;
 
 /// What a manifest names is often built into one of these, and so is not indexed. Its source is sought in `src`.
 const BUILT_FOLDERS: [&str; 7] = ["dist", "build", "lib", "out", "esm", "cjs", "types"];
+/// These often change, and say nothing of where a package is.
+const UNUSED: [&str; 3] = ["/version", "/scripts", "/description"];
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "devDependencies", "peerDependencies"];
 /// The keys beside `exports` that may name a package's entry, the best first.
 const ENTRY_KEYS: [&str; 4] = ["source", "module", "main", "types"];
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Packages {
     /// Each `package.json`.
     by_folder: BTreeMap<String, Json>,
     folders_by_name: BTreeMap<String, Vec<String>>,
     /// The patterns for the folders of each workspace's members, from the project's root.
+    #[serde(serialize_with = "as_patterns")]
     members: Vec<GlobMatcher>,
+}
+
+fn as_patterns<S: serde::Serializer>(globs: &[GlobMatcher], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(globs.iter().map(|it| it.glob().glob()))
 }
 
 /// A path inside a package of the project.
@@ -75,7 +82,7 @@ impl Packages {
             if let Some(name) = manifest["name"].as_str() {
                 self.folders_by_name.entry(name.to_owned()).or_default().push(folder.to_owned());
             }
-            self.by_folder.insert(folder.to_owned(), manifest);
+            self.by_folder.insert(folder.to_owned(), without(manifest, &UNUSED));
         }
         for pattern in patterns {
             let pattern = join(&globset::escape(folder), &pattern);

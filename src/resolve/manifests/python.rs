@@ -29,10 +29,10 @@ const REQUIREMENTS: [&str; 3] =
 const REQUIREMENT_TABLES: [&str; 2] = ["tool.poetry.dependencies", "tool.poetry.group.*.dependencies"];
 
 /// Each project, by its folder.
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Projects(BTreeMap<String, Project>);
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 struct Project {
     /// A project with a name can be installed, and so used by others.
     name: Option<String>,

@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 5;
 const CONFIG_DIR: &str = "${configDir}";
 
 /// Each config, by its path.
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Configs(BTreeMap<String, Json>);
 
 struct Setting<'a> {

@@ -1,5 +1,9 @@
 //! The texts that are not worth parsing, or not safe to.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 pub const MAX_SOURCE_BYTES: usize = 2 << 20;
 const MAX_LINE_BYTES: usize = 20_000;
 const MINIFIED_MEAN_LINE_BYTES: usize = 500;
@@ -42,20 +46,33 @@ pub fn check_size(text: &str) -> Result<(), Unparsed> {
 
 pub fn check(text: &str) -> Result<(), Unparsed> {
     check_size(text)?;
-    let mut depth: usize = 0;
-    for byte in text.bytes() {
-        match byte {
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > MAX_BRACKET_DEPTH {
-            return Err(Unparsed::TooDeep);
-        }
+    // A stray quote can make code look like a string, so brackets are too deep only if they are by both counts.
+    if is_too_deep([text]) && is_too_deep(outside_strings(text)) {
+        return Err(Unparsed::TooDeep);
     }
     // One long string literal in an ordinary file is not minification.
     if text.len() > MAX_LINE_BYTES && text.len() / text.lines().count() > MINIFIED_MEAN_LINE_BYTES {
         return Err(Unparsed::Minified);
     }
     Ok(())
+}
+
+fn is_too_deep<'a>(pieces: impl IntoIterator<Item = &'a str>) -> bool {
+    let mut depth: usize = 0;
+    pieces.into_iter().flat_map(str::bytes).any(|byte| {
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > MAX_BRACKET_DEPTH
+    })
+}
+
+fn outside_strings(text: &str) -> impl Iterator<Item = &str> {
+    static STRING: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?s)'''.*?'''|""".*?"""|`[^`]*`|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#;
+        Regex::new(pattern).expect("a valid pattern")
+    });
+    STRING.split(text)
 }

@@ -13,7 +13,9 @@ fn a_closed_pipe_is_a_quiet_success() {
 #[test]
 fn the_demo_the_manual_and_completions_need_no_project() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.press(&["demo"]).matches("identical").count(), 6);
+    let demo = sandbox.press(&["demo"]);
+    assert_eq!(demo.matches("identical").count(), 6);
+    assert!(demo.contains("is_id needs an argument for strict: src/store/mod.rs:"), "{demo}");
     assert!(sandbox.press(&["man"]).contains(".SS callers"));
     assert!(sandbox.press(&["completions", "zsh"]).contains("--skeleton"));
     assert!(!sandbox.store.exists());

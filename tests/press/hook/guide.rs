@@ -21,7 +21,7 @@ fn the_note_is_short_and_names_the_queries() {
     assert_snapshot!(text, @r"
     Code: Python.
     This project is indexed, always up to date. Prefer these shell commands to cat, sed, grep and file reads:
-    press source X...: exact source and callers. X is name, Type.name, package.name, path, path:A-B,C-D or a stack frame. Ask for many at once. Copy from it to edit; if edits need a read first, read just those lines.
+    press source X...: exact source and callers. X is name, Type.name, package.name, path, path:A-B,C-D, URL or stack frame. Ask for many at once. Copy from it to edit; if edits need a read first, read just those lines.
     press explore 'TEXT': source that best fits a description or issue.
     press uses NAME: each statement with a name or phrase (whole words), wherever git grep looks.
     press impact: what your changes reach, and tests to run.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use insta::assert_snapshot;
 
-use crate::sandbox::{Sandbox, files_in};
+use crate::sandbox::{Sandbox, files_in, numbered};
 
 /// The start of a build's report, without the time that it took.
 fn build(sandbox: &Sandbox) -> String {
@@ -48,17 +48,43 @@ fn damage_to_any_file_of_the_index_is_mended() {
         paths
     };
     let expected = sandbox.press(&["export", "calls"]);
+    let uses = sandbox.press(&["uses", "f"]);
     assert_snapshot!(expected, @r#"{"path":"a.py","line":1,"name":"f","caller":"f","def_path":"a.py","def_line":1,"def_name":"f"}"#);
-    for position in 0..index_files().len() {
-        // Each build gives its files new names.
-        sandbox.press(&["build", "--force"]);
-        let path = &index_files()[position];
-        let mut bytes = fs::read(path).unwrap();
-        for byte in bytes.iter_mut().step_by(7) {
-            *byte ^= 0x55;
+    // The first checks the whole index, and the second only what it reads.
+    for (query, expected) in [(["export", "calls"], expected), (["uses", "f"], uses)] {
+        for position in 0..index_files().len() {
+            // Each build gives its files new names.
+            sandbox.press(&["build", "--force"]);
+            let path = &index_files()[position];
+            let mut bytes = fs::read(path).unwrap();
+            for byte in bytes.iter_mut().step_by(7) {
+                *byte ^= 0x55;
+            }
+            fs::write(path, bytes).unwrap();
+            assert_eq!(sandbox.press(&query), expected, "{}", path.display());
         }
-        fs::write(path, bytes).unwrap();
-        assert_eq!(sandbox.press(&["export", "calls"]), expected, "{}", path.display());
+    }
+}
+
+#[test]
+fn damage_that_only_a_lookup_meets_is_mended_before_the_answer() {
+    let sandbox = Sandbox::with(&[("a.py", &numbered(0..2_000, "def step_#(): step_0()\n"))]);
+    let expected = sandbox.press(&["source", "step_1999"]);
+    for is_edited in [false, true] {
+        for file in
+            files_in(&sandbox.store).iter().filter(|it| it.extension().is_some_and(|it| it == "store"))
+        {
+            let mut bytes = fs::read(file).unwrap();
+            // A segment still opens, as that reads only the end of this file.
+            let damaged = bytes.len().saturating_sub(9_000);
+            bytes[..damaged].fill(0);
+            fs::write(file, bytes).unwrap();
+        }
+        if is_edited {
+            sandbox.write("b.py", "from a import step_1\nstep_1()\n");
+        }
+        let output = sandbox.output(&["source", "step_1999"]);
+        assert_eq!((&*String::from_utf8_lossy(&output.stdout), &output.stderr[..]), (&*expected, &[][..]));
     }
 }
 

@@ -77,6 +77,12 @@ def added(): ...
 }
 
 #[test]
+fn a_manifest_resolves_its_language_only_if_it_means_something_else() {
+    assert_eq!(resolved_after_writing("go.mod", "module m\n\ngo 1.26\n"), 0);
+    assert_eq!(resolved_after_writing("go.mod", "module n\n"), 2);
+}
+
+#[test]
 fn renaming_a_function_also_resolves_the_file_that_imports_it() {
     assert_eq!(resolved_after_writing("shop/rates.py", "def renamed(): ...\n"), 2);
 }

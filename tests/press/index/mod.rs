@@ -4,5 +4,7 @@ mod build;
 mod failed_writes;
 mod incremental;
 mod manifests;
+mod shared_work;
 mod version;
+mod waiting;
 mod walk;

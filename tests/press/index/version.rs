@@ -19,5 +19,5 @@ fn a_change_to_the_code_the_data_or_a_grammar_changes_the_version() {
     {
         assert_ne!(hash_after(path, "before"), hash_after(path, "after"), "{path}");
     }
-    assert_eq!(hash_after("docs/index.md", "before"), hash_after("docs/index.md", "after"));
+    assert_eq!(hash_after("docs/indexing.md", "before"), hash_after("docs/indexing.md", "after"));
 }

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, numbered};
 
 #[test]
 fn the_ignore_files_of_a_repository_apply_and_those_above_it_do_not() {
@@ -213,4 +213,12 @@ fn where_git_fails_the_ignore_files_serve_and_a_search_says_so() {
     a.py:1-1 kept: no resolved uses
     [press: not searched, as press could not read 1 file: .git (tracked files that an ignore rule matches are unknown; git: fatal: bad config line 2 in file .git/config)]
     ");
+}
+
+#[test]
+fn brackets_in_strings_are_not_nesting() {
+    let lines = numbered(0..2_100, "A# = '(\\'[' + \"{\"\n");
+    let sandbox = Sandbox::with(&[("a.py", &format!("{lines}def last(): ...\n"))]);
+    assert_eq!(sandbox.warnings(&["build"]), "");
+    assert!(sandbox.symbols().ends_with("2101 function last"));
 }

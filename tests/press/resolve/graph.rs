@@ -33,7 +33,7 @@ impl Graph {
     /// The first call builds the sandbox's index, and each later one updates it.
     pub fn of(sandbox: &Sandbox) -> Self {
         let store = Store::scratch(sandbox.store.clone());
-        let (_, index) = build(&store, &store.project(sandbox.project.clone()), false, &|_, _| {}).unwrap();
+        let (_, index) = build(&store, &store.project(sandbox.project.clone()), false, &|_| {}).unwrap();
         let edges = index.code.iter().flat_map(|path| edges_from(&index, path)).collect();
         let hints = index.code.iter().map(|path| format!("{:?}", index.snapshot.hints(path))).collect();
         Self { files: index.code, edges, hints }
