@@ -21,6 +21,7 @@ use crate::util::text::{identifiers, is_whole_word};
 
 const MAX_BYTES: u64 = 2 << 20;
 const MAX_WORDS: usize = 200;
+const MAX_WORD_BYTES: usize = 200;
 /// How much more a word counts where it is a file's name or seems to be defined, than where it is only used.
 const DEFINING_WEIGHT: f32 = 20.0;
 /// A line that has one of these before a name most likely defines it.
@@ -51,7 +52,11 @@ fn best_first<'a>(
     files: &'a [ListedFile],
     subject: &str,
 ) -> Result<Vec<&'a ListedFile>> {
-    let words = Vec::from_iter(identifiers(subject).take(MAX_WORDS).collect::<BTreeSet<&str>>());
+    // A number is most likely that of a line.
+    let is_name =
+        |word: &&str| word.len() <= MAX_WORD_BYTES && !word.starts_with(|it: char| it.is_ascii_digit());
+    let words =
+        Vec::from_iter(identifiers(subject).filter(is_name).take(MAX_WORDS).collect::<BTreeSet<&str>>());
     let finder = AhoCorasick::new(&words)?;
     let weigh = |file: &'a ListedFile| {
         let text = read(project, &file.path).ok()?.text;

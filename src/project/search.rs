@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read as _};
 use std::path::Path;
 use std::rc::Rc;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use anyhow::Result;
 use rayon::prelude::*;
 
@@ -21,6 +21,8 @@ use crate::syntax::MAX_SOURCE_BYTES;
 use crate::util::decode::{self, Decoded, SNIFFED_BYTES};
 use crate::util::text::is_whole_word;
 
+/// The time to make the fastest kind of finder may grow with the square of a word's length.
+const MAX_DFA_WORD_BYTES: usize = 500;
 /// Most files are smaller, and take one read.
 const FIRST_READ_BYTES: usize = 8 * SNIFFED_BYTES;
 
@@ -70,8 +72,11 @@ impl Index {
                 None => paths.push((path, level)),
             }
         }
-        let words =
-            Words { finder: AhoCorasick::new(words)?, are_ascii: words.iter().all(|it| it.is_ascii()) };
+        let has_long_word = words.iter().any(|it| it.len() > MAX_DFA_WORD_BYTES);
+        let finder = AhoCorasick::builder()
+            .kind(has_long_word.then_some(AhoCorasickKind::ContiguousNFA))
+            .build(words)?;
+        let words = Words { finder, are_ascii: words.iter().all(|it| it.is_ascii()) };
         let root = self.root();
         let search_one = |buffer: &mut Vec<u8>, &(path, level): &(&str, Level)| {
             search_file(root, path, level, &words, buffer).map(|found| found.map(Box::new))

@@ -5,13 +5,14 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
 use crate::index::links::{Link, Links};
 use crate::lang::dialect::Dialect;
 use crate::lang::files;
 use crate::lang::language::Language;
 use crate::project::File;
 use crate::syntax::model::outline::{Block, Definition, Kind, Region};
-use crate::util::groups::grouped;
 use crate::util::text::file_name;
 
 /// A definition, a titled block or the code at the top of a file.
@@ -268,8 +269,14 @@ impl OverloadSet {
 
     /// These definitions, with all that are called alike. The index links a call to only one of them.
     pub fn with_those_called_alike(&self) -> Self {
-        let all = self.0.iter().flat_map(|symbol| Self::called_alike(symbol).0);
-        Self(grouped(all, Symbol::clone).into_iter().map(|(symbol, _)| symbol).collect())
+        let mut known = FxHashSet::default();
+        let mut all = Vec::new();
+        for symbol in &self.0 {
+            if !known.contains(symbol) {
+                all.extend(Self::called_alike(symbol).0.into_iter().filter(|it| known.insert(it.clone())));
+            }
+        }
+        Self(all)
     }
 
     pub fn first(&self) -> &Symbol {

@@ -266,7 +266,7 @@ fn sentence(note: &Note, audience: Audience) -> String {
             that_may_be_shown(*has_withheld)
         ),
         Note::NoMatchingSymbol { wanted, has_withheld } => {
-            format!("no symbol{} matches {wanted:?}", that_may_be_shown(*has_withheld))
+            format!("no symbol{} matches {:?}", that_may_be_shown(*has_withheld), echo(wanted))
         }
         Note::MoreMatches { limit } => {
             format!("there are more than {limit}. Raise {} for them", audience.option("limit"))

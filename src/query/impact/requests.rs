@@ -136,7 +136,7 @@ impl<'a> Requests<'a> {
     fn add_senders(&mut self, source: &Rc<TermFile>) -> Result<()> {
         static NO_FRAMEWORK: LazyLock<Framework> = LazyLock::new(Framework::default);
         let values = Evaluator::new(self.files, &NO_FRAMEWORK, Vec::new());
-        let mut known: FxHashMap<(Option<String>, String), Vec<(usize, Step)>> = FxHashMap::default();
+        let mut known: FxHashMap<(Option<String>, String), Vec<_>> = FxHashMap::default();
         let is_whole_string = |it: &TermRef| {
             matches!(it.form, Form::Text | Form::Joined)
                 && it.bytes.len() <= MAX_REQUEST_BYTES
@@ -160,7 +160,7 @@ impl<'a> Requests<'a> {
                 .and_then(|call| method_in(call.name()).filter(|_| terms(call.name()).len() <= 2));
             let asks_by_name = call
                 .as_ref()
-                .is_some_and(|call| !method.is_some() && call.positional().first() == Some(&string));
+                .is_some_and(|call| method.is_none() && call.positional().first() == Some(&string));
             let mut found =
                 if asks_by_name && string.form == Form::Text { self.named(&string.text) } else { Vec::new() };
             if string.written().contains('/') {

@@ -156,8 +156,9 @@ impl Evaluator<'_> {
         };
         // `@Controller({ host })` has options and no path.
         let is_options = path.form == Form::List && path.children().any(|it| it.form.is_pair());
-        (!is_options && !(rule.takes_middleware && self.values(&path, trail).iter().all(is_middleware)))
-            .then_some(path)
+        let is_no_path =
+            is_options || (rule.takes_middleware && self.values(&path, trail).iter().all(is_middleware));
+        (!is_no_path).then_some(path)
     }
 }
 

@@ -24,9 +24,34 @@ fn being_built() -> (Sandbox, File) {
 #[test]
 fn past_its_wait_a_query_answers_from_the_files_with_its_words_and_says_so() {
     let (sandbox, _held) = being_built();
-    assert_snapshot!(sandbox.press(&["source", "convert", "main.py:1-1"]), @"");
-    assert_snapshot!(sandbox.press(&["uses", "convert"]), @"");
-    assert_snapshot!(sandbox.press(&["explore", "convert an amount"]), @"");
+    assert_snapshot!(sandbox.press(&["source", "convert", "main.py:1-1"]), @r"
+    rates.py:1-2 convert
+    def convert(amount):
+        return amount
+    ← named in bill.py:1,3
+
+    main.py:1-1 (whole file)
+    import bill
+    [press: the index is still being built. Ask again later, or wait with `press build`. This answer has only the definitions in 3 of the 3 source files with these words, and finds uses by name alone]
+    ");
+    assert_snapshot!(sandbox.press(&["uses", "convert"]), @r"
+    rates.py:1-2 convert: no resolved uses
+    [press: unresolved: 2 places with this name, which may or may not be uses]
+    bill.py
+    1:from rates import convert
+    … total 2-3
+    3:    return convert(1)
+    [press: the index is still being built. Ask again later, or wait with `press build`. This answer has only the definitions in 2 of the 2 source files with these words, and finds uses by name alone]
+    ");
+    assert_snapshot!(sandbox.press(&["explore", "convert an amount"]), @r#"
+    rates.py:1-2 convert
+    def convert(amount):
+        return amount
+
+    [press: next best. For these, or for "… A-B": press source NAME... or PATH:A-B]
+    bill.py: total
+    [press: the index is still being built. Ask again later, or wait with `press build`. This answer has only the definitions in 2 of the 2 source files with these words, and finds uses by name alone]
+    "#);
     assert!(sandbox.warnings(&["find", "convert"]).contains("still being built"));
     let kinds: Vec<_> =
         sandbox.rows(&["uses", "amount", "--json"]).iter().map(|it| it["kind"].clone()).collect();
@@ -51,7 +76,12 @@ fn a_query_that_outwaits_the_build_has_the_whole_answer() {
     let waiting = sandbox.start(&["source", "convert"], b"");
     std::thread::sleep(std::time::Duration::from_millis(300));
     drop(held);
-    assert_snapshot!(String::from_utf8(waiting.wait_with_output().unwrap().stdout).unwrap(), @"");
+    assert_snapshot!(String::from_utf8(waiting.wait_with_output().unwrap().stdout).unwrap(), @r"
+    rates.py:1-2 convert
+    def convert(amount):
+        return amount
+    ← total bill.py:3
+    ");
 }
 
 #[test]

@@ -227,10 +227,8 @@ impl Signature {
         let can_be_named = |it: &Parameter| rules.names_positionals || !it.is_positional;
         let is_known =
             |keyword: &&String| self.parameters.iter().any(|it| can_be_named(it) && it.name == **keyword);
-        if !self.has_other_keywords
-            && !(self.has_rest && rules.allows_extra)
-            && let Some(keyword) = keywords.iter().find(|it| !is_known(it))
-        {
+        let takes_any_keyword = self.has_other_keywords || (self.has_rest && rules.allows_extra);
+        if !takes_any_keyword && let Some(keyword) = keywords.iter().find(|it| !is_known(it)) {
             return Some(Reason::UnknownKeyword(keyword.clone()));
         }
         let most = self.parameters.iter().filter(|it| it.is_positional).count();
@@ -238,8 +236,8 @@ impl Signature {
             return Some(Reason::TooManyArguments { given: positional, most });
         }
         // A default before a required parameter is taken to yield its place, as it does in Ruby.
-        let is_required =
-            |it: &&Parameter| !it.is_optional && !(can_be_named(it) && keywords.contains(&it.name));
+        let is_given_by_name = |it: &Parameter| can_be_named(it) && keywords.contains(&it.name);
+        let is_required = |it: &&Parameter| !it.is_optional && !is_given_by_name(it);
         let (by_position, by_keyword): (Vec<&Parameter>, Vec<&Parameter>) =
             self.parameters.iter().filter(is_required).partition(|it| it.is_positional);
         by_position.get(positional).or(by_keyword.first()).map(|it| Reason::MissingArgument(it.name.clone()))
