@@ -4,7 +4,6 @@ use anyhow::{Context as _, Result};
 
 use super::changes::Changes;
 use super::current::Current;
-use super::file_table::FileTable;
 use super::parsed::Shelf;
 use super::progress::{BuildLock, Status};
 use super::siblings;
@@ -60,8 +59,7 @@ pub fn current_if_at_hand(store: &Store, project: &ProjectStore) -> Result<Optio
         let Ok(lock) = BuildLock::take(project) else { return Ok(None) };
         let builder = Builder { project, lock, show: &|_| {} };
         let (listing, opened) = walk_and_open(project, || Opened::on_disk(project, Check::AsRead));
-        let empty = FileTable::default();
-        let changes = Changes::of(project, &listing, opened.as_ref().map_or(&empty, |it| &it.table));
+        let changes = Changes::since(project, &listing, opened.as_ref());
         let updated = match opened {
             _ if !changes.are_few() => return Ok(None),
             Some(opened) => builder.update(opened, &changes)?,
@@ -110,7 +108,7 @@ impl Builder<'_> {
     /// The project's index. If it has none, it is given that of another worktree, if there is one.
     pub fn own_or_siblings(&self, store: &Store, check: Check) -> Option<Opened> {
         Opened::on_disk(self.project, check).or_else(|| {
-            let (sibling, _) = siblings::newest(store, self.project, Check::AsRead)?;
+            let sibling = siblings::newest(store, self.project, Check::AsRead)?;
             siblings::adopt(&sibling, self.project, check).ok()
         })
     }

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::file_table::{FileState, FileTable};
+use super::storage::Opened;
 use super::walk::{ListedFile, Listing, read};
 use crate::store::ProjectStore;
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -26,6 +27,11 @@ pub struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
+    /// Without an index, every file is new.
+    pub fn since(project: &ProjectStore, listing: &'a Listing, opened: Option<&Opened>) -> Self {
+        Self::of(project, listing, opened.map_or(&FileTable::default(), |it| &it.table))
+    }
+
     pub fn of(project: &ProjectStore, listing: &'a Listing, old: &FileTable) -> Self {
         let mut removed = Vec::new();
         let mut in_doubt = Vec::new();

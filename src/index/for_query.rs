@@ -12,7 +12,6 @@ use anyhow::{Result, ensure};
 use super::build::{Builder, in_pool, walk_and_open};
 use super::changes::Changes;
 use super::current::Current;
-use super::file_table::FileTable;
 use super::progress::{BuildLock, Status};
 use super::storage::{Check, Opened, unless_damaged};
 use super::unbuilt::Unbuilt;
@@ -112,7 +111,11 @@ impl Query<'_> {
         let (opened, changes) = match known {
             Some((opened, _)) if !opened.is_latest() => return Ok(Step::LookAgain),
             Some((opened, changes)) => (Some(opened), changes),
-            None => self.with_changes(builder.own_or_siblings(self.store, self.need.check), listing),
+            None => {
+                let opened = builder.own_or_siblings(self.store, self.need.check);
+                let changes = Changes::since(self.project, listing, opened.as_ref());
+                (opened, changes)
+            }
         };
         if !changes.are_quick() {
             ensure!(self.started_build.is_none(), "the build that this query started has failed");
@@ -129,10 +132,10 @@ impl Query<'_> {
     fn in_memory(&mut self, listing: &Listing, is_build_running: bool) -> Result<Step> {
         let check = self.need.check;
         let stored = Opened::changed_in_memory(self.project, check).or_else(|| {
-            let (sibling, _) = siblings::newest(self.store, self.project, check)?;
+            let sibling = siblings::newest(self.store, self.project, check)?;
             Opened::changed_in_memory(&sibling, check)
         });
-        let (stored, changes) = self.with_changes(stored, listing);
+        let changes = Changes::since(self.project, listing, stored.as_ref());
         if is_build_running && !changes.are_few() {
             return Ok(Step::WaitForBuild);
         }
@@ -151,16 +154,6 @@ impl Query<'_> {
             Err(error) if error.is::<Unbuilt>() => Ok(Step::GiveUp(Unbuilt::CannotWrite)),
             updated => self.after_update(updated?.map(|it| it.opened)),
         }
-    }
-
-    fn with_changes<'l>(
-        &self,
-        opened: Option<Opened>,
-        listing: &'l Listing,
-    ) -> (Option<Opened>, Changes<'l>) {
-        let empty = FileTable::default();
-        let changes = Changes::of(self.project, listing, opened.as_ref().map_or(&empty, |it| &it.table));
-        (opened, changes)
     }
 
     /// `None` is for an index that turned out to be damaged. A whole check will not let it open again.

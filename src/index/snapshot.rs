@@ -121,21 +121,21 @@ impl Snapshot {
             .filter_map(move |(segment, opened)| opened.get_or_init(|| open(segment)).as_ref())
     }
 
-    pub(super) fn record<T: DeserializeOwned>(&self, record: Record, path: &str) -> Option<T> {
+    /// Gives a record's stored data to `read`.
+    fn read_record<T>(&self, record: Record, path: &str, read: impl Fn(&[u8]) -> Option<T>) -> Option<T> {
         let term = record.term(path);
         self.open_segments().find_map(|segment| {
             let (document, _) = segment.postings(&term).next()?;
-            segment.data(document)
+            read(schema::data(&segment.store.get(document).ok()?)?)
         })
     }
 
-    /// A record's data as it is stored.
+    pub(super) fn record<T: DeserializeOwned>(&self, record: Record, path: &str) -> Option<T> {
+        self.read_record(record, path, |bytes| postcard::from_bytes(bytes).ok())
+    }
+
     pub(super) fn record_bytes(&self, record: Record, path: &str) -> Option<Vec<u8>> {
-        let term = record.term(path);
-        self.open_segments().find_map(|segment| {
-            let (document, _) = segment.postings(&term).next()?;
-            schema::data(&segment.store.get(document).ok()?).map(<[u8]>::to_vec)
-        })
+        self.read_record(record, path, |bytes| Some(bytes.to_vec()))
     }
 
     pub(super) fn documents_with(&self, term: &Term) -> Vec<Address> {

@@ -16,6 +16,7 @@ use super::unbuilt::{Stopgap, Unbuilt};
 use super::update::Update;
 use super::walk::{self, ListedFile, is_source_path, read};
 use crate::lang::files::is_test;
+use crate::resolve::paths;
 use crate::store::ProjectStore;
 use crate::util::text::{identifiers, is_whole_word};
 
@@ -67,7 +68,7 @@ fn best_first<'a>(
             let weight = &mut weights[found.pattern().as_usize()];
             *weight = weight.max(if seems_defined(&text[..found.start()]) { DEFINING_WEIGHT } else { 1.0 });
         }
-        let stem = std::path::Path::new(&file.path).file_stem()?;
+        let stem = paths::stem(&file.path);
         for (weight, _) in weights.iter_mut().zip(&words).filter(|(_, word)| stem == **word) {
             *weight += DEFINING_WEIGHT;
         }
