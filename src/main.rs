@@ -7,6 +7,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     match press::cli::run() {
+        // In a usual exit, mimalloc would first hand back each of its pages, which takes a tenth of a query's time.
+        Ok(code) if code == ExitCode::SUCCESS && io::stdout().flush().is_ok() => {
+            signal_hook::low_level::exit(0)
+        }
         Ok(code) => code,
         // The reader has all that it wants, as with `| head`.
         Err(error)

@@ -44,7 +44,7 @@
 [(method_declaration returns: (_) @result) (local_function_statement type: (_) @result)
  (property_declaration type: (_) @result @getter) (event_declaration type: (_) @result @getter)
  (indexer_declaration type: (_) @result)]
-(_ "=>" body: (expression) @returned)
+(_ "=>" body: (_) @returned (#not-match? @returned "^[{]"))
 (_ type: (_) @type)
 
 ([(field_declaration (_ type: (_) @variable.type (_ name: (_) @variable)))

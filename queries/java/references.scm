@@ -27,7 +27,7 @@
   (variable_declarator name: (_) @parameter) (#set! gathered)) @variadic
 (lambda_expression parameters: [(identifier) @parameter (inferred_parameters (identifier) @parameter)])
 [(method_declaration type: (_) @result) (annotation_type_element_declaration type: (_) @result)]
-(lambda_expression body: (expression) @returned)
+(lambda_expression body: (_) @returned (#not-match? @returned "^[{]"))
 
 (local_variable_declaration type: (_) @variable.type declarator: (variable_declarator name: (_) @variable) @variable.statement)
 ([(field_declaration type: (_) @variable.type declarator: (variable_declarator name: (_) @variable))
@@ -40,7 +40,7 @@
 (instanceof_expression right: (_) @variable.type name: (_) @variable)
 [(type_pattern (_) @variable.type . (identifier) @variable) (record_pattern_component (_) @variable.type . (identifier) @variable)]
 
-(import_declaration (scoped_identifier) @import.tree . (#set! from_top))
+((import_declaration (scoped_identifier) @import.tree .) (#set! from_top))
 (import_declaration (_) @import.glob . (asterisk) (#set! from_top))
 
 ; Lombok's accessors, asked for by the class or by the field.

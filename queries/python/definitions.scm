@@ -8,7 +8,6 @@
 (block . (expression_statement (string) @docstring))
 (module (expression_statement (string) @docstring))
 
-; Apart, as alternatives under `module` would be compared with each other at every node of the file.
 (module (expression_statement) @value)
 (module (_ . ["for" "while" "with"]) @value)
 (class_definition body: (block (expression_statement) @value))

@@ -17,7 +17,7 @@
 ((type_item name: (_) @item type: (_) @result) @scope.alias @item.value (#set! space "type"))
 ((mod_item name: (_) @item body: (_)) @scope.module @item.value (#set! space "type"))
 ((mod_item name: (_) @item @module.name !body) @module @item.value (#set! space "type"))
-((attribute_item (attribute (identifier) @_key value: (string_literal (string_content) @module.path)))
+(_ (attribute_item (attribute (identifier) @_key value: (string_literal (string_content) @module.path)))
   . (mod_item name: (_) @module.name !body) @module
   (#eq? @_key "path"))
 (impl_item type: (_) @result) @scope.impl

@@ -34,7 +34,7 @@
 (construct_signature type: (_) @result)
 (constructor_type type: (_) @result)
 (return_statement (_) @returned)
-(arrow_function body: (expression) @returned)
+(arrow_function body: (_) @returned (#not-match? @returned "^[{]"))
 (method_definition "get" name: (_) @getter)
 [(method_definition "static" name: (_) @static) (public_field_definition "static" name: (_) @static)]
 

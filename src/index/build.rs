@@ -4,8 +4,9 @@ use anyhow::{Context as _, Result};
 
 use super::changes::Changes;
 use super::current::Current;
-use super::parsed::Shelf;
+use super::journal::Journal;
 use super::progress::{BuildLock, Status};
+use super::shelf::Shelf;
 use super::siblings;
 use super::storage::{Check, Opened, unless_damaged};
 use super::update::{Report, Update, Updated};
@@ -33,6 +34,7 @@ pub fn build(
             });
             if force {
                 Shelf::of(project).clear();
+                Journal::delete(project);
             }
             // The old index is replaced only if it is damaged. After any other failure, such as a full disk, its last
             // commit still stands.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::lang::files::is_test;
 use crate::resolve::{Database, DefId, FileId, ResolvedMention};
-use crate::syntax::model::outline::Outline;
-use crate::syntax::model::references::{Mention, Role};
+use crate::syntax::model::outline::{DefinitionKey, Outline};
+use crate::syntax::model::references::{Label, Mention, Role};
 use crate::util::hash::{ContentHash, NameHash, PathHash};
 
 const NAMES_IN_HINT: usize = 3;
@@ -44,10 +44,6 @@ impl Hint {
             }
         }
     }
-
-    fn empty(definition: u32) -> Self {
-        Self { definition, callees: Neighbours::default(), callers: Neighbours::default() }
-    }
 }
 
 impl Neighbours {
@@ -73,23 +69,27 @@ pub(super) struct FileNeighbours {
 }
 
 impl FileNeighbours {
-    /// In order of definition.
-    pub fn hints(&self, db: &Database<'_>) -> Vec<Hint> {
-        let mut hints: BTreeMap<u32, Hint> = BTreeMap::new();
+    /// In order of definition. `file` is the one whose neighbours these are.
+    pub fn hints(&self, db: &Database<'_>, file: FileId) -> Vec<Hint> {
+        let mut by_key: FxHashMap<DefinitionKey, (Neighbours, Neighbours)> = FxHashMap::default();
         for callee in &self.callees {
-            hints.entry(callee.of).or_insert_with(|| Hint::empty(callee.of)).callees.add(db, callee);
+            by_key.entry(callee.of).or_default().0.add(db, callee);
         }
         for caller in &self.callers {
-            hints.entry(caller.of).or_insert_with(|| Hint::empty(caller.of)).callers.add(db, caller);
+            by_key.entry(caller.of).or_default().1.add(db, caller);
         }
-        hints.into_values().collect()
+        let hint = |(definition, label): (u32, &Label)| {
+            let (callees, callers) = by_key.remove(&label.key)?;
+            Some(Hint { definition, callees, callers })
+        };
+        (0..).zip(&db.references(file).labels).filter_map(hint).collect()
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Neighbour {
     /// The definition that has this neighbour.
-    of: u32,
+    of: DefinitionKey,
     /// The neighbour's own file.
     file: PathHash,
     name: Box<str>,
@@ -135,7 +135,7 @@ impl Calls {
                 && let Some(innermost) = outline.definition_at(mention.byte)
             {
                 let caller = DefId { file, definition: outline.outer(innermost) };
-                let is_local = db.references(callee.file).labels[callee.definition as usize].local;
+                let is_local = db.label(callee).local;
                 let are_siblings = callee.file == file && owner(caller) == owner(callee);
                 let call = Call { caller, callee, are_siblings };
                 if caller != callee && !is_local && known.insert(call) {
@@ -184,7 +184,7 @@ impl<'a> HintUpdate<'a> {
 
     /// How a hint names one end of a call.
     fn name(&self, call: &Call, end: DefId) -> &'a str {
-        let label = &self.db.references(end.file).labels[end.definition as usize];
+        let label = self.db.label(end);
         if call.are_siblings { label.own_name() } else { &label.name }
     }
 
@@ -194,7 +194,8 @@ impl<'a> HintUpdate<'a> {
             let digest = outgoing
                 .entry(self.db.source(call.callee.file).path_hash)
                 .or_insert_with(|| ContentHash::of(""));
-            *digest = digest.with(call.callee.definition).with(NameHash::of(self.name(call, call.caller)));
+            *digest =
+                digest.with(self.db.label(call.callee).key).with(NameHash::of(self.name(call, call.caller)));
         }
         outgoing.into_iter().collect()
     }
@@ -202,7 +203,7 @@ impl<'a> HintUpdate<'a> {
     /// Brings a file's stored neighbours up to date.
     pub fn neighbours(&self, file: FileId, mut all: FileNeighbours) -> FileNeighbours {
         let neighbour = |call: &Call, of: DefId, other: DefId| Neighbour {
-            of: of.definition,
+            of: self.db.label(of).key,
             file: self.db.source(other.file).path_hash,
             name: self.name(call, other).into(),
         };

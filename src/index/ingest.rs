@@ -9,10 +9,12 @@ use tantivy::indexer::UserOperation;
 use tantivy::{IndexWriter, TantivyDocument};
 
 use super::file_table::FileState;
+use super::journal::Journal;
 use super::omission::Cause;
-use super::parsed::{Parsed, Shelf};
+use super::parsed::{ParseKey, Parsed};
 use super::schema::{self, Record};
 use super::sections;
+use super::shelf::Shelf;
 use super::walk::{ListedFile, read};
 use crate::lang::dialect::Dialect;
 use crate::lang::file_type::{FileType, Level};
@@ -26,7 +28,7 @@ use crate::util::decode::Decoded;
 use crate::util::hash::ContentHash;
 
 /// How long one file may take to parse.
-pub const PARSE_TIME: Duration = Duration::from_secs(20);
+pub const PARSE_TIME: Duration = Duration::from_secs(10);
 /// A larger settings file is data. It is outlined only when it is asked for, and `explore` does not name its keys.
 const MAX_SETTINGS_BYTES: usize = 64 << 10;
 
@@ -37,8 +39,8 @@ pub struct Ingested {
     pub state: FileState,
     /// `None` for a file that has no links.
     pub fresh: Option<FreshFile>,
-    /// It was on the shelf, and needed no parse.
-    pub was_shelved: bool,
+    /// An earlier build had parsed it.
+    pub was_kept: bool,
 }
 
 /// What the resolver needs of a file that has just been parsed, whose records are not committed yet.
@@ -51,8 +53,7 @@ pub struct FreshFile {
 /// Where a file's outline and mentions wait until it is resolved. A cold build has those of every file at once.
 pub enum Records {
     InMemory(Parsed),
-    /// Under the hash of its text.
-    OnShelf(ContentHash),
+    InJournal(ParseKey),
 }
 
 /// A file's records, with what was decoded of them.
@@ -61,7 +62,14 @@ struct Prepared {
     outline: Outline,
     /// `None` for a file that has no links.
     references: Option<References>,
-    was_shelved: bool,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Parser,
+    Shelf,
+    Journal,
 }
 
 pub struct Ingester<'a> {
@@ -70,8 +78,8 @@ pub struct Ingester<'a> {
     /// Without one, no file gets links.
     pub extractor: Option<Extractor>,
     pub shelf: &'a Shelf,
-    /// Each file that is parsed goes on the shelf at once.
-    pub shelves: bool,
+    /// `None` for a small update, and for one in memory.
+    pub journal: Option<&'a Journal>,
 }
 
 impl Ingester<'_> {
@@ -86,7 +94,7 @@ impl Ingester<'_> {
             state.text = Some(hash);
             state.form = *form;
         }
-        let without_records = |state: FileState| Ok(Ingested { state, fresh: None, was_shelved: false });
+        let without_records = |state: FileState| Ok(Ingested { state, fresh: None, was_kept: false });
         let is_data = Format::of(path).is_some_and(Format::is_settings) && text.len() > MAX_SETTINGS_BYTES;
         let Some(file_type) = FileType::of(path, text).filter(|_| !is_data) else {
             return without_records(state);
@@ -121,8 +129,10 @@ impl Ingester<'_> {
             Err(_) => return left_out(state, Cause::Unparsed("press failed on it, which is a bug".into())),
         };
         self.writer.run(documents.into_iter().map(UserOperation::Add))?;
-        let Prepared { parsed, outline, references, was_shelved } = prepared;
-        let is_on_shelf = self.shelves && (was_shelved || self.shelf.put(path, hash, &parsed));
+        let Prepared { parsed, outline, references, origin } = prepared;
+        let key = ParseKey::new(path, hash);
+        let is_in_journal =
+            origin == Origin::Journal || self.journal.and_then(|it| it.add(key, &parsed)).is_some();
         state.dialect = file_type.dialect().filter(|_| references.is_some());
         state.level =
             if references.is_some() { Level::Links } else { file_type.level().min(Level::Definitions) };
@@ -131,21 +141,21 @@ impl Ingester<'_> {
         if state.level >= Level::Definitions {
             state.symbols = outline.symbols().count();
         }
-        let records = match is_on_shelf {
-            true => Records::OnShelf(hash),
+        let records = match is_in_journal {
+            true => Records::InJournal(key),
             false => Records::InMemory(Parsed { references: Vec::new(), ..parsed }),
         };
         let fresh = references.is_some().then_some(FreshFile { references, records });
-        Ok(Ingested { state, fresh, was_shelved })
+        Ok(Ingested { state, fresh, was_kept: origin != Origin::Parser })
     }
 
     /// `masked` is the file's text with its secrets masked, and `hash` is that of the text itself.
     fn prepare(&self, path: &str, file_type: FileType, masked: &str, hash: ContentHash) -> Result<Prepared> {
         let with_links = file_type.dialect().filter(|it| it.has_links()).zip(self.extractor);
-        if let Some(parsed) = self.shelf.get(path, hash) {
+        if let Some((parsed, origin)) = self.kept(ParseKey::new(path, hash)) {
             let (_, outline): (ContentHash, Outline) = postcard::from_bytes(&parsed.outline)?;
             let references = with_links.map(|_| postcard::from_bytes(&parsed.references)).transpose()?;
-            return Ok(Prepared { parsed, outline, references, was_shelved: true });
+            return Ok(Prepared { parsed, outline, references, origin });
         }
         let deadline = Instant::now() + PARSE_TIME;
         let mut parsed = Parsed::default();
@@ -159,7 +169,14 @@ impl Ingester<'_> {
             None => (syntax::outline(file_type, path, masked, deadline)?, None),
         };
         parsed.outline = packed(&(hash, &outline))?;
-        Ok(Prepared { parsed, outline, references, was_shelved: false })
+        Ok(Prepared { parsed, outline, references, origin: Origin::Parser })
+    }
+
+    fn kept(&self, key: ParseKey) -> Option<(Parsed, Origin)> {
+        match self.journal.and_then(|it| it.get(key)) {
+            Some(parsed) => Some((parsed, Origin::Journal)),
+            None => Some((self.shelf.get(key)?, Origin::Shelf)),
+        }
     }
 }
 

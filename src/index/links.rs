@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::schema::shortened;
 use crate::resolve::{Database, DefId, FileId, Owner, Referent, ResolvedMention};
-use crate::syntax::model::outline::Outline;
+use crate::syntax::model::outline::{DefinitionKey, Outline};
 use crate::syntax::model::references::{Mentions, Role};
 use crate::util::hash::{NameHash, PathHash};
 
@@ -26,6 +26,8 @@ pub struct Links {
     misses: Vec<Miss>,
     prose: Vec<Range<u32>>,
     names: Vec<Box<str>>,
+    /// Each once.
+    targets: Vec<LinkTarget>,
     target_paths: Vec<String>,
 }
 
@@ -35,24 +37,27 @@ pub struct Link {
     pub line: u32,
     name: u32,
     pub role: Role,
-    target: Option<LinkTarget>,
+    /// An index into `targets`.
+    target: Option<u32>,
     pub dispatch: Dispatch,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+/// A definition, by its file's path and its key there.
+pub type Target<'a> = (&'a str, DefinitionKey);
+
+#[derive(Serialize, Deserialize)]
 struct LinkTarget {
     /// An index into `target_paths`.
     path: u32,
-    /// An index into that file's outline.
-    definition: u32,
+    definition: DefinitionKey,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Miss {
     byte: u32,
     pub path: String,
-    /// An index into that file's outline. `None` for the file itself.
-    pub definition: Option<u32>,
+    /// `None` for the file itself.
+    pub definition: Option<DefinitionKey>,
 }
 
 /// What else than its target a name may stand for when the code runs.
@@ -79,10 +84,10 @@ impl Dispatch {
 /// What a file's links are looked up by.
 #[derive(Clone, Copy)]
 pub enum Key<'a> {
-    /// The file uses this definition, given by its path and its index in the outline.
-    Definition(&'a str, u32),
+    /// The file uses this definition.
+    Definition(Target<'a>),
     /// The file has this definition as a base, with another base after it.
-    Mixin(&'a str, u32),
+    Mixin(Target<'a>),
     /// The file has this name with [`Dispatch::Open`].
     Name(&'a str),
     /// The file imports this name, and not from a file of the project.
@@ -93,11 +98,33 @@ impl Key<'_> {
     /// The term that stands for the key in the index.
     pub fn number(self) -> u64 {
         match self {
-            Self::Definition(path, index) => shortened(PathHash::of(path).with(index)),
-            Self::Mixin(path, index) => shortened(PathHash::of(path).with(index).with(0_u64)),
+            Self::Definition((path, key)) => shortened(PathHash::of(path).with(key)),
+            Self::Mixin((path, key)) => shortened(PathHash::of(path).with(key).with(0_u64)),
             Self::Name(name) => shortened(NameHash::of(name)),
             Self::ForeignImport(name) => shortened(NameHash::of(name).with(0_u64)),
         }
+    }
+}
+
+/// A file's targets and their paths, as they are collected.
+#[derive(Default)]
+struct Targets {
+    all: Vec<LinkTarget>,
+    paths: Vec<String>,
+    indexes: FxHashMap<DefId, u32>,
+    path_indexes: FxHashMap<FileId, u32>,
+}
+
+impl Targets {
+    fn index_of(&mut self, db: &Database<'_>, target: DefId) -> u32 {
+        *self.indexes.entry(target).or_insert_with(|| {
+            let path = *self.path_indexes.entry(target.file).or_insert_with(|| {
+                self.paths.push(db.source(target.file).path.to_owned());
+                self.paths.len() as u32 - 1
+            });
+            self.all.push(LinkTarget { path, definition: db.label(target).key });
+            self.all.len() as u32 - 1
+        })
     }
 }
 
@@ -116,26 +143,15 @@ impl Links {
         let mut others = Vec::new();
         let mut foreign_imports = Vec::new();
         let mut misses = Vec::new();
-        let mut target_paths = Vec::new();
-        let mut path_indexes = FxHashMap::default();
+        let mut targets = Targets::default();
         for (mention, resolved) in all.iter().zip(resolved) {
-            let mut link = |role: Role, target: Option<DefId>, dispatch: Dispatch| {
-                let mut link = Link {
-                    byte: mention.byte,
-                    line: mention.line,
-                    name: mention.name,
-                    role,
-                    target: None,
-                    dispatch,
-                };
-                if let Some(DefId { file, definition }) = target {
-                    let path = *path_indexes.entry(file).or_insert_with(|| {
-                        target_paths.push(db.source(file).path.to_owned());
-                        target_paths.len() as u32 - 1
-                    });
-                    link.target = Some(LinkTarget { path, definition });
-                }
-                link
+            let mut link = |role: Role, target: Option<DefId>, dispatch: Dispatch| Link {
+                byte: mention.byte,
+                line: mention.line,
+                name: mention.name,
+                role,
+                target: target.map(|target| targets.index_of(db, target)),
+                dispatch,
             };
             let role = resolved.role;
             let dispatch = Dispatch::of(resolved);
@@ -149,6 +165,7 @@ impl Links {
             if let Some(Owner { file, definition }) = resolved.missed_in
                 && role != Role::Override
             {
+                let definition = definition.map(|definition| db.label(DefId { file, definition }).key);
                 misses.push(Miss { byte: mention.byte, path: db.source(file).path.to_owned(), definition });
             }
             let called = if role == Role::Call { resolved.called } else { None };
@@ -174,15 +191,26 @@ impl Links {
             }
         }
         let path = db.source(file).path.to_owned();
-        Self { path, links, fields, others, foreign_imports, misses, prose, names, target_paths }
+        Self {
+            path,
+            links,
+            fields,
+            others,
+            foreign_imports,
+            misses,
+            prose,
+            names,
+            targets: targets.all,
+            target_paths: targets.paths,
+        }
     }
 
     /// The numbers of all the [`Key`]s that these links are found by.
     pub(super) fn keys(&self, outline: &Outline) -> Vec<u64> {
         let mut keys = Vec::new();
         for link in self.links.iter().filter(|link| link.role != Role::Definition) {
-            if let Some((path, index)) = self.target(link) {
-                keys.push(Key::Definition(path, index).number());
+            if let Some(target) = self.target(link) {
+                keys.push(Key::Definition(target).number());
             }
             if link.dispatch == Dispatch::Open {
                 keys.push(Key::Name(self.name(link)).number());
@@ -194,9 +222,9 @@ impl Links {
         let bases: Vec<&Link> = self.links.iter().filter(|link| link.role == Role::Base).collect();
         for [base, next] in bases.array_windows() {
             if outline.definition_at(base.byte) == outline.definition_at(next.byte)
-                && let Some((path, index)) = self.target(base)
+                && let Some(target) = self.target(base)
             {
-                keys.push(Key::Mixin(path, index).number());
+                keys.push(Key::Mixin(target).number());
             }
         }
         keys.sort_unstable();
@@ -209,27 +237,26 @@ impl Links {
         &self.names[link.name as usize]
     }
 
-    /// The definition that a link leads to: a path, and an index into that file's outline.
-    pub fn target(&self, link: &Link) -> Option<(&str, u32)> {
-        let LinkTarget { path, definition } = link.target?;
-        Some((&self.target_paths[path as usize], definition))
+    /// The definition that a link leads to.
+    pub fn target(&self, link: &Link) -> Option<Target<'_>> {
+        Some(self.with_path(&self.targets[link.target? as usize]))
+    }
+
+    fn with_path(&self, target: &LinkTarget) -> Target<'_> {
+        (&self.target_paths[target.path as usize], target.definition)
     }
 
     /// The resolved calls, each with its target.
-    pub fn calls(&self) -> impl Iterator<Item = (&Link, (&str, u32))> {
+    pub fn calls(&self) -> impl Iterator<Item = (&Link, Target<'_>)> {
         let calls = self.links.iter().filter(|link| link.role == Role::Call);
         calls.filter_map(|link| Some((link, self.target(link)?)))
     }
 
     /// The links to any of these definitions.
-    pub fn to(&self, targets: &[(&str, u32)]) -> impl Iterator<Item = &Link> + use<'_> {
-        let mut wanted = Vec::new();
-        for &(path, definition) in targets {
-            if let Some(path) = self.target_paths.iter().position(|it| it == path) {
-                wanted.push(LinkTarget { path: path as u32, definition });
-            }
-        }
-        self.links.iter().filter(move |link| link.target.is_some_and(|target| wanted.contains(&target)))
+    pub fn to(&self, wanted: &FxHashSet<Target<'_>>) -> impl Iterator<Item = &Link> + use<'_> {
+        let is_wanted: Vec<bool> =
+            self.targets.iter().map(|it| wanted.contains(&self.with_path(it))).collect();
+        self.links.iter().filter(move |link| link.target.is_some_and(|target| is_wanted[target as usize]))
     }
 
     /// The links with this name that may stand for anything of that name.

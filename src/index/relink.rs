@@ -12,8 +12,9 @@ use tantivy::{IndexWriter, TantivyDocument};
 use super::file_table::{Digests, FileState, FileTable};
 use super::hints::{Calls, HintUpdate};
 use super::ingest::{FreshFile, Records};
+use super::journal::Journal;
 use super::links::Links;
-use super::parsed::{Parsed, Shelf};
+use super::parsed::Parsed;
 use super::progress::{Counter, Phase, Progress};
 use super::schema::{LOOKUPS, LookupsRecord, MENTIONS, Record, shortened};
 use super::snapshot::{Damaged, Snapshot};
@@ -33,7 +34,7 @@ pub struct Linker<'a> {
     /// Any import may mean another file than before.
     pub imports_differ: bool,
     pub languages_with_new_manifests: BTreeSet<&'static str>,
-    pub shelf: &'a Shelf,
+    pub journal: Option<&'a Journal>,
     pub progress: Progress<'a>,
 }
 
@@ -150,10 +151,17 @@ impl Linker<'_> {
         paths.extend(self.changed);
         let mut differing = Vec::new();
         for path in paths {
-            let new_state = db.file_with(PathHash::of(path)).map(|file| &*states[file as usize]);
+            let file = db.file_with(PathHash::of(path));
             let before = all_entries(stage, path, self.old.files.get(path));
-            let after = all_entries(stage, path, new_state);
-            differing.extend(before.symmetric_difference(&after));
+            let after = all_entries(stage, path, file.map(|file| &*states[file as usize]));
+            if before == after {
+                continue;
+            }
+            let old: Option<References> = self.stored(Record::References, path);
+            let before = stage.by_name(&before, old.as_ref());
+            let after = stage.by_name(&after, file.map(|file| db.references(file)));
+            let names = before.keys().chain(after.keys());
+            differing.extend(names.filter(|name| before.get(name) != after.get(name)));
         }
         db.lookups_changed_by(&differing, |file| !stale.contains(&file))
     }
@@ -192,12 +200,10 @@ impl Linker<'_> {
         };
         match fresh.map(|it| &it.records) {
             Some(Records::InMemory(parsed)) => decoded(parsed),
-            Some(Records::OnShelf(text)) => decoded(
-                &self
-                    .shelf
-                    .get(path, *text)
-                    .with_context(|| format!("what was parsed of {path} has gone"))?,
-            ),
+            Some(Records::InJournal(key)) => {
+                let parsed = self.journal.and_then(|it| it.get(*key));
+                decoded(&parsed.with_context(|| format!("what was parsed of {path} has gone"))?)
+            }
             None => {
                 let (_, outline) = self.snapshot.context(Damaged)?.outline(path)?;
                 Ok((outline, self.stored(Record::Mentions, path).context(Damaged)?))
@@ -221,7 +227,7 @@ impl Linker<'_> {
             let mut digests = states[file as usize].digests;
             let neighbours = update.neighbours(file, stored_neighbours(path));
             self.rewrite(Record::Neighbours, path, &mut digests.neighbours, &neighbours, |_| {})?;
-            self.rewrite(Record::Hints, path, &mut digests.hints, &neighbours.hints(db), |_| {})?;
+            self.rewrite(Record::Hints, path, &mut digests.hints, &neighbours.hints(db, file), |_| {})?;
             anyhow::Ok(digests)
         };
         let rewritten: Vec<Digests> = update.affected.par_iter().map(rewrite).collect::<Result<_>>()?;

@@ -182,7 +182,7 @@ pub fn passages(
                 document.add_text(NAME, words::of(&definition.name));
                 document.add_text(ABOUT, words::of(&definition.signature) + &words::of(&definition.doc));
                 document.add_text(OWNER, owners);
-                is_test |= outline.is_in_tests(index);
+                is_test = is_test || outline.is_in_tests(index);
             }
             Region::Block(index) => document.add_text(NAME, words::of(&outline.block(index).title)),
             Region::TopLevel => {}

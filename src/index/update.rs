@@ -11,11 +11,13 @@ use tantivy::{Index, IndexWriter};
 use super::changes::Changes;
 use super::file_table::FileTable;
 use super::ingest::{Extractor, Ingested, Ingester};
+use super::journal::Journal;
 use super::omission::{Cause, Omission};
-use super::parsed::{Parsed, Shelf};
+use super::parsed::{ParseKey, Parsed};
 use super::progress::{Counter, Phase, Progress};
 use super::relink::Linker;
 use super::schema::{self, Record};
+use super::shelf::Shelf;
 use super::snapshot::{Damaged, Snapshot};
 use super::storage::Opened;
 use super::walk::{ListedFile, read};
@@ -55,9 +57,9 @@ pub struct Report {
 
 impl Report {
     /// Counts a file that has just been read. Documents and settings cost no warning, as their lines are all there.
-    fn add(&mut self, path: &str, Ingested { state, was_shelved, .. }: &Ingested) {
+    fn add(&mut self, path: &str, Ingested { state, was_kept, .. }: &Ingested) {
         let has_definitions = state.level >= Level::Definitions;
-        self.parsed += usize::from(has_definitions && !was_shelved);
+        self.parsed += usize::from(has_definitions && !was_kept);
         let cause = match &state.fault {
             Some(cause) if state.is_left_out => cause.clone(),
             _ if has_definitions && state.form.encoding == Encoding::Unknown => {
@@ -111,13 +113,14 @@ impl Update<'_> {
             }
         }
         let shelf = Shelf::of(self.project);
-        let shelves = self.folder.is_some() && !changes.are_few();
+        let needs_journal = self.folder.is_some() && !changes.are_few();
+        let journal = if needs_journal { Journal::open(self.project).ok() } else { None };
         let ingester = Ingester {
             project: self.project,
             writer: &writer,
             extractor: self.extractor,
             shelf: &shelf,
-            shelves,
+            journal: journal.as_ref(),
         };
         let all_ingested = self.ingest_all(&ingester, &changes.changed, old)?;
         let mut fresh_files = BTreeMap::new();
@@ -134,13 +137,15 @@ impl Update<'_> {
             changed: &changed,
             imports_differ: changes.imports_differ,
             languages_with_new_manifests: languages_with_new_manifests(&changed, old, &new),
-            shelf: &shelf,
+            journal: journal.as_ref(),
             progress: self.progress,
         };
         linker.link(&mut new, fresh_files, manifests)?;
         ensure!(!opened.damage.is_found(), Damaged);
         self.commit(writer, &mut new)?;
         if self.folder.is_some() {
+            drop(journal);
+            Journal::delete(self.project);
             restock(&shelf, &changed, opened, &new);
         }
         Ok(new)
@@ -226,16 +231,16 @@ fn languages_with_new_manifests(
 
 /// After a commit, the shelf needs the versions that the index has lost, and not those that it has gained.
 fn restock(shelf: &Shelf, changed: &[&str], old: &Opened, new: &FileTable) {
-    let text = |table: &FileTable, path: &str| table.files.get(path)?.text;
+    let key = |table: &FileTable, path: &str| Some(ParseKey::new(path, table.files.get(path)?.text?));
     changed.par_iter().for_each(|path| {
-        if let Some(text) = text(new, path) {
-            shelf.take_off(path, text);
+        if let Some(key) = key(new, path) {
+            shelf.take_off(key);
         }
-        if let Some(text) = text(&old.table, path)
+        if let Some(key) = key(&old.table, path)
             && let Some(parsed) = old.snapshot.as_ref().and_then(|it| Parsed::stored(it, path))
             && !old.damage.is_found()
         {
-            shelf.put(path, text, &parsed);
+            shelf.put(key, &parsed);
         }
     });
     shelf.keep_to_cap();

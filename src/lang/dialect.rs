@@ -6,11 +6,11 @@ use std::sync::{LazyLock, OnceLock};
 use globset::{Glob, GlobSet};
 use include_dir::{Dir, File, include_dir};
 use serde::{Deserialize, Serialize};
-use tree_sitter::Query;
 
 use super::forms::{ExpressionForm, MentionForm};
 use super::grammar::Grammar;
 use super::language::{self, Language};
+use super::tree_query::TreeQuery;
 use crate::lang::files::{extension, has_extension};
 use crate::util::lazy_regex::LazyRegex;
 use crate::util::text::{file_name, fits_any};
@@ -66,7 +66,7 @@ struct Entry {
     definitions_only: bool,
     /// The query for each [`Depth`].
     #[serde(skip)]
-    compiled: [OnceLock<Query>; 2],
+    tree_queries: [OnceLock<TreeQuery>; 2],
     #[serde(skip)]
     mention_forms: OnceLock<Vec<Option<MentionForm>>>,
     #[serde(skip)]
@@ -206,17 +206,12 @@ impl Dialect {
         })
     }
 
-    /// Whether the query has been compiled already.
-    pub fn has_query(self, depth: Depth) -> bool {
-        self.entry().compiled[depth as usize].get().is_some()
-    }
-
-    /// The dialect's query files, joined and compiled on first use.
-    pub fn query(self, depth: Depth) -> &'static Query {
-        self.entry().compiled[depth as usize].get_or_init(|| {
-            let source: String =
-                self.query_files(depth).iter().filter_map(|file| file.contents_utf8()).collect();
-            Query::new(&self.tree_sitter(), &source).expect("built-in query")
+    /// The patterns of the dialect's query files, which are read on first use.
+    pub fn query(self, depth: Depth) -> &'static TreeQuery {
+        self.entry().tree_queries[depth as usize].get_or_init(|| {
+            let sources: Vec<&str> =
+                self.query_files(depth).into_iter().filter_map(File::contents_utf8).collect();
+            TreeQuery::read(&self.tree_sitter(), &sources).expect("built-in query")
         })
     }
 
@@ -273,7 +268,7 @@ mod tests {
             for repair in &language.repairs {
                 assert!(repair.pattern.compiled().unwrap().captures_len() > 1);
             }
-            let patterns = |depth| dialect.query(depth).pattern_count();
+            let patterns = |depth| dialect.query(depth).patterns.len();
             assert!(patterns(Depth::Outline) > 0);
             if dialect.has_links() {
                 assert!(

@@ -13,6 +13,7 @@ pub mod rules;
 mod space;
 mod tables;
 pub mod terms;
+pub mod tree_query;
 
 pub use kind::Kind;
 pub use space::Space;

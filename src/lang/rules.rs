@@ -114,6 +114,9 @@ pub struct Names {
     pub implicit_receiver: bool,
     /// With `implicit_receiver`: a method does not see the methods of the types around its own.
     pub one_receiver: bool,
+    /// With `implicit_receiver`: a type's name is sought in the bodies of all the types around it, and only then in
+    /// the bases of the innermost one. That is how Ruby finds a constant.
+    pub bodies_before_bases: bool,
     /// A method of a type and one of its objects may share a name.
     pub statics_apart: bool,
     /// A type's members may be written outside it, in any file.

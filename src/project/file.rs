@@ -1,8 +1,12 @@
 //! A file that may be read, and a text with an index of its lines.
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
 use crate::lang::file_type::Level;
 use crate::lang::format::Format;
-use crate::syntax::model::outline::Outline;
+use crate::syntax::model::outline::{DefinitionKey, Outline};
 use crate::util::decode::Form;
 use crate::util::hash::ContentHash;
 use crate::util::text;
@@ -20,9 +24,31 @@ pub struct File {
     pub package: Option<Package>,
     /// Of the text that the outline describes.
     pub(super) hash: ContentHash,
+    pub(super) keys: OnceCell<Keys>,
+}
+
+/// The keys of a file's definitions, both ways.
+pub(super) struct Keys {
+    by_index: Vec<DefinitionKey>,
+    indexes: FxHashMap<DefinitionKey, u32>,
 }
 
 impl File {
+    pub fn key_of(&self, index: u32) -> DefinitionKey {
+        self.keys().by_index[index as usize]
+    }
+
+    pub fn index_of(&self, key: DefinitionKey) -> Option<u32> {
+        self.keys().indexes.get(&key).copied()
+    }
+
+    fn keys(&self) -> &Keys {
+        self.keys.get_or_init(|| {
+            let by_index = self.outline.keys();
+            Keys { indexes: by_index.iter().copied().zip(0..).collect(), by_index }
+        })
+    }
+
     /// Whether it is the project's code, in a language whose names press does not resolve.
     pub fn has_no_links(&self) -> bool {
         self.is_code() && self.level < Level::Links && self.package.is_none()

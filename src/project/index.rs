@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::access::{Access, Barrier};
 use super::file::{File, Text};
 use crate::index::hints::Hint;
-use crate::index::links::{Key, Link, Links};
+use crate::index::links::{Key, Link, Links, Target};
 use crate::index::scoring::Weights;
 use crate::index::search::Ranking;
 use crate::index::{self, Address, Cause, Current, Omission, Stopgap};
@@ -20,7 +20,7 @@ use crate::lang::file_type::Level;
 use crate::lang::files;
 use crate::store::ProjectStore;
 use crate::syntax::MAX_SOURCE_BYTES;
-use crate::syntax::model::outline::Region;
+use crate::syntax::model::outline::{DefinitionKey, Region};
 use crate::util::decode;
 use crate::util::hash::ContentHash;
 
@@ -47,6 +47,7 @@ pub struct Index {
 #[derive(PartialEq, Eq, Hash)]
 enum Place {
     Region(Region),
+    Target(DefinitionKey),
     Line(u32),
 }
 
@@ -235,6 +236,7 @@ impl Index {
             is_test: files::is_test(path),
             package: None,
             hash,
+            keys: Default::default(),
         });
         self.files.borrow_mut().insert(path.into(), file.clone());
         Ok(Some(file))
@@ -255,6 +257,14 @@ impl Index {
     /// As [`Self::file`], for a result in it, which is counted if it is withheld.
     pub fn file_with(&self, path: &str, region: Region) -> Result<Option<Rc<File>>> {
         if self.admits_at(path, Place::Region(region)) { self.file(path) } else { Ok(None) }
+    }
+
+    /// The same for the target of a link, with its index in the file's outline.
+    pub fn target(&self, (path, key): Target<'_>) -> Result<Option<(Rc<File>, u32)>> {
+        if !self.admits_at(path, Place::Target(key)) {
+            return Ok(None);
+        }
+        Ok(self.file(path)?.and_then(|file| Some((file.clone(), file.index_of(key)?))))
     }
 
     /// Reads a file from the disk. It fails with [`FileChanged`] unless that is the very text that was indexed.

@@ -111,5 +111,6 @@ pub(super) fn outlined(path: &str, decoded: &Decoded, is_parsed: bool) -> File {
         is_test: files::is_test(path),
         package: None,
         hash,
+        keys: Default::default(),
     }
 }

@@ -7,7 +7,6 @@ use std::rc::Rc;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::access::Barrier;
 use super::file::File;
@@ -23,6 +22,7 @@ use crate::util::text::is_whole_word;
 
 /// The time to make the fastest kind of finder may grow with the square of a word's length.
 const MAX_DFA_WORD_BYTES: usize = 500;
+const BATCH_FILES: usize = 32;
 /// Most files are smaller, and take one read.
 const FIRST_READ_BYTES: usize = 8 * SNIFFED_BYTES;
 
@@ -65,27 +65,38 @@ impl Index {
         if words.is_empty() {
             return Ok(search);
         }
-        let mut paths = Vec::new();
-        for (path, level) in self.current.with_levels().filter(|(path, _)| is_wanted(path)) {
-            match self.access.barrier(&self.root().join(path)) {
-                Some(barrier) => *search.withheld.entry(barrier).or_default() += 1,
-                None => paths.push((path, level)),
-            }
-        }
         let has_long_word = words.iter().any(|it| it.len() > MAX_DFA_WORD_BYTES);
         let finder = AhoCorasick::builder()
             .kind(has_long_word.then_some(AhoCorasickKind::ContiguousNFA))
             .build(words)?;
         let words = Words { finder, are_ascii: words.iter().all(|it| it.is_ascii()) };
         let root = self.root();
-        let search_one = |buffer: &mut Vec<u8>, &(path, level): &(&str, Level)| {
-            search_file(root, path, level, &words, buffer).map(|found| found.map(Box::new))
-        };
-        let results: Vec<_> = paths.par_iter().map_init(Vec::new, search_one).collect();
-        for ((path, _), result) in paths.into_iter().zip(results) {
+        let wanted: Vec<(&str, Level)> =
+            self.current.with_levels().filter(|(path, _)| is_wanted(path)).collect();
+        let mut results: Vec<Vec<_>> = wanted.chunks(BATCH_FILES).map(|_| Vec::new()).collect();
+        // The rules can be asked only on this thread, so it checks one batch while the others search those before.
+        rayon::in_place_scope(|scope| {
+            for (batch, results) in wanted.chunks(BATCH_FILES).zip(&mut results) {
+                let mut allowed = Vec::new();
+                for &(path, level) in batch {
+                    match self.access.barrier(&root.join(path)) {
+                        Some(barrier) => *search.withheld.entry(barrier).or_default() += 1,
+                        None => allowed.push((path, level)),
+                    }
+                }
+                let words = &words;
+                scope.spawn(move |_| {
+                    let mut buffer = Vec::new();
+                    for (path, level) in allowed {
+                        let result = search_file(root, path, level, words, &mut buffer).transpose();
+                        results.extend(result.map(|result| (path, result)));
+                    }
+                });
+            }
+        });
+        for (path, result) in results.into_iter().flatten() {
             match result {
-                Ok(Some(matched)) => search.holders.extend(self.holder(path, *matched)?),
-                Ok(None) => {}
+                Ok(matched) => search.holders.extend(self.holder(path, matched)?),
                 // A file that has been deleted holds nothing.
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
                 Err(error) => {

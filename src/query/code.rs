@@ -1,6 +1,7 @@
 //! A project's code as one query sees it.
 
 use std::cell::OnceCell;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -8,7 +9,7 @@ use anyhow::Result;
 
 use super::route::Routes;
 use super::symbol::Symbol;
-use crate::index::links::Links;
+use crate::index::links::{Links, Target};
 use crate::index::{Address, Check, Need, is_damage};
 use crate::project::{File, FileChanged, Index, Project, Text};
 use crate::syntax::model::outline::Region;
@@ -26,11 +27,14 @@ pub struct Code {
 /// to be damaged.
 pub fn ask<T>(project: &Project, mut need: Need<'_>, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
     for _ in 1..ATTEMPTS {
-        match Code::of(project, need)?.answer(&query) {
+        // A process ends after its query, which frees a large index sooner than dropping it would.
+        let code = ManuallyDrop::new(Code::of(project, need)?);
+        match code.answer(&query) {
             Err(error) if error.is::<FileChanged>() => {}
             Err(error) if is_damage(&error) => need.check = Check::Whole,
             answer => return answer,
         }
+        drop(ManuallyDrop::into_inner(code));
     }
     Code::of(project, need)?.answer(query)
 }
@@ -45,8 +49,8 @@ impl Code {
         Ok(Self::with(project.index(need)?, project))
     }
 
-    fn answer<T>(self, query: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        let answer = query(&self);
+    fn answer<T>(&self, query: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let answer = query(self);
         self.index.ensure_sound()?;
         answer
     }
@@ -66,8 +70,8 @@ impl Code {
     }
 
     /// As [`Self::symbol`], for the target of a link.
-    pub(super) fn definition(&self, (path, index): (&str, u32)) -> Result<Option<Symbol>> {
-        self.symbol(path, Region::Definition(index))
+    pub(super) fn definition(&self, target: Target<'_>) -> Result<Option<Symbol>> {
+        Ok(self.index.target(target)?.map(|(file, index)| Symbol::defined(&file, index)))
     }
 
     /// As [`Self::symbol`], for the result of a search.

@@ -12,6 +12,7 @@ use super::code::Code;
 use super::conventions;
 use super::coverage::Coverage;
 use super::symbol::Symbol;
+use crate::index::links::Target;
 use crate::lang::files;
 use crate::syntax::model::outline::Region;
 use crate::syntax::model::references::Role;
@@ -66,27 +67,27 @@ pub fn map(code: &Code, inside: Option<&str>) -> Result<Map> {
 fn use_graph(code: &Code) -> Result<UseGraph> {
     let files = code.files()?;
     let mut graph = UseGraph::new();
-    let mut nodes: FxHashMap<(&str, Region), NodeIndex> = FxHashMap::default();
+    let mut tops = Vec::new();
+    let mut by_target: FxHashMap<Target<'_>, NodeIndex> = FxHashMap::default();
     for file in &files {
         let outside_functions = file.outline.symbols().filter(|(_, definition)| !definition.local);
-        let definitions = outside_functions.map(|(index, _)| Region::Definition(index));
-        for region in std::iter::once(Region::TopLevel).chain(definitions) {
-            nodes.insert((&file.path, region), graph.add_node(Symbol { file: file.clone(), region }));
+        tops.push(graph.add_node(Symbol { file: file.clone(), region: Region::TopLevel }));
+        for (index, _) in outside_functions {
+            by_target.insert((&file.path, file.key_of(index)), graph.add_node(Symbol::defined(file, index)));
         }
     }
     let is_test: Vec<bool> = graph.node_weights().map(Symbol::is_test).collect();
-    for file in &files {
+    for (file, top) in files.iter().zip(tops) {
         let links = code.links(file)?;
-        let definition_node = |path, index| nodes.get(&(path, Region::Definition(index))).copied();
-        let top = nodes[&(file.path.as_str(), Region::TopLevel)];
         let mut edges = Vec::new();
         for link in &links.links {
             if !matches!(link.role, Role::Definition | Role::Import)
-                && let Some((path, index)) = links.target(link)
-                && let Some(used) = definition_node(path, index)
+                && let Some(target) = links.target(link)
+                && let Some(&used) = by_target.get(&target)
             {
                 let outer = file.outline.definition_at(link.byte).map(|index| file.outline.outer(index));
-                let user = outer.and_then(|index| definition_node(&file.path, index)).unwrap_or(top);
+                let user =
+                    *outer.and_then(|index| by_target.get(&(&file.path, file.key_of(index)))).unwrap_or(&top);
                 if user != used {
                     edges.push((user, used));
                 }

@@ -108,13 +108,12 @@ impl Code {
         link: &Link,
         resolved: fn(Symbol) -> Meaning,
     ) -> Result<Meaning> {
-        let Some((path, index)) = links.target(link).filter(|_| link.dispatch != Dispatch::Open) else {
+        let Some((path, key)) = links.target(link).filter(|_| link.dispatch != Dispatch::Open) else {
             return Ok(Meaning::Unresolved);
         };
-        Ok(match self.index.file(path)? {
-            Some(file) => resolved(Symbol::defined(&file, index)),
-            None => Meaning::Other,
-        })
+        let target =
+            self.index.file(path)?.and_then(|file| Some(Symbol::defined(&file, file.index_of(key)?)));
+        Ok(target.map_or(Meaning::Other, resolved))
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use crate::index::links::{Link, Links};
+use crate::index::links::{Link, Links, Target};
 use crate::lang::dialect::Dialect;
 use crate::lang::files;
 use crate::lang::language::Language;
@@ -66,6 +66,11 @@ impl Symbol {
             Region::Definition(index) => Some(index),
             Region::Block(_) | Region::TopLevel => None,
         }
+    }
+
+    /// How a link refers to it.
+    pub fn as_target(&self) -> Option<Target<'_>> {
+        Some((self.path(), self.file.key_of(self.index()?)))
     }
 
     pub fn definition(&self) -> Option<&Definition> {

@@ -9,7 +9,7 @@ use super::code::Code;
 use super::conventions;
 use super::relations::MAX_BASES;
 use super::symbol::{OverloadSet, Symbol};
-use crate::index::links::{Dispatch, Key, Link, Links};
+use crate::index::links::{Dispatch, Key, Link, Links, Target};
 use crate::lang::dialect::Dialect;
 use crate::lang::file_type::Level;
 use crate::project::File;
@@ -115,9 +115,8 @@ impl Code {
     }
 
     fn links_to(&self, definitions: &[Symbol]) -> Result<Vec<(Rc<File>, Link)>> {
-        let targets: Vec<(&str, u32)> =
-            definitions.iter().filter_map(|it| Some((it.path(), it.index()?))).collect();
-        let keys = targets.iter().map(|&(path, index)| Key::Definition(path, index));
+        let targets: FxHashSet<Target<'_>> = definitions.iter().filter_map(Symbol::as_target).collect();
+        let keys = targets.iter().copied().map(Key::Definition);
         let uses_in =
             |links: &Links| links.to(&targets).filter(|it| it.role != Role::Definition).copied().collect();
         self.index.links_with(keys, uses_in)
@@ -163,12 +162,12 @@ impl Code {
         let mut members = Vec::new();
         if let Some(name) = method.own_name()
             && let Some(mixin) = method.parent().filter(|it| it.is_kind(|kind| kind == Kind::Class))
-            && let Some(index) = mixin.index()
+            && let Some(target) = mixin.as_target()
         {
-            let target = [(mixin.path(), index)];
+            let targets = FxHashSet::from_iter([target]);
             let as_base =
-                |links: &Links| links.to(&target).filter(|it| it.role == Role::Base).copied().collect();
-            for (file, link) in self.index.links_with([Key::Mixin(mixin.path(), index)], as_base)? {
+                |links: &Links| links.to(&targets).filter(|it| it.role == Role::Base).copied().collect();
+            for (file, link) in self.index.links_with([Key::Mixin(target)], as_base)? {
                 let bases = self.targets(&Symbol::at(&file, link.byte), Role::Base)?;
                 for later_base in bases.iter().skip_while(|base| **base != mixin).skip(1) {
                     members.extend(self.member(later_base, name)?);

@@ -8,8 +8,9 @@ use super::eval::Evaluator;
 use super::imports::python::path_entries;
 use super::lookups::{Lookup, LookupKey};
 use super::tracked_db::TrackedDb;
-use super::value::{FileId, ScopeRef};
+use super::value::{ContainerId, FileId, ScopeRef};
 use crate::syntax::model::references::ScopeKind;
+use crate::util::hash::NameHash;
 
 pub struct Collected {
     /// Sorted.
@@ -56,14 +57,14 @@ impl Database<'_> {
         self.def_maps.push(def_map);
     }
 
-    /// The lookups that find something else, now that these entries have come or gone in the latest stage.
+    /// The lookups that find something else, now that the entries of these names have changed in the latest stage.
     pub fn lookups_changed_by(
         &self,
-        entries: &[Entry],
+        names: &[(ContainerId, NameHash)],
         is_unchanged: impl Fn(FileId) -> bool,
     ) -> Vec<LookupKey> {
         let mut keys = Vec::new();
-        for &Entry { container, name, .. } in entries {
+        for &(container, name) in names {
             keys.push(Lookup::Entries(container, name).key());
             keys.push(Lookup::EntriesNamed(name).key());
             let is_still_held = self

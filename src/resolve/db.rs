@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::def_map::DefMap;
 use super::manifests::Manifests;
-use super::value::FileId;
+use super::value::{DefId, FileId};
 use crate::lang::dialect::Dialect;
 use crate::lang::language::Language;
-use crate::syntax::model::references::References;
+use crate::syntax::model::references::{Label, References};
 use crate::util::hash::PathHash;
 
 /// Gives the stored references of the file at a path.
@@ -97,6 +97,10 @@ impl<'a> Database<'a> {
                 .expect("built-in library")
                 .references
         })
+    }
+
+    pub fn label(&self, of: DefId) -> &Label {
+        &self.references(of.file).labels[of.definition as usize]
     }
 
     pub(super) fn is_library(&self, file: FileId) -> bool {

@@ -4,11 +4,13 @@
 //! names as entries, each under the container that the name belongs to. The entries are stored with the index, and a
 //! lookup opens only the files that have the name.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
 use super::value::{ContainerId, FileId, ScopeRef};
-use crate::syntax::model::references::ScopeId;
-use crate::util::hash::{NameHash, hash_type};
+use crate::syntax::model::references::{References, ScopeId};
+use crate::util::hash::{NameHash, combined, hash_type};
 
 hash_type! {
     /// Of a container and a name in it.
@@ -58,11 +60,28 @@ impl Entry {
 
 impl Stage {
     pub const ALL: [Self; 3] = [Self::Written, Self::Globs, Self::Impls];
+
+    /// What the entries of one version of a file give for each name, in a form that holds no scope's id.
+    pub fn by_name(
+        self,
+        entries: &BTreeSet<Entry>,
+        file: Option<&References>,
+    ) -> BTreeMap<(ContainerId, NameHash), Vec<u64>> {
+        let mut by_name: BTreeMap<_, Vec<u64>> = BTreeMap::new();
+        for &Entry { container, name, scope } in entries {
+            let lasting = match file {
+                Some(file) if self != Self::Globs => file.scope_keys[scope as usize].into(),
+                _ => scope.into(),
+            };
+            by_name.entry((container, name)).or_default().push(lasting);
+        }
+        by_name
+    }
 }
 
 impl EntryKey {
     fn new(container: ContainerId, name: NameHash) -> Self {
-        Self(container.with(name).into())
+        Self(combined([container.into(), name.into()]))
     }
 
     /// Buckets are in the order of their keys.

@@ -1,7 +1,7 @@
 //! What the resolving of one file may look up in the others, and which lookups an edit has changed.
 //!
 //! What a lookup finds is compared by a fingerprint that holds no position. So code that has only moved, as when a
-//! line is added above it, has not changed.
+//! line or a member is added above it, has not changed.
 
 use std::hash::{Hash, Hasher};
 
@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::value::ContainerId;
-use crate::syntax::model::references::{Binding, Expr, ExprId, Label, Name, References, Scope, ScopeId};
-use crate::util::hash::{NameHash, PathHash, hash_type};
+use crate::syntax::model::references::{
+    Binding, Expr, ExprId, Label, Name, References, Scope, ScopeId, ScopeKey,
+};
+use crate::util::hash::{NameHash, PathHash, combined, hash_type};
 use crate::util::text::file_name;
 
 hash_type! {
@@ -21,11 +23,11 @@ hash_type! {
 #[derive(Clone, Copy)]
 pub enum Lookup<'a> {
     /// A scope's own facts, such as its bases, parameters and result.
-    Scope(PathHash, ScopeId),
+    Scope(PathHash, ScopeKey),
     /// The bindings of one name in a scope.
-    Bindings(PathHash, ScopeId, NameHash),
+    Bindings(PathHash, ScopeKey, NameHash),
     /// Which names a scope binds.
-    Names(PathHash, ScopeId),
+    Names(PathHash, ScopeKey),
     /// The def maps' entries for a name in one container.
     Entries(ContainerId, NameHash),
     /// The def maps' entries for a name in any container.
@@ -38,19 +40,16 @@ pub enum Lookup<'a> {
 
 impl Lookup<'_> {
     pub fn key(self) -> LookupKey {
-        // The tag keeps the kinds of lookup apart.
-        let tagged = |subject: u64, tag: u8, scope: ScopeId| {
-            LookupKey(subject).with(u64::from(tag) << 32 | u64::from(scope))
-        };
-        match self {
-            Self::Scope(file, scope) => tagged(file.into(), b's', scope),
-            Self::Bindings(file, scope, name) => tagged(file.into(), b'b', scope).with(name),
-            Self::Names(file, scope) => tagged(file.into(), b'n', scope),
-            Self::Entries(container, name) => tagged(container.into(), b'o', 0).with(name),
-            Self::EntriesNamed(name) => tagged(name.into(), b'a', 0),
-            Self::Presence(name) => tagged(name.into(), b'p', 0),
-            Self::File(path) => tagged(PathHash::of(without_extensions(path)).into(), b'f', 0),
-        }
+        // The first part keeps the kinds of lookup apart.
+        LookupKey(match self {
+            Self::Scope(file, scope) => combined([1, file.into(), scope.into()]),
+            Self::Bindings(file, scope, name) => combined([2, file.into(), scope.into(), name.into()]),
+            Self::Names(file, scope) => combined([3, file.into(), scope.into()]),
+            Self::Entries(container, name) => combined([4, container.into(), name.into()]),
+            Self::EntriesNamed(name) => combined([5, name.into()]),
+            Self::Presence(name) => combined([6, name.into()]),
+            Self::File(path) => combined([7, PathHash::of(without_extensions(path)).into()]),
+        })
     }
 }
 
@@ -96,15 +95,15 @@ fn fingerprints(file: PathHash, references: &References) -> FxHashMap<LookupKey,
         hasher.expressions.push(fingerprint);
     }
     let mut all = FxHashMap::default();
-    for (id, scope) in (0..).zip(&references.scopes) {
-        all.insert(Lookup::Scope(file, id).key(), hasher.scope(scope.clone()));
+    for (id, &key) in references.scope_keys.iter().enumerate() {
+        all.insert(Lookup::Scope(file, key).key(), hasher.scope(references.scopes[id].clone()));
         let mut names = Vec::new();
-        for bindings in references.bindings[id as usize].chunk_by(|a, b| a.name == b.name) {
+        for bindings in references.bindings[id].chunk_by(|a, b| a.name == b.name) {
             let name = bindings[0].name;
-            all.insert(Lookup::Bindings(file, id, name).key(), hasher.bindings(bindings));
+            all.insert(Lookup::Bindings(file, key, name).key(), hasher.bindings(bindings));
             names.push(name);
         }
-        all.insert(Lookup::Names(file, id).key(), Fingerprint::of(names));
+        all.insert(Lookup::Names(file, key).key(), Fingerprint::of(names));
     }
     all
 }
@@ -126,14 +125,23 @@ impl FileHasher<'_> {
         fingerprints
     }
 
-    fn label(&self, definition: Option<u32>) -> Option<&Label> {
-        Some(&self.references.labels[definition? as usize])
+    /// In the same way, for the index of a definition.
+    fn take_label(&self, definition: &mut Option<u32>) -> Option<&Label> {
+        Some(&self.references.labels[definition.take()? as usize])
+    }
+
+    /// In the same way, for the id of a scope.
+    fn take_scope(&self, id: Option<&mut ScopeId>) -> Option<ScopeKey> {
+        Some(self.references.scope_keys[std::mem::take(id?) as usize])
     }
 
     fn expression(&self, mut expression: Expr) -> Fingerprint {
-        let Expr::Name(name) = expression else {
-            let operands = self.take_operands(expression.operands());
-            return Fingerprint::of((expression, operands));
+        let Expr::Name(mut name) = expression else {
+            let mut operands = self.take_operands(expression.operands());
+            let list = self.references.list(expression.list().map(std::mem::take).unwrap_or_default());
+            operands.extend(list.iter().map(|&id| self.expressions[id as usize]));
+            let scope = self.take_scope(expression.scope());
+            return Fingerprint::of((expression, operands, scope));
         };
         // A name's position counts only by which bindings it sees.
         let mut relations = Vec::new();
@@ -144,7 +152,8 @@ impl FileHasher<'_> {
                 relations.push((is_after, is_in_block));
             }
         }
-        Fingerprint::of((Name { offset: 0, ..name }, relations))
+        let scope = self.take_scope(Some(&mut name.scope));
+        Fingerprint::of((Name { offset: 0, ..name }, scope, relations))
     }
 
     fn scope(&self, mut scope: Scope) -> Fingerprint {
@@ -152,8 +161,9 @@ impl FileHasher<'_> {
         let lists = [bases, parameters, returned].into_iter().chain(type_parameters).flatten();
         let modules = globs.iter_mut().map(|glob| &mut glob.module);
         let operands = self.take_operands(lists.chain(result).chain(expected).chain(modules));
-        let label = self.label(scope.definition);
-        Fingerprint::of((scope, operands, label))
+        let label = self.take_label(&mut scope.definition);
+        let parent = self.take_scope(scope.parent.as_mut());
+        Fingerprint::of((scope, operands, label, parent))
     }
 
     /// Of the bindings of one name in one scope. Their positions count only by how they compare with each other.
@@ -168,7 +178,8 @@ impl FileHasher<'_> {
             let mut unplaced = Binding { from: 0, block: 0..0, ..binding.clone() };
             let operands =
                 self.take_operands(std::iter::once(&mut unplaced.value).chain(&mut unplaced.same_as));
-            all.push(Fingerprint::of((unplaced, position, operands, self.label(binding.definition))));
+            let label = self.take_label(&mut unplaced.definition);
+            all.push(Fingerprint::of((unplaced, position, operands, label)));
         }
         Fingerprint::of(all)
     }

@@ -13,7 +13,7 @@ use super::manifests::Manifests;
 use super::value::{ContainerId, FileId, ScopeRef};
 use crate::lang::dialect::Dialect;
 use crate::lang::language::Language;
-use crate::syntax::model::references::{Binding, Expr, ExprId, Scope};
+use crate::syntax::model::references::{Binding, Expr, ExprId, ExprList, Scope, ScopeKey};
 use crate::util::hash::{NameHash, PathHash};
 
 /// The most scopes that [`TrackedDb::nearest_scopes_with`] takes from one def map.
@@ -50,14 +50,19 @@ impl<'a> TrackedDb<'a> {
         self.lookups.borrow_mut().insert(lookup.key());
     }
 
-    fn record_in(&self, file: FileId, lookup: impl FnOnce(PathHash) -> Lookup<'a>) {
-        if file != self.own && !self.is_library(file) {
-            self.record(lookup(self.path_hash(file)));
+    fn record_in(&self, at: ScopeRef, lookup: impl FnOnce(PathHash, ScopeKey) -> Lookup<'a>) {
+        if at.file != self.own && !self.is_library(at.file) {
+            self.record(lookup(self.path_hash(at.file), self.scope_key(at)));
         }
     }
 
+    /// Nothing is recorded: the lookup that gave this scope covers its key too.
+    pub fn scope_key(&self, at: ScopeRef) -> ScopeKey {
+        self.db.references(at.file).scope_keys[at.scope as usize]
+    }
+
     pub fn scope(&self, at: ScopeRef) -> &'a Scope {
-        self.record_in(at.file, |file| Lookup::Scope(file, at.scope));
+        self.record_in(at, Lookup::Scope);
         &self.db.references(at.file).scopes[at.scope as usize]
     }
 
@@ -78,13 +83,13 @@ impl<'a> TrackedDb<'a> {
     }
 
     pub fn bindings(&self, at: ScopeRef, name: NameHash) -> &'a [Binding] {
-        self.record_in(at.file, |file| Lookup::Bindings(file, at.scope, name));
+        self.record_in(at, |file, scope| Lookup::Bindings(file, scope, name));
         self.db.references(at.file).bindings_of(at.scope, name)
     }
 
     /// Each name that a scope binds, once.
     pub fn bound_names(&self, at: ScopeRef) -> impl Iterator<Item = NameHash> + use<'a> {
-        self.record_in(at.file, |file| Lookup::Names(file, at.scope));
+        self.record_in(at, Lookup::Names);
         let bindings = &self.db.references(at.file).bindings[at.scope as usize];
         bindings.chunk_by(|a, b| a.name == b.name).map(|same| same[0].name)
     }
@@ -92,6 +97,10 @@ impl<'a> TrackedDb<'a> {
     /// Nothing is recorded: the lookup of the scope or binding that gave this id covers the expression too.
     pub fn expression(&self, file: FileId, id: ExprId) -> &'a Expr {
         &self.db.references(file).expressions[id as usize]
+    }
+
+    pub fn list(&self, file: FileId, list: ExprList) -> &'a [ExprId] {
+        self.db.references(file).list(list)
     }
 
     /// The scope of a definition, if it is a type alias. The lookup of the definition's binding covers this too.

@@ -140,7 +140,7 @@ impl Store {
             remove_older(&entries(&project.folder.join("log")), log::KEPT_FOR);
             remove_older(&entries(&project.packages_folder()), WEEK);
             // A build may be about to read any of them.
-            let shelved = entries(&project.shelf_folder());
+            let shelved = [entries(&project.shelf_folder()), vec![project.journal_file()]].concat();
             if shelved.iter().any(|it| is_older(it, WEEK))
                 && let Ok(_no_build) = locked_now(&project.build_lock())
             {
@@ -150,6 +150,7 @@ impl Store {
             if project.folder.ends_with(key(&project.root)) && !project.root.exists() {
                 let has_log = !entries(&project.folder.join("log")).is_empty();
                 let _ = fs::remove_dir_all(project.shelf_folder());
+                let _ = fs::remove_file(project.journal_file());
                 let _ = fs::remove_dir_all(if has_log { project.index_folder() } else { project.folder });
             }
         }
@@ -210,7 +211,7 @@ impl ProjectStore {
         self.folder.join("index")
     }
 
-    /// Whoever has locked this file may write the index and the shelf.
+    /// Whoever has locked this file may write the index, the shelf and the journal.
     pub fn build_lock(&self) -> PathBuf {
         self.folder.join("build.lock")
     }
@@ -218,6 +219,11 @@ impl ProjectStore {
     /// Has what was parsed of the versions of files that are not in the index.
     pub fn shelf_folder(&self) -> PathBuf {
         self.folder.join("parsed")
+    }
+
+    /// Has what a build that has not ended has parsed so far.
+    pub fn journal_file(&self) -> PathBuf {
+        self.folder.join("build.journal")
     }
 
     /// Has what was parsed of the project's dependencies. It goes with the index.

@@ -1,14 +1,16 @@
-//! Checks the query files against what the code reads. tree-sitter accepts any capture and any `#set!`, so a mistyped
-//! one would only be ignored.
+//! Checks the query files against what the code reads, as a mistyped capture or `#set!` would only be ignored. And it
+//! checks press's own matching of them against tree-sitter's.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use tree_sitter::Query;
+use tree_sitter::{Node, Query, QueryCursor, StreamingIterator};
 
 use super::model::outline::Kind;
 use super::model::references::{ScopeKind, Space};
-use super::parse::variant_named;
+use super::parse::{Parsed, variant_named, with_matches};
 use crate::lang::dialect::{Depth, Dialect};
+use crate::lang::tree_query::TreeQuery;
 
 /// The words that one kind of query file may use, with white space between them. A capture may also be
 /// `@definition.KIND` or `@scope.KIND`, or start with `_` if it only serves a predicate.
@@ -111,6 +113,80 @@ fn the_code_reads_each_word_that_a_query_may_use() {
             assert!(code.contains(&format!("\"{word}\"")), "nothing in {folder} reads {word}");
         }
     }
+}
+
+/// A match's pattern, and its captures with their first and last bytes.
+type Found = (usize, Vec<(String, usize, usize)>);
+
+fn found<'a, 'b>(pattern: usize, captures: impl Iterator<Item = (&'a str, Node<'b>)>) -> Found {
+    let mut captures: Vec<_> =
+        captures.map(|(name, node)| (name.to_owned(), node.start_byte(), node.end_byte())).collect();
+    captures.sort();
+    (pattern, captures)
+}
+
+fn found_by_tree_sitter(query: &Query, parsed: &Parsed<'_>) -> Vec<Found> {
+    let mut all = Vec::new();
+    let mut cursor = QueryCursor::new();
+    for tree in parsed.embedded.values().chain([&parsed.tree]) {
+        let mut matches = cursor.matches(query, tree.root(), parsed.text.as_bytes());
+        while let Some(it) = matches.next() {
+            let captures = it.captures().iter().map(|it| (query.capture_names()[it.index as usize], it.node));
+            all.push(found(it.pattern_index, captures));
+        }
+    }
+    all
+}
+
+/// The files of the resolver's cases, each with its path.
+fn sample_sources() -> Vec<(String, String)> {
+    let mut sources = Vec::new();
+    for page in texts_in("fixtures/resolve") {
+        for block in page.split("```").skip(1).step_by(2) {
+            let (heading, text) = block.split_once('\n').unwrap();
+            sources.push((heading.rsplit(' ').next().unwrap().to_owned(), text.to_owned()));
+        }
+    }
+    sources
+}
+
+#[test]
+fn press_finds_the_matches_that_tree_sitter_finds() {
+    let sources = sample_sources();
+    let mut compared = 0;
+    for dialect in Dialect::all() {
+        let files = dialect.query_files(Depth::References);
+        let source: String = files.iter().filter_map(|it| it.contents_utf8()).collect();
+        let query = Query::new(&dialect.tree_sitter(), &source).unwrap();
+        for (path, text) in sources.iter().filter(|(path, text)| Dialect::of(path, text) == Some(dialect)) {
+            let both = |parsed: &Parsed<'_>| {
+                let own: Vec<Found> =
+                    parsed.matches.iter().map(|it| found(it.pattern, it.captures())).collect();
+                (own, found_by_tree_sitter(&query, parsed))
+            };
+            let deadline = Instant::now() + Duration::from_secs(600);
+            let (mut own, mut theirs) =
+                with_matches(dialect, Depth::References, text, deadline, both).unwrap();
+            own.sort();
+            theirs.sort();
+            assert_eq!(own, theirs, "in {path}:\n{text}");
+            compared += own.len();
+        }
+    }
+    assert!(compared > 10_000, "{compared}");
+}
+
+#[test]
+fn a_pattern_that_press_cannot_match_is_refused_with_its_line() {
+    let python = Dialect::of("a.py", "").unwrap().tree_sitter();
+    let error = |source| format!("{:#}", TreeQuery::read(&python, &[source]).err().unwrap());
+    assert_eq!(
+        error("(block (expression))"),
+        "in the pattern that starts with (block (expression)): no node of a tree has the kind expression"
+    );
+    assert!(error("(block (call)+)").ends_with("a pattern cannot go on with +)"));
+    assert!(error("((comment) (call))").ends_with("Put them in a parent, as in (_ A . B)"));
+    assert!(error("(call").ends_with("a pattern cannot go on with "));
 }
 
 /// The text of each file under a folder of this package.

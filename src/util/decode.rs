@@ -56,7 +56,7 @@ pub fn decode(bytes: &[u8]) -> Decoded {
         (false, true) => Encoding::Utf8,
         (false, false) => Encoding::Utf16,
     };
-    let mut text = text.replace("\r\n", "\n");
+    let mut text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() };
     // A stray CR among LFs is a character of its line, as it is to a compiler and to grep.
     let count = |byte: u8| memchr::memchr_iter(byte, text.as_bytes()).count();
     let returns = count(b'\r');

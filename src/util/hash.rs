@@ -40,6 +40,12 @@ macro_rules! hash_type {
 }
 pub(crate) use hash_type;
 
+/// One hash of several, which are random already. It is much quicker than `with`, for the keys of the resolver's lookups.
+pub fn combined<const N: usize>(hashes: [u64; N]) -> u64 {
+    const ODD_AND_IRREGULAR: u64 = 0x9e37_79b9_7f4a_7c15;
+    hashes.iter().fold(0, |sum: u64, hash| (sum.rotate_left(29) ^ hash).wrapping_mul(ODD_AND_IRREGULAR))
+}
+
 hash_type! {
     /// Of a name in source code.
     pub struct NameHash;

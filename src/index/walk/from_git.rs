@@ -1,5 +1,6 @@
 //! A repository's files as git lists them: those that it tracks, and the others that it does not ignore.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use anyhow::Result;
@@ -28,10 +29,10 @@ pub fn list(root: &Path, folder: &str) -> Result<Tree> {
         |path: &str| if folder.is_empty() { path.to_owned() } else { format!("{folder}/{path}") };
     let mut tree = Tree::default();
     for row in output.stdout.split(|byte| *byte == 0) {
-        let text = String::from_utf8_lossy(row);
+        let text = str::from_utf8(row).map_or_else(|_| String::from_utf8_lossy(row), Cow::Borrowed);
         let Some((mode, path)) = mode_and_path(&text) else { continue };
         let path = in_project(path);
-        if str::from_utf8(row).is_err() {
+        if let Cow::Owned(_) = text {
             tree.omissions.push(Omission { path, cause: Cause::Unreadable("its name is not UTF-8".into()) });
         } else if let Some(repository) = path.strip_suffix('/') {
             tree.repositories.push(repository.to_owned());

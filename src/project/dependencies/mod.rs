@@ -221,6 +221,7 @@ impl Index {
                 is_test: false,
                 package,
                 hash,
+                keys: Default::default(),
             };
             self.known_file(&path)
                 .filter(|known| known.hash == hash && known.level >= level)

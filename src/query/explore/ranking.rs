@@ -195,13 +195,14 @@ fn weigh(matches: &mut [Match], clues: &Clues) {
 /// Fills in which of the others each match uses. A type in a signature says too little to count.
 fn connect(code: &Code, matches: &mut [Match]) -> Result<()> {
     let symbols: Vec<Symbol> = matches.iter().map(|it| it.symbol.clone()).collect();
-    let by_key: FxHashMap<(&str, Region), &Symbol> = symbols.iter().map(|it| (it.key(), it)).collect();
+    let by_target: FxHashMap<_, &Symbol> =
+        symbols.iter().filter_map(|it| Some((it.as_target()?, it))).collect();
     for Match { symbol, uses, .. } in matches {
         let links = code.links(&symbol.file)?;
         for link in symbol.own_links(&links) {
             if !matches!(link.role, Role::Definition | Role::Import | Role::Type)
-                && let Some((path, index)) = links.target(link)
-                && let Some(&used) = by_key.get(&(path, Region::Definition(index)))
+                && let Some(target) = links.target(link)
+                && let Some(&used) = by_target.get(&target)
                 && used != symbol
                 && !uses.contains(used)
             {

@@ -329,7 +329,7 @@ impl<'a> Evaluator<'a> {
     fn field(&self, member: &TermRef, owner: &TermRef) -> Option<TermRef> {
         let class_at = |term: &TermRef| {
             let links = &term.source.links;
-            links.target(links.field(term.name_byte)?).map(|(path, index)| (path.to_owned(), index))
+            links.target(links.field(term.name_byte)?).map(|(path, key)| (path.to_owned(), key))
         };
         let class = class_at(member);
         let own_class = |term: &TermRef| term.around().find(|it| it.form == Form::Class);

@@ -179,6 +179,7 @@ impl Evaluator<'_> {
         let Expr::Call { callee, arguments: given } = self.db.expression(file, call) else {
             return Value::Unknown;
         };
+        let given = self.db.list(file, *given);
         // The choice among overloads may itself need this answer, so all of them are looked at.
         let named = match self.db.expression(file, *callee) {
             Expr::Chosen { callee: overloads, .. } => overloads,

@@ -61,16 +61,23 @@ impl Evaluator<'_> {
         found
     }
 
-    /// Keeps one part of a partial type, as any leads to the others. That with the shortest path is taken for the
-    /// main one: `Cart.cs`, and not `Cart.Lines.cs`.
+    /// Of the parts of a type, that with the shortest path is taken for the main one: `Cart.cs`, and not
+    /// `Cart.Lines.cs`.
+    pub fn rank_as_main_part(&self, from_file: FileId, at: ScopeRef) -> impl Ord + use<> {
+        let is_in_other_project = !self.db.are_in_one_project(at.file, from_file);
+        (is_in_other_project, self.db.path(at.file).len())
+    }
+
+    pub fn is_partial_type(&self, at: ScopeRef, binding: &Binding) -> bool {
+        self.scope_of(at.file, binding).is_some_and(|it| self.db.scope(it).partial)
+    }
+
+    /// Keeps one part of a partial type, as any leads to the others.
     pub fn keep_main_part(&self, from_file: FileId, bindings: &mut Vec<(ScopeRef, &Binding)>) {
-        let distance = |(at, _): &&(ScopeRef, &Binding)| {
-            let is_in_other_project = !self.db.are_in_one_project(at.file, from_file);
-            (is_in_other_project, self.db.path(at.file).len())
-        };
         if bindings.len() > 1
-            && let Some(&(at, main)) = bindings.iter().min_by_key(distance)
-            && self.scope_of(at.file, main).is_some_and(|it| self.db.scope(it).partial)
+            && let Some(&(at, main)) =
+                bindings.iter().min_by_key(|(at, _)| self.rank_as_main_part(from_file, *at))
+            && self.is_partial_type(at, main)
         {
             *bindings = vec![(at, main)];
         }

@@ -177,7 +177,7 @@ impl Evaluator<'_> {
     }
 
     fn glob_container(&self, at: ScopeRef) -> ContainerId {
-        ContainerId::of("globs").with(self.db.path_hash(at.file)).with(at.scope)
+        ContainerId::of("globs").with(self.db.path_hash(at.file)).with(self.db.scope_key(at))
     }
 
     /// For a scope with many globs, an entry for each name that one may bring. It holds the glob's position in the

@@ -16,7 +16,7 @@ impl Evaluator<'_> {
     /// Holds the members that a type gets from its blocks with a trait, or from those without.
     fn impl_container(&self, owner: ScopeRef, of_trait: bool) -> ContainerId {
         let kind = if of_trait { "trait impl" } else { "impl" };
-        ContainerId::of(kind).with(self.db.path_hash(owner.file)).with(owner.scope)
+        ContainerId::of(kind).with(self.db.path_hash(owner.file)).with(self.db.scope_key(owner))
     }
 
     /// The names that a block adds to its type. A block for a library's type has none: the library declares only a

@@ -71,6 +71,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The same among a type's own members, in any of its parts, and not among those of its bases.
+    pub fn member_in_body(&mut self, owner: ScopeRef, name: Name) -> Resolution {
+        let receiver = self.receiver(owner);
+        self.in_type(owner, &Rc::default(), MemberRequest::of(owner.file, &receiver, name.hash, name.space))
+    }
+
     /// A member that the code names on an object, or on its type.
     fn written_member(&mut self, owner: &Value, request: MemberRequest<'_>) -> Resolution {
         let names = self.names(request.file);
@@ -316,6 +322,10 @@ impl<'a> Evaluator<'a> {
             return Resolution::missing();
         }
         let names = self.names(owner.file);
+        if !names.members_outside && self.db.is_in_no_part(owner, request.name) {
+            self.absent_members.insert(member);
+            return Resolution::missing();
+        }
         let mut bindings = self.member_bindings(owner, request.name, request.space);
         // C++ may declare a nested type in its class, and define it outside.
         let may_be_outside = names.members_outside && bindings.iter().all(|(_, it)| it.is_declaration);

@@ -77,12 +77,12 @@ impl<'a> Evaluator<'a> {
                 return found;
             }
             Expr::Chosen { callee, arguments, scope } => {
-                return self.choose_overload(at(scope), *callee, arguments);
+                return self.choose_overload(at(scope), *callee, self.db.list(file, *arguments));
             }
             Expr::Defined { named, prototype } => return self.matching_definition(*named, at(prototype)),
             Expr::Apply { of, arguments } => {
                 let base = self.resolution(file, *of);
-                return self.with_type_arguments(file, base, arguments);
+                return self.with_type_arguments(file, base, self.db.list(file, *arguments));
             }
             Expr::Module { specifier, scope } => return self.module(at(scope), specifier),
             Expr::Library(name) => return self.library_type(file, *name),
@@ -110,8 +110,8 @@ impl<'a> Evaluator<'a> {
                 let member = self.member(file, &value, *name, Space::Value).value;
                 if member.is_function() { self.call(&member, file, &[]) } else { value }
             }
-            Expr::Operation(operands) => self.operation(file, operands),
-            Expr::Either(options) => Value::common(self.values(file, options)),
+            Expr::Operation(operands) => self.operation(file, self.db.list(file, *operands)),
+            Expr::Either(options) => Value::common(self.values(file, self.db.list(file, *options))),
             Expr::Deref(of) => {
                 let value = self.value(file, *of);
                 let name = NameHash::of(self.names(file).deref.as_deref().unwrap_or_default());
@@ -120,7 +120,7 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Call { callee, arguments } => {
                 let callee = self.value(file, *callee);
-                self.call(&callee, file, arguments)
+                self.call(&callee, file, self.db.list(file, *arguments))
             }
             Expr::Argument { call, index } => self.expected_argument(file, *call, *index as usize),
             Expr::Parameter { scope, index } => self.undeclared_parameter(at(scope), *index as usize),
@@ -134,8 +134,8 @@ impl<'a> Evaluator<'a> {
                     None => value,
                 }
             }
-            Expr::All(parts) => Value::all(self.values(file, parts)),
-            Expr::Tuple(parts) => Value::Tuple(self.values(file, parts).into()),
+            Expr::All(parts) => Value::all(self.values(file, self.db.list(file, *parts))),
+            Expr::Tuple(parts) => Value::Tuple(self.values(file, self.db.list(file, *parts)).into()),
             Expr::Part { of, variant, index } => self.tuple_part(file, *of, *variant, *index as usize),
             Expr::Scope(scope) => self.scope_value(at(scope)),
             Expr::TypeParameter { scope, index } => {
@@ -225,9 +225,12 @@ impl<'a> Evaluator<'a> {
     /// The options of a union, which can be compared only once their parameters are filled in.
     fn alternatives(&self, file: FileId, expression: ExprId) -> Vec<ExprId> {
         match self.db.expression(file, expression) {
-            Expr::Either(options) => {
-                options.iter().flat_map(|&option| self.alternatives(file, option)).collect()
-            }
+            Expr::Either(options) => self
+                .db
+                .list(file, *options)
+                .iter()
+                .flat_map(|&option| self.alternatives(file, option))
+                .collect(),
             _ => vec![expression],
         }
     }

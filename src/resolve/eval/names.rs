@@ -3,7 +3,9 @@
 use super::Evaluator;
 use crate::lang::rules::OuterNamespaces;
 use crate::resolve::value::{FileId, Resolution, ScopeRef, Value};
-use crate::syntax::model::references::{Binding, Condition, Name, Origin, ScopeKind, Space, Visibility};
+use crate::syntax::model::references::{
+    Binding, Condition, FILE_SCOPE, Name, Origin, ScopeKind, Space, Visibility,
+};
 use crate::util::hash::NameHash;
 
 /// What kinds of scope a search has left on its way out. They change what it sees in the next ones.
@@ -125,6 +127,9 @@ impl Evaluator<'_> {
         if !names.implicit_receiver || is_hidden {
             return Resolution::missing();
         }
+        if names.bodies_before_bases && name.space.is_type() {
+            return self.constant(at, name, left);
+        }
         let found = if scope.kind == ScopeKind::Qualifier
             && let Some(hash) = scope.name
             && let Some(parent) = scope.parent
@@ -144,6 +149,26 @@ impl Evaluator<'_> {
             self.implicit_member(at, &receiver, name)
         };
         if left.rebinding && found.value.is_function() { found.uncertain() } else { found }
+    }
+
+    /// Looks in the body of the type `at`. At the top of the file, it looks in the bases of the innermost type.
+    fn constant(&mut self, at: ScopeRef, name: Name, left: &ScopesLeft) -> Resolution {
+        if self.db.scope(at).kind.has_members() && (left.receiver || !name.in_heading) {
+            return self.member_in_body(at, name);
+        }
+        if at.scope != FILE_SCOPE {
+            return Resolution::missing();
+        }
+        let around = self.db.outwards(ScopeRef { scope: name.scope, ..at });
+        let innermost =
+            around.filter(|it| self.db.scope(*it).kind.has_members()).nth(usize::from(name.in_heading));
+        match innermost {
+            Some(owner) => {
+                let owner_type = self.receiver(owner).into_type();
+                self.implicit_member(owner, &owner_type, name)
+            }
+            None => Resolution::missing(),
+        }
     }
 
     /// Whether code in the scope `from` has an object of the type `owner` as its receiver, and not the type itself.

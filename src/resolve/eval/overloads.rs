@@ -107,7 +107,7 @@ impl<'a> Evaluator<'a> {
     /// The `A, B` of a callee `f<A, B>`.
     fn type_arguments(&self, file: FileId, callee: ExprId) -> &'a [ExprId] {
         match self.db.expression(file, callee) {
-            Expr::Apply { arguments, .. } => arguments,
+            Expr::Apply { arguments, .. } => self.db.list(file, *arguments),
             _ => &[],
         }
     }

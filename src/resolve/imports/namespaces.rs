@@ -140,6 +140,14 @@ impl<'a> TrackedDb<'a> {
         parts.filter(|part| *part != owner && self.are_in_one_project(part.file, owner.file)).collect()
     }
 
+    /// Whether the def map shows that a partial type lacks a name. That is one lookup for all the types that a name is
+    /// sought in, where asking each would be one for each.
+    pub fn is_in_no_part(&self, owner: ScopeRef, name: NameHash) -> bool {
+        self.scope(owner).partial
+            && !self.is_library(owner.file)
+            && self.container_of(owner).is_some_and(|it| self.scopes_with_by_name(it, name).next().is_none())
+    }
+
     /// The scopes that give a type its bases: its own, or for a partial type any of its parts.
     pub fn parts_with_bases(&self, owner: ScopeRef) -> Vec<ScopeRef> {
         if self.scope(owner).partial
@@ -194,7 +202,28 @@ impl<'a> TrackedDb<'a> {
     }
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
+    /// The bindings of a name in these scopes, or of a partial type only the main one. That is tried first, as looking
+    /// at the others would make `file` depend on them all.
+    fn bindings_in(
+        &self,
+        file: FileId,
+        scopes: &[ScopeRef],
+        name: NameHash,
+        space: Space,
+    ) -> Vec<(ScopeRef, &'a Binding)> {
+        if scopes.len() > 1
+            && let Some(&main) = scopes.iter().min_by_key(|at| self.rank_as_main_part(file, **at))
+            && let Some(&(at, binding)) = self.db.shared_bindings(&[main], name, space).first()
+            && self.is_partial_type(at, binding)
+        {
+            return vec![(at, binding)];
+        }
+        let mut bindings = self.db.shared_bindings(scopes, name, space);
+        self.keep_main_part(file, &mut bindings);
+        bindings
+    }
+
     /// A member of a namespace, as code in the scope `from` sees it.
     pub fn in_namespace(&mut self, from: ScopeRef, container: ContainerId, name: Name) -> Resolution {
         let file = from.file;
@@ -205,8 +234,7 @@ impl Evaluator<'_> {
         let is_library = self.db.is_library(file);
         let scopes = if is_library { vec![from] } else { self.db.visible_scopes(file, container, name.hash) };
         let space = if name.space == Space::Field { self.names(file).variable_space() } else { name.space };
-        let mut bindings = self.db.shared_bindings(&scopes, name.hash, space);
-        self.keep_main_part(file, &mut bindings);
+        let mut bindings = self.bindings_in(file, &scopes, name.hash, space);
         if scopes.len() >= MAX_SCOPES && bindings.len() > 1 {
             // Not all the candidates were looked at, so only the file's own definition is sure.
             bindings.retain(|(at, it)| at.file == file && !it.is_declaration);

@@ -28,7 +28,7 @@ impl<'a> Lowering<'a> {
         if method.starts_with("set") {
             self.bind_accessor(owner, &format!("{property}="), UNKNOWN, callee);
         } else {
-            let result = self.add(Expr::Call { callee, arguments: Vec::new() });
+            let result = self.add(Expr::Call { callee, arguments: Default::default() });
             self.bind_accessor(owner, &property, result, callee);
         }
     }

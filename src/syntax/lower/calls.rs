@@ -43,16 +43,16 @@ impl<'a> Lowering<'a> {
         let mut callee = plain;
         if let Some(types) = node.child_by_field_name("type_arguments") {
             let arguments = self.type_arguments(types, types);
-            callee = self.add(Expr::Apply { of: callee, arguments });
+            callee = self.apply_to(callee, &arguments);
         }
         let mut given = list.map(children).unwrap_or_default();
         if let Some(trailing) = trailing_function(node, form) {
             given.push(trailing);
         }
-        let arguments = self.each(given, Space::Field);
+        let given = self.each(given, Space::Field);
+        let arguments = self.output.add_list(&given);
         if self.names.overloaded && !form.constructs {
-            callee =
-                self.add(Expr::Chosen { callee, arguments: arguments.clone(), scope: self.scope_at(node) });
+            callee = self.add(Expr::Chosen { callee, arguments, scope: self.scope_at(node) });
             self.callees.insert(node.id(), callee);
         } else {
             self.callees.insert(node.id(), plain);
@@ -62,8 +62,8 @@ impl<'a> Lowering<'a> {
             let instance = self.add(Expr::Instance(callee));
             callee = self.add(Expr::TypeOf(instance));
         }
-        let call = self.add(Expr::Call { callee, arguments: arguments.clone() });
-        for (index, argument) in (0..).zip(arguments) {
+        let call = self.add(Expr::Call { callee, arguments });
+        for (index, argument) in (0..).zip(given) {
             if let Some(function) = self.scope_of(argument) {
                 self.scope(function).expected = Some(self.add(Expr::Argument { call, index }));
             }

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::Lowering;
 use crate::lang::forms::ExpressionForm as Form;
-use crate::syntax::model::references::{Expr, ExprId, Space, UNKNOWN};
+use crate::syntax::model::references::{Expr, ExprId, ExprList, Space, UNKNOWN};
 use crate::syntax::parse::nodes::{child, children, part};
 use crate::util::hash::NameHash;
 
@@ -65,7 +65,8 @@ impl<'a> Lowering<'a> {
             Form::Apply { of } => {
                 let base = child(node, of.as_deref())?;
                 let arguments = self.type_arguments(node, base);
-                Expr::Apply { of: self.lower(base, self.applied_space(space, &arguments)), arguments }
+                let of = self.lower(base, self.applied_space(space, &arguments));
+                return Some(self.apply_to(of, &arguments));
             }
             Form::Literal { name, endings } => {
                 let text = self.parsed.source(node);
@@ -76,7 +77,7 @@ impl<'a> Lowering<'a> {
                 if tests.iter().any(|test| test == self.operator(node)) {
                     return Some(self.library_value(truth));
                 }
-                let operands = self.each(children(node), Space::Field);
+                let operands = self.each_in_list(children(node), Space::Field);
                 if choices.iter().any(|it| it == self.operator(node)) {
                     Expr::Either(operands)
                 } else {
@@ -125,11 +126,11 @@ impl<'a> Lowering<'a> {
                 {
                     options.remove(index);
                 }
-                Expr::Either(self.each(options, space))
+                Expr::Either(self.each_in_list(options, space))
             }
-            Form::All => Expr::All(self.each(children(node), space)),
+            Form::All => Expr::All(self.each_in_list(children(node), space)),
             Form::List { once_for_each } => return Some(self.list(node, once_for_each.as_deref(), space)),
-            Form::Tuple => Expr::Tuple(self.each(children(node), space)),
+            Form::Tuple => Expr::Tuple(self.each_in_list(children(node), space)),
             Form::Container { name, of, key } => {
                 return Some(self.container_of(node, name, of.as_deref(), key.as_deref(), space));
             }
@@ -139,9 +140,8 @@ impl<'a> Lowering<'a> {
             }
             Form::Await => Expr::Await(self.value(child(node, None)?)),
             Form::Embedded => {
-                let root =
-                    children(node).iter().find_map(|part| self.parsed.embedded.get(&part.id()).copied())?;
-                return Some(self.lower(child(root, None)?, space));
+                let code = children(node).iter().find_map(|part| self.parsed.embedded.get(&part.id()))?;
+                return Some(self.lower(child(code.root(), None)?, space));
             }
         };
         Some(self.add(expression))
@@ -169,8 +169,11 @@ impl<'a> Lowering<'a> {
                 .map_or(1, |field| child.children_by_field_name(field, &mut child.walk()).count());
             nodes.extend(std::iter::repeat_n(child, count.max(1)));
         }
-        let parts = self.each(nodes, space);
-        if let [only] = parts[..] { only } else { self.add(Expr::Tuple(parts)) }
+        if let [only] = nodes[..] {
+            return self.lower(only, space);
+        }
+        let parts = self.each_in_list(nodes, space);
+        self.add(Expr::Tuple(parts))
     }
 
     /// A literal or a type such as `[a, b]` or `map[K]V`, as the library type `name`. It holds the child `of`, or
@@ -188,7 +191,7 @@ impl<'a> Lowering<'a> {
             None => children(node),
         };
         elements.retain(|element| self.form(*element).is_some());
-        let options = self.each(elements, space);
+        let options = self.each_in_list(elements, space);
         let element = self.add(Expr::Either(options));
         let mut arguments = Vec::new();
         if let Some(key) = key.and_then(|key| part(node, key)) {
@@ -200,8 +203,14 @@ impl<'a> Lowering<'a> {
 
     /// A value of the library type with this name.
     fn library_value(&mut self, name: &str) -> ExprId {
-        let named = self.add(Expr::Library(NameHash::of(name)));
-        self.add(Expr::Instance(named))
+        let name = NameHash::of(name);
+        if let Some(&known) = self.literals.get(&name) {
+            return known;
+        }
+        let named = self.add(Expr::Library(name));
+        let value = self.add(Expr::Instance(named));
+        self.literals.insert(name, value);
+        value
     }
 
     /// Lowers the `A, B` of `base<A, B>`. They are the other children of `node`, or the children of its list.
@@ -224,6 +233,11 @@ impl<'a> Lowering<'a> {
         } else {
             space
         }
+    }
+
+    fn each_in_list(&mut self, nodes: Vec<Node<'a>>, space: Space) -> ExprList {
+        let ids = self.each(nodes, space);
+        self.output.add_list(&ids)
     }
 
     pub fn each(&mut self, nodes: Vec<Node<'a>>, space: Space) -> Vec<ExprId> {

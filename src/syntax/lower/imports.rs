@@ -26,7 +26,9 @@ impl<'a> Lowering<'a> {
     pub fn import(&mut self, found: &Match<'a>, node: Node<'a>) {
         let scope = self.scope_at(node);
         let from = match found.get("import.from") {
-            Some(from) => Some(self.add(Expr::Module { specifier: self.parsed.source(from).into(), scope })),
+            Some(from) => {
+                Some(self.add(Expr::Module { specifier: Box::new(self.parsed.source(from).into()), scope }))
+            }
             None if found.is_set("from_top") => Some(self.top_namespace(node)),
             None => None,
         };

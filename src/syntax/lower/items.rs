@@ -113,7 +113,7 @@ impl<'a> Lowering<'a> {
     /// Lowers an expression or a declaration whose value is a module: `require("a")` or `mod a;`.
     pub fn module(&mut self, node: Node<'a>, found: &Match<'a>) {
         let scope = self.scope_at(node);
-        let text = |capture| found.get(capture).map(|it| Box::<str>::from(self.parsed.source(it)));
+        let text = |capture| found.get(capture).map(|it| Box::new(self.parsed.source(it).to_owned()));
         let earlier = self.lowered.get(&node.id()).copied();
         let module = if let Some(specifier) = text("module.specifier") {
             Expr::Module { specifier, scope }

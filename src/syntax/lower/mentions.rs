@@ -11,6 +11,7 @@ use crate::lang::forms::{ExpressionForm, MentionForm as Form};
 use crate::syntax::model::outline::Kind;
 use crate::syntax::model::references::{Meaning, Mention, Mentions, Role, Space, UNKNOWN};
 use crate::syntax::outline::span::Span;
+use crate::syntax::parse::flat_tree::{FlatNode, FlatTree};
 use crate::syntax::parse::nodes::{child, part};
 use crate::util::text::{self, file_name, is_word_part, offset_in};
 
@@ -28,6 +29,8 @@ struct Context {
 /// A node whose children are being walked.
 struct Parent<'a> {
     node: Node<'a>,
+    /// The index in its tree of the first node that is not inside it.
+    end: usize,
     form: Option<Form>,
     context: Context,
     has_given_child: bool,
@@ -43,13 +46,13 @@ struct MentionCollector<'w, 'a> {
 
 /// Call this last, as it uses what the captures have noted in `lowering`.
 pub(super) fn collect(lowering: &mut Lowering<'_>, spans: &[Span]) -> Mentions {
-    let root = lowering.parsed.root;
+    let tree = &lowering.parsed.tree;
     let forms = lowering.parsed.dialect.mention_forms();
     let mut collector =
         MentionCollector { lowering, forms, output: Mentions::default(), names: FxHashMap::default() };
-    collector.tree(root, Context { role: Role::Value, is_label: false });
+    collector.tree(tree, Context { role: Role::Value, is_label: false });
     if collector.lowering.parsed.dialect.is_in_scripts() {
-        collector.markup(root);
+        collector.markup(tree.root());
     }
     collector.lowering.note_overrides();
     collector.definition_mentions(spans);
@@ -79,15 +82,16 @@ impl Parent<'_> {
 
 impl<'a> MentionCollector<'_, 'a> {
     /// Walks a tree without recursion, as one may be very deep.
-    fn tree(&mut self, root: Node<'a>, outermost: Context) {
-        let mut cursor = root.walk();
+    fn tree(&mut self, tree: &FlatTree<'a>, outermost: Context) {
         let mut parents: Vec<Parent<'a>> = Vec::new();
-        loop {
-            let node = cursor.node();
+        let mut at = 0;
+        while let Some(&FlatNode { node, end, kind, .. }) = tree.nodes().get(at) {
+            let end = end as usize;
+            while parents.pop_if(|parent| parent.end <= at).is_some() {}
             let context = parents.last_mut().map_or(outermost, Parent::context_for_child);
-            let form = self.forms.get(usize::from(node.kind_id())).copied().flatten();
+            let form = self.forms.get(usize::from(kind)).copied().flatten();
             match form {
-                Some(_) if let Some(&code) = self.lowering.parsed.embedded.get(&node.id()) => {
+                Some(_) if let Some(code) = self.lowering.parsed.embedded.get(&node.id()) => {
                     self.tree(code, Context { is_label: false, ..context });
                 }
                 Some(form @ (Form::Name | Form::TypeName | Form::Label)) => {
@@ -96,18 +100,12 @@ impl<'a> MentionCollector<'_, 'a> {
                 Some(Form::Prose) => self.prose(node),
                 Some(Form::Text) => self.string(node),
                 _ => {
-                    if cursor.goto_first_child() {
-                        parents.push(Parent { node, form, context, has_given_child: false });
-                        continue;
-                    }
+                    parents.push(Parent { node, end, form, context, has_given_child: false });
+                    at += 1;
+                    continue;
                 }
             }
-            while !cursor.goto_next_sibling() {
-                if parents.pop().is_none() {
-                    return;
-                }
-                cursor.goto_parent();
-            }
+            at = end;
         }
     }
 

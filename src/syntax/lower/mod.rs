@@ -24,8 +24,8 @@ use tree_sitter::Node;
 
 use super::model::outline::Outline;
 use super::model::references::{
-    Expr, ExprId, Glob, Label, Meaning, Mentions, Name, References, Role, Scope, ScopeId, ScopeKind, Space,
-    UNKNOWN,
+    Expr, ExprId, ExprList, Glob, Label, Meaning, Mentions, Name, References, Role, Scope, ScopeId,
+    ScopeKind, Space, UNKNOWN,
 };
 use super::outline::span::Span;
 use super::parse::Parsed;
@@ -60,6 +60,8 @@ struct Lowering<'a> {
     opened: FxHashMap<usize, OpenedScopes>,
     /// What each call calls.
     callees: FxHashMap<usize, ExprId>,
+    /// A value of each library type, by that type's name. All its literals share it.
+    literals: FxHashMap<NameHash, ExprId>,
 
     // What the captures have told of names, by their first bytes. `mentions` reads these.
     roles: FxHashMap<usize, (Role, ExprId)>,
@@ -110,12 +112,18 @@ pub fn lower_file<'a>(
     lowering.export_component();
     lowering.replace_fields();
     for bindings in &mut lowering.output.bindings {
-        bindings.shrink_to_fit();
         bindings.sort_by_key(|binding| (binding.name, binding.from));
     }
     lowering.reassign_all();
     let mentions = mentions::collect(&mut lowering, spans);
     (lowering.finish(), mentions)
+}
+
+/// A cold build holds the references of every file at once, and mimalloc does not shrink a block by less than half.
+fn tight<T>(mut items: Vec<T>) -> Vec<T> {
+    let mut moved = Vec::with_capacity(items.len());
+    moved.append(&mut items);
+    moved
 }
 
 impl<'a> Lowering<'a> {
@@ -135,6 +143,7 @@ impl<'a> Lowering<'a> {
             definitions: spans.iter().map(|span| span.name_byte).zip(0..).collect(),
             opened: FxHashMap::default(),
             callees: FxHashMap::default(),
+            literals: FxHashMap::default(),
             types: FxHashSet::default(),
             definition_mentions: Vec::new(),
             unusual_globs: Vec::new(),
@@ -151,21 +160,23 @@ impl<'a> Lowering<'a> {
 
     fn finish(self) -> References {
         let mut output = self.output;
-        for (index, definition) in (0..).zip(&self.outline.definitions) {
+        output.labels.reserve_exact(self.outline.definitions.len());
+        for ((index, definition), key) in (0..).zip(&self.outline.definitions).zip(self.outline.keys()) {
             let name = match self.outline.names_outwards(index).nth(1) {
                 Some(owner) => format!("{owner}.{}", definition.name),
                 None => definition.name.clone(),
             };
             let own_from = (name.len() - definition.name.len()) as u32;
-            output.labels.push(Label { name: name.into(), own_from, local: definition.local });
+            output.labels.push(Label { key, name: name.into(), own_from, local: definition.local });
         }
         for (scope, glob) in self.unusual_globs {
             output.scopes[scope as usize].globs.push(glob);
         }
-        // A cold build holds the references of every file at once.
-        output.labels.shrink_to_fit();
-        output.expressions.shrink_to_fit();
-        output.scopes.shrink_to_fit();
+        output.fill_scope_keys();
+        output.expressions = tight(output.expressions);
+        output.lists = tight(output.lists);
+        output.scopes = tight(output.scopes);
+        output.bindings = tight(output.bindings.into_iter().map(tight).collect());
         output.aliases.sort_unstable();
         output
     }
@@ -185,7 +196,7 @@ impl<'a> Lowering<'a> {
     /// A value of the library type `name`, with these values as its type arguments.
     fn container(&mut self, name: &str, arguments: Vec<ExprId>) -> ExprId {
         let of = self.add(Expr::Library(NameHash::of(name)));
-        let applied = self.add(Expr::Apply { of, arguments });
+        let applied = self.apply_to(of, &arguments);
         self.add(Expr::Instance(applied))
     }
 
@@ -196,6 +207,12 @@ impl<'a> Lowering<'a> {
     fn add(&mut self, expression: Expr) -> ExprId {
         self.output.expressions.push(expression);
         self.output.expressions.len() as ExprId - 1
+    }
+
+    /// A generic type or function with its type arguments.
+    fn apply_to(&mut self, of: ExprId, arguments: &[ExprId]) -> ExprId {
+        let arguments = self.output.add_list(arguments);
+        self.add(Expr::Apply { of, arguments })
     }
 
     fn scope(&mut self, id: ScopeId) -> &mut Scope {
@@ -231,7 +248,7 @@ impl<'a> Lowering<'a> {
         for method in &self.parsed.language.steps[step] {
             let callee =
                 self.add(Expr::Member { of: value, name: NameHash::of(method), space: Space::Value });
-            value = self.add(Expr::Call { callee, arguments: Vec::new() });
+            value = self.add(Expr::Call { callee, arguments: ExprList::default() });
         }
         value
     }
@@ -244,7 +261,7 @@ impl<'a> Lowering<'a> {
             Some(Keyword::Receiver)
                 if space == Space::Type && self.parsed.language.modules.current.as_deref() == Some(name) =>
             {
-                Expr::Module { specifier: name.into(), scope }
+                Expr::Module { specifier: Box::new(name.into()), scope }
             }
             Some(&keyword) => return self.keyword(keyword, name, scope),
             None => Expr::Name(Name {
@@ -263,7 +280,7 @@ impl<'a> Lowering<'a> {
     fn keyword(&mut self, keyword: Keyword, name: &str, scope: ScopeId) -> ExprId {
         match keyword {
             Keyword::Nothing => return self.add(Expr::Nothing),
-            Keyword::Module => return self.add(Expr::Module { specifier: name.into(), scope }),
+            Keyword::Module => return self.add(Expr::Module { specifier: Box::new(name.into()), scope }),
             Keyword::Receiver | Keyword::OwnType | Keyword::Super => {}
         }
         // A function that is no method has a receiver of its own, which is unknown. So for `this` and `super`, the

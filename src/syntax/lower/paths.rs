@@ -13,7 +13,7 @@ const MAX_PARTS: usize = 200;
 
 impl<'a> Lowering<'a> {
     pub fn top_namespace(&mut self, node: Node<'_>) -> ExprId {
-        self.add(Expr::Module { specifier: "".into(), scope: self.scope_at(node) })
+        self.add(Expr::Module { specifier: Box::default(), scope: self.scope_at(node) })
     }
 
     /// Lowers `of.name`. Those two name the node's children, and the rest is as in [`Form::Member`].
@@ -57,7 +57,7 @@ impl<'a> Lowering<'a> {
                 let base = child(node, base.as_deref())?;
                 let arguments = self.type_arguments(node, base);
                 let of = self.member_named(of, base, self.applied_space(space, &arguments))?;
-                self.add(Expr::Apply { of, arguments })
+                self.apply_to(of, &arguments)
             }
             Some(Form::Member { of: first, name, path: true, .. }) if self.depth < MAX_PARTS => {
                 let of = self.member_named(of, part(node, first)?, Space::Type)?;
@@ -95,7 +95,7 @@ impl<'a> Lowering<'a> {
             value = Some(match value {
                 Some(of) if is_arguments(self, &node) => {
                     let arguments = self.type_arguments(node, node);
-                    self.add(Expr::Apply { of, arguments })
+                    self.apply_to(of, &arguments)
                 }
                 Some(of) => self.member_named(of, node, space)?,
                 None => self.lower(node, space),

@@ -3,9 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use crate::lang::Kind;
+use crate::util::hash::{NameHash, hash_type};
+
+hash_type! {
+    /// Stands for a definition in what other files store. Unlike its index, it stays the same when others come and go.
+    pub struct DefinitionKey;
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
@@ -129,6 +136,24 @@ impl Outline {
 
     pub fn definition(&self, index: u32) -> &Definition {
         &self.definitions[index as usize]
+    }
+
+    /// One for each definition. It is made of the qualified name, and of how many before it have that name.
+    pub fn keys(&self) -> Vec<DefinitionKey> {
+        let mut names: Vec<DefinitionKey> = Vec::with_capacity(self.definitions.len());
+        for definition in &self.definitions {
+            let owner = match definition.parent {
+                Some(parent) => names[parent as usize],
+                None => DefinitionKey::of(""),
+            };
+            let qualifier = NameHash::of(definition.qualifier.as_deref().unwrap_or_default());
+            names.push(owner.with(qualifier).with(NameHash::of(&definition.name)));
+        }
+        let mut counts: FxHashMap<DefinitionKey, u32> = FxHashMap::default();
+        names
+            .into_iter()
+            .map(|name| name.with(*counts.entry(name).and_modify(|it| *it += 1).or_default()))
+            .collect()
     }
 
     /// `Invoice.total`, in every language. A section goes by its own title.

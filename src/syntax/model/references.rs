@@ -5,10 +5,17 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::outline::DefinitionKey;
 pub use crate::lang::Space;
-use crate::util::hash::{ContentHash, NameHash};
+use crate::util::hash::{ContentHash, NameHash, hash_type};
+
+hash_type! {
+    /// Stands for a scope in what other files store. Unlike its id, it stays the same when others come and go.
+    pub struct ScopeKey;
+}
 
 pub type ExprId = u32;
 pub type ScopeId = u32;
@@ -21,19 +28,24 @@ pub const UNKNOWN: ExprId = 0;
 pub struct References {
     /// The file's own scope comes first.
     pub scopes: Vec<Scope>,
+    /// One for each scope.
+    pub scope_keys: Vec<ScopeKey>,
     /// Those of each scope, sorted by name and then by position.
     pub bindings: Vec<Vec<Binding>>,
     /// Each comes after those that it is made of.
     pub expressions: Vec<Expr>,
+    /// What each [`ExprList`] is a part of.
+    pub lists: Vec<ExprId>,
     /// The scope of each definition that is a type alias, in order of definition.
     pub aliases: Vec<(u32, ScopeId)>,
     /// One for each definition in the outline.
     pub labels: Vec<Label>,
 }
 
-/// How a hint names a definition.
+/// What other files know a definition by: links by its key, and hints by its name.
 #[derive(Debug, Hash, Serialize, Deserialize)]
 pub struct Label {
+    pub key: DefinitionKey,
     /// Its name, after that of its owner: `Invoice.total`.
     pub name: Box<str>,
     /// The byte of `name` at which its own name starts.
@@ -249,6 +261,17 @@ pub struct Name {
     pub in_heading: bool,
 }
 
+/// A pointer of one word, as one of two would make every expression a third larger.
+pub type Text = Box<String>;
+
+/// Several expressions, as a range of [`References::lists`]. A `Vec` in its place would make every expression much
+/// larger, and a cold build holds millions.
+#[derive(Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
+pub struct ExprList {
+    start: u32,
+    length: u32,
+}
+
 /// What a name or a piece of code is, as far as the resolver needs to know. `cart.total()` is a `Call` of the
 /// `Member` `total` of the `Name` `cart`.
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
@@ -264,12 +287,12 @@ pub enum Expr {
     },
     Call {
         callee: ExprId,
-        arguments: Vec<ExprId>,
+        arguments: ExprList,
     },
     /// The one of the callee's overloads that these arguments choose, in a call made in this scope.
     Chosen {
         callee: ExprId,
-        arguments: Vec<ExprId>,
+        arguments: ExprList,
         scope: ScopeId,
     },
     /// Of the functions that a name stands for, the one that has the parameters of this prototype.
@@ -285,7 +308,7 @@ pub enum Expr {
     /// A generic type or function with its type arguments.
     Apply {
         of: ExprId,
-        arguments: Vec<ExprId>,
+        arguments: ExprList,
     },
     /// A value of the type.
     Instance(ExprId),
@@ -301,19 +324,19 @@ pub enum Expr {
         name: NameHash,
     },
     /// Arithmetic, or the joining of text.
-    Operation(Vec<ExprId>),
+    Operation(ExprList),
     /// A variable's first value, unless one that it is given later is known to differ.
     Reassigned {
         first: ExprId,
         later: ExprId,
     },
     /// One of these, as with a union type or a conditional.
-    Either(Vec<ExprId>),
+    Either(ExprList),
     /// An imported name, which may be a value, a type or both.
     InAnySpace([ExprId; 2]),
     /// All of these at once, as with an intersection type.
-    All(Vec<ExprId>),
-    Tuple(Vec<ExprId>),
+    All(ExprList),
+    Tuple(ExprList),
     /// One element of a tuple, or of the given variant.
     Part {
         of: ExprId,
@@ -339,12 +362,12 @@ pub enum Expr {
     Super(ScopeId),
     /// What an import in this scope names.
     Module {
-        specifier: Box<str>,
+        specifier: Text,
         scope: ScopeId,
     },
     /// The module declared here, by its name or its file's path. Its body is in another file.
     Submodule {
-        name: Box<str>,
+        name: Text,
         is_path: bool,
         scope: ScopeId,
     },
@@ -353,6 +376,16 @@ pub enum Expr {
 }
 
 impl References {
+    pub fn add_list(&mut self, ids: &[ExprId]) -> ExprList {
+        let start = self.lists.len() as u32;
+        self.lists.extend_from_slice(ids);
+        ExprList { start, length: ids.len() as u32 }
+    }
+
+    pub fn list(&self, list: ExprList) -> &[ExprId] {
+        &self.lists[list.start as usize..][..list.length as usize]
+    }
+
     pub fn bindings_of(&self, scope: ScopeId, name: NameHash) -> &[Binding] {
         &self.bindings[scope as usize][self.binding_range(scope, name)]
     }
@@ -361,6 +394,24 @@ impl References {
         let bindings = &self.bindings[scope as usize];
         let start = bindings.partition_point(|binding| binding.name < name);
         start..start + bindings[start..].partition_point(|binding| binding.name == name)
+    }
+
+    /// Gives each scope its key, once the definitions have their labels. One that is no definition's is known by its
+    /// place among its like in its parent.
+    pub fn fill_scope_keys(&mut self) {
+        let mut counts: FxHashMap<ScopeKey, u32> = FxHashMap::default();
+        self.scope_keys = Vec::with_capacity(self.scopes.len());
+        for (id, scope) in self.scopes.iter().enumerate() {
+            // A method outside its type has an impl block of its own, which is known by that method.
+            let method = self.scopes.get(id + 1).filter(|_| scope.kind == ScopeKind::Impl);
+            let known_by: u64 = match (scope.definition.or_else(|| method?.definition), scope.parent) {
+                (Some(definition), _) => self.labels[definition as usize].key.into(),
+                (None, Some(parent)) => self.scope_keys[parent as usize].into(),
+                (None, None) => 0,
+            };
+            let like = ScopeKey(known_by).with(scope.kind as u8).with(scope.name.map_or(0, u64::from));
+            self.scope_keys.push(like.with(*counts.entry(like).and_modify(|it| *it += 1).or_default()));
+        }
     }
 
     /// A scope, and then each around it.
@@ -416,7 +467,39 @@ impl Binding {
 }
 
 impl Expr {
-    /// The ids of the expressions that it is made of.
+    /// The id of the scope that it names, or is written in.
+    pub fn scope(&mut self) -> Option<&mut ScopeId> {
+        match self {
+            Self::Name(Name { scope, .. })
+            | Self::Chosen { scope, .. }
+            | Self::Defined { prototype: scope, .. }
+            | Self::Scope(scope)
+            | Self::Parameter { scope, .. }
+            | Self::TypeParameter { scope, .. }
+            | Self::Receiver(scope)
+            | Self::OwnType(scope)
+            | Self::Super(scope)
+            | Self::Module { scope, .. }
+            | Self::Submodule { scope, .. } => Some(scope),
+            _ => None,
+        }
+    }
+
+    /// The arguments or parts that it has.
+    pub fn list(&mut self) -> Option<&mut ExprList> {
+        match self {
+            Self::Call { arguments: list, .. }
+            | Self::Chosen { arguments: list, .. }
+            | Self::Apply { arguments: list, .. }
+            | Self::Either(list)
+            | Self::All(list)
+            | Self::Tuple(list)
+            | Self::Operation(list) => Some(list),
+            _ => None,
+        }
+    }
+
+    /// The ids of the other expressions that it is made of.
     pub fn operands(&mut self) -> Vec<&mut ExprId> {
         match self {
             Self::Member { of, .. }
@@ -427,18 +510,19 @@ impl Expr {
             | Self::TypeOf(of)
             | Self::Await(of)
             | Self::Pointer(of)
-            | Self::Deref(of) => vec![of],
-            Self::Call { callee: of, arguments }
-            | Self::Chosen { callee: of, arguments, .. }
-            | Self::Apply { of, arguments } => std::iter::once(of).chain(arguments).collect(),
+            | Self::Deref(of)
+            | Self::Call { callee: of, .. }
+            | Self::Chosen { callee: of, .. }
+            | Self::Apply { of, .. } => vec![of],
             Self::Reassigned { first, later } => vec![first, later],
-            Self::Either(parts) | Self::All(parts) | Self::Tuple(parts) | Self::Operation(parts) => {
-                parts.iter_mut().collect()
-            }
             Self::InAnySpace(parts) => parts.iter_mut().collect(),
             Self::Part { of, variant, .. } => std::iter::once(of).chain(variant).collect(),
             Self::Unknown
             | Self::Nothing
+            | Self::Either(_)
+            | Self::All(_)
+            | Self::Tuple(_)
+            | Self::Operation(_)
             | Self::Name(_)
             | Self::Scope(_)
             | Self::Parameter { .. }

@@ -214,7 +214,7 @@ impl<'a> Folder<'a> {
             if self.holds_definition(arguments)
                 && let Some(code) = self.parsed.embedded.get(&arguments.id())
             {
-                pinned.extend(unparsed_regions(*code));
+                pinned.extend(unparsed_regions(code.root()));
             }
         }
         pinned.extend(self.parsed.unparsed_rows());

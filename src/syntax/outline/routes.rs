@@ -24,7 +24,7 @@ pub fn find(parsed: &Parsed<'_>, path: &str) -> RouteLines {
         return found;
     }
     let Some(syntax) = terms::named(parsed.dialect.language_name()) else { return found };
-    let terms = syntax::terms::build(syntax, parsed.root, parsed.text);
+    let terms = syntax::terms::build(syntax, parsed.tree.root(), parsed.text);
     for id in terms.ids() {
         let mut rules = frameworks.iter().filter_map(|it| sites::rule_for(it, &terms, id)).peekable();
         if rules.peek().is_none() {

@@ -1,13 +1,22 @@
 //! The texts that are not worth parsing, or not safe to.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
+
+use super::flat_tree::FlatTree;
+use super::matching::Match;
 
 pub const MAX_SOURCE_BYTES: usize = 2 << 20;
 const MAX_LINE_BYTES: usize = 20_000;
 const MINIFIED_MEAN_LINE_BYTES: usize = 500;
 pub const MAX_BRACKET_DEPTH: usize = 2_000;
+/// Finding a node's parent takes a step for each level, and a name is sought in each scope around it.
+const MAX_TREE_DEPTH: usize = 10_000;
+const MAX_SCOPE_DEPTH: usize = 250;
+/// Source has a few at most, in strings. A script with an archive after it has many, and would parse very slowly.
+const MAX_NUL_BYTES: usize = 100;
 
 /// Why a file was not parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +25,8 @@ pub enum Unparsed {
     Binary,
     Minified,
     TooDeep,
+    ChainTooLong,
+    ScopesTooDeep,
     TooSlow,
 }
 
@@ -26,6 +37,8 @@ impl std::fmt::Display for Unparsed {
             Self::Binary => write!(formatter, "not text"),
             Self::Minified => write!(formatter, "minified"),
             Self::TooDeep => write!(formatter, "nested over {MAX_BRACKET_DEPTH} deep"),
+            Self::ChainTooLong => write!(formatter, "an expression or statement over {MAX_TREE_DEPTH} deep"),
+            Self::ScopesTooDeep => write!(formatter, "definitions nested over {MAX_SCOPE_DEPTH} deep"),
             Self::TooSlow => write!(formatter, "too slow to parse"),
         }
     }
@@ -38,7 +51,8 @@ pub fn check_size(text: &str) -> Result<(), Unparsed> {
     if text.len() > MAX_SOURCE_BYTES {
         return Err(Unparsed::TooLarge);
     }
-    if text.bytes().take(1024).any(|byte| byte == 0) {
+    let mut nuls = memchr::memchr_iter(0, text.as_bytes());
+    if nuls.next().is_some_and(|first| first < 1024) || nuls.count() >= MAX_NUL_BYTES {
         return Err(Unparsed::Binary);
     }
     Ok(())
@@ -53,6 +67,26 @@ pub fn check(text: &str) -> Result<(), Unparsed> {
     // One long string literal in an ordinary file is not minification.
     if text.len() > MAX_LINE_BYTES && text.len() / text.lines().count() > MINIFIED_MEAN_LINE_BYTES {
         return Err(Unparsed::Minified);
+    }
+    Ok(())
+}
+
+pub fn check_depth(tree: &FlatTree<'_>) -> Result<(), Unparsed> {
+    if tree.depth() > MAX_TREE_DEPTH { Err(Unparsed::ChainTooLong) } else { Ok(()) }
+}
+
+/// Definitions and functions can nest with no brackets, as Ruby's modules and chains of lambdas do.
+pub fn check_nesting(matches: &[Match<'_>]) -> Result<(), Unparsed> {
+    let mut around: Vec<Range<usize>> = Vec::new();
+    let opens_scope = |name: &str| name.starts_with("definition.") || name.starts_with("scope.");
+    for (_, node) in matches.iter().flat_map(Match::captures).filter(|(name, _)| opens_scope(name)) {
+        let bytes = node.byte_range();
+        // Several patterns may match one node.
+        while around.pop_if(|outer| *outer == bytes || !outer.contains(&bytes.start)).is_some() {}
+        around.push(bytes);
+        if around.len() > MAX_SCOPE_DEPTH {
+            return Err(Unparsed::ScopesTooDeep);
+        }
     }
     Ok(())
 }

@@ -3,9 +3,11 @@
 pub mod c_declarator;
 mod conflicts;
 mod continuation;
+pub mod flat_tree;
 pub mod formula;
 mod layout;
 pub mod limits;
+mod matching;
 mod mend;
 pub mod nesting;
 pub mod nodes;
@@ -21,60 +23,30 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
-use tree_sitter::{Node, Query, QueryCapture, QueryCursor, StreamingIterator, Tree};
+use tree_sitter::{Node, Tree};
 
 use crate::lang::dialect::{Depth, Dialect};
 use crate::lang::language::Language;
+use flat_tree::FlatTree;
 use limits::Unparsed;
+pub use matching::Match;
 pub use parser::parse_until;
 use parser::{Repaired, RepairingParser};
 
 /// How deep embedded code is followed, as with macros inside macros.
 const MAX_EMBEDDING: usize = 6;
-const MAX_MATCH_DEPTH: u32 = 1_000;
 
 /// A file's syntax tree, with all the matches of its language's query.
 pub struct Parsed<'a> {
     pub dialect: Dialect,
     pub language: &'static Language,
-    query: &'static Query,
     pub text: &'a str,
-    pub root: Node<'a>,
+    pub tree: FlatTree<'a>,
     pub matches: Vec<Match<'a>>,
     /// The rows that were mended or left out before the parse.
     faults: Vec<Range<usize>>,
-    /// The root of the code that a node holds as text or tokens, by that node's id.
-    pub embedded: FxHashMap<usize, Node<'a>>,
-}
-
-/// One match of one pattern of the query.
-pub struct Match<'a> {
-    query: &'static Query,
-    pub pattern: usize,
-    captures: Vec<QueryCapture<'a>>,
-}
-
-impl<'a> Match<'a> {
-    pub fn captures(&self) -> impl Iterator<Item = (&'static str, Node<'a>)> {
-        self.captures.iter().map(|capture| (self.query.capture_names()[capture.index as usize], capture.node))
-    }
-
-    /// The first node that is captured under a name.
-    pub fn get(&self, name: &str) -> Option<Node<'a>> {
-        self.captures().find(|(capture, _)| *capture == name).map(|(_, node)| node)
-    }
-
-    /// Whether the match's pattern has `(#set! key)`.
-    pub fn is_set(&self, key: &str) -> bool {
-        self.setting(key).is_some()
-    }
-
-    /// The value of a `(#set! key "value")`. It is empty for a bare flag.
-    pub fn setting(&self, key: &str) -> Option<&'static str> {
-        let setting =
-            self.query.property_settings(self.pattern).iter().find(|setting| &*setting.key == key)?;
-        Some(setting.value.as_deref().unwrap_or_default())
-    }
+    /// The code that a node holds as text or tokens, by that node's id.
+    pub embedded: FxHashMap<usize, FlatTree<'a>>,
 }
 
 impl<'a> Parsed<'a> {
@@ -84,19 +56,14 @@ impl<'a> Parsed<'a> {
 
     /// The rows that are not valid code, or that the grammar does not know. In order.
     pub fn unparsed_rows(&self) -> Vec<Range<usize>> {
-        let mut all = [nodes::unparsed_regions(self.root), self.faults.clone()].concat();
+        let mut all = [nodes::unparsed_regions(self.tree.root()), self.faults.clone()].concat();
         all.sort_by_key(|rows| rows.start);
         all
     }
 
     /// Every node captured under a name, in file order.
     pub fn nodes(&self, name: &str) -> Vec<Node<'a>> {
-        let Some(index) = self.query.capture_index_for_name(name) else { return Vec::new() };
-        let mut nodes: Vec<_> = self
-            .matches
-            .iter()
-            .filter_map(|found| Some(found.captures.iter().find(|it| it.index == index)?.node))
-            .collect();
+        let mut nodes: Vec<_> = self.matches.iter().filter_map(|found| found.get(name)).collect();
         nodes.sort_by_key(|node| (node.start_byte(), std::cmp::Reverse(node.end_byte())));
         nodes.dedup();
         nodes
@@ -113,24 +80,18 @@ pub fn with_matches<T>(
 ) -> Result<T, Unparsed> {
     limits::check(text)?;
     let mut parser = RepairingParser::new(dialect, deadline);
-    let Repaired { tree, source, faults } = std::thread::scope(|scope| {
-        // Compiling the query takes as long as parsing a large file, so the two run side by side. If no thread
-        // starts, it is compiled afterwards.
-        if !dialect.has_query(depth) {
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || dialect.query(depth));
-        }
-        recovery::parse(&mut parser, text)
-    })?;
+    let Repaired { tree, source, faults } = recovery::parse(&mut parser, text)?;
     // The matches borrow from the trees of each level while those of the next are made, so each has its own cell.
     let levels: [OnceCell<Vec<EmbeddedTree>>; MAX_EMBEDDING] = Default::default();
     let query = dialect.query(depth);
+    let tree = FlatTree::of(tree.root_node());
+    limits::check_depth(&tree)?;
     let mut parsed = Parsed {
         dialect,
         language: dialect.language(),
-        query,
         text,
-        root: tree.root_node(),
-        matches: run(query, tree.root_node(), &source),
+        matches: matching::matches(query, &tree, &source),
+        tree,
         faults,
         embedded: FxHashMap::default(),
     };
@@ -139,10 +100,12 @@ pub fn with_matches<T>(
         let trees = parse_embedded(&mut parser, &parsed.matches[searched..], &source)?;
         searched = parsed.matches.len();
         for EmbeddedTree { holder_id, tree } in level.get_or_init(|| trees) {
-            parsed.embedded.insert(*holder_id, tree.root_node());
-            parsed.matches.extend(run(query, tree.root_node(), &source));
+            let tree = FlatTree::of(tree.root_node());
+            parsed.matches.extend(matching::matches(query, &tree, &source));
+            parsed.embedded.insert(*holder_id, tree);
         }
     }
+    limits::check_nesting(&parsed.matches)?;
     Ok(extract(&parsed))
 }
 
@@ -188,17 +151,6 @@ fn parse_embedded(
         trees.push(EmbeddedTree { holder_id: node.id(), tree: parser.parse_part(source, range)? });
     }
     Ok(trees)
-}
-
-fn run<'a>(query: &'static Query, root: Node<'a>, source: &[u8]) -> Vec<Match<'a>> {
-    let mut cursor = QueryCursor::new();
-    cursor.set_max_start_depth(Some(MAX_MATCH_DEPTH));
-    let mut matches = Vec::new();
-    let mut stream = cursor.matches(query, root, source);
-    while let Some(found) = stream.next() {
-        matches.push(Match { query, pattern: found.pattern_index, captures: found.captures().to_vec() });
-    }
-    matches
 }
 
 /// The enum variant that a capture's name or a `#set!` spells.

@@ -56,8 +56,12 @@ fn resolved_after_writing(path: &str, text: &str) -> usize {
         ("shop/cart.py", "from shop.rates import convert; convert()\n"),
         ("shop/page.py", "from shop import cart\n"),
         ("A.java", "package com.shop; class A { com.shop.B b; }\n"),
-    ])
-    .set("PRESS_TRACE", "1");
+    ]);
+    resolved_in(sandbox, path, text)
+}
+
+fn resolved_in(sandbox: Sandbox, path: &str, text: &str) -> usize {
+    let sandbox = sandbox.set("PRESS_TRACE", "1");
     sandbox.press(&["build"]);
     sandbox.write(path, text);
     let trace = sandbox.warnings(&["build"]);
@@ -74,6 +78,41 @@ def convert():
 def added(): ...
 ";
     assert_eq!(resolved_after_writing("shop/rates.py", edited), 1);
+}
+
+#[test]
+fn a_new_member_above_others_resolves_only_the_files_that_asked_for_its_name() {
+    let checks = |added: &str| {
+        format!(
+            "package p;
+            class Check {{
+                {added}
+                static Check notNull(Object it) {{ return null; }}
+                static class Inner {{ void run() {{}} }}
+            }}"
+        )
+    };
+    let project = || {
+        Sandbox::with(&[
+            ("Check.java", &checks("")),
+            ("A.java", "package p; class A { void a(Check.Inner it) { Check.notNull(1); it.run(); } }"),
+            ("B.java", "package p; class B { void b() { Check.positive(1); } }"),
+        ])
+    };
+    assert_eq!(resolved_in(project(), "Check.java", &checks("static void other() { run(() -> 1); }")), 1);
+    assert_eq!(resolved_in(project(), "Check.java", &checks("static void positive(int it) {}")), 2);
+    assert_eq!(resolved_in(project(), "Check.java", &checks("static void notNull(int it) {}")), 2);
+}
+
+#[test]
+fn a_new_type_or_method_leaves_the_impl_blocks_below_it_as_they_are() {
+    let cart = "type Cart struct{}\nfunc (c Cart) Total() {}\n";
+    let sandbox = Sandbox::with(&[
+        ("cart.go", &format!("package m\n{cart}")),
+        ("pay.go", "package m\nfunc (c Cart) Pay() { c.Total() }\n"),
+    ]);
+    let edited = format!("package m\ntype Line struct{{}}\nfunc (c Cart) Clear() {{}}\n{cart}");
+    assert_eq!(resolved_in(sandbox, "cart.go", &edited), 1);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod build;
 mod failed_writes;
 mod incremental;
+mod limits;
 mod manifests;
 mod shared_work;
 mod version;

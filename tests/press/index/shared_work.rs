@@ -67,15 +67,19 @@ fn a_killed_build_keeps_what_it_has_parsed() {
     }
     fs::create_dir_all(&sandbox.store).unwrap();
     let mut running = sandbox.start(&["build"], b"");
-    while shelved(&sandbox).len() < 50 {
+    let journal = || files_in(&sandbox.store).into_iter().find(|it| it.ends_with("build.journal"));
+    while journal().is_none_or(|it| it.metadata().unwrap().len() < 500_000) {
         assert!(running.try_wait().unwrap().is_none(), "the build has ended");
     }
     running.kill().unwrap();
     running.wait().unwrap();
+    // As if the kill had come in the middle of a write.
+    let cut = fs::File::options().write(true).open(journal().unwrap()).unwrap();
+    cut.set_len(cut.metadata().unwrap().len() - 100).unwrap();
 
     let parsed: usize = build(&sandbox, ".").split(' ').next().unwrap().parse().unwrap();
     assert!(parsed <= 360, "{parsed}");
-    assert_eq!(shelved(&sandbox).len(), 0);
+    assert_eq!(journal(), None);
     assert_eq!(sandbox.press(&["export", "calls"]).lines().count(), 400 * 40 + 1);
 }
 

@@ -44,8 +44,9 @@ fn edges_from(Current { snapshot, .. }: &Current, path: &str) -> Vec<Edge> {
     let (_, outline) = snapshot.outline(path).unwrap();
     let links = snapshot.links(snapshot.links_of(path).unwrap()).unwrap();
     let mut edges = Vec::new();
-    for (call, (target_path, target_index)) in links.calls() {
+    for (call, (target_path, key)) in links.calls() {
         let (_, target_outline) = snapshot.outline(target_path).unwrap();
+        let target_index = target_outline.keys().iter().position(|it| *it == key).unwrap() as u32;
         let mut target = target_outline.qualified_name(target_index);
         let namesakes: Vec<u32> = target_outline
             .symbols()

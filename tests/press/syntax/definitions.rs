@@ -115,15 +115,16 @@ class Größe:
 }
 
 #[test]
-fn nesting_without_brackets_does_not_overflow() {
-    let chain = |link: &str| link.repeat(20_000);
+fn nesting_without_brackets_does_not_overflow_below_the_limits() {
     let python = [
         "def f(): ...".to_owned(),
-        format!("x = a{}", chain(" \\\n.b()")),
-        format!("y = {}1\n", chain("lambda: \\\n")),
+        format!("x = a{}", " \\\n.b()".repeat(4_900)),
+        format!("y = {}1\n", "lambda: \\\n".repeat(240)),
     ];
-    let typescript = [format!("type T = A{}", chain("\n| A")), format!("const g = {}1\n", chain("a =>\n"))];
+    let typescript =
+        [format!("type T = A{}", "\n| A".repeat(9_900)), format!("const g = {}1\n", "a =>\n".repeat(240))];
     let sandbox = Sandbox::with(&[("a.py", &python.join("\n")), ("b.ts", &typescript.join("\n"))]);
+    assert_eq!(sandbox.warnings(&["build"]), "");
     assert_eq!(sandbox.symbols().lines().next(), Some("1 function f"));
 }
 

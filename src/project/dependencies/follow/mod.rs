@@ -201,7 +201,7 @@ impl<'a> Follower<'a> {
                 all(&[*of])
             }
             Expr::Await(of) | Expr::Deref(of) | Expr::Reassigned { first: of, .. } => all(&[*of]),
-            Expr::Either(parts) | Expr::All(parts) => all(parts),
+            Expr::Either(parts) | Expr::All(parts) => all(module.references.list(*parts)),
             Expr::Call { callee, .. } => self
                 .evaluate(module, *callee)
                 .into_iter()

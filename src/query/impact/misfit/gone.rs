@@ -137,11 +137,8 @@ impl Gone<'_> {
             _ if is_assigned => Ok(false),
             (Some(miss), None) => Ok(miss.path == self.home.file.path && miss.definition.is_none()),
             (Some(miss), Some(owner)) => {
-                let sought = miss
-                    .definition
-                    .map(|index| self.code.definition((&miss.path, index)))
-                    .transpose()?
-                    .flatten();
+                let sought =
+                    miss.definition.map(|key| self.code.definition((&miss.path, key))).transpose()?.flatten();
                 let Some(sought) = sought.filter(|_| place.role == Role::Call) else { return Ok(false) };
                 self.is_missed_in_type(&sought, owner, term.and_then(|it| it.child(0)))
             }
