@@ -16,7 +16,7 @@ use super::journal::Journal;
 use super::links::Links;
 use super::parsed::Parsed;
 use super::progress::{Counter, Phase, Progress};
-use super::schema::{LOOKUPS, LookupsRecord, MENTIONS, Record, shortened};
+use super::schema::{LOOKUPS, LookupsRecord, MENTIONS, Record};
 use super::snapshot::{Damaged, Snapshot};
 use crate::resolve::{self, Database, Entry, FileId, LookupKey, Manifests, SourceFile, Stage};
 use crate::syntax::model::outline::Outline;
@@ -184,10 +184,11 @@ impl Linker<'_> {
                 document.add_u64(MENTIONS, key);
             }
         })?;
-        let record = LookupsRecord::new(source.path_hash, &resolved.lookups);
+        let details = resolved.lookups.iter().map(|key| key.detail()).collect();
+        let record = LookupsRecord { file: source.path_hash, details };
         self.rewrite(Record::Lookups, source.path, &mut digests.lookups, &record, |document| {
-            for &key in &resolved.lookups {
-                document.add_u64(LOOKUPS, shortened(key));
+            for keys in resolved.lookups.chunk_by(|a, b| a.subject() == b.subject()) {
+                document.add_u64(LOOKUPS, keys[0].subject().into());
             }
         })?;
         Ok(Linked { digests, call_count: links.calls().count(), calls })

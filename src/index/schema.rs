@@ -10,9 +10,8 @@ use tantivy::{TantivyDocument, Term, doc};
 
 use super::words;
 use crate::lang::files::is_test;
-use crate::resolve::LookupKey;
 use crate::syntax::model::outline::{Kind, Outline, Region};
-use crate::util::hash::{ContentHash, PathHash};
+use crate::util::hash::PathHash;
 
 /// An index that was made under any other version is rebuilt. The build script hashes the source and the data of this very
 /// binary, so no change to what is extracted, resolved or stored can leave a stale index.
@@ -36,7 +35,7 @@ pub const PATH: Field = Field::from_field_id(6);
 pub const ABOUT: Field = Field::from_field_id(7);
 /// Its text, less that of the regions inside it.
 pub const BODY: Field = Field::from_field_id(8);
-/// On a file's lookups: the key of each.
+/// On a file's lookups: each file or name that they are about.
 pub const LOOKUPS: Field = Field::from_field_id(9);
 
 /// On a section of a document, or a key of a settings file, as is the next: its title. Sections have fields of their
@@ -70,22 +69,12 @@ pub enum Record {
     Passages,
 }
 
-/// The data of [`Record::Lookups`]. The lookups themselves are only indexed, as terms of [`LOOKUPS`].
+/// The data of [`Record::Lookups`]. Only the lookups' subjects are terms of [`LOOKUPS`], as terms cost far more.
 #[derive(Serialize, Deserialize)]
 pub struct LookupsRecord {
     pub file: PathHash,
-    /// Makes the record differ whenever its terms do, so that it is rewritten.
-    digest: ContentHash,
-}
-
-impl LookupsRecord {
-    pub fn new(file: PathHash, lookups: &[LookupKey]) -> Self {
-        let mut digest = ContentHash::of("");
-        for &key in lookups {
-            digest = digest.with(key);
-        }
-        Self { file, digest }
-    }
+    /// That of each lookup.
+    pub details: Vec<u32>,
 }
 
 pub fn schema() -> Schema {
@@ -111,8 +100,8 @@ pub fn schema() -> Schema {
     schema.build()
 }
 
-/// A hash as a term of [`MENTIONS`] or [`LOOKUPS`]. Half of it makes a dictionary that is smaller, and quicker to
-/// write. Where two hashes share a term, a file is only read or resolved without need.
+/// A hash as a term of [`MENTIONS`]. Half of it makes a dictionary that is smaller, and quicker to
+/// write. Where two hashes share a term, a file is only read without need.
 pub fn shortened(hash: impl Into<u64>) -> u64 {
     hash.into() >> 32
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result};
+use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 use tantivy::postings::{Postings, SegmentPostings};
 use tantivy::schema::IndexRecordOption;
@@ -156,11 +157,17 @@ impl Snapshot {
 
     /// The files whose resolving made any of these lookups.
     pub(super) fn dependents(&self, lookups: &[LookupKey]) -> Result<Vec<PathHash>> {
-        let mut addresses = BTreeSet::new();
-        for &key in lookups {
-            addresses.extend(self.documents_with(&Term::from_field_u64(LOOKUPS, schema::shortened(key))));
+        let subjects: BTreeSet<u32> = lookups.iter().map(|key| key.subject()).collect();
+        let details: FxHashSet<u32> = lookups.iter().map(|key| key.detail()).collect();
+        let with_subject = |subject: u32| self.documents_with(&Term::from_field_u64(LOOKUPS, subject.into()));
+        let mut files = Vec::new();
+        for address in subjects.into_iter().flat_map(with_subject).collect::<BTreeSet<_>>() {
+            let record: LookupsRecord = self.data(address)?;
+            if record.details.iter().any(|detail| details.contains(detail)) {
+                files.push(record.file);
+            }
         }
-        addresses.into_iter().map(|address| Ok(self.data::<LookupsRecord>(address)?.file)).collect()
+        Ok(files)
     }
 
     /// A file's outline, after the hash of the text that it describes.

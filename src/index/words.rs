@@ -1,41 +1,56 @@
 //! A text as the words that it is searched by: lower case, stemmed, and split inside identifiers.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use frostem::{Algorithm, Stemmer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::util::hash::TermHash;
 use crate::util::text;
 
 /// A longer one is a hash or encoded data.
 const MAX_WORD_BYTES: usize = 40;
-const MAX_REMEMBERED: usize = 50_000;
+const MAX_REMEMBERED: usize = 100_000;
 
 const STOPWORDS_SOURCE: &str = include_str!("../../grammars/stopwords.txt");
 
 static STOPWORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STOPWORDS_SOURCE.split_whitespace().collect());
 
 thread_local! {
-    /// Identifiers repeat, and stemming one costs far more than looking it up.
-    static REMEMBERED: RefCell<FxHashMap<Box<str>, Box<str>>> = RefCell::default();
+    static REMEMBERED: RefCell<Remembered> = RefCell::default();
+}
+
+/// Identifiers repeat, and stemming one costs far more than looking it up.
+#[derive(Default)]
+struct Remembered {
+    /// The words of all of them, one after another.
+    words: String,
+    places: FxHashMap<TermHash, Range<usize>>,
+}
+
+impl Remembered {
+    fn words_of(&mut self, run: &[u8]) -> &str {
+        let place = self.places.entry(TermHash::of_bytes(run)).or_insert_with(|| {
+            let start = self.words.len();
+            self.words.extend(text::identifiers(&String::from_utf8_lossy(run)).map(of_identifier));
+            start..self.words.len()
+        });
+        &self.words[place.clone()]
+    }
 }
 
 /// Appends a text's words, each followed by a space.
 pub fn append(words: &mut String, text: &str) {
     REMEMBERED.with_borrow_mut(|remembered| {
-        if remembered.len() > MAX_REMEMBERED {
-            remembered.clear();
+        if remembered.places.len() > MAX_REMEMBERED {
+            *remembered = Remembered::default();
         }
-        for identifier in text::identifiers(text) {
-            match remembered.get(identifier) {
-                Some(known) => words.push_str(known),
-                None => {
-                    let found = of_identifier(identifier);
-                    words.push_str(&found);
-                    remembered.insert(identifier.into(), found.into());
-                }
-            }
+        // Splitting by bytes is quicker. What is not ASCII is split again the first time that it is seen.
+        let is_separator = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && *byte != b'_';
+        for run in text.as_bytes().split(is_separator).filter(|run| !run.is_empty()) {
+            words.push_str(remembered.words_of(run));
         }
     });
 }

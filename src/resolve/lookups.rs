@@ -20,6 +20,24 @@ hash_type! {
     pub struct LookupKey;
 }
 
+impl LookupKey {
+    fn new(subject: impl Into<u64>, details: u64) -> Self {
+        const HIGH_HALF: u64 = u64::MAX << 32;
+        let subject = subject.into();
+        Self(subject & HIGH_HALF | combined([subject, details]) >> 32)
+    }
+
+    /// The half that is the same for all lookups in one file, or of one name. Keys are in the order of this.
+    pub fn subject(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    /// The half that tells those apart.
+    pub fn detail(self) -> u32 {
+        self.0 as u32
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Lookup<'a> {
     /// A scope's own facts, such as its bases, parameters and result.
@@ -40,16 +58,18 @@ pub enum Lookup<'a> {
 
 impl Lookup<'_> {
     pub fn key(self) -> LookupKey {
-        // The first part keeps the kinds of lookup apart.
-        LookupKey(match self {
-            Self::Scope(file, scope) => combined([1, file.into(), scope.into()]),
-            Self::Bindings(file, scope, name) => combined([2, file.into(), scope.into(), name.into()]),
-            Self::Names(file, scope) => combined([3, file.into(), scope.into()]),
-            Self::Entries(container, name) => combined([4, container.into(), name.into()]),
-            Self::EntriesNamed(name) => combined([5, name.into()]),
-            Self::Presence(name) => combined([6, name.into()]),
-            Self::File(path) => combined([7, PathHash::of(without_extensions(path)).into()]),
-        })
+        // The number keeps the kinds of lookup apart.
+        match self {
+            Self::Scope(file, scope) => LookupKey::new(file, combined([1, scope.into()])),
+            Self::Bindings(file, scope, name) => {
+                LookupKey::new(file, combined([2, scope.into(), name.into()]))
+            }
+            Self::Names(file, scope) => LookupKey::new(file, combined([3, scope.into()])),
+            Self::Entries(container, name) => LookupKey::new(name, combined([4, container.into()])),
+            Self::EntriesNamed(name) => LookupKey::new(name, 5),
+            Self::Presence(name) => LookupKey::new(name, 6),
+            Self::File(path) => LookupKey::new(PathHash::of(without_extensions(path)), 7),
+        }
     }
 }
 
@@ -94,16 +114,20 @@ fn fingerprints(file: PathHash, references: &References) -> FxHashMap<LookupKey,
         let fingerprint = hasher.expression(expression.clone());
         hasher.expressions.push(fingerprint);
     }
-    let mut all = FxHashMap::default();
+    let mut all: FxHashMap<LookupKey, Fingerprint> = FxHashMap::default();
+    // In a very large file, two lookups may have one key.
+    let mut add = |lookup: Lookup<'_>, found: Fingerprint| {
+        all.entry(lookup.key()).and_modify(|both| *both = Fingerprint::of((*both, found))).or_insert(found);
+    };
     for (id, &key) in references.scope_keys.iter().enumerate() {
-        all.insert(Lookup::Scope(file, key).key(), hasher.scope(references.scopes[id].clone()));
+        add(Lookup::Scope(file, key), hasher.scope(references.scopes[id].clone()));
         let mut names = Vec::new();
         for bindings in references.bindings[id].chunk_by(|a, b| a.name == b.name) {
             let name = bindings[0].name;
-            all.insert(Lookup::Bindings(file, key, name).key(), hasher.bindings(bindings));
+            add(Lookup::Bindings(file, key, name), hasher.bindings(bindings));
             names.push(name);
         }
-        all.insert(Lookup::Names(file, key).key(), Fingerprint::of(names));
+        add(Lookup::Names(file, key), Fingerprint::of(names));
     }
     all
 }

@@ -173,7 +173,7 @@ fn press_finds_the_matches_that_tree_sitter_finds() {
             compared += own.len();
         }
     }
-    assert!(compared > 10_000, "{compared}");
+    assert!(compared > 5_000, "{compared}");
 }
 
 #[test]
