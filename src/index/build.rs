@@ -110,8 +110,9 @@ impl Builder<'_> {
     /// The project's index. If it has none, it is given that of another worktree, if there is one.
     pub fn own_or_siblings(&self, store: &Store, check: Check) -> Option<Opened> {
         Opened::on_disk(self.project, check).or_else(|| {
-            let sibling = siblings::newest(store, self.project, Check::AsRead)?;
-            siblings::adopt(&sibling, self.project, check).ok()
+            siblings::of(store, self.project)
+                .iter()
+                .find_map(|it| siblings::adopt(it, self.project, check).ok())
         })
     }
 

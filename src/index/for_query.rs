@@ -132,8 +132,7 @@ impl Query<'_> {
     fn in_memory(&mut self, listing: &Listing, is_build_running: bool) -> Result<Step> {
         let check = self.need.check;
         let stored = Opened::changed_in_memory(self.project, check).or_else(|| {
-            let sibling = siblings::newest(self.store, self.project, check)?;
-            Opened::changed_in_memory(&sibling, check)
+            siblings::of(self.store, self.project).iter().find_map(|it| Opened::changed_in_memory(it, check))
         });
         let changes = Changes::since(self.project, listing, stored.as_ref());
         if is_build_running && !changes.are_few() {

@@ -12,15 +12,15 @@ use super::storage::{self, Check, Opened};
 use super::walk::main_git_folder;
 use crate::store::{self, ProjectStore, Store};
 
-/// The sibling whose index is the newest that opens.
-pub fn newest(store: &Store, project: &ProjectStore, check: Check) -> Option<ProjectStore> {
+/// The other worktrees that the store knows, those with the newest index first.
+pub fn of(store: &Store, project: &ProjectStore) -> Vec<ProjectStore> {
     let repository = |root: &Path| main_git_folder(root).unwrap_or_else(|| root.join(".git"));
     let own = repository(&project.root);
     let mut siblings = store.projects();
     siblings.retain(|it| it.folder != project.folder && repository(&it.root) == own);
     siblings
         .sort_by_cached_key(|it| Reverse(tantivy_folder(it).metadata().and_then(|it| it.modified()).ok()));
-    siblings.into_iter().find(|it| Opened::on_disk(it, check).is_some())
+    siblings
 }
 
 /// Gives `project` the sibling's index. tantivy never changes a file that it has written, so the two share them.

@@ -26,8 +26,7 @@ const MAX_WORD_BYTES: usize = 200;
 /// How much more a word counts where it is a file's name or seems to be defined, than where it is only used.
 const DEFINING_WEIGHT: f32 = 20.0;
 /// A line that has one of these before a name most likely defines it.
-const DEFINING_WORDS: &str = "class const def enum fn fun func function interface module private protected public \
-                              static struct trait type void";
+const DEFINING_WORDS: &str = include_str!("../../grammars/defining-words.txt");
 
 pub fn index(project: &ProjectStore, subject: &str, cause: Unbuilt) -> Result<Current> {
     let mut listing = walk::walk(project);
@@ -91,5 +90,5 @@ fn best_first<'a>(
 fn seems_defined(before: &str) -> bool {
     let start = before.ceil_char_boundary(before.len().saturating_sub(80));
     let clause = before[start..].rsplit(['\n', '=', '(', '{']).next().unwrap_or_default();
-    identifiers(clause).any(|word| DEFINING_WORDS.split(' ').any(|it| it == word))
+    identifiers(clause).any(|word| DEFINING_WORDS.split_whitespace().any(|it| it == word))
 }

@@ -28,7 +28,10 @@ impl Database<'_> {
         for (id, scope) in (0..).zip(&references.scopes) {
             let at = ScopeRef { file, scope: id };
             match stage {
-                Stage::Written => entries.extend(evaluator.db.namespace_entries(at)),
+                Stage::Written => {
+                    entries.extend(evaluator.db.namespace_entries(at));
+                    entries.extend(evaluator.db.constant_entries(at));
+                }
                 Stage::Globs => entries.extend(evaluator.glob_entries(at)),
                 Stage::Impls if scope.kind == ScopeKind::Impl => entries.extend(evaluator.impl_entries(at)),
                 Stage::Impls => {}

@@ -22,7 +22,7 @@ pub const MAX_SCOPES: usize = 64;
 pub struct TrackedDb<'a> {
     db: &'a Database<'a>,
     /// The file that is being resolved. Lookups in it are not recorded, as any change to it has it resolved again.
-    own: FileId,
+    pub(super) own: FileId,
     /// The def maps of the stages that it may see.
     def_maps: &'a [DefMap],
     lookups: RefCell<FxHashSet<LookupKey>>,

@@ -35,8 +35,24 @@ enum State {
     Done(Resolution),
 }
 
+/// Most expressions are those of the file that is being resolved, and a list is quicker for them than a map.
+struct States {
+    own_file: FileId,
+    own: Vec<Option<State>>,
+    others: FxHashMap<ExprRef, Option<State>>,
+}
+
+impl States {
+    fn of(&mut self, key: ExprRef) -> &mut Option<State> {
+        match self.own.get_mut(key.expression as usize) {
+            Some(state) if key.file == self.own_file => state,
+            _ => self.others.entry(key).or_default(),
+        }
+    }
+}
+
 pub(super) struct Memo {
-    states: FxHashMap<ExprRef, State>,
+    states: States,
     /// The expressions that are provisional now, each with its `cycle_depth`.
     provisional: Vec<(ExprRef, usize)>,
     depth: usize,
@@ -48,9 +64,10 @@ pub(super) struct Memo {
 }
 
 impl Memo {
-    pub fn with_capacity(expressions: usize) -> Self {
+    pub fn new(own_file: FileId, expressions: usize) -> Self {
+        let own = std::iter::repeat_with(|| None).take(expressions).collect();
         Self {
-            states: FxHashMap::with_capacity_and_hasher(expressions, Default::default()),
+            states: States { own_file, own, others: FxHashMap::default() },
             provisional: Vec::new(),
             depth: 0,
             cycle_depth: NO_CYCLE,
@@ -64,12 +81,16 @@ impl Memo {
         self.fuel > 0 && self.cycle_depth == NO_CYCLE
     }
 
-    /// The result so far of an expression that has been started.
-    fn recall(&mut self, key: ExprRef) -> Option<Resolution> {
-        let (found, cycle_depth) = match self.states.get(&key)? {
-            State::Done(found) => (found.clone(), NO_CYCLE),
-            State::Provisional { found, cycle_depth } => (found.clone(), *cycle_depth),
-            State::InProgress { depth } => (Resolution::missing(), *depth),
+    /// The result so far of an expression that has been started. Any other is started now.
+    fn recall_or_start(&mut self, key: ExprRef) -> Option<Resolution> {
+        let (found, cycle_depth) = match self.states.of(key) {
+            Some(State::Done(found)) => (found.clone(), NO_CYCLE),
+            Some(State::Provisional { found, cycle_depth }) => (found.clone(), *cycle_depth),
+            Some(State::InProgress { depth }) => (Resolution::missing(), *depth),
+            unstarted @ None => {
+                *unstarted = Some(State::InProgress { depth: self.depth });
+                return None;
+            }
         };
         self.cycle_depth = self.cycle_depth.min(cycle_depth);
         Some(found)
@@ -79,18 +100,17 @@ impl Memo {
     /// made while it was in progress.
     fn finish(&mut self, key: ExprRef, found: &Resolution, first_inner: usize) {
         for (lapsed, _) in self.provisional.extract_if(first_inner.., |(_, depth)| *depth >= self.depth) {
-            self.states.remove(&lapsed);
+            *self.states.of(lapsed) = None;
         }
-        if self.fuel == 0 {
-            self.states.remove(&key);
+        *self.states.of(key) = if self.fuel == 0 {
+            None
         } else if self.cycle_depth >= self.depth {
             self.cycle_depth = NO_CYCLE;
-            self.states.insert(key, State::Done(found.clone()));
+            Some(State::Done(found.clone()))
         } else {
             self.provisional.push((key, self.cycle_depth));
-            self.states
-                .insert(key, State::Provisional { found: found.clone(), cycle_depth: self.cycle_depth });
-        }
+            Some(State::Provisional { found: found.clone(), cycle_depth: self.cycle_depth })
+        };
     }
 }
 
@@ -110,10 +130,9 @@ impl Evaluator<'_> {
     /// Evaluates an expression as part of another, or recalls its result.
     pub(super) fn resolution(&mut self, file: FileId, expression: ExprId) -> Resolution {
         let key = ExprRef { file, expression };
-        if let Some(found) = self.memo.recall(key) {
+        if let Some(found) = self.memo.recall_or_start(key) {
             return found;
         }
-        self.memo.states.insert(key, State::InProgress { depth: self.memo.depth });
         let outer_cycle_depth = std::mem::replace(&mut self.memo.cycle_depth, NO_CYCLE);
         let first_inner = self.memo.provisional.len();
         let found = self.recurse(|this| this.compute(file, this.db.expression(file, expression)));

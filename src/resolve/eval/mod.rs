@@ -37,11 +37,11 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// `expressions` is about how many it will be asked for.
+    /// `expressions` is how many the file has, if it will be asked for most of them, and otherwise 0.
     pub fn new(db: TrackedDb<'a>, expressions: usize) -> Self {
         Self {
+            memo: Memo::new(db.own, expressions),
             db,
-            memo: Memo::with_capacity(expressions),
             expanding_bases: Vec::new(),
             known_ancestors: FxHashMap::default(),
             absent_members: FxHashSet::default(),

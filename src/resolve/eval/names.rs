@@ -156,7 +156,8 @@ impl Evaluator<'_> {
         if self.db.scope(at).kind.has_members() && (left.receiver || !name.in_heading) {
             return self.member_in_body(at, name);
         }
-        if at.scope != FILE_SCOPE {
+        // Finding a type's bases is costly, and most constants are at the top.
+        if at.scope != FILE_SCOPE || !self.db.is_constant_of_any_type(name.hash) {
             return Resolution::missing();
         }
         let around = self.db.outwards(ScopeRef { scope: name.scope, ..at });

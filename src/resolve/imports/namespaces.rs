@@ -18,6 +18,8 @@ use crate::util::hash::NameHash;
 const BASES: &str = ":";
 /// The name under which a scope is listed if it has a glob for its whole project, as C#'s `global using` is.
 const PROJECT_GLOBS: &str = "*";
+/// The container, which no code can name, that lists the constants of all Ruby's classes and modules.
+const NESTED_CONSTANTS: &str = "nested constants";
 
 impl<'a> TrackedDb<'a> {
     /// An empty specifier is the top namespace. Any other is a file's path, from the importer's folder.
@@ -107,6 +109,20 @@ impl<'a> TrackedDb<'a> {
             }
         }
         entries
+    }
+
+    /// For a language with `bodies_before_bases`, says that some type has each constant that this scope binds.
+    pub fn constant_entries(&self, at: ScopeRef) -> Vec<Entry> {
+        if !self.language(at.file).names.bodies_before_bases || !self.scope(at).kind.has_members() {
+            return Vec::new();
+        }
+        let is_constant = |name: &NameHash| self.bindings(at, *name).iter().any(|it| it.space.is_type());
+        let entry = |name| Entry::of_child(ContainerId::of(NESTED_CONSTANTS), name, at.scope);
+        self.bound_names(at).filter(is_constant).map(entry).collect()
+    }
+
+    pub fn is_constant_of_any_type(&self, name: NameHash) -> bool {
+        self.has_child(ContainerId::of(NESTED_CONSTANTS), name)
     }
 
     /// The globs that any file gives to every file of its project, each with the scope that it is written in. Only a

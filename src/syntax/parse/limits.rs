@@ -61,7 +61,8 @@ pub fn check_size(text: &str) -> Result<(), Unparsed> {
 pub fn check(text: &str) -> Result<(), Unparsed> {
     check_size(text)?;
     // A stray quote can make code look like a string, so brackets are too deep only if they are by both counts.
-    if is_too_deep([text]) && is_too_deep(outside_strings(text)) {
+    let openers = text.bytes().filter(|byte| matches!(byte, b'(' | b'[' | b'{')).count();
+    if openers > MAX_BRACKET_DEPTH && is_too_deep([text]) && is_too_deep(outside_strings(text)) {
         return Err(Unparsed::TooDeep);
     }
     // One long string literal in an ordinary file is not minification.
