@@ -9,6 +9,8 @@ use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
+use super::conventions;
+use super::coverage::Unsearched;
 use super::lookup::Selector;
 use super::note::Note;
 use super::symbol::{OverloadSet, Symbol};
@@ -223,7 +225,9 @@ fn notes_on_callers(
     let usage = code.usage(overloads)?;
     let indirect: usize = usage.indirect.iter().map(|it| it.uses.len()).sum();
     let other_uses = usage.direct.iter().filter(|it| it.role != Role::Call).count() + indirect;
-    let unresolved = usage.unresolved.len();
+    let word = Vec::from_iter(root.own_name().and_then(conventions::word_for));
+    let in_other_files = code.in_other_files(&word, &mut Unsearched::default())?;
+    let unresolved = usage.unresolved.len() + in_other_files.iter().map(Vec::len).sum::<usize>();
     if !has_calls || other_uses + unresolved > 0 {
         notes.push(Note::UsesBesideCalls { wanted: wanted.into(), has_calls, other_uses, unresolved });
     }

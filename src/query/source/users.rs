@@ -66,6 +66,9 @@ impl UsageSummary {
         let is_in_a_route = |place: &&Use| {
             routes.iter().any(|it| it.file.path == place.path() && it.lines.contains(&place.line))
         };
+        let sure_lines: FxHashSet<(&str, u32)> = usage.direct.iter().map(|it| (it.path(), it.line)).collect();
+        let is_new =
+            |place: &&Use| !is_in_a_route(place) && !sure_lines.contains(&(place.path(), place.line));
         Self {
             outside_members: outside_members(usage, overloads.first()),
             routes: routes.iter().map(Route::title).collect(),
@@ -73,7 +76,7 @@ impl UsageSummary {
             is_of_test: overloads.first().is_test(),
             imports: in_role(Role::Import).count(),
             indirect: indirect.map(|it| (it.through.clone(), it.uses.len())).collect(),
-            unresolved: usage.unresolved.iter().filter(|it| !is_in_a_route(it)).map(path_and_line).collect(),
+            unresolved: usage.unresolved.iter().filter(is_new).map(path_and_line).collect(),
             in_other_files: Vec::new(),
             in_text: 0,
             is_in_doubt: false,

@@ -142,3 +142,12 @@ def checkout():
     press: no resolved calls lead from log to pay. A callback, or a call on a value of unknown type, still may
     ");
 }
+
+#[test]
+fn callers_counts_the_places_in_a_language_with_no_call_graph() {
+    let sandbox = Sandbox::with(&[("a.sh", "deploy() { :; }\ndeploy\n")]);
+    assert_snapshot!(sandbox.warnings(&["callers", "deploy"]), @r"
+    press: no resolved calls, 0 other uses and 1 unresolved place. `press uses deploy` lists them
+    press: no links for shell, so uses there are found by name alone
+    ");
+}

@@ -414,3 +414,10 @@ fn nothing_outside_the_indexed_files_is_printed() {
         }
     }
 }
+
+#[test]
+fn a_line_with_a_sure_use_is_not_named_again_as_a_doubtful_one() {
+    let sandbox =
+        Sandbox::with(&[("a.py", "def avatar(): ...\ndef row():\n    return {'avatar': avatar()}\n")]);
+    assert_eq!(sandbox.press(&["source", "avatar"]).lines().last(), Some("← row a.py:3"));
+}
