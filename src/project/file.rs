@@ -1,7 +1,5 @@
 //! A file that may be read, and a text with an index of its lines.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
 
 use crate::lang::file_type::Level;
@@ -24,7 +22,7 @@ pub struct File {
     pub package: Option<Package>,
     /// Of the text that the outline describes.
     pub(super) hash: ContentHash,
-    pub(super) keys: OnceCell<Keys>,
+    pub(super) keys: Keys,
 }
 
 /// The keys of a file's definitions, both ways.
@@ -33,20 +31,20 @@ pub(super) struct Keys {
     indexes: FxHashMap<DefinitionKey, u32>,
 }
 
+impl Keys {
+    pub fn of(outline: &Outline) -> Self {
+        let by_index = outline.keys();
+        Self { indexes: by_index.iter().copied().zip(0..).collect(), by_index }
+    }
+}
+
 impl File {
     pub fn key_of(&self, index: u32) -> DefinitionKey {
-        self.keys().by_index[index as usize]
+        self.keys.by_index[index as usize]
     }
 
     pub fn index_of(&self, key: DefinitionKey) -> Option<u32> {
-        self.keys().indexes.get(&key).copied()
-    }
-
-    fn keys(&self) -> &Keys {
-        self.keys.get_or_init(|| {
-            let by_index = self.outline.keys();
-            Keys { indexes: by_index.iter().copied().zip(0..).collect(), by_index }
-        })
+        self.keys.indexes.get(&key).copied()
     }
 
     /// Whether it is the project's code, in a language whose names press does not resolve.

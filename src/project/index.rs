@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::access::{Access, Barrier};
-use super::file::{File, Text};
+use super::file::{File, Keys, Text};
 use crate::index::hints::Hint;
 use crate::index::links::{Key, Link, Links, Target};
 use crate::index::scoring::Weights;
@@ -230,13 +230,13 @@ impl Index {
         let (hash, outline) = self.current.snapshot.outline(path)?;
         let file = Rc::new(File {
             path: path.into(),
+            keys: Keys::of(&outline),
             outline,
             level: self.current.level(path),
             form: self.current.form(path),
             is_test: files::is_test(path),
             package: None,
             hash,
-            keys: Default::default(),
         });
         self.files.borrow_mut().insert(path.into(), file.clone());
         Ok(Some(file))

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::file::File;
+use super::file::{File, Keys};
 use super::index::Index;
 use crate::index::{Cause, PARSE_TIME};
 use crate::lang::file_type::{FileType, Level};
@@ -105,12 +105,12 @@ pub(super) fn outlined(path: &str, decoded: &Decoded, is_parsed: bool) -> File {
     let hash = ContentHash::of(text);
     File {
         path: path.into(),
+        keys: Keys::of(&outline),
         outline,
         level,
         form: *form,
         is_test: files::is_test(path),
         package: None,
         hash,
-        keys: Default::default(),
     }
 }

@@ -19,7 +19,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::access::Barrier;
-use super::file::{File, Package};
+use super::file::{File, Keys, Package};
 use super::index::Index;
 use crate::index::links::Key;
 use crate::lang::dialect::Dialect;
@@ -215,13 +215,13 @@ impl Index {
             let (level, hash) = (Level::Definitions, module.hash);
             let file = File {
                 path: path.clone(),
+                keys: Keys::of(outline),
                 outline: outline.clone(),
                 level,
                 form,
                 is_test: false,
                 package,
                 hash,
-                keys: Default::default(),
             };
             self.known_file(&path)
                 .filter(|known| known.hash == hash && known.level >= level)
