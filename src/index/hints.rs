@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::lang::files::is_test;
 use crate::resolve::{Database, DefId, FileId, ResolvedMention};
+use crate::syntax::model::mentions::{Mention, Role};
 use crate::syntax::model::outline::{DefinitionKey, Outline};
-use crate::syntax::model::references::{Label, Mention, Role};
+use crate::syntax::model::references::Label;
 use crate::util::hash::{ContentHash, NameHash, PathHash};
 
 const NAMES_IN_HINT: usize = 3;

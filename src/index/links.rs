@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::schema::shortened;
 use crate::resolve::{Database, DefId, FileId, Owner, Referent, ResolvedMention};
+use crate::syntax::model::mentions::{Mentions, Role};
 use crate::syntax::model::outline::{DefinitionKey, Outline};
-use crate::syntax::model::references::{Mentions, Role};
 use crate::util::hash::{NameHash, PathHash};
 
 #[derive(Default, Serialize, Deserialize)]

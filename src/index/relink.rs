@@ -19,8 +19,9 @@ use super::progress::{Counter, Phase, Progress};
 use super::schema::{LOOKUPS, LookupsRecord, MENTIONS, Record};
 use super::snapshot::{Damaged, Snapshot};
 use crate::resolve::{self, Database, Entry, FileId, LookupKey, Manifests, SourceFile, Stage};
+use crate::syntax::model::mentions::Mentions;
 use crate::syntax::model::outline::Outline;
-use crate::syntax::model::references::{Mentions, References};
+use crate::syntax::model::references::References;
 use crate::util::hash::{ContentHash, PathHash};
 use crate::util::trace::trace;
 

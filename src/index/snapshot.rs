@@ -18,8 +18,9 @@ use super::links::{Key, Links};
 use super::schema::{self, LOOKUPS, LookupsRecord, MENTIONS, Record};
 use crate::resolve::LookupKey;
 use crate::store::ProjectStore;
+use crate::syntax::model::mentions::Mentions;
 use crate::syntax::model::outline::Outline;
-use crate::syntax::model::references::{Mentions, References};
+use crate::syntax::model::references::References;
 use crate::util::hash::{ContentHash, PathHash};
 
 const CACHED_BLOCKS: usize = 4;

@@ -9,8 +9,8 @@ use super::code::Code;
 use super::note::Note;
 use super::symbol::Symbol;
 use super::usage::Use;
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::Kind;
-use crate::syntax::model::references::Role;
 
 /// For each symbol that has been reached, those one step nearer to the start that lead to it, with their lines.
 type Sources = FxHashMap<Symbol, Vec<(Symbol, Vec<u32>)>>;

@@ -15,8 +15,8 @@ use super::lookup::Selector;
 use super::note::Note;
 use super::symbol::{OverloadSet, Symbol};
 use super::usage::Use;
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::{Kind, Region};
-use crate::syntax::model::references::Role;
 use crate::util::groups::grouped;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,6 @@
 //! A project's code as one query sees it.
 
 use std::cell::OnceCell;
-use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -27,14 +26,16 @@ pub struct Code {
 /// to be damaged.
 pub fn ask<T>(project: &Project, mut need: Need<'_>, query: impl Fn(&Code) -> Result<T>) -> Result<T> {
     for _ in 1..ATTEMPTS {
-        // A process ends after its query, which frees a large index sooner than dropping it would.
-        let code = ManuallyDrop::new(Code::of(project, need)?);
+        let code = Code::of(project, need)?;
         match code.answer(&query) {
             Err(error) if error.is::<FileChanged>() => {}
             Err(error) if is_damage(&error) => need.check = Check::Whole,
-            answer => return answer,
+            answer => {
+                // A process ends after its query, which frees a large index sooner than dropping it would.
+                std::mem::forget(code);
+                return answer;
+            }
         }
-        drop(ManuallyDrop::into_inner(code));
     }
     Code::of(project, need)?.answer(query)
 }

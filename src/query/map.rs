@@ -14,8 +14,8 @@ use super::coverage::Coverage;
 use super::symbol::Symbol;
 use crate::index::links::Target;
 use crate::lang::files;
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::Region;
-use crate::syntax::model::references::Role;
 
 const DAMPING: f64 = 0.85;
 const PAGE_RANK_ROUNDS: usize = 30;

@@ -17,8 +17,8 @@ use crate::index::links::{Dispatch, Link, Links};
 use crate::lang::file_type::Level;
 use crate::lang::files::{self, Purpose};
 use crate::project::{File, Holder};
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::Folded;
-use crate::syntax::model::references::Role;
 use crate::util::text::is_word_part;
 
 pub struct Mention {

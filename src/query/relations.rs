@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::code::Code;
 use super::symbol::Symbol;
 use crate::project::File;
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::Kind;
-use crate::syntax::model::references::Role;
 
 /// Ends a walk up a type's bases, which may form a cycle.
 pub const MAX_BASES: usize = 32;

@@ -13,8 +13,8 @@ use crate::index::links::{Dispatch, Key, Link, Links, Target};
 use crate::lang::dialect::Dialect;
 use crate::lang::file_type::Level;
 use crate::project::File;
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::{Kind, Region};
-use crate::syntax::model::references::Role;
 
 /// One place where a name is written.
 #[derive(Clone)]

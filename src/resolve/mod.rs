@@ -21,7 +21,8 @@ mod symlinks;
 mod tracked_db;
 mod value;
 
-use crate::syntax::model::references::{Expr, ExprId, Meaning, Mention, Role};
+use crate::syntax::model::mentions::{Meaning, Mention, Role};
+use crate::syntax::model::references::{Expr, ExprId};
 pub use db::{Database, SourceFile};
 pub use def_map::{Entry, Stage};
 use eval::Evaluator;

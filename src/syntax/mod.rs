@@ -27,8 +27,9 @@ use crate::lang::file_type::FileType;
 /// The name by which `properties` calls it.
 #[cfg(any(test, fuzzing))]
 pub use extract as facts;
+use model::mentions::Mentions;
 use model::outline::Outline;
-use model::references::{Mentions, References};
+use model::references::References;
 use model::terms::Terms;
 pub use parse::limits::{MAX_SOURCE_BYTES, Unparsed};
 pub use parse::tree;

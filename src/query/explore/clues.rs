@@ -8,8 +8,8 @@ use crate::query::code::Code;
 use crate::query::conventions;
 use crate::query::lookup::frames;
 use crate::query::symbol::Symbol;
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::Kind;
-use crate::syntax::model::references::Role;
 use crate::util::text::{self, is_word_part};
 
 /// A name with more definitions than this points at none of them.

@@ -13,8 +13,8 @@ use crate::index::search::{self, QueryWord, Scored};
 use crate::lang::files;
 use crate::query::code::Code;
 use crate::query::symbol::Symbol;
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::{Kind, Region};
-use crate::syntax::model::references::Role;
 use crate::util::text;
 
 /// So many of the best by their words are scored again.

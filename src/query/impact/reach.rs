@@ -15,8 +15,8 @@ use crate::query::lookup::Selector;
 use crate::query::symbol::{OverloadSet, Symbol};
 use crate::query::terms::TermFiles;
 use crate::query::usage::{Usage, Use};
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::{Kind, Region};
-use crate::syntax::model::references::Role;
 
 const CALL: Step = Step::sure(0.8);
 /// Code that only names a type runs little of it.

@@ -11,7 +11,7 @@ use crate::query::conventions::singular;
 use crate::query::symbol::Symbol;
 use crate::query::terms::TermRef;
 use crate::resolve::paths::folder_of;
-use crate::syntax::model::references::Role as Use;
+use crate::syntax::model::mentions::Role as Use;
 use crate::syntax::model::terms::{FILE_TERM, Form};
 use crate::util::text::fits_any;
 

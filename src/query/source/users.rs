@@ -11,7 +11,7 @@ use crate::query::note::Note;
 use crate::query::route::Route;
 use crate::query::symbol::{OverloadSet, Symbol};
 use crate::query::usage::{Usage, Use};
-use crate::syntax::model::references::Role;
+use crate::syntax::model::mentions::Role;
 use crate::util::groups::grouped;
 
 #[derive(Clone, PartialEq)]

@@ -13,8 +13,8 @@ use crate::query::mentions::Mention;
 use crate::query::note::Note;
 use crate::query::symbol::{OverloadSet, Symbol};
 use crate::query::usage::{IndirectUses, Use};
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::Kind;
-use crate::syntax::model::references::Role;
 use crate::util::groups::grouped;
 
 /// If a name has more definitions than this, those in tests and in SQL are answered for only if there is no other.

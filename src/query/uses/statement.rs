@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use crate::index::links::Links;
 use crate::project::Text;
 use crate::query::usage::Use;
-use crate::syntax::model::references::Role;
+use crate::syntax::model::mentions::Role;
 use crate::util::text::is_word_part;
 
 /// Of a longer statement, only the part that starts at the use is given.

@@ -14,7 +14,7 @@ use super::{Answer, notes, symbol};
 use crate::lang::file_type::Level;
 use crate::query::uses::{Counted, Group, List, MAX_STATEMENT_LINES, Place, Uses};
 use crate::query::{Note, Symbol};
-use crate::syntax::model::references::Role;
+use crate::syntax::model::mentions::Role;
 use crate::util::groups::grouped;
 use crate::util::text::{counted, echo};
 use layout::{FileText, ListText};

@@ -4,7 +4,8 @@ use tree_sitter::Node;
 
 use super::Lowering;
 use crate::lang::forms::{CallForm, ExpressionForm};
-use crate::syntax::model::references::{Expr, ExprId, Role, Space};
+use crate::syntax::model::mentions::Role;
+use crate::syntax::model::references::{Expr, ExprId, Space};
 use crate::syntax::parse::Match;
 use crate::syntax::parse::nodes::{children, part};
 

@@ -3,7 +3,8 @@
 use tree_sitter::Node;
 
 use super::Lowering;
-use crate::syntax::model::references::{Expr, Role, Scope, Space, UNKNOWN};
+use crate::syntax::model::mentions::Role;
+use crate::syntax::model::references::{Expr, Scope, Space, UNKNOWN};
 use crate::syntax::parse::{Match, variant_named};
 use crate::util::hash::NameHash;
 

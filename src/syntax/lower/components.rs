@@ -4,10 +4,9 @@ use tree_sitter::Node;
 
 use super::Lowering;
 use super::patterns::BindingSite;
+use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::Kind;
-use crate::syntax::model::references::{
-    Expr, ExprId, FILE_SCOPE, Name, Origin, Role, Space, UNKNOWN, Visibility,
-};
+use crate::syntax::model::references::{Expr, ExprId, FILE_SCOPE, Name, Origin, Space, UNKNOWN, Visibility};
 use crate::syntax::outline::component::name_of_tag;
 use crate::syntax::parse::nodes::{child, part};
 use crate::util::hash::NameHash;

@@ -8,8 +8,9 @@ use tree_sitter::Node;
 
 use super::{DefinitionMention, Lowering};
 use crate::lang::forms::{ExpressionForm, MentionForm as Form};
+use crate::syntax::model::mentions::{Meaning, Mention, Mentions, Role};
 use crate::syntax::model::outline::Kind;
-use crate::syntax::model::references::{Meaning, Mention, Mentions, Role, Space, UNKNOWN};
+use crate::syntax::model::references::{Space, UNKNOWN};
 use crate::syntax::outline::span::Span;
 use crate::syntax::parse::flat_tree::{FlatNode, FlatTree};
 use crate::syntax::parse::nodes::{child, part};

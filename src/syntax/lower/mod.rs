@@ -22,10 +22,10 @@ mod variables;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
+use super::model::mentions::{Meaning, Mentions, Role};
 use super::model::outline::Outline;
 use super::model::references::{
-    Expr, ExprId, ExprList, Glob, Label, Meaning, Mentions, Name, References, Role, Scope, ScopeId,
-    ScopeKind, Space, UNKNOWN,
+    Expr, ExprId, ExprList, Glob, Label, Name, References, Scope, ScopeId, ScopeKind, Space, UNKNOWN,
 };
 use super::outline::span::Span;
 use super::parse::Parsed;

@@ -1,7 +1,8 @@
 //! Makes each member's name a mention of whatever its type's bases have under that name.
 
 use super::{DefinitionMention, Lowering};
-use crate::syntax::model::references::{Binding, Expr, ExprId, Role, ScopeId, ScopeKind, Space};
+use crate::syntax::model::mentions::Role;
+use crate::syntax::model::references::{Binding, Expr, ExprId, ScopeId, ScopeKind, Space};
 
 impl Lowering<'_> {
     pub fn note_overrides(&mut self) {

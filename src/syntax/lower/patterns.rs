@@ -4,9 +4,10 @@ use tree_sitter::Node;
 
 use super::Lowering;
 use crate::lang::forms::PatternForm as Form;
+use crate::syntax::model::mentions::Meaning;
 use crate::syntax::model::outline::Kind;
 use crate::syntax::model::references::{
-    Binding, Condition, Expr, ExprId, Meaning, Name, Origin, ScopeId, Space, UNKNOWN, Visibility,
+    Binding, Condition, Expr, ExprId, Name, Origin, ScopeId, Space, UNKNOWN, Visibility,
 };
 use crate::syntax::parse::nodes::{child, children, part};
 use crate::util::hash::NameHash;
