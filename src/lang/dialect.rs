@@ -8,7 +8,7 @@ use include_dir::{Dir, File, include_dir};
 use serde::{Deserialize, Serialize};
 
 use super::forms::{ExpressionForm, MentionForm};
-use super::grammar::Grammar;
+use super::grammar::{Grammar, NodeNames};
 use super::language::{self, Language};
 use super::tree_query::TreeQuery;
 use crate::lang::files::{extension, has_extension};
@@ -67,6 +67,8 @@ struct Entry {
     /// The query for each [`Depth`].
     #[serde(skip)]
     tree_queries: [OnceLock<TreeQuery>; 2],
+    #[serde(skip)]
+    node_names: OnceLock<NodeNames>,
     #[serde(skip)]
     mention_forms: OnceLock<Vec<Option<MentionForm>>>,
     #[serde(skip)]
@@ -179,6 +181,10 @@ impl Dialect {
 
     pub fn tree_sitter(self) -> tree_sitter::Language {
         self.entry().grammar.built().expect("a dialect without its grammar is left out")
+    }
+
+    pub fn node_names(self) -> &'static NodeNames {
+        self.entry().node_names.get_or_init(|| NodeNames::of(&self.tree_sitter()))
     }
 
     /// The language's `mentions`, by the grammar's id for each kind of node. They are asked for at every node, where a

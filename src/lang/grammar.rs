@@ -67,3 +67,27 @@ impl Grammar {
         named.is_ok_and(|grammar| grammar.built().is_some())
     }
 }
+
+/// A grammar's names for its kinds of node and its fields, by their ids. tree-sitter measures and checks one each time
+/// that it is asked.
+pub struct NodeNames {
+    kinds: Vec<String>,
+    fields: Vec<String>,
+}
+
+impl NodeNames {
+    pub fn of(grammar: &tree_sitter::Language) -> Self {
+        let kinds = (0..grammar.node_kind_count() as u16).map(|id| grammar.node_kind_for_id(id));
+        let fields = (0..=grammar.field_count() as u16).map(|id| grammar.field_name_for_id(id));
+        let owned = |name: Option<&str>| name.unwrap_or_default().to_owned();
+        Self { kinds: kinds.map(owned).collect(), fields: fields.map(owned).collect() }
+    }
+
+    pub fn kind(&self, id: u16) -> &str {
+        self.kinds.get(usize::from(id)).map_or("ERROR", String::as_str)
+    }
+
+    pub fn field(&self, id: u16) -> &str {
+        &self.fields[usize::from(id)]
+    }
+}

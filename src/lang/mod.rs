@@ -6,7 +6,7 @@ pub mod files;
 pub mod format;
 pub mod forms;
 pub mod framework;
-mod grammar;
+pub mod grammar;
 mod kind;
 pub mod language;
 pub mod rules;

@@ -6,11 +6,14 @@ use regex::Regex;
 
 use super::symbol::Symbol;
 use crate::index::is_source_path;
+use crate::resolve::paths::stem;
 use crate::syntax::model::outline::Kind;
 use crate::util::text::{accessor_name, file_name, is_word_part, terms};
 
 /// Starts the name of a private member in JavaScript.
 const PRIVATE_MARK: char = '#';
+/// The words by which the name of a file of tests may differ from that of the file that it tests.
+const TEST_WORDS: [&str; 5] = ["test", "tests", "spec", "unittest", "controller"];
 
 /// Splits a test's name as pytest prints it, `path.py::Class::name`, into the path and the rest.
 pub fn split_pytest_id(written: &str) -> Option<(&str, &str)> {
@@ -123,6 +126,13 @@ pub fn module_name(path: &str) -> &str {
     let mut parts = path.rsplit('/').map(|part| part.split('.').next().unwrap_or(part));
     let own = parts.next().unwrap_or_default();
     if ["index", "__init__", "mod"].contains(&own) { parts.next().unwrap_or(own) } else { own }
+}
+
+/// The words of a file's name that say what it is about: `cart` for `test_cart.py` and `cart.spec.ts`.
+pub fn subject_of(name: &str) -> Vec<String> {
+    let mut words = terms(stem(name));
+    words.retain(|word| !TEST_WORDS.contains(&word.as_str()));
+    words
 }
 
 /// A template's path below its folder of templates.

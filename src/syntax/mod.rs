@@ -32,7 +32,8 @@ use model::outline::Outline;
 use model::references::References;
 use model::terms::Terms;
 pub use parse::limits::{MAX_SOURCE_BYTES, Unparsed};
-pub use parse::tree;
+pub use parse::nodes::children;
+pub use parse::{Node, tree};
 
 /// Everything that the index keeps of a file.
 pub struct Extracted {
@@ -63,5 +64,5 @@ pub fn extract(dialect: Dialect, path: &str, text: &str, deadline: Instant) -> R
 /// `None` for a language that has no table of terms, and for a text that cannot be parsed.
 pub fn terms(dialect: Dialect, text: &str, deadline: Instant) -> Option<Terms> {
     let syntax = crate::lang::terms::named(dialect.language_name())?;
-    Some(terms::build(syntax, tree(dialect, text, deadline).ok()?.root_node(), text))
+    Some(terms::build(syntax, tree(dialect, text, deadline).ok()?.root(), text))
 }

@@ -1,10 +1,9 @@
 //! Turns a syntax tree into terms, as the language's file in `grammars/terms/` says.
 
-use tree_sitter::Node;
-
 use super::model::terms::{Form, Term, TermId, Terms};
 use super::parse::nodes::{children, part, rows};
 use crate::lang::terms::{CallSyntax, TermForm, TermSyntax};
+use crate::syntax::parse::Node;
 
 struct Builder<'a> {
     syntax: &'static TermSyntax,
@@ -183,7 +182,7 @@ impl<'a> Builder<'a> {
         let block = get(&syntax.block);
         let call = self.add(Form::Call { decorates, has_block: block.is_some() }, node, Some(parent));
         let Some(callee) = get(&syntax.of) else {
-            self.add_named(Form::Name, node, node.child(0), call);
+            self.add_named(Form::Name, node, node.children().next(), call);
             return self.add_later(self.children(node), call);
         };
         let mut arguments = match part(node, syntax.arguments.as_deref().unwrap_or("arguments")) {
@@ -206,10 +205,10 @@ impl<'a> Builder<'a> {
     fn add_parameters(&mut self, list: Option<Node<'a>>, function: TermId) {
         let Some(list) = list else { return };
         let mut pieces = Vec::new();
-        for child in list.children(&mut list.walk()) {
+        for child in list.children() {
             match self.form(child) {
-                Some(TermForm::Parameters) if child.child_count() > 0 => {
-                    pieces.extend(child.children(&mut child.walk()));
+                Some(TermForm::Parameters) if child.children().next().is_some() => {
+                    pieces.extend(child.children());
                 }
                 _ => pieces.push(child),
             }

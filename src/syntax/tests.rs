@@ -1,14 +1,15 @@
 //! Checks the query files against what the code reads, as a mistyped capture or `#set!` would only be ignored. And it
-//! checks press's own matching of them against tree-sitter's.
+//! checks press's own tree, and its matching of them, against tree-sitter's.
 
+use std::ops::Range;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use tree_sitter::{Node, Query, QueryCursor, StreamingIterator};
+use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator, Tree};
 
 use super::model::outline::Kind;
 use super::model::references::{ScopeKind, Space};
-use super::parse::{Parsed, variant_named, with_matches};
+use super::parse::flat_tree::FlatTree;
+use super::parse::{matching, variant_named};
 use crate::lang::dialect::{Depth, Dialect};
 use crate::lang::tree_query::TreeQuery;
 
@@ -118,24 +119,40 @@ fn the_code_reads_each_word_that_a_query_may_use() {
 /// A match's pattern, and its captures with their first and last bytes.
 type Found = (usize, Vec<(String, usize, usize)>);
 
-fn found<'a, 'b>(pattern: usize, captures: impl Iterator<Item = (&'a str, Node<'b>)>) -> Found {
+fn found<'a>(pattern: usize, captures: impl Iterator<Item = (&'a str, Range<usize>)>) -> Found {
     let mut captures: Vec<_> =
-        captures.map(|(name, node)| (name.to_owned(), node.start_byte(), node.end_byte())).collect();
+        captures.map(|(name, bytes)| (name.to_owned(), bytes.start, bytes.end)).collect();
     captures.sort();
     (pattern, captures)
 }
 
-fn found_by_tree_sitter(query: &Query, parsed: &Parsed<'_>) -> Vec<Found> {
+fn found_by_tree_sitter(query: &Query, tree: &Tree, text: &str) -> Vec<Found> {
     let mut all = Vec::new();
     let mut cursor = QueryCursor::new();
-    for tree in parsed.embedded.values().chain([&parsed.tree]) {
-        let mut matches = cursor.matches(query, tree.root(), parsed.text.as_bytes());
-        while let Some(it) = matches.next() {
-            let captures = it.captures().iter().map(|it| (query.capture_names()[it.index as usize], it.node));
-            all.push(found(it.pattern_index, captures));
-        }
+    let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
+    while let Some(it) = matches.next() {
+        let name = |index: u32| query.capture_names()[index as usize];
+        all.push(found(
+            it.pattern_index,
+            it.captures().iter().map(|it| (name(it.index), it.node.byte_range())),
+        ));
     }
     all
+}
+
+fn found_by_press(dialect: Dialect, tree: &Tree, text: &str) -> Vec<Found> {
+    let flat = FlatTree::of(tree, dialect.node_names());
+    let matches = matching::matches(dialect.query(Depth::References), &flat, text.as_bytes());
+    matches
+        .iter()
+        .map(|it| found(it.pattern, it.captures().map(|(name, node)| (name, node.byte_range()))))
+        .collect()
+}
+
+fn parsed(dialect: Dialect, text: &str) -> Tree {
+    let mut parser = Parser::new();
+    parser.set_language(&dialect.tree_sitter()).unwrap();
+    parser.parse(text, None).unwrap()
 }
 
 /// The files of the resolver's cases, each with its path.
@@ -159,18 +176,49 @@ fn press_finds_the_matches_that_tree_sitter_finds() {
         let source: String = files.iter().filter_map(|it| it.contents_utf8()).collect();
         let query = Query::new(&dialect.tree_sitter(), &source).unwrap();
         for (path, text) in sources.iter().filter(|(path, text)| Dialect::of(path, text) == Some(dialect)) {
-            let both = |parsed: &Parsed<'_>| {
-                let own: Vec<Found> =
-                    parsed.matches.iter().map(|it| found(it.pattern, it.captures())).collect();
-                (own, found_by_tree_sitter(&query, parsed))
-            };
-            let deadline = Instant::now() + Duration::from_secs(600);
-            let (mut own, mut theirs) =
-                with_matches(dialect, Depth::References, text, deadline, both).unwrap();
+            let tree = parsed(dialect, text);
+            let mut own = found_by_press(dialect, &tree, text);
+            let mut theirs = found_by_tree_sitter(&query, &tree, text);
             own.sort();
             theirs.sort();
             assert_eq!(own, theirs, "in {path}:\n{text}");
             compared += own.len();
+        }
+    }
+    assert!(compared > 5_000, "{compared}");
+}
+
+#[test]
+fn a_flat_tree_has_the_parents_siblings_and_fields_of_tree_sitters() {
+    let mut compared = 0;
+    for (path, text) in sample_sources() {
+        let Some(dialect) = Dialect::of(&path, &text) else { continue };
+        let grammar = dialect.tree_sitter();
+        let tree = parsed(dialect, &text);
+        let flat = FlatTree::of(&tree, dialect.node_names());
+        let mut pending = vec![(flat.root(), tree.root_node())];
+        while let Some((own, theirs)) = pending.pop() {
+            let mut pairs = vec![
+                ("itself", Some(own), Some(theirs)),
+                ("parent", own.parent(), theirs.parent()),
+                ("previous", own.prev_sibling(), theirs.prev_sibling()),
+                ("next", own.next_named_sibling(), theirs.next_named_sibling()),
+            ];
+            for field in (1..=grammar.field_count() as u16).filter_map(|id| grammar.field_name_for_id(id)) {
+                pairs.push((field, own.child_by_field_name(field), theirs.child_by_field_name(field)));
+            }
+            for (relation, a, b) in pairs {
+                let a = a.map(|it| (it.kind(), it.byte_range()));
+                let b = b.map(|it| (it.kind(), it.byte_range()));
+                // tree-sitter gives the children of an error their fields only through a cursor.
+                assert!(
+                    a == b || own.is_error(),
+                    "{relation} of {}: {a:?} for {b:?}, in\n{text}",
+                    own.kind()
+                );
+            }
+            pending.extend(own.children().zip(theirs.children(&mut theirs.walk())));
+            compared += 1;
         }
     }
     assert!(compared > 5_000, "{compared}");

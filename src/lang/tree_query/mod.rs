@@ -6,6 +6,7 @@
 mod reader;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use crate::util::lazy_regex::LazyRegex;
 
@@ -13,6 +14,8 @@ pub struct TreeQuery {
     pub patterns: Vec<Pattern>,
     /// For each kind of node, by its id, the patterns that may start at one.
     by_kind: Vec<Vec<usize>>,
+    /// For each name of a capture, whether each pattern has it.
+    by_capture: FxHashMap<&'static str, Vec<bool>>,
 }
 
 pub struct Pattern {
@@ -76,7 +79,11 @@ impl TreeQuery {
             patterns.extend(reader::patterns(grammar, source)?);
         }
         let mut by_kind = vec![Vec::new(); grammar.node_kind_count()];
+        let mut by_capture: FxHashMap<&str, Vec<bool>> = FxHashMap::default();
         for (index, pattern) in patterns.iter().enumerate() {
+            for name in pattern.root.all_captures() {
+                by_capture.entry(name).or_insert_with(|| vec![false; patterns.len()])[index] = true;
+            }
             for kind in pattern.root.kinds() {
                 let lists = match kind {
                     NodeKind::Id(id) => &mut by_kind[usize::from(id)..=usize::from(id)],
@@ -87,7 +94,12 @@ impl TreeQuery {
                 }
             }
         }
-        Ok(Self { patterns, by_kind })
+        Ok(Self { patterns, by_kind, by_capture })
+    }
+
+    /// Whether each pattern has a capture of this name. It is empty if none has.
+    pub fn patterns_with(&self, capture: &str) -> &[bool] {
+        self.by_capture.get(capture).map_or(&[], Vec::as_slice)
     }
 
     /// The indexes of the patterns that may start at a node of this kind. None starts at an error.
@@ -97,6 +109,11 @@ impl TreeQuery {
 }
 
 impl Step {
+    fn all_captures(&self) -> Vec<&'static str> {
+        let (Shape::Node(NodeShape { children: inner, .. }) | Shape::OneOf(inner)) = &self.shape;
+        self.captures.iter().copied().chain(inner.iter().flat_map(Self::all_captures)).collect()
+    }
+
     fn kinds(&self) -> Vec<NodeKind> {
         match &self.shape {
             Shape::Node(node) => vec![node.kind],

@@ -1,10 +1,13 @@
 //! `press explore`: the source that best fits a description, and then the next best by name.
 //!
-//! [`explore`] ranks without reading any file. Only a few matches fit an answer, so `render/` asks for the text of
-//! each with [`Exploration::passage`] as it fills its budget.
+//! Only a few matches fit an answer, so `render/` asks for the text of each
+//! with [`Exploration::passage`] as it fills its budget.
 
 mod clues;
+mod quotes;
 mod ranking;
+mod tested;
+mod weights;
 mod window;
 
 use anyhow::Result;
@@ -14,8 +17,8 @@ use super::excerpt::Excerpt;
 use super::note::Note;
 use super::symbol::{OverloadSet, Symbol};
 use crate::syntax::model::outline::{Kind, Region};
-pub use ranking::Match;
 use ranking::Ranking;
+pub use weights::Match;
 
 pub const DEFAULT_TOKENS: usize = 3000;
 /// Source that scores under this share of the best is not worth its tokens.

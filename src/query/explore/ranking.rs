@@ -1,26 +1,26 @@
 //! Which regions best fit a description: by their words, their kind, what it points at, and what lies around them.
-//!
-//! A region's score is that of its words, times a factor for each other sign. `docs/benchmarks.md` says what the
-//! weights were fitted on.
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clues::{Clues, title};
+use super::tested::Tested;
+use super::weights::{self, Match};
 use crate::index::Address;
 use crate::index::scoring::BY_DESCRIPTION;
 use crate::index::search::{self, QueryWord, Scored};
-use crate::lang::files;
 use crate::query::code::Code;
 use crate::query::symbol::Symbol;
 use crate::syntax::model::mentions::Role;
-use crate::syntax::model::outline::{Kind, Region};
+use crate::syntax::model::outline::Region;
 use crate::util::text;
 
 /// So many of the best by their words are scored again.
 const CANDIDATES: usize = 150;
 /// What the description points at is looked for among so many.
 const DEEPEST_CANDIDATE: usize = 1_500;
+/// So many of the best are read, to see whether the description quotes them.
+const READ_MATCHES: usize = 50;
 /// What a match uses, and what uses it, is looked for among so many of the best.
 const CONNECTED_MATCHES: usize = 40;
 /// Tests are wanted only if the query mentions them this early. A later mention is usually "… and add a test".
@@ -29,35 +29,8 @@ const TEST_WORDS: [&str; 6] = ["test", "tests", "tested", "testing", "fixture", 
 /// How much the ranking by the first line alone counts, beside that by the whole text.
 const TITLE_WEIGHT: f32 = 0.6;
 
-/// What code does is mostly in its functions, so declarations count for less. So does an example, or SQL.
-const DECLARATION_WEIGHT: f32 = 0.7;
-const TOP_LEVEL_WEIGHT: f32 = 0.6;
-const PERIPHERAL_WEIGHT: f32 = 0.65;
-const GENERATED_WEIGHT: f32 = 0.3;
-/// A longer function does more, though each of its words counts for less.
-const USUAL_LINES: f32 = 20.0;
-const MAX_COUNTED_LINES: usize = 100;
-const LENGTH_EXPONENT: f32 = 0.17;
 /// For each better match of the same name.
 const NAMESAKE_WEIGHT: f32 = 0.9;
-
-// What each sign adds to a score, at its full strength.
-const NAMED_GAIN: f32 = 0.3;
-const MEMBER_GAIN: f32 = 0.5;
-const USED_GAIN: f32 = 0.35;
-const FRAME_GAIN: f32 = 0.6;
-const WRITTEN_PATH_GAIN: f32 = 0.55;
-/// For the score of the type or the function around it.
-const PARENT_GAIN: f32 = 0.35;
-/// For the best matches in its file.
-const FILE_GAIN: f32 = 0.7;
-
-pub struct Match {
-    pub symbol: Symbol,
-    pub score: f32,
-    /// The other matches that it uses.
-    pub uses: Vec<Symbol>,
-}
 
 pub struct Ranking {
     /// The best first. Tests come last, unless they are wanted.
@@ -83,7 +56,11 @@ pub fn rank(code: &Code, query: &str) -> Result<Ranking> {
         });
     };
     sort(&mut matches);
-    weigh(&mut matches, &clues);
+    let tested = Tested::of(code, &passages)?;
+    weights::weigh(&mut matches, &clues, &tested);
+    sort(&mut matches);
+    let read = matches.len().min(READ_MATCHES);
+    weights::weigh_quoted(code, &mut matches[..read], query)?;
     sort(&mut matches);
     let mut namesakes: FxHashMap<String, i32> = FxHashMap::default();
     for Match { symbol, score, .. } in &mut matches {
@@ -144,52 +121,6 @@ fn candidates(code: &Code, passages: &[Scored], clues: &Clues) -> Result<Vec<Mat
         }
     }
     Ok(matches)
-}
-
-/// How likely a region is to be wanted, whatever the query, given its kind and its folder.
-fn prior(symbol: &Symbol) -> f32 {
-    let by_kind = match symbol.definition().map(|it| it.kind) {
-        None if symbol.region == Region::TopLevel => TOP_LEVEL_WEIGHT,
-        Some(Kind::Module) => TOP_LEVEL_WEIGHT,
-        None | Some(Kind::Component) => 1.0,
-        Some(Kind::Function | Kind::Method) => {
-            (symbol.line_count().min(MAX_COUNTED_LINES) as f32 / USUAL_LINES).powf(LENGTH_EXPONENT)
-        }
-        // Such a variable may hold a function that a call wraps.
-        Some(Kind::Variable) if !symbol.children().is_empty() => 1.0,
-        Some(_) => DECLARATION_WEIGHT,
-    };
-    let by_folder =
-        if files::is_peripheral(symbol.path()) || symbol.is_beside_code() { PERIPHERAL_WEIGHT } else { 1.0 };
-    let by_author = if files::has_generated_name(symbol.path()) { GENERATED_WEIGHT } else { 1.0 };
-    by_kind * by_folder * by_author
-}
-
-/// The matches come with the scores of their words, the best first.
-fn weigh(matches: &mut [Match], clues: &Clues) {
-    let by_words: FxHashMap<Symbol, f32> = matches.iter().map(|it| (it.symbol.clone(), it.score)).collect();
-    // A file's best match counts in full, and each further one half as much as the one before.
-    let mut files: FxHashMap<String, (f32, f32)> = FxHashMap::default();
-    for it in matches.iter() {
-        let (total, share) = files.entry(it.symbol.path().into()).or_insert((0.0, 1.0));
-        *total += *share * it.score * prior(&it.symbol);
-        *share /= 2.0;
-    }
-    let best_file = files.values().map(|(total, _)| *total).fold(f32::MIN_POSITIVE, f32::max);
-    for Match { symbol, score, .. } in matches {
-        let signs = [
-            (NAMED_GAIN, clues.named.get(symbol).copied()),
-            (MEMBER_GAIN, clues.members.get(symbol).copied()),
-            (USED_GAIN, clues.used.get(symbol).copied()),
-            (USED_GAIN, clues.used_further.get(symbol).copied()),
-            (FRAME_GAIN, clues.frames.get(symbol).copied()),
-            (WRITTEN_PATH_GAIN, clues.files.get(symbol.path()).copied()),
-            (PARENT_GAIN, symbol.parent().and_then(|parent| by_words.get(&parent).copied())),
-            (FILE_GAIN, Some(files[symbol.path()].0 / best_file)),
-        ];
-        let factors = signs.iter().map(|(gain, strength)| 1.0 + gain * strength.unwrap_or_default());
-        *score *= prior(symbol) * factors.product::<f32>();
-    }
 }
 
 /// Fills in which of the others each match uses. A type in a signature says too little to count.

@@ -9,9 +9,9 @@ use crate::lang::dialect::Dialect;
 use crate::lang::files::{self, Purpose};
 use crate::project::Text;
 use crate::query::code::Code;
-use crate::query::conventions;
+use crate::query::conventions::{self, subject_of};
 use crate::query::symbol::Symbol;
-use crate::resolve::paths::{folder_of, stem};
+use crate::resolve::paths::folder_of;
 use crate::syntax::model::outline::{Folded, Region};
 use crate::util::text::{file_name, terms, whole_words};
 
@@ -22,7 +22,6 @@ const NAMESAKE: Step = Step::guess(0.15);
 
 /// A file's name that more tests have in their text says nothing of any.
 const MAX_NAMING_TESTS: usize = 6;
-const TEST_WORDS: [&str; 5] = ["test", "tests", "spec", "unittest", "controller"];
 
 /// What is to be searched for.
 pub enum Lead {
@@ -210,13 +209,6 @@ fn namesakes<'c>(code: &'c Code, file: &str) -> Vec<&'c str> {
     paths.retain(|path| Some(nearness(path)) == nearest);
     paths.truncate(MAX_NAMING_TESTS);
     paths
-}
-
-/// The words of a file's name that say what it is about: `cart` for `test_cart.py` and `cart.spec.ts`.
-pub fn subject_of(name: &str) -> Vec<String> {
-    let mut words = terms(stem(name));
-    words.retain(|word| !TEST_WORDS.contains(&word.as_str()));
-    words
 }
 
 /// How many of the folders of one path the other has too.

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::by_text::subject_of;
 use super::changes::Changes;
 use super::frontier::Reached;
+use crate::query::conventions::subject_of;
 use crate::query::symbol::Symbol;
 use crate::resolve::paths::folder_of;
 use crate::syntax::model::outline::Region;

@@ -3,10 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
-use tree_sitter::Node;
 
 use crate::lang::dialect::Dialect;
-use crate::syntax;
+use crate::syntax::{self, Node, children};
 
 const PARSE_TIME: Duration = Duration::from_secs(20);
 
@@ -20,11 +19,11 @@ impl<'t> Setup<'t> {
     pub fn of(text: &'t str) -> Result<Self> {
         let python = Dialect::of("setup.py", text).context("Python is not a known language")?;
         let tree = syntax::tree(python, text, Instant::now() + PARSE_TIME).map_err(|why| anyhow!("{why}"))?;
-        let script = Script::of(tree.root_node(), text);
+        let script = Script::of(tree.root(), text);
         let name = script.argument("name").and_then(|name| script.string(name));
         let root = script.argument("package_dir").and_then(|folders| script.under_empty_key(folders));
         // The grammar gets past most errors, so one matters only if nothing could be read.
-        ensure!(name.is_some() || root.is_some() || !tree.root_node().has_error(), "not valid Python");
+        ensure!(name.is_some() || root.is_some() || !tree.root().has_error(), "not valid Python");
         Ok(Self { name, root })
     }
 }
@@ -96,8 +95,4 @@ impl<'t, 'n> Script<'t, 'n> {
         let pair = children(dictionary).into_iter().find(|pair| key(pair) == Some(""))?;
         self.string(pair.child_by_field_name("value")?)
     }
-}
-
-fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).collect()
 }

@@ -8,8 +8,8 @@ use tree_sitter::{Language, Node, Parser};
 
 use super::parts::{Found, Part, without_plain_items};
 use crate::syntax::parse::limits::Unparsed;
-use crate::syntax::parse::nodes::{child, children, unparsed_lines};
 use crate::syntax::parse::parse_until;
+use crate::syntax::parse::raw::{children, unparsed_lines};
 use crate::util::lazy_regex;
 
 /// The nodes whose first child is a key.
@@ -27,13 +27,14 @@ pub fn keys(language: Language, text: &str, deadline: Instant) -> Result<Found, 
     // Each node comes with its position, if it is in a list.
     let mut pending: Vec<(Node<'_>, Option<usize>)> = vec![(tree.root_node(), None)];
     while let Some((node, position)) = pending.pop() {
-        let key = child(node, None).filter(|_| KEYED.contains(&node.kind()));
+        let inner = children(node);
+        let key = inner.first().copied().filter(|_| KEYED.contains(&node.kind()));
         if let Some(name) = key.map(|key| name_of(key, text)).or(position.map(|it| it.to_string())) {
             parts.push(Part::key(name, node.byte_range()));
             is_item.push(key.is_none());
         }
         let is_list = node.kind() == "array";
-        let inner = children(node).into_iter().enumerate().rev();
+        let inner = inner.into_iter().enumerate().rev();
         pending.extend(inner.map(|(position, child)| (child, is_list.then_some(position))));
     }
     Ok(Found { parts: without_plain_items(parts, &is_item), unparsed: unparsed_lines(tree.root_node()) })

@@ -102,6 +102,7 @@ pub fn definitions(parts: Vec<Part>, text: &str, comment: Option<&str>) -> Resul
             comment_line: (first - comments) as u32 + 1,
             doc_line: None,
             body_line: name_row as u32 + 2,
+            code_line: name_row as u32 + 2,
             bytes: bytes.start as u32..end as u32,
             marked_test: false,
             is_declaration: false,

@@ -1,11 +1,9 @@
 //! Members that go by a second name: the getter that a field is given, and the property that a getter is read as.
 
-use tree_sitter::Node;
-
 use super::Lowering;
 use super::patterns::BindingSite;
 use crate::syntax::model::references::{Expr, ExprId, Origin, ScopeId, Space, UNKNOWN};
-use crate::syntax::parse::Match;
+use crate::syntax::parse::{Match, Node};
 use crate::util::hash::NameHash;
 use crate::util::text::{accessor_name, property_name};
 

@@ -1,15 +1,13 @@
 //! Binds what a declaration of C or C++ declares, which only its declarator can tell: a function, a variable or a type.
 
-use tree_sitter::Node;
-
 use super::patterns::BindingSite;
 use super::scopes::ScopeStart;
 use super::{DefinitionMention, Lowering};
 use crate::syntax::model::mentions::Role;
 use crate::syntax::model::references::{Expr, ExprId, Origin, ScopeId, ScopeKind, Space, UNKNOWN};
-use crate::syntax::parse::Match;
 use crate::syntax::parse::c_declarator::Declarator;
 use crate::syntax::parse::nodes::{children, part};
+use crate::syntax::parse::{Match, Node};
 
 impl<'a> Lowering<'a> {
     /// The scope that a declarator opens, if it is that of a function or a `typedef`.
@@ -31,7 +29,7 @@ impl<'a> Lowering<'a> {
         if function.is_none() || is_variable {
             return None;
         }
-        let is_alone = statement.children_by_field_name("declarator", &mut statement.walk()).count() == 1;
+        let is_alone = statement.children_by_field_name("declarator").count() == 1;
         let node = if is_alone { statement } else { node };
         Some(ScopeStart { kind: ScopeKind::Function, node, bytes: node.byte_range(), qualifiers })
     }

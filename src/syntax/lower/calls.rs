@@ -1,13 +1,11 @@
 //! Lowers calls, in each of the shapes that grammars give them.
 
-use tree_sitter::Node;
-
 use super::Lowering;
 use crate::lang::forms::{CallForm, ExpressionForm};
 use crate::syntax::model::mentions::Role;
 use crate::syntax::model::references::{Expr, ExprId, Space};
-use crate::syntax::parse::Match;
 use crate::syntax::parse::nodes::{children, part};
+use crate::syntax::parse::{Match, Node};
 
 impl<'a> Lowering<'a> {
     /// Marks the last name of a callee as called.

@@ -1,11 +1,9 @@
 //! What each capture of `references.scm` does. `CONTRIBUTING.md` has them as a table, and `syntax/tests.rs` as a list.
 
-use tree_sitter::Node;
-
 use super::Lowering;
 use crate::syntax::model::mentions::Role;
 use crate::syntax::model::references::{Expr, Scope, Space, UNKNOWN};
-use crate::syntax::parse::{Match, variant_named};
+use crate::syntax::parse::{Match, Node, variant_named};
 use crate::util::hash::NameHash;
 
 struct Capture<'a> {

@@ -1,13 +1,12 @@
 //! Components: a Vue or Svelte file as its own default export, the tags in its template, and React's wrappers.
 
-use tree_sitter::Node;
-
 use super::Lowering;
 use super::patterns::BindingSite;
 use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::Kind;
 use crate::syntax::model::references::{Expr, ExprId, FILE_SCOPE, Name, Origin, Space, UNKNOWN, Visibility};
 use crate::syntax::outline::component::name_of_tag;
+use crate::syntax::parse::Node;
 use crate::syntax::parse::nodes::{child, part};
 use crate::util::hash::NameHash;
 use crate::util::text::{fits_any, is_word_part};

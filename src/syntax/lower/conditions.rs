@@ -4,14 +4,12 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::syntax::model::references::Condition;
 use crate::syntax::parse::formula::holds;
 use crate::syntax::parse::nesting::Nesting;
 use crate::syntax::parse::nodes::part;
 use crate::syntax::parse::preprocessor::groups;
-use crate::syntax::parse::{Match, Parsed};
+use crate::syntax::parse::{Match, Node, Parsed};
 use crate::util::text::fits_any;
 
 #[derive(Default)]
@@ -24,7 +22,7 @@ pub struct Conditions {
 impl Conditions {
     pub fn of(parsed: &Parsed<'_>) -> Self {
         let mut left_out: Vec<(Range<usize>, &str)> =
-            parsed.matches.iter().filter_map(|found| left_out(parsed, found)).collect();
+            parsed.matches_with("condition").filter_map(|found| left_out(parsed, found)).collect();
         let branches =
             groups(parsed.text, &parsed.language.conditions).into_iter().flat_map(|it| it.branches);
         left_out.extend(branches.filter(|it| !it.is_usual).map(|it| (it.code, it.condition)));

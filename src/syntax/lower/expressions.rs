@@ -1,10 +1,9 @@
 //! Lowers syntax nodes to expressions, as the language's `expressions` table describes them.
 
-use tree_sitter::Node;
-
 use super::Lowering;
 use crate::lang::forms::ExpressionForm as Form;
 use crate::syntax::model::references::{Expr, ExprId, ExprList, Space, UNKNOWN};
+use crate::syntax::parse::Node;
 use crate::syntax::parse::nodes::{child, children, part};
 use crate::util::hash::NameHash;
 
@@ -165,8 +164,7 @@ impl<'a> Lowering<'a> {
     fn list(&mut self, node: Node<'a>, once_for_each: Option<&str>, space: Space) -> ExprId {
         let mut nodes = Vec::new();
         for child in children(node) {
-            let count = once_for_each
-                .map_or(1, |field| child.children_by_field_name(field, &mut child.walk()).count());
+            let count = once_for_each.map_or(1, |field| child.children_by_field_name(field).count());
             nodes.extend(std::iter::repeat_n(child, count.max(1)));
         }
         if let [only] = nodes[..] {

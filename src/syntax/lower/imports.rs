@@ -1,14 +1,12 @@
 //! Lowers import statements to bindings and globs, as the language's `imports` table describes them.
 
-use tree_sitter::Node;
-
 use super::Lowering;
 use super::patterns::BindingSite;
 use crate::lang::forms::ImportForm as Form;
 use crate::syntax::model::mentions::Role;
 use crate::syntax::model::references::{Condition, Expr, ExprId, Glob, Origin, Space, Visibility};
-use crate::syntax::parse::Match;
 use crate::syntax::parse::nodes::{child, children, part};
+use crate::syntax::parse::{Match, Node};
 use crate::util::hash::NameHash;
 use crate::util::text::offset_in;
 

@@ -1,12 +1,10 @@
 //! Binds functions, types and modules, and their type parameters.
 
-use tree_sitter::Node;
-
 use super::Lowering;
 use super::patterns::BindingSite;
 use crate::syntax::model::references::{Expr, ExprId, Origin, ScopeId, ScopeKind, Space, UNKNOWN};
 use crate::syntax::parse::nodes::{child, children};
-use crate::syntax::parse::{Match, variant_named};
+use crate::syntax::parse::{Match, Node, variant_named};
 use crate::util::hash::NameHash;
 use crate::util::text::{identifiers, whole_words};
 

@@ -4,7 +4,6 @@
 //! gives its names, as unknown ones.
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Node;
 
 use super::{DefinitionMention, Lowering};
 use crate::lang::forms::{ExpressionForm, MentionForm as Form};
@@ -12,6 +11,7 @@ use crate::syntax::model::mentions::{Meaning, Mention, Mentions, Role};
 use crate::syntax::model::outline::Kind;
 use crate::syntax::model::references::{Space, UNKNOWN};
 use crate::syntax::outline::span::Span;
+use crate::syntax::parse::Node;
 use crate::syntax::parse::flat_tree::{FlatNode, FlatTree};
 use crate::syntax::parse::nodes::{child, part};
 use crate::util::text::{self, file_name, is_word_part, offset_in};
@@ -47,7 +47,7 @@ struct MentionCollector<'w, 'a> {
 
 /// Call this last, as it uses what the captures have noted in `lowering`.
 pub(super) fn collect(lowering: &mut Lowering<'_>, spans: &[Span]) -> Mentions {
-    let tree = &lowering.parsed.tree;
+    let tree = lowering.parsed.tree;
     let forms = lowering.parsed.dialect.mention_forms();
     let mut collector =
         MentionCollector { lowering, forms, output: Mentions::default(), names: FxHashMap::default() };
@@ -83,10 +83,11 @@ impl Parent<'_> {
 
 impl<'a> MentionCollector<'_, 'a> {
     /// Walks a tree without recursion, as one may be very deep.
-    fn tree(&mut self, tree: &FlatTree<'a>, outermost: Context) {
+    fn tree(&mut self, tree: &'a FlatTree, outermost: Context) {
         let mut parents: Vec<Parent<'a>> = Vec::new();
         let mut at = 0;
-        while let Some(&FlatNode { node, end, kind, .. }) = tree.nodes().get(at) {
+        while let Some(&FlatNode { end, kind, .. }) = tree.nodes().get(at) {
+            let node = tree.node(at);
             let end = end as usize;
             while parents.pop_if(|parent| parent.end <= at).is_some() {}
             let context = parents.last_mut().map_or(outermost, Parent::context_for_child);
@@ -216,7 +217,7 @@ impl<'a> MentionCollector<'_, 'a> {
     /// Adds each word outside the scripts of a component, as its template may use any of them.
     fn markup(&mut self, root: Node<'a>) {
         let file = self.lowering.parsed.text;
-        let statements: Vec<_> = root.children(&mut root.walk()).map(|node| node.byte_range()).collect();
+        let statements: Vec<_> = root.children().map(|node| node.byte_range()).collect();
         let line_starts = text::line_starts(file);
         for word in text::identifiers(file).filter(|word| word.len() <= MAX_NAME_BYTES) {
             let Some(byte) = offset_in(file, word) else { continue };

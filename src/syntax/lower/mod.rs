@@ -20,7 +20,6 @@ mod scopes;
 mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tree_sitter::Node;
 
 use super::model::mentions::{Meaning, Mentions, Role};
 use super::model::outline::Outline;
@@ -28,8 +27,8 @@ use super::model::references::{
     Expr, ExprId, ExprList, Glob, Label, Name, References, Scope, ScopeId, ScopeKind, Space, UNKNOWN,
 };
 use super::outline::span::Span;
-use super::parse::Parsed;
 use super::parse::nesting::Nesting;
+use super::parse::{Node, Parsed};
 use crate::lang::rules::{Keyword, Names};
 use crate::util::hash::NameHash;
 use conditions::Conditions;

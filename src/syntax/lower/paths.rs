@@ -1,11 +1,10 @@
 //! Lowers names with several parts, such as `a.b` and `a::b<T>::c`, in each of the shapes that grammars give them.
 
-use tree_sitter::Node;
-
 use super::Lowering;
 use crate::lang::forms::ExpressionForm as Form;
 use crate::lang::rules::Keyword;
 use crate::syntax::model::references::{Expr, ExprId, Space};
+use crate::syntax::parse::Node;
 use crate::syntax::parse::nodes::{child, children, part};
 use crate::util::hash::NameHash;
 

@@ -1,7 +1,5 @@
 //! Binds the names in a pattern to the parts of a value, as the language's `patterns` table says.
 
-use tree_sitter::Node;
-
 use super::Lowering;
 use crate::lang::forms::PatternForm as Form;
 use crate::syntax::model::mentions::Meaning;
@@ -9,6 +7,7 @@ use crate::syntax::model::outline::Kind;
 use crate::syntax::model::references::{
     Binding, Condition, Expr, ExprId, Name, Origin, ScopeId, Space, UNKNOWN, Visibility,
 };
+use crate::syntax::parse::Node;
 use crate::syntax::parse::nodes::{child, children, part};
 use crate::util::hash::NameHash;
 
@@ -159,7 +158,9 @@ impl<'a> Lowering<'a> {
             Form::Inner { of: Some(field) } => self.bind(part(node, field)?, value, site),
             Form::Inner { of: None } => self.bind_each(children(node), value, site),
             Form::Opaque => self.bind_each(children(node), UNKNOWN, site),
-            Form::List if node.named_child_count() == 1 => self.bind_each(children(node), value, site),
+            Form::List if node.children().filter(Node::is_named).count() == 1 => {
+                self.bind_each(children(node), value, site)
+            }
             Form::Tuple | Form::List => self.bind_parts(children(node), value, None, site),
             Form::Variant { of } => {
                 let named = node.child_by_field_name(of)?;

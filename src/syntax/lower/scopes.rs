@@ -3,11 +3,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::{Lowering, OpenedScopes};
 use crate::syntax::model::references::{Expr, Scope, ScopeId, ScopeKind};
-use crate::syntax::parse::{Match, variant_named};
+use crate::syntax::parse::{Match, Node, variant_named};
 use crate::util::hash::NameHash;
 use crate::util::text::identifiers;
 

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Node;
 
 use super::Lowering;
 use super::patterns::BindingSite;
 use crate::lang::forms::PatternForm;
 use crate::syntax::model::references::{Expr, ExprId, Origin, ScopeId, Space, UNKNOWN};
 use crate::syntax::parse::nodes::{child, part};
-use crate::syntax::parse::{Match, variant_named};
+use crate::syntax::parse::{Match, Node, variant_named};
 
 use crate::util::hash::NameHash;
 use crate::util::text::whole_words;
@@ -113,7 +112,7 @@ impl<'a> Lowering<'a> {
     /// After `cart.store = other`, a field `store` of this file's types may no longer hold what it was given there.
     pub fn replace_fields(&mut self) {
         let mut values: FxHashMap<NameHash, Vec<Option<Node<'a>>>> = FxHashMap::default();
-        for found in &self.parsed.matches {
+        for found in self.parsed.matches_with("replaced") {
             if let Some(field) = found.get("replaced") {
                 let name = self.parsed.source(field).trim_start_matches(':');
                 let name = format!("{}{name}", found.setting("name").unwrap_or_default());
@@ -138,7 +137,7 @@ impl<'a> Lowering<'a> {
 
     /// Follows the assignments that declare nothing. Each scope's bindings must be sorted by now.
     pub fn reassign_all(&mut self) {
-        for found in &self.parsed.matches {
+        for found in self.parsed.matches_with("reassigned") {
             if let Some(name) = found.get("reassigned")
                 && let Some(value) = found.get("reassigned.value")
             {

@@ -55,6 +55,8 @@ pub struct Definition {
     pub doc_line: Option<u32>,
     /// The first line after its signature.
     pub body_line: u32,
+    /// The first line after its docstring, or else `body_line`.
+    pub code_line: u32,
     /// Its bytes, from its first decorator or attribute. Lines cannot tell two definitions on one line apart.
     pub bytes: Range<u32>,
     /// An attribute says that it is a test, or holds tests.

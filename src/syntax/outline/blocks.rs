@@ -1,12 +1,10 @@
 //! The functions that have a title in place of a name, as a test or a route does: `it("adds", () => …)`.
 
-use tree_sitter::Node;
-
 use super::{MAX_DOC_BYTES, one_line};
 use crate::syntax::model::outline::Block;
-use crate::syntax::parse::Parsed;
 use crate::syntax::parse::nesting::Nesting;
 use crate::syntax::parse::nodes::{child, rows};
+use crate::syntax::parse::{Node, Parsed};
 use crate::util::text::{abbreviate, is_word_part};
 
 const MAX_CALLEE_BYTES: usize = 40;
@@ -15,7 +13,7 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// A `@titled` call holds its `@title`. With no such capture it is a list of arguments, and the first is the title.
 pub fn find(parsed: &Parsed<'_>) -> Vec<Block> {
     let mut titled: Vec<_> =
-        parsed.matches.iter().filter_map(|it| Some((it.get("titled")?, it.get("title")))).collect();
+        parsed.matches_with("titled").filter_map(|it| Some((it.get("titled")?, it.get("title")))).collect();
     titled.sort_by_key(|(node, _)| (node.start_byte(), std::cmp::Reverse(node.end_byte())));
     titled.dedup_by_key(|(node, _)| node.id());
     let mut nesting = Nesting::default();

@@ -1,12 +1,11 @@
 //! The matches of `definitions.scm` that may be definitions, each with its name and body.
 
 use rustc_hash::FxHashSet;
-use tree_sitter::Node;
 
 use crate::syntax::model::outline::Kind;
 use crate::syntax::parse::c_declarator::Declarator;
 use crate::syntax::parse::nodes::{child, children, part, rows};
-use crate::syntax::parse::{Match, Parsed, variant_named};
+use crate::syntax::parse::{Match, Node, Parsed, variant_named};
 use crate::util::text::{is_word_part, whole_words};
 
 const MAX_WRAPPERS: usize = 12;
@@ -180,7 +179,7 @@ fn wrapped_function<'a>(parsed: &Parsed<'a>, value: Node<'a>, depth: usize) -> O
 pub fn is_local_function(parsed: &Parsed<'_>, name: Node<'_>, function: Node<'_>, block_end: usize) -> bool {
     let later = parsed.text.get(function.end_byte()..block_end).unwrap_or_default();
     let name = parsed.source(name);
-    function.prev_named_sibling().is_none()
+    !std::iter::successors(function.prev_sibling(), Node::prev_sibling).any(|it| it.is_named())
         || whole_words(later, name).any(|at| later[at + name.len()..].starts_with('('))
 }
 

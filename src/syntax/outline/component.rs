@@ -27,6 +27,7 @@ pub(super) fn of(path: &str, text: &str, line_count: usize) -> (Definition, Span
         comment_line: 1,
         doc_line: None,
         body_line: 2,
+        code_line: 2,
         bytes: 0..text.len() as u32,
         marked_test: false,
         is_declaration: false,

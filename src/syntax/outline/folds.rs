@@ -3,13 +3,12 @@
 use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Node;
 
 use super::span::Span;
 use crate::syntax::model::outline::{Definition, Fold, Folded, Kind};
-use crate::syntax::parse::Parsed;
 use crate::syntax::parse::nesting::Nesting;
-use crate::syntax::parse::nodes::{rows, unparsed_regions};
+use crate::syntax::parse::nodes::rows;
+use crate::syntax::parse::{Node, Parsed};
 
 /// A body of this many lines is not folded, as the marker would cost as much.
 const SHORT_BODY_LINES: usize = 3;
@@ -214,7 +213,7 @@ impl<'a> Folder<'a> {
             if self.holds_definition(arguments)
                 && let Some(code) = self.parsed.embedded.get(&arguments.id())
             {
-                pinned.extend(unparsed_regions(code.root()));
+                pinned.extend_from_slice(&code.unparsed);
             }
         }
         pinned.extend(self.parsed.unparsed_rows());

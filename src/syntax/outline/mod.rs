@@ -8,13 +8,14 @@ mod preamble;
 mod routes;
 pub mod span;
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
-use tree_sitter::Node;
 
 use super::model::outline::{Definition, Import, Kind, Outline};
-use super::parse::Parsed;
 use super::parse::nesting::Nesting;
 use super::parse::nodes::rows;
+use super::parse::{Node, Parsed};
 use crate::lang::files;
 use crate::util::text::{self, abbreviate, fits_any};
 use candidates::{Candidate, Position, candidates, is_local_function};
@@ -176,7 +177,8 @@ impl<'a> OutlineBuilder<'a> {
             .get(self.line_starts[above.start_row]..name_node.start_byte())
             .unwrap_or_default();
         let signature_end = candidate.signature_end();
-        let doc_row = self.docstring_row(body).or(above.doc_row);
+        let docstring = self.docstring_rows(body);
+        let doc_row = docstring.clone().find(|&row| has_words(language, &self.lines, row)).or(above.doc_row);
         let doc = doc_row.map_or("", |row| doc_words(language, self.lines[row]));
         let mut name = self.name_of(kind, candidate);
         let mut qualifier = self.qualifier_of(candidate);
@@ -211,6 +213,7 @@ impl<'a> OutlineBuilder<'a> {
             comment_line: above.comment_row as u32 + 1,
             doc_line: doc_row.map(|row| row as u32 + 1),
             body_line: signature_end.row as u32 + 2,
+            code_line: docstring.end.max(signature_end.row + 1) as u32 + 1,
             bytes: start_byte as u32..end.byte as u32,
             marked_test: is_first_on_line
                 && language.test_marks.iter().any(|mark| before_name.contains(mark)),
@@ -251,9 +254,8 @@ impl<'a> OutlineBuilder<'a> {
     }
 
     /// The first row with words on it of the docstring that a body starts with.
-    fn docstring_row(&self, body: Option<Node<'a>>) -> Option<usize> {
-        let docstring = self.docstrings.get(&body?.start_byte())?;
-        rows(*docstring).find(|&row| has_words(self.parsed.language, &self.lines, row))
+    fn docstring_rows(&self, body: Option<Node<'a>>) -> Range<usize> {
+        body.and_then(|body| self.docstrings.get(&body.start_byte())).map_or(0..0, |it| rows(*it))
     }
 
     /// Whether the next method is its type's constructor.

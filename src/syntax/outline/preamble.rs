@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::folds;
 use crate::lang::language::Language;
-use crate::syntax::parse::Parsed;
+use crate::syntax::parse::{Node, Parsed};
 
 /// What stands alone on a row above a definition.
 #[derive(Clone, Copy, PartialEq)]

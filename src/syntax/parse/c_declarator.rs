@@ -1,7 +1,6 @@
 //! Takes apart a C declarator, in which the name is the innermost part: `*Table::find(int key)`.
 
-use tree_sitter::Node;
-
+use super::flat_tree::Node;
 use super::nodes::{child, part};
 use crate::lang::forms::DeclaratorForm as Form;
 use crate::lang::language::Language;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use tree_sitter::Node;
 
-use super::nodes::rows;
+use super::raw::rows;
 use crate::lang::language::Language;
 use crate::util::lazy_regex::LazyRegex;
 use crate::util::text::indentation;

@@ -72,7 +72,7 @@ pub fn check(text: &str) -> Result<(), Unparsed> {
     Ok(())
 }
 
-pub fn check_depth(tree: &FlatTree<'_>) -> Result<(), Unparsed> {
+pub fn check_depth(tree: &FlatTree) -> Result<(), Unparsed> {
     if tree.depth() > MAX_TREE_DEPTH { Err(Unparsed::ChainTooLong) } else { Ok(()) }
 }
 

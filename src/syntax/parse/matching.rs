@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
-use super::flat_tree::{FlatNode, FlatTree};
+use super::flat_tree::{FlatTree, Node};
 use crate::lang::tree_query::{NodeKind, NodeShape, Pattern, Shape, Step, TreeQuery};
 
 /// One match of one pattern.
@@ -37,14 +35,9 @@ impl<'a> Match<'a> {
 }
 
 /// In the order of the nodes that they start at, and then of their patterns.
-pub fn matches<'a>(query: &'static TreeQuery, tree: &FlatTree<'a>, source: &[u8]) -> Vec<Match<'a>> {
-    let mut matcher = Matcher {
-        nodes: tree.nodes(),
-        source,
-        pattern: &query.patterns[0],
-        captures: Vec::new(),
-        found: Vec::new(),
-    };
+pub fn matches<'a>(query: &'static TreeQuery, tree: &'a FlatTree, source: &[u8]) -> Vec<Match<'a>> {
+    let mut matcher =
+        Matcher { tree, source, pattern: &query.patterns[0], captures: Vec::new(), found: Vec::new() };
     for (at, node) in tree.nodes().iter().enumerate() {
         for &index in query.starting_at(node.kind) {
             let pattern = &query.patterns[index];
@@ -60,7 +53,7 @@ pub fn matches<'a>(query: &'static TreeQuery, tree: &FlatTree<'a>, source: &[u8]
 
 /// It backtracks. Each method calls `then`, the rest of the pattern, once for each way in which its own part fits.
 struct Matcher<'t, 'a> {
-    nodes: &'t [FlatNode<'a>],
+    tree: &'a FlatTree,
     source: &'t [u8],
     pattern: &'static Pattern,
     /// Those of the steps that have fitted so far.
@@ -70,14 +63,14 @@ struct Matcher<'t, 'a> {
 
 impl Matcher<'_, '_> {
     fn step(&mut self, step: &Step, at: usize, then: &dyn Fn(&mut Self)) {
-        let flat = &self.nodes[at];
-        if !may_fit(step, flat) || !self.predicates_hold(step, flat.node) {
+        let node = self.tree.node(at);
+        if !may_fit(step, self.tree, at) || !self.predicates_hold(step, node) {
             return;
         }
         let earlier = self.captures.len();
-        self.captures.extend(step.captures.iter().map(|&name| (name, flat.node)));
+        self.captures.extend(step.captures.iter().map(|&name| (name, node)));
         match &step.shape {
-            Shape::Node(shape) => self.children(shape, &shape.children, at + 1..flat.end as usize, then),
+            Shape::Node(shape) => self.children(shape, &shape.children, self.tree.inside(at), then),
             Shape::OneOf(options) => options.iter().for_each(|option| self.step(option, at, then)),
         }
         self.captures.truncate(earlier);
@@ -85,9 +78,10 @@ impl Matcher<'_, '_> {
 
     /// Fits the last steps of a shape to the last children of its node, which start in `left`.
     fn children(&mut self, shape: &NodeShape, steps: &[Step], left: Range<usize>, then: &dyn Fn(&mut Self)) {
-        let nodes = self.nodes;
+        let tree = self.tree;
+        let nodes = tree.nodes();
         let Some((step, later_steps)) = steps.split_first() else {
-            if !shape.is_end_anchored || !siblings(nodes, left).any(|at| nodes[at].is_named) {
+            if !shape.is_end_anchored || !tree.siblings(left).any(|at| nodes[at].is_named) {
                 then(self);
             }
             return;
@@ -95,7 +89,7 @@ impl Matcher<'_, '_> {
         // Without captures, a second node that fits could only give the same matches again.
         let is_one_enough = !step.has_captures && !later_steps.first().is_some_and(|next| next.is_anchored);
         let earlier = self.found.len();
-        for at in siblings(nodes, left.clone()) {
+        for at in tree.siblings(left.clone()) {
             let after = nodes[at].end as usize;
             self.step(step, at, &|this| this.children(shape, later_steps, after..left.end, then));
             if (step.is_anchored && nodes[at].is_named) || (is_one_enough && self.found.len() > earlier) {
@@ -114,7 +108,8 @@ impl Matcher<'_, '_> {
 }
 
 /// Whether a node fits a step, going by all but its text and the steps inside.
-fn may_fit(step: &Step, flat: &FlatNode<'_>) -> bool {
+fn may_fit(step: &Step, tree: &FlatTree, at: usize) -> bool {
+    let flat = &tree.nodes()[at];
     if step.field.is_some() && step.field != flat.field {
         return false;
     }
@@ -124,11 +119,7 @@ fn may_fit(step: &Step, flat: &FlatNode<'_>) -> bool {
         NodeKind::AnyNamed => flat.is_named && !flat.is_error(),
         NodeKind::Any => !flat.is_error(),
     };
-    has_kind && shape.absent_fields.iter().all(|&field| flat.node.child_by_field_id(field).is_none())
-}
-
-/// The indexes of the outermost nodes in a range.
-fn siblings(nodes: &[FlatNode<'_>], range: Range<usize>) -> impl Iterator<Item = usize> {
-    let next = |at: &usize| Some(nodes.get(*at)?.end as usize);
-    std::iter::successors(Some(range.start), next).take_while(move |at| *at < range.end)
+    let has_field =
+        |&field: &u16| tree.siblings(tree.inside(at)).any(|it| tree.nodes()[it].field == Some(field));
+    has_kind && !shape.absent_fields.iter().any(has_field)
 }

@@ -32,11 +32,22 @@ pub struct Mend {
 
 pub const BLANK: Mend = Mend { kept_bytes: 0, ending: "" };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mends {
     pub by_row: BTreeMap<usize, Mend>,
     /// The rows that are at fault.
     pub faults: Vec<Range<usize>>,
+    /// What would leave out the blocks that were closed.
+    closed_left_out: Vec<(usize, Mend)>,
+}
+
+impl Mends {
+    /// The same, but with no block closed. One that parses alone may still spoil the reading of those around it.
+    pub fn without_closing(&self) -> Option<Self> {
+        let mut plainer = self.clone();
+        plainer.by_row.extend(self.closed_left_out.iter().copied());
+        (!self.closed_left_out.is_empty()).then_some(plainer)
+    }
 }
 
 /// `parses` tells whether a text has no error.
@@ -75,6 +86,8 @@ impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
                 _ => false,
             };
             if is_passed_over {
+                let may_be_victim = taken == Taken::Harmless && block.rows.len() > 1;
+                has_victim |= may_be_victim && self.parses(frame, block.rows.clone(), &[]);
                 continue;
             }
             if self.parses(frame, block.rows.clone(), &[]) {
@@ -165,6 +178,9 @@ impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
             let mends = vec![(last, Mend { kept_bytes, ending })];
             if self.parses(frame, block.rows.clone(), &mends) {
                 self.keep(mends, block.rows.start..block.rows.start + 1);
+                if block.rows.len() <= MAX_ROWS_LEFT_OUT {
+                    self.mends.closed_left_out.extend(self.left_out(block));
+                }
                 return true;
             }
         }

@@ -7,12 +7,13 @@ pub mod flat_tree;
 pub mod formula;
 mod layout;
 pub mod limits;
-mod matching;
+pub(super) mod matching;
 mod mend;
 pub mod nesting;
 pub mod nodes;
 mod parser;
 pub mod preprocessor;
+pub mod raw;
 mod recovery;
 mod taken;
 
@@ -23,11 +24,12 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
-use tree_sitter::{Node, Tree};
 
 use crate::lang::dialect::{Depth, Dialect};
 use crate::lang::language::Language;
+use crate::lang::tree_query::TreeQuery;
 use flat_tree::FlatTree;
+pub use flat_tree::Node;
 use limits::Unparsed;
 pub use matching::Match;
 pub use parser::parse_until;
@@ -41,12 +43,13 @@ pub struct Parsed<'a> {
     pub dialect: Dialect,
     pub language: &'static Language,
     pub text: &'a str,
-    pub tree: FlatTree<'a>,
+    pub tree: &'a FlatTree,
+    query: &'static TreeQuery,
     pub matches: Vec<Match<'a>>,
     /// The rows that were mended or left out before the parse.
     faults: Vec<Range<usize>>,
     /// The code that a node holds as text or tokens, by that node's id.
-    pub embedded: FxHashMap<usize, FlatTree<'a>>,
+    pub embedded: FxHashMap<usize, &'a FlatTree>,
 }
 
 impl<'a> Parsed<'a> {
@@ -56,14 +59,21 @@ impl<'a> Parsed<'a> {
 
     /// The rows that are not valid code, or that the grammar does not know. In order.
     pub fn unparsed_rows(&self) -> Vec<Range<usize>> {
-        let mut all = [nodes::unparsed_regions(self.tree.root()), self.faults.clone()].concat();
+        let mut all = [&self.tree.unparsed[..], &self.faults].concat();
         all.sort_by_key(|rows| rows.start);
         all
     }
 
+    /// The matches that may have a capture of this name.
+    pub fn matches_with(&self, name: &str) -> impl Iterator<Item = &Match<'a>> {
+        let patterns = self.query.patterns_with(name);
+        let matches = if patterns.is_empty() { &[] } else { &self.matches[..] };
+        matches.iter().filter(|it| patterns[it.pattern])
+    }
+
     /// Every node captured under a name, in file order.
     pub fn nodes(&self, name: &str) -> Vec<Node<'a>> {
-        let mut nodes: Vec<_> = self.matches.iter().filter_map(|found| found.get(name)).collect();
+        let mut nodes: Vec<_> = self.matches_with(name).filter_map(|found| found.get(name)).collect();
         nodes.sort_by_key(|node| (node.start_byte(), std::cmp::Reverse(node.end_byte())));
         nodes.dedup();
         nodes
@@ -84,24 +94,23 @@ pub fn with_matches<T>(
     // The matches borrow from the trees of each level while those of the next are made, so each has its own cell.
     let levels: [OnceCell<Vec<EmbeddedTree>>; MAX_EMBEDDING] = Default::default();
     let query = dialect.query(depth);
-    let tree = FlatTree::of(tree.root_node());
-    limits::check_depth(&tree)?;
+    let tree = flattened(tree, dialect)?;
     let mut parsed = Parsed {
         dialect,
         language: dialect.language(),
         text,
         matches: matching::matches(query, &tree, &source),
-        tree,
+        tree: &tree,
+        query,
         faults,
         embedded: FxHashMap::default(),
     };
     let mut searched = 0;
     for level in &levels {
-        let trees = parse_embedded(&mut parser, &parsed.matches[searched..], &source)?;
+        let trees = parse_embedded(&mut parser, dialect, &parsed.matches[searched..], &source)?;
         searched = parsed.matches.len();
         for EmbeddedTree { holder_id, tree } in level.get_or_init(|| trees) {
-            let tree = FlatTree::of(tree.root_node());
-            parsed.matches.extend(matching::matches(query, &tree, &source));
+            parsed.matches.extend(matching::matches(query, tree, &source));
             parsed.embedded.insert(*holder_id, tree);
         }
     }
@@ -110,20 +119,27 @@ pub fn with_matches<T>(
 }
 
 /// A text's syntax tree alone, with no query, and with its errors as they are.
-pub fn tree(dialect: Dialect, text: &str, deadline: Instant) -> Result<Tree, Unparsed> {
+pub fn tree(dialect: Dialect, text: &str, deadline: Instant) -> Result<FlatTree, Unparsed> {
     limits::check(text)?;
-    Ok(RepairingParser::new(dialect, deadline).parse_file(text)?.tree)
+    flattened(RepairingParser::new(dialect, deadline).parse_file(text)?.tree, dialect)
+}
+
+fn flattened(tree: tree_sitter::Tree, dialect: Dialect) -> Result<FlatTree, Unparsed> {
+    let flat = FlatTree::of(&tree, dialect.node_names());
+    limits::check_depth(&flat)?;
+    Ok(flat)
 }
 
 /// The code that a node holds as text or tokens: the arguments of a Rust macro, or a Python type in a string.
 struct EmbeddedTree {
     holder_id: usize,
-    tree: Tree,
+    tree: FlatTree,
 }
 
 /// `@embedded` is parsed as it stands, and `@embedded.inner` without its brackets.
 fn parse_embedded(
     parser: &mut RepairingParser,
+    dialect: Dialect,
     matches: &[Match<'_>],
     source: &[u8],
 ) -> Result<Vec<EmbeddedTree>, Unparsed> {
@@ -144,11 +160,15 @@ fn parse_embedded(
         if node.byte_range().len() <= 2 * margin {
             continue;
         }
-        let mut range = node.range();
-        range.start_byte += margin;
+        let mut range = tree_sitter::Range {
+            start_byte: node.start_byte() + margin,
+            end_byte: (node.end_byte() - margin).min(source.len()),
+            start_point: node.start_position(),
+            end_point: node.end_position(),
+        };
         range.start_point.column += margin;
-        range.end_byte = (range.end_byte - margin).min(source.len());
-        trees.push(EmbeddedTree { holder_id: node.id(), tree: parser.parse_part(source, range)? });
+        let tree = flattened(parser.parse_part(source, range)?, dialect)?;
+        trees.push(EmbeddedTree { holder_id: node.id(), tree });
     }
     Ok(trees)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
+use super::flat_tree::Node;
 
 /// Ranges of bytes that nest, in file order.
 #[derive(Default)]

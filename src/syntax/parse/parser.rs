@@ -11,8 +11,8 @@ use tree_sitter::{ParseOptions, ParseState, Parser, Point, Tree};
 
 use super::continuation;
 use super::limits::Unparsed;
-use super::nodes::{is_faulty, unparsed_regions};
 use super::preprocessor::interruptions;
+use super::raw::{is_faulty, unparsed_regions};
 use crate::lang::dialect::Dialect;
 use crate::lang::language::{Language, Occasion, Repair};
 use crate::util::lazy_regex;

@@ -111,6 +111,8 @@ pub fn interruptions(text: &str, rules: &Conditions) -> Vec<Range<usize>> {
     }
     let mut code = bare_code(text);
     let mut blanked = Vec::new();
+    // For each group whose branches leave different brackets open, the branches that are not kept.
+    let mut uneven: Vec<Vec<Range<usize>>> = Vec::new();
     for Group { branches, directives } in groups {
         let before = &code[..directives[0].start];
         let bodies: Vec<&[u8]> = branches.iter().map(|it| code[it.code.clone()].trim_ascii()).collect();
@@ -120,17 +122,33 @@ pub fn interruptions(text: &str, rules: &Conditions) -> Vec<Range<usize>> {
             continue;
         }
         let kept = branches.iter().position(|it| it.is_usual).unwrap_or_default();
+        let other_depth = if let [_, .., last] = bodies[..] { depth_after(last) } else { 0 };
+        let is_uneven = bodies.iter().any(|body| depth_after(body) != other_depth);
+        let mut dropped = Vec::new();
         if are_alternatives(before, &bodies, kept) {
-            for (index, branch) in branches.into_iter().enumerate() {
-                if index != kept {
-                    code[branch.code.clone()].fill(b' ');
-                    blanked.push(branch.code);
-                }
-            }
+            dropped.extend(branches.into_iter().map(|it| it.code));
+            dropped.remove(kept);
+        }
+        for bytes in &dropped {
+            code[bytes.clone()].fill(b' ');
+        }
+        if is_uneven {
+            uneven.push(dropped);
+        } else {
+            blanked.extend(dropped);
         }
         blanked.extend(directives);
     }
+    // What only one branch opens, another group must close. Otherwise the branch is half-written, which must be seen.
+    if uneven.len().is_multiple_of(2) {
+        blanked.extend(uneven.into_iter().flatten());
+    }
     blanked
+}
+
+/// How many more brackets some code opens than it closes.
+fn depth_after(code: &[u8]) -> isize {
+    code.iter().map(|byte| isize::from(b"({".contains(byte)) - isize::from(b")}".contains(byte))).sum()
 }
 
 fn is_whole_statements(code: &[u8]) -> bool {

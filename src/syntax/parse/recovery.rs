@@ -8,8 +8,8 @@ use tree_sitter::{InputEdit, Point};
 use super::layout::Row;
 use super::limits::Unparsed;
 use super::mend::{self, BLANK, Mend, Mends};
-use super::nodes::{children, rows, stray_closers};
 use super::parser::{Repaired, RepairingParser, unparsed_rows};
+use super::raw::{children, rows, stray_closers};
 use super::taken::WholeTree;
 use super::{conflicts, layout};
 use crate::util::text::{line_starts, lines};
@@ -47,7 +47,7 @@ fn mend(parser: &mut RepairingParser, text: &str, best: &mut Repaired) -> Result
 
     // Each comes with the number of rows that it gives up.
     let mut chosen: Option<(Repaired, usize)> = None;
-    for classes in &mut layouts {
+    'layouts: for classes in &mut layouts {
         for row in (1..lines.len()).filter(|&row| whole.is_joined_to_next(row - 1)) {
             if classes[row - 1] != Row::Ignored {
                 classes[row] = Row::Continued;
@@ -57,13 +57,19 @@ fn mend(parser: &mut RepairingParser, text: &str, best: &mut Repaired) -> Result
         if mends.by_row.is_empty() {
             continue;
         }
-        let mut mended = parse_mended(parser, text, &mends)?;
-        mended.faults.extend_from_slice(&best.faults);
-        let left = unparsed_rows(&mended.tree);
-        let cost = left + mends.by_row.len();
-        if left <= unparsed_rows(&best.tree) && chosen.as_ref().is_none_or(|(_, least)| cost < *least) {
-            chosen = Some((mended, cost));
-            if cost <= FEW_ROWS {
+        let plainer = mends.without_closing();
+        for mends in std::iter::once(mends).chain(plainer) {
+            let mut mended = parse_mended(parser, text, &mends)?;
+            mended.faults.extend_from_slice(&best.faults);
+            let left = unparsed_rows(&mended.tree);
+            let cost = left + mends.by_row.len();
+            if left <= unparsed_rows(&best.tree) && chosen.as_ref().is_none_or(|(_, least)| cost < *least) {
+                chosen = Some((mended, cost));
+                if cost <= FEW_ROWS {
+                    break 'layouts;
+                }
+            }
+            if left == 0 {
                 break;
             }
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::layout::Block;
-use super::nodes::{rows, stray_closers};
+use super::raw::{rows, stray_closers};
 use crate::lang::language::Language;
 use crate::util::text::indentation;
 

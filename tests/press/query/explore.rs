@@ -236,3 +236,39 @@ fn the_next_best_are_named() {
     b.py: job_0, job_1, job_2, job_3, job_4, job_5, job_6, job_7, job_8, job_9
     "#);
 }
+
+#[test]
+fn a_quoted_message_counts_for_more_than_its_words() {
+    let text = "\
+def first(row):
+    raise Error(\"header missing from table row\")
+
+def second(row):
+    raise Error(\"row missing from table header\")
+";
+    let sandbox = Sandbox::with(&[("a.py", text)]);
+    assert_eq!(names(&sandbox, "fails with: header missing from table row"), ["first", "second"]);
+    assert_eq!(names(&sandbox, "fails with: row missing from table header"), ["second", "first"]);
+}
+
+#[test]
+fn a_test_that_fits_points_at_the_file_that_it_is_named_after() {
+    let code = "def {}(items):\n    return total(items)\n";
+    let sandbox = Sandbox::with(&[
+        ("cart.py", &code.replace("{}", "first")),
+        ("invoice.py", &code.replace("{}", "second")),
+        ("tests/test_cart.py", "def test_coupon():\n    assert True\n"),
+        ("tests/test_invoice.py", "def test_rounding():\n    assert True\n"),
+    ]);
+    assert_eq!(names(&sandbox, "total with a coupon")[..2], ["first", "second"]);
+    assert_eq!(names(&sandbox, "rounding of the total")[..2], ["second", "first"]);
+}
+
+#[test]
+fn a_long_docstring_does_not_make_a_function_seem_to_do_more() {
+    let padding = "    ...\n".repeat(20);
+    let text = format!(
+        "def first(x):\n    \"\"\"\n{padding}    \"\"\"\n    return refund(x)\n\ndef second(x):\n    return refund(x)\n"
+    );
+    assert_eq!(names(&Sandbox::with(&[("a.py", &text)]), "refund"), ["second", "first"]);
+}

@@ -91,3 +91,41 @@ fn an_error_outside_the_printed_lines_is_named_too() {
         Sandbox::with(&[("a.c", "int one(void) {\n  return 1;\n}\nint two(void) {\n  run(1,\n}\n")]);
     assert!(sandbox.press(&["source", "one"]).contains("a.c has a syntax error at line 5"));
 }
+
+#[test]
+fn a_break_in_a_branch_that_the_usual_build_skips_is_named() {
+    let text = "\
+#ifdef RARE
+int one(int a) {
+  if (a > 0 && ready(a)
+    return 1;
+  return 0;
+}
+#else
+int two(int a) {
+  return a;
+}
+#endif
+";
+    assert_eq!(bounds("a.c", text), "one 2-6, two 8-10; error at 3");
+}
+
+#[test]
+fn a_call_that_is_begun_under_an_annotation_does_not_take_the_class() {
+    let text = "\
+public class Page
+private constructor(private val tags: Tags) :
+  Tagged by tags, Named {
+  @Throws(Failure::class)
+      log(items,
+  public fun write(out: Out) {
+    out.flush()
+  }
+
+  public companion object {
+    public fun empty(): Page = Page()
+  }
+}
+";
+    assert_eq!(bounds("a.kt", text), "Page 1-13, Page.write 6-8, Page.empty 11-11; error at 4");
+}
