@@ -317,7 +317,7 @@ fn sentence(note: &Note, audience: Audience) -> String {
             format!("{} did not fit. Ask for fewer names", counted(*count, "more note"))
         }
         Note::NothingFits { tokens } => {
-            format!("nothing fits in {tokens} tokens. Raise {}", audience.option("tokens"))
+            format!("nothing fits in {}. Raise {}", counted(*tokens, "token"), audience.option("tokens"))
         }
         Note::NoDefinitionFits { tokens } => format!("no definition fits in {tokens} tokens"),
         Note::DefinitionsLeftOut { shown, total } => format!(

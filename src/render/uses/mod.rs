@@ -183,6 +183,10 @@ fn heading(list: &List) -> String {
 fn counts_by_role(places: &[Place], withheld: usize) -> String {
     let mut by_role = grouped(places, |place| place.at.role);
     by_role.sort_by_key(|(role, _)| *role);
+    // `import total as sum` is one import, though both its names stand for the definition.
+    for (_, imports) in by_role.iter_mut().filter(|(role, _)| *role == Role::Import) {
+        imports.dedup_by(|a, b| a.at.path() == b.at.path() && a.at.line == b.at.line);
+    }
     let mut counts: Vec<String> = by_role.iter().map(|(role, all)| counted(all.len(), noun(*role))).collect();
     if withheld > 0 {
         counts.push(format!("{withheld} withheld"));

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-use tree_sitter::Node;
+use tree_sitter::{Node, Point};
 
 use super::raw::rows;
 use crate::lang::language::Language;
@@ -13,6 +13,8 @@ use crate::util::text::indentation;
 
 /// Deeper lines count as part of the line above them.
 const MAX_DEPTH: usize = 64;
+/// The end of a heredoc is looked for so far.
+const MAX_HEREDOC_ROWS: usize = 500;
 
 pub static RULES: LazyLock<Rules> =
     LazyLock::new(|| toml::from_str(include_str!("../../../grammars/layout.toml")).expect("built-in layout"));
@@ -29,6 +31,8 @@ pub struct Rules {
     pub leads: LazyRegex,
     /// The opening of a block whose contents are often not indented.
     flat: LazyRegex,
+    /// The opening of a heredoc. Its group is the word that ends it.
+    heredoc: LazyRegex,
     /// Parts of the kinds of node whose lines may have any indentation.
     verbatim: Vec<String>,
     /// What a block may lack at its end.
@@ -82,7 +86,7 @@ pub fn classify(
         let code = line.trim_start();
         is_in_directive |= language.conditions.directives && code.starts_with('#');
         let is_ignored = is_in_directive || code.is_empty() || RULES.ignored.matches(code);
-        classes.push(if is_ignored { Row::Ignored } else { Row::Code(indentation(written)) });
+        classes.push(if is_ignored { Row::Ignored } else { Row::Code(width_of_indentation(written)) });
         is_in_directive &= code.trim_end().ends_with('\\');
     }
     let mut pending = vec![root];
@@ -91,7 +95,10 @@ pub fn classify(
         let is_comment = node.kind().contains("comment");
         if rows.len() < 2 {
             continue;
-        } else if is_comment && classes[rows.start] == Row::Code(node.start_position().column) {
+        } else if is_comment
+            && matches!(classes[rows.start], Row::Code(_))
+            && indentation(written[rows.start]) == node.start_position().column
+        {
             classes[rows].fill(Row::Ignored);
         } else if is_comment || (trusts_strings && RULES.verbatim.iter().any(|it| node.kind().contains(it))) {
             let class = if classes[rows.start] == Row::Ignored { Row::Ignored } else { Row::Continued };
@@ -100,8 +107,41 @@ pub fn classify(
             pending.extend(node.named_children(&mut node.walk()));
         }
     }
+    continue_heredocs(lines, &mut classes);
     ignore_flat_blocks(lines, &mut classes);
     classes
+}
+
+/// In columns. A file that mixes tabs with spaces is mostly written for tabs of four.
+fn width_of_indentation(line: &str) -> usize {
+    line[..indentation(line)].bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()
+}
+
+/// A tree with a large error in it may have none of its heredocs.
+fn continue_heredocs(lines: &[&str], classes: &mut [Row]) {
+    let opening = RULES.heredoc.compiled().expect("built-in pattern");
+    for row in 0..lines.len() {
+        if classes[row] == Row::Ignored || !lines[row].contains("<<") {
+            continue;
+        }
+        let Some(found) = opening.captures(lines[row].as_bytes()) else { continue };
+        let is_end = |at: &usize| lines[*at].trim().trim_end_matches([';', ',', ')']).as_bytes() == &found[1];
+        if let Some(end) = (row + 1..lines.len()).take(MAX_HEREDOC_ROWS).find(is_end) {
+            // An opening at the margin is as far out of the layout as its text.
+            let first = if lines[row].starts_with("<<") { row } else { row + 1 };
+            classes[first..=end].fill(Row::Continued);
+        }
+    }
+}
+
+/// Whether a row starts inside a string or a comment.
+pub fn is_in_text(root: Node<'_>, row: usize) -> bool {
+    let start = Point::new(row, 0);
+    let mut outwards = std::iter::successors(root.descendant_for_point_range(start, start), Node::parent);
+    outwards.any(|node| {
+        node.start_position().row < row
+            && (node.kind().contains("comment") || RULES.verbatim.iter().any(|it| node.kind().contains(it)))
+    })
 }
 
 /// Takes out the two ends of each block whose contents are not indented.

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::layout::{self, Block, RULES, Row};
+use super::quotes;
 use super::taken::{Taken, WholeTree};
 use crate::util::text::{indentation, is_word_part};
 
@@ -54,7 +55,10 @@ impl Mends {
 pub fn find(file: &WholeTree<'_>, classes: &[Row], parses: impl FnMut(&[u8]) -> bool) -> Mends {
     let effort = file.source.len() * EFFORT + MORE_EFFORT_BYTES;
     let mut search = Search { file, classes, parses, mends: Mends::default(), effort };
-    search.among(&layout::blocks(file.lines, classes), &[], false);
+    if !search.close_quote() {
+        search.effort = effort;
+        search.among(&layout::blocks(file.lines, classes), &[], false);
+    }
     search.mends
 }
 
@@ -68,6 +72,19 @@ struct Search<'a, P> {
 }
 
 impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
+    /// For a file whose only fault is a lost quote.
+    fn close_quote(&mut self) -> bool {
+        let tries = quotes::tries(self.file.lines, self.classes, &self.file.language.mending.filler);
+        for (row, kept_bytes, ending) in tries {
+            let mends = vec![(row, Mend { kept_bytes, ending })];
+            if self.parses(&[], 0..self.file.lines.len(), &mends) {
+                self.keep(mends, row..row + 1);
+                return true;
+            }
+        }
+        false
+    }
+
     /// `frame` has the own rows of all the blocks around these. It goes upwards, so that an annotation is tried with a
     /// definition that has been mended.
     fn among(&mut self, blocks: &[Block], frame: &[usize], is_frame_misread: bool) {
@@ -119,15 +136,18 @@ impl<P: FnMut(&[u8]) -> bool> Search<'_, P> {
 
     /// For a block that does not parse.
     fn mend(&mut self, block: &Block, frame: &[usize], taken: Taken) {
-        let is_done = self.look_inside(block, frame, taken != Taken::Bounded)
-            || (taken == Taken::Bounded && self.file.language.mending.often_rejects())
+        let may_be_valid = self.file.language.mending.often_rejects();
+        let faults_before = self.mends.faults.len();
+        let has_looked = self.look_inside(block, frame, taken != Taken::Bounded);
+        // Each child may be sound alone, and the block still fail.
+        let is_done = (has_looked && (may_be_valid || self.mends.faults.len() > faults_before))
+            || (taken == Taken::Bounded && may_be_valid)
             || self.close(block, frame)
             || self.mend_own_rows(block, frame)
             || self.leave_out_one_child(block, frame);
-        let may_be_valid = self.file.language.mending.often_rejects();
         let does_harm =
             !frame.is_empty() || (!may_be_valid && matches!(taken, Taken::Overrun | Taken::Swallowed));
-        if !is_done && does_harm && self.effort > 0 && block.rows.len() <= MAX_ROWS_LEFT_OUT {
+        if !is_done && !has_looked && does_harm && self.effort > 0 && block.rows.len() <= MAX_ROWS_LEFT_OUT {
             self.keep(self.left_out(block), block.rows.clone());
         }
     }

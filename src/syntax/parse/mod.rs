@@ -13,6 +13,7 @@ pub mod nesting;
 pub mod nodes;
 mod parser;
 pub mod preprocessor;
+mod quotes;
 pub mod raw;
 mod recovery;
 mod taken;

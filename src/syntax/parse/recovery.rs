@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use tree_sitter::{InputEdit, Point};
 
-use super::layout::Row;
+use super::conflicts::{self, Conflict};
+use super::layout::{self, Row};
 use super::limits::Unparsed;
 use super::mend::{self, BLANK, Mend, Mends};
 use super::parser::{Repaired, RepairingParser, unparsed_rows};
 use super::raw::{children, rows, stray_closers};
 use super::taken::WholeTree;
-use super::{conflicts, layout};
 use crate::util::text::{line_starts, lines};
 
 /// A result that gives up no more rows than this is not worth a second try.
@@ -19,11 +19,17 @@ const FEW_ROWS: usize = 2;
 
 pub fn parse(parser: &mut RepairingParser, text: &str) -> Result<Repaired, Unparsed> {
     let mut best = parser.parse_file(text)?;
-    if parser.is_faulty(&best) {
+    if parser.is_faulty(&best) || has_conflict_in_code(text, &best) {
         // If the deadline passes, the tree with its errors is still better than none.
         let _ = leave_out_conflicts(parser, text, &mut best).and_then(|text| mend(parser, &text, &mut best));
     }
     Ok(best)
+}
+
+/// A grammar may take a conflict's markers for operators, as Rust's does in a macro.
+fn has_conflict_in_code(text: &str, parsed: &Repaired) -> bool {
+    let is_in_code = |conflict: &Conflict| !layout::is_in_text(parsed.tree.root_node(), conflict.all.start);
+    text.contains("\n<<<<<<<") && conflicts::find(&lines(text)).iter().any(is_in_code)
 }
 
 fn mend(parser: &mut RepairingParser, text: &str, best: &mut Repaired) -> Result<(), Unparsed> {
@@ -92,7 +98,7 @@ fn leave_out_conflicts(
     let conflicts = conflicts::find(&lines(text));
     let mut left = text.to_owned();
     for keeps_theirs in [true, false] {
-        if conflicts.is_empty() || !parser.is_faulty(best) {
+        if conflicts.is_empty() || !(keeps_theirs || parser.is_faulty(best)) {
             break;
         }
         let rows = conflicts.iter().flat_map(|it| it.left_out(keeps_theirs));

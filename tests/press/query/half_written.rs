@@ -129,3 +129,132 @@ private constructor(private val tags: Tags) :
 ";
     assert_eq!(bounds("a.kt", text), "Page 1-13, Page.write 6-8, Page.empty 11-11; error at 4");
 }
+
+#[test]
+fn a_docstring_that_lacks_a_quote_does_not_turn_the_rest_inside_out() {
+    let text = "\
+class Cart:
+    def one(self):
+        \"\"Adds up the lines.
+
+        It isn't rounded.
+        \"\"\"
+        return 1
+
+    def two(self):
+        \"\"\"Rounds it.\"\"\"
+        return 2
+
+    def three(self):
+        \"\"\"Prints it.
+
+        With its currency.
+        \"\"\"
+        return 3
+";
+    assert_eq!(bounds("a.py", text), "Cart 1-18, Cart.one 2-7, Cart.two 9-11, Cart.three 13-18; error at 3");
+}
+
+#[test]
+fn a_heredoc_at_the_margin_does_not_hide_the_layout() {
+    let text = "\
+module Mail
+  class Part
+    def one(items)
+      log(items,
+      items.size
+    end
+
+    def two(name)
+<<-TEXT
+name: #{name}
+TEXT
+    end
+  end
+end
+";
+    assert_eq!(
+        bounds("a.rb", text),
+        "Mail 1-14, Mail.Part 2-13, Mail.Part.one 3-6, Mail.Part.two 8-12; error at 4"
+    );
+}
+
+#[test]
+fn a_lost_end_inside_a_method_does_not_take_the_class() {
+    let text = "\
+module Shop
+  class Cart
+    def one
+      @items.each do |item|
+        if item.ready?
+          item.send
+        end
+
+      @items.clear
+    end
+
+  protected
+
+    def two
+      2
+    end
+  end
+end
+";
+    assert_eq!(
+        bounds("a.rb", text),
+        "Shop 1-18, Shop.Cart 2-17, Shop.Cart.one 3-10, Shop.Cart.two 14-16; error at 3"
+    );
+}
+
+#[test]
+fn tabs_among_spaces_do_not_hide_the_layout() {
+    let text = "\
+class A {
+    class B {
+        void one(boolean quoted) {
+            if (quoted)
+                run();
+            }
+        }
+    }
+    class C {
+\t\tvoid two() {
+\t\t\tstop();
+\t\t}
+    }
+    void three() {
+    }
+}
+";
+    assert_eq!(
+        bounds("A.java", text),
+        "A 1-16, A.B 2-8, A.B.one 3-7, A.C 9-13, A.C.two 10-12, A.three 14-15; error at 4"
+    );
+}
+
+#[test]
+fn a_conflict_is_named_in_a_macro_but_not_in_a_string() {
+    let text = "\
+only_on_unix! {
+    fn one() {
+<<<<<<< HEAD
+        run();
+=======
+        stop();
+>>>>>>> other
+    }
+    fn two() {}
+}
+";
+    assert_eq!(bounds("a.rs", text), "one 2-8, two 9-9; error at 3");
+    let text = "\
+def one():
+    return \"\"\"
+<<<<<<< HEAD
+=======
+>>>>>>> other
+\"\"\"
+";
+    assert_eq!(bounds("a.py", text), "one 1-6");
+}

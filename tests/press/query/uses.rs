@@ -33,7 +33,7 @@ def other(current_user):
         ("page.html", "{{ current_user }}"),
     ]);
     assert_snapshot!(sandbox.press(&["uses", "current_user"]), @r"
-    auth.py:1-1 current_user: 1 value, 2 imports
+    auth.py:1-1 current_user: 1 value, 1 import
     api.py
     1:from auth import current_user as user
     … page 3-5
