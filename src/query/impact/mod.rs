@@ -18,11 +18,10 @@ use super::code::Code;
 use super::conventions;
 use super::coverage::Unsearched;
 use super::note::Note;
+use super::symbol::Symbol;
 use super::terms::TermFiles;
-use crate::lang::files;
 use crate::project::{Base, ChangedSource, File};
 use crate::util::groups::grouped;
-use crate::util::text::terms;
 pub use changes::{Changed, Deleted};
 use changes::{Changes, Placement};
 pub use frontier::Reached;
@@ -80,10 +79,13 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
     // Nothing outside code can name what is new, or inside a function, or a test.
     let is_nameable =
         |it: &&Changed| !it.is_new && !it.symbol.is_local() && !it.symbol.is_test() && !it.symbol.is_impl();
-    let changed_names = changes.changed.iter().filter(is_nameable).filter_map(|it| it.symbol.own_name());
+    let nameable: Vec<&Symbol> = changes.changed.iter().filter(is_nameable).map(|it| &it.symbol).collect();
     let mut named = Vec::new();
-    for found in in_other_files(code, changed_names, &mut unsearched)? {
-        if is_meant_as_name(code, &found)? {
+    for found in in_other_files(code, nameable.iter().filter_map(|it| it.own_name()), &mut unsearched)? {
+        let text = code.text(&found.place.file)?;
+        let mut namesakes =
+            nameable.iter().filter(|it| it.own_name().and_then(conventions::word_for) == Some(&found.name));
+        if namesakes.any(|symbol| found.place.looks_like_use_of(symbol, &text)) {
             named.push(found);
         }
     }
@@ -145,18 +147,6 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
 /// The uses that no longer fit, given some files' earlier texts.
 pub fn misfits(code: &Code, sources: Vec<ChangedSource>) -> Result<Vec<Misfit>> {
     misfit::misfits(&TermFiles::new(code), &Changes::of(code, sources)?)
-}
-
-/// An everyday word in a template's text, or in settings, is most likely no name.
-fn is_meant_as_name(code: &Code, Dangling { name, place }: &Dangling) -> Result<bool> {
-    let text = code.text(&place.file)?;
-    let before = &text.whole[text.start_of(place.line)..place.byte as usize];
-    let is_qualified = before.ends_with(['.', ':', '#'])
-        && before.trim_end_matches(['.', ':', '#']).ends_with(char::is_alphanumeric);
-    Ok(terms(name).len() > 1
-        || is_qualified
-        || place.file.is_code()
-        || (files::is_template(place.path()) && files::is_in_template_tag(before)))
 }
 
 /// The places in templates, settings and code without links that have one of these names.

@@ -22,6 +22,8 @@ const REQUEST: Step = Step::sure(0.9);
 /// For a request or a route of which only the end is known.
 const PARTIAL_REQUEST: Step = Step::guess(0.7);
 const MAX_REQUEST_BYTES: usize = 500;
+/// In the name of a function that sends a request, beside those that are named for a method.
+const SENDING_WORDS: [&str; 4] = ["request", "fetch", "visit", "goto"];
 
 pub struct Requests<'a> {
     files: &'a TermFiles<'a>,
@@ -163,9 +165,13 @@ impl<'a> Requests<'a> {
                 .is_some_and(|call| method.is_none() && call.positional().first() == Some(&string));
             let mut found =
                 if asks_by_name && string.form == Form::Text { self.named(&string.text) } else { Vec::new() };
+            let is_sent = method.is_some() || call.as_ref().is_some_and(|it| sends(it.name()));
             if string.written().contains('/') {
                 values.refuel();
                 for (text, _) in values.texts(&string, &Trail::default()) {
+                    if !is_sent && is_public_site(&text) {
+                        continue;
+                    }
                     let key = (method.clone(), text.replace(UNKNOWN, &GAP.to_string()));
                     found.extend_from_slice(
                         known
@@ -211,4 +217,16 @@ impl<'a> Requests<'a> {
         };
         found.iter().map(|&index| (index, step(index))).collect()
     }
+}
+
+fn sends(callee: &str) -> bool {
+    terms(callee).iter().any(|word| SENDING_WORDS.contains(&word.as_str()))
+}
+
+/// `https://example.org/` is in many a test's data, and seldom a request for the application's own `/`.
+fn is_public_site(text: &str) -> bool {
+    let Some((_, rest)) = text.split_once("://") else { return false };
+    let host = rest.trim_end_matches('/');
+    !host.contains('/')
+        && host.rsplit_once('.').is_some_and(|(_, last)| last.chars().all(char::is_alphabetic))
 }

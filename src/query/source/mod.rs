@@ -30,8 +30,10 @@ const MAX_MATCHES_PRINTED: usize = 4;
 const MAX_SHORT_MATCHES_PRINTED: usize = 12;
 /// For all of those together. A type that is longer is not printed whole for one line between its members.
 const SHORT_LINES: usize = 150;
-/// Such a file costs less than one more call for what its skeleton hides.
-const SMALL_FILE_BYTES: usize = 4_000;
+/// Such a file costs less than one more call for what its skeleton hides, which is about 3,000 tokens.
+const SMALL_CODE_BYTES: usize = 12_000;
+/// Of a document or of settings, one section is mostly enough.
+const SMALL_DOCUMENT_BYTES: usize = 4_000;
 /// A skeleton that is a larger share of its file is not worth the call for what it hides.
 const MAX_SKELETON_PERCENT: usize = 75;
 /// A skeleton has a number before each line.
@@ -270,7 +272,8 @@ impl Search<'_> {
         } else {
             file.outline.definitions.len() >= skeleton::MIN_SECTIONS
         };
-        let is_small = self.code.text(file)?.whole.len() <= SMALL_FILE_BYTES;
+        let small_bytes = if is_code { SMALL_CODE_BYTES } else { SMALL_DOCUMENT_BYTES };
+        let is_small = self.code.text(file)?.whole.len() <= small_bytes;
         if has_outline && !is_small { self.add_skeleton(file) } else { self.add_lines(file, 1..=u32::MAX) }
     }
 

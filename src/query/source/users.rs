@@ -92,20 +92,25 @@ fn path_and_line(place: &Use) -> (String, u32) {
 }
 
 /// Completes the summaries of some definitions from the text of the files, which is read once for them all.
-pub(super) fn add_other_places(
+pub(super) fn add_other_places<'s>(
     code: &Code,
-    summaries: Vec<(&Symbol, &mut UsageSummary)>,
+    summaries: Vec<(&'s Symbol, &mut UsageSummary)>,
 ) -> Result<Vec<Note>> {
-    let with_word = |(symbol, summary)| Some((conventions::word_for(Symbol::own_name(symbol)?)?, summary));
-    let (words, mut summaries): (Vec<&str>, Vec<&mut UsageSummary>) =
-        summaries.into_iter().filter_map(with_word).unzip();
+    let with_word = |it: (&'s Symbol, _)| Some((conventions::word_for(it.0.own_name()?)?, it));
+    let (words, mut summaries): (Vec<&str>, Vec<_>) = summaries.into_iter().filter_map(with_word).unzip();
     // What is withheld or unreadable is worth a note only where the answer would be that there is no use.
-    for (summary, places) in
-        summaries.iter_mut().zip(code.in_other_files(&words, &mut Unsearched::default())?)
-    {
-        summary.in_other_files = places.iter().map(path_and_line).collect();
+    let all_places = code.in_other_files(&words, &mut Unsearched::default())?;
+    for ((symbol, summary), places) in summaries.iter_mut().zip(all_places) {
+        // With no other use, even an unlikely one must be named.
+        let takes_all = summary.is_empty();
+        for place in places {
+            if takes_all || place.looks_like_use_of(symbol, &*code.text(&place.file)?) {
+                summary.in_other_files.push(path_and_line(&place));
+            }
+        }
     }
 
+    let summaries = summaries.into_iter().map(|(_, summary)| summary);
     let (words, unused): (Vec<&str>, Vec<&mut UsageSummary>) =
         words.into_iter().zip(summaries).filter(|(_, summary)| summary.is_empty()).unzip();
     if unused.is_empty() {

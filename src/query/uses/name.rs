@@ -87,8 +87,10 @@ fn add_name(
         add_resolved(lists, overloads, mentions.extract_if(.., is_its_own).map(|it| it.place).collect())?;
     }
     for (owner, mut uses) in fields {
-        let in_owner = uses.iter().find(|it| it.path() == owner.path() && owner.bytes().contains(&it.byte));
-        let line = in_owner.map(|it| it.line);
+        // What declares it may itself be unresolved, as Ruby's `attr_reader :size` is.
+        let unresolved = mentions.iter().filter(|it| it.meaning == Meaning::Unresolved).map(|it| &it.place);
+        let is_in_owner = |it: &&Use| it.path() == owner.path() && owner.bytes().contains(&it.byte);
+        let line = uses.iter().chain(unresolved).filter(is_in_owner).map(|it| it.line).min();
         uses.retain(|it| lists.is_still_to_list(it));
         lists.add(Group::Field { owner, name: name.into(), line }, uses)?;
     }

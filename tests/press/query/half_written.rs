@@ -258,3 +258,32 @@ def one():
 ";
     assert_eq!(bounds("a.py", text), "one 1-6");
 }
+
+#[test]
+fn a_parameter_that_is_cut_short_does_not_take_the_function_below() {
+    // The parser's own guess depends on how long the names are.
+    let text = "\
+internal inline fun CompressedBundle.appendRange(
+  firstEntry: EntryIndex,
+  offset: Int,
+  entryCo
+): AppendResult {
+  ensure(!sealed) { \"shut\" }
+  stream.write(firstEntry, offset, entryCount)
+  return flushFinishedEntries()
+}
+
+internal inline fun CompressedBundle.appendPlainText(source: String): AppendResult {
+  ensure(!sealed) { \"shut\" }
+  stream.writeText(source)
+  return flushFinishedEntries()
+}
+internal inline fun CompressedBundle.countEntries() = list.count()
+
+internal inline fun CompressedBundle.describeSelf() = \"bundle($list)\"
+";
+    assert_eq!(
+        bounds("a.kt", text).replace("CompressedBundle.", ""),
+        "appendRange 1-9, appendPlainText 11-15, countEntries 16-16, describeSelf 18-18; error at 4"
+    );
+}

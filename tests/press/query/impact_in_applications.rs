@@ -351,3 +351,23 @@ def test_early(): early()
     ");
     assert_snapshot!(sandbox.error(&["impact", "HEAD..--output=x"]), @"press: --output=x is not a revision: it starts with a dash");
 }
+
+#[test]
+fn a_site_in_a_tests_data_is_no_request_for_the_home_page() {
+    let views = "def home(request):\n    return 1\n";
+    let urls = "\
+from django.urls import path
+from . import views
+urlpatterns = [path('', views.home)]
+";
+    let sandbox = Sandbox::committed(&[
+        ("shop/views.py", views),
+        ("shop/urls.py", urls),
+        ("tests/test_feed.py", "def test_feed():\n    parse('https://example.org/')\n"),
+        ("tests/test_page.py", "def test_page(client):\n    client.get('https://example.org/')\n"),
+    ]);
+    sandbox.write("shop/views.py", &views.replace('1', "2"));
+    let rows = sandbox.rows(&["impact", "--json"]);
+    let tests: Vec<_> = rows.iter().filter(|row| row["row"] == "test").map(|row| &row["path"]).collect();
+    assert_eq!(tests, ["tests/test_page.py"]);
+}

@@ -265,3 +265,25 @@ fn impact_flags_the_template_that_still_has_an_old_name() {
     No test is known to reach the change.
     ");
 }
+
+#[test]
+fn a_method_with_an_everyday_name_is_not_seen_in_settings_that_lack_its_class() {
+    let code = "\
+class Account:
+    def login(self): ...
+    def logout(self): ...
+
+def main():
+    Account().login()
+";
+    let sandbox = Sandbox::with(&[
+        ("app.py", code),
+        ("ci.yaml", "uses: registry/login\nthen: logout\n"),
+        ("services.yaml", "class: Account\ncall: login\n"),
+        ("page.html", "Please login. {{ account.login }}\n"),
+    ]);
+    let last_line = |name| sandbox.press(&["source", name]).lines().last().unwrap().to_owned();
+    assert_snapshot!(last_line("Account.login"), @"← main app.py:6, named in page.html:1, services.yaml:2");
+    // Nothing else uses this one, so it must not seem to be unused.
+    assert_snapshot!(last_line("Account.logout"), @"← named in ci.yaml:2");
+}

@@ -421,3 +421,12 @@ fn a_line_with_a_sure_use_is_not_named_again_as_a_doubtful_one() {
         Sandbox::with(&[("a.py", "def avatar(): ...\ndef row():\n    return {'avatar': avatar()}\n")]);
     assert_eq!(sandbox.press(&["source", "avatar"]).lines().last(), Some("← row a.py:3"));
 }
+
+#[test]
+fn a_file_that_costs_less_than_another_call_is_printed_whole() {
+    let function = |n| format!("def task_{n}(items):\n{}\n", "    items = weigh(items)\n".repeat(10));
+    let file = |functions| (0..functions).map(function).collect::<String>();
+    let sandbox = Sandbox::with(&[("medium.py", &file(40)), ("large.py", &file(50))]);
+    let bodies = |path| sandbox.press(&["source", path]).matches("weigh(items)").count();
+    assert_eq!((bodies("medium.py"), bodies("large.py")), (400, 0));
+}

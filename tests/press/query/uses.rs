@@ -332,3 +332,18 @@ fn a_file_too_large_to_parse_is_searched_as_text() {
     1048578:total()
     ");
 }
+
+#[test]
+fn an_attribute_is_headed_by_the_line_that_declares_it() {
+    let code = "\
+class Search
+  attr_reader :tree
+
+  def run
+    tree
+  end
+end
+";
+    let answer = Sandbox::with(&[("search.rb", code)]).press(&["uses", "tree"]);
+    assert_eq!(answer.lines().next(), Some("search.rb:2 Search.tree: 1 place"));
+}
