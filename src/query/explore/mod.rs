@@ -1,7 +1,6 @@
 //! `press explore`: the source that best fits a description, and then the next best by name.
 //!
-//! Only a few matches fit an answer, so `render/` asks for the text of each
-//! with [`Exploration::passage`] as it fills its budget.
+//! Only a few matches fit an answer, so `render/` asks for each with [`Exploration::passage`] as it fills its budget.
 
 mod clues;
 mod quotes;
