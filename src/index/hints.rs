@@ -114,6 +114,8 @@ pub(super) struct HintUpdate<'a> {
     made: &'a BTreeMap<FileId, Calls>,
     /// The same calls, by the callee's file.
     received: FxHashMap<FileId, Vec<&'a Call>>,
+    /// Whether each file that was resolved is a test.
+    are_tests: FxHashMap<FileId, bool>,
     /// The files whose hints may have changed.
     pub affected: BTreeSet<FileId>,
 }
@@ -156,8 +158,14 @@ impl<'a> HintUpdate<'a> {
         gone: &[&str],
         stored: &dyn Fn(&str) -> FileNeighbours,
     ) -> Self {
-        let mut update =
-            Self { db, made, received: FxHashMap::default(), affected: made.keys().copied().collect() };
+        let are_tests = made.keys().map(|&file| (file, is_test(db.source(file).path))).collect();
+        let mut update = Self {
+            db,
+            made,
+            received: FxHashMap::default(),
+            are_tests,
+            affected: made.keys().copied().collect(),
+        };
         for call in made.values().flat_map(|calls| &calls.0) {
             update.received.entry(call.callee.file).or_default().push(call);
         }
@@ -218,13 +226,14 @@ impl<'a> HintUpdate<'a> {
         let received = self.received.get(&file).into_iter().flatten();
         all.callers.extend(received.map(|call| neighbour(call, call.callee, call.caller)));
         // They are in order of path, with tests last.
-        let mut are_tests = FxHashMap::default();
+        let mut others_are_tests = FxHashMap::default();
+        let mut is_in_test = |file: FileId| match self.are_tests.get(&file) {
+            Some(&known) => known,
+            None => *others_are_tests.entry(file).or_insert_with(|| is_test(self.db.source(file).path)),
+        };
         all.callers.sort_by_cached_key(|it| {
             let caller = self.db.file_with(it.file);
-            let is_test = are_tests
-                .entry(caller)
-                .or_insert_with(|| caller.is_some_and(|it| is_test(self.db.source(it).path)));
-            (*is_test, caller)
+            (caller.is_some_and(&mut is_in_test), caller)
         });
         all
     }

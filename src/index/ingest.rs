@@ -12,7 +12,8 @@ use super::file_table::FileState;
 use super::journal::Journal;
 use super::omission::Cause;
 use super::parsed::{ParseKey, Parsed};
-use super::schema::{self, Record};
+use super::passages;
+use super::schema::Record;
 use super::sections;
 use super::shelf::Shelf;
 use super::walk::{ListedFile, read};
@@ -194,7 +195,7 @@ fn documents(
     }
     documents.extend(match file_type.level() {
         Level::Sections => sections::passages(path, masked, outline)?,
-        _ => schema::passages(path, masked, outline, file_type.dialect().is_some())?,
+        _ => passages::of(path, masked, outline, file_type.dialect().is_some())?,
     });
     Ok(documents)
 }

@@ -19,6 +19,7 @@ mod journal;
 pub mod links;
 mod omission;
 mod parsed;
+mod passages;
 mod progress;
 mod relink;
 mod schema;

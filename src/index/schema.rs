@@ -1,16 +1,11 @@
 //! The index's documents: a few records for each file, and a searchable passage for each of its regions.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use tantivy::schema::{
     Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value as _,
 };
 use tantivy::{TantivyDocument, Term, doc};
 
-use super::words;
-use crate::lang::files::is_test;
-use crate::syntax::model::outline::{Kind, Outline, Region};
 use crate::util::hash::PathHash;
 
 /// An index that was made under any other version is rebuilt. The build script hashes the source and the data of this very
@@ -138,48 +133,4 @@ impl Record {
 
 pub fn data(document: &TantivyDocument) -> Option<&[u8]> {
     document.get_first(DATA)?.as_bytes()
-}
-
-/// A searchable document for each region of a file: each symbol, each titled block, and the top level. That of SQL
-/// is left out, as it is mostly rows of data.
-pub fn passages(
-    path: &str,
-    text: &str,
-    outline: &Outline,
-    with_top_level: bool,
-) -> anyhow::Result<Vec<TantivyDocument>> {
-    let mut bodies: BTreeMap<Region, String> =
-        outline.symbols().map(|(index, _)| (Region::Definition(index), String::new())).collect();
-    for (region, bytes) in outline.regions(text) {
-        let is_impl =
-            matches!(region, Region::Definition(index) if outline.definition(index).kind == Kind::Impl);
-        if !is_impl && (with_top_level || region != Region::TopLevel) {
-            words::append(bodies.entry(region).or_default(), &text[bytes]);
-        }
-    }
-    let path_words = words::of(path.rsplit_once('.').map_or(path, |(bare, _)| bare));
-    let is_test_file = is_test(path);
-    let mut documents = Vec::with_capacity(bodies.len());
-    for (region, body) in bodies {
-        let mut document = Record::Passages.document(path, &(path, region))?;
-        let mut is_test = is_test_file;
-        match region {
-            Region::Definition(index) => {
-                let definition = outline.definition(index);
-                let owners: String = outline.names_outwards(index).skip(1).map(words::of).collect();
-                document.add_text(BARE_NAME, words::bare_name(&definition.name));
-                document.add_text(NAME, words::of(&definition.name));
-                document.add_text(ABOUT, words::of(&definition.signature) + &words::of(&definition.doc));
-                document.add_text(OWNER, owners);
-                is_test = is_test || outline.is_in_tests(index);
-            }
-            Region::Block(index) => document.add_text(NAME, words::of(&outline.block(index).title)),
-            Region::TopLevel => {}
-        }
-        document.add_text(KEY, if is_test { TEST_KEY } else { CODE_KEY });
-        document.add_text(PATH, &path_words);
-        document.add_text(BODY, body);
-        documents.push(document);
-    }
-    Ok(documents)
 }

@@ -20,6 +20,7 @@ struct Kinds {
     generated: Vec<String>,
     generated_comments: Vec<String>,
     warnings: Vec<String>,
+    licence_phrases: Vec<String>,
     json: Vec<String>,
     text: Vec<String>,
     compressed: Vec<String>,
@@ -102,6 +103,11 @@ pub fn instructs_agent(path: &str) -> bool {
 pub fn warns_editor(comment: &str) -> bool {
     let comment = comment.to_lowercase();
     KINDS.warnings.iter().any(|words| comment.contains(words))
+}
+
+/// Whether a comment is the usual notice of a licence.
+pub fn is_licence(comment: &str) -> bool {
+    KINDS.licence_phrases.iter().any(|phrase| comment.contains(phrase))
 }
 
 /// Whether a file holds JSON, compressed or not.

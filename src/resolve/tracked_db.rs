@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::db::Database;
 use super::def_map::{DefMap, Entry, Stage};
@@ -18,6 +18,7 @@ use crate::util::hash::{NameHash, PathHash};
 
 /// The most scopes that [`TrackedDb::nearest_scopes_with`] takes from one def map.
 pub const MAX_SCOPES: usize = 64;
+const USUAL_LOOKUPS: usize = 400;
 
 pub struct TrackedDb<'a> {
     db: &'a Database<'a>,
@@ -37,7 +38,7 @@ impl<'a> TrackedDb<'a> {
             db,
             own,
             def_maps: &db.def_maps[..stages],
-            lookups: RefCell::default(),
+            lookups: RefCell::new(FxHashSet::with_capacity_and_hasher(USUAL_LOOKUPS, FxBuildHasher)),
             containers: RefCell::default(),
         }
     }

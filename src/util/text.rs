@@ -23,7 +23,16 @@ pub fn numbered(text: &str) -> String {
 
 /// Lines without their `\n`. Unlike `str::lines`, this keeps a `\r`.
 pub fn lines(text: &str) -> Vec<&str> {
-    text.split_terminator('\n').collect()
+    let mut lines = Vec::new();
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
+        lines.push(&text[start..end]);
+        start = end + 1;
+    }
+    if start < text.len() {
+        lines.push(&text[start..]);
+    }
+    lines
 }
 
 /// The bytes of white space that a line starts with.
@@ -136,7 +145,12 @@ pub fn file_name(path: &str) -> &str {
 
 /// Whether a name fits one of some patterns with `*` and `?`.
 pub fn fits_any(patterns: impl IntoIterator<Item = impl AsRef<str>>, name: &str) -> bool {
-    patterns.into_iter().any(|pattern| wildmatch::WildMatch::new(pattern.as_ref()).matches(name))
+    // The start of a pattern rules out most names, with nothing to compile.
+    let fits = |pattern: &str| {
+        let start = &pattern[..pattern.find(['*', '?']).unwrap_or(pattern.len())];
+        name.starts_with(start) && wildmatch::WildMatch::new(pattern).matches(name)
+    };
+    patterns.into_iter().any(|pattern| fits(pattern.as_ref()))
 }
 
 /// `1 file`, `2 files`.

@@ -1,5 +1,7 @@
 //! What a context has seen, and the sightings that add to it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -81,10 +83,16 @@ impl Seen {
 
 /// What to note of a file that the context has had only a part of.
 pub fn distinctive_lines(text: &str) -> impl Iterator<Item = Fact<'_>> {
-    let mut lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    lines.sort_unstable_by_key(|line| (std::cmp::Reverse(line.len()), *line));
-    lines.dedup();
-    lines.into_iter().take(DISTINCTIVE_LINES).map(Fact::GivenPartOf)
+    let mut longest = BTreeSet::new();
+    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let key = (Reverse(line.len()), line);
+        if longest.len() < DISTINCTIVE_LINES {
+            longest.insert(key);
+        } else if longest.last().is_some_and(|last| key < *last) && longest.insert(key) {
+            longest.pop_last();
+        }
+    }
+    longest.into_iter().map(|(_, line)| Fact::GivenPartOf(line))
 }
 
 /// The context has had every line of the file.

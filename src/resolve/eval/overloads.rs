@@ -42,7 +42,11 @@ impl<'a> Evaluator<'a> {
         let mut named = self.resolution(file, callee);
         let Some(rules) = &self.db.language(file).overloads else { return named };
         if named.value.is_function() && named.target.is_some() {
-            let overloads = self.distinct_overloads(file, named.value.parts());
+            let functions = match rules.inherited {
+                true => &self.of_fitting_length(named.value.parts(), arguments.len()),
+                false => named.value.parts(),
+            };
+            let overloads = self.distinct_overloads(file, functions);
             // Where no base can add to it, a lone function is the answer whatever a macro did to the arguments.
             if !rules.inherited
                 && let [only] = &overloads[..]
@@ -140,6 +144,19 @@ impl<'a> Evaluator<'a> {
             optional: scope.optional as usize,
             has_prototype: false,
         }
+    }
+
+    /// Leaves out the functions that cannot take so many arguments, as the types of their parameters cost much to find.
+    /// An override may have the defaults of another function that is as long.
+    fn of_fitting_length(&self, functions: &[Value], arguments: usize) -> Vec<Value> {
+        let scope = |value: &Value| match value {
+            Value::Function(function, _) => Some(self.db.scope(*function)),
+            _ => None,
+        };
+        let flexible = functions.iter().filter_map(scope).filter(|it| it.optional > 0 || it.variadic);
+        let lengths: Vec<usize> = flexible.map(|it| it.parameters.len()).chain([arguments]).collect();
+        let fits = |value: &&Value| scope(value).is_some_and(|it| lengths.contains(&it.parameters.len()));
+        functions.iter().filter(fits).cloned().collect()
     }
 
     /// Keeps one of each set of functions with the same parameters: an override before the method that it overrides,

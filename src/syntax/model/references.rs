@@ -338,6 +338,10 @@ impl References {
     pub fn binding_range(&self, scope: ScopeId, name: NameHash) -> Range<usize> {
         let bindings = &self.bindings[scope as usize];
         let start = bindings.partition_point(|binding| binding.name < name);
+        // Most lookups find nothing, and each step of a search is likely to miss the processor's cache.
+        if bindings.get(start).is_none_or(|binding| binding.name != name) {
+            return start..start;
+        }
         start..start + bindings[start..].partition_point(|binding| binding.name == name)
     }
 

@@ -272,3 +272,18 @@ fn a_long_docstring_does_not_make_a_function_seem_to_do_more() {
     );
     assert_eq!(names(&Sandbox::with(&[("a.py", &text)]), "refund"), ["second", "first"]);
 }
+
+#[test]
+fn imports_and_a_licence_say_nothing_of_what_a_file_does() {
+    let text = "\
+# Licensed under the Example License.
+# It comes without warranty.
+
+import invoices
+
+register(refunds)
+";
+    let sandbox = Sandbox::with(&[("a.py", text)]);
+    let is_found = |word| printed(&sandbox, &["explore", word]).starts_with("a.py");
+    assert_eq!(["refunds", "warranty", "invoices"].map(is_found), [true, false, false]);
+}
