@@ -366,7 +366,7 @@ urlpatterns = [path('', views.home)]
         ("tests/test_feed.py", "def test_feed():\n    parse('https://example.org/')\n"),
         ("tests/test_page.py", "def test_page(client):\n    client.get('https://example.org/')\n"),
     ]);
-    sandbox.write("shop/views.py", &views.replace('1', "2"));
+    sandbox.write("shop/views.py", views.replace('1', "2"));
     let rows = sandbox.rows(&["impact", "--json"]);
     let tests: Vec<_> = rows.iter().filter(|row| row["row"] == "test").map(|row| &row["path"]).collect();
     assert_eq!(tests, ["tests/test_page.py"]);
