@@ -17,7 +17,7 @@ use crate::workspace::Workspace;
 )]
 pub struct Source {
     /// name, Type.name, package.name, path:name, path:heading, path:key, path:line, path:A-B,C-D for those lines, a
-    /// stack frame, a request such as 'GET /cart/3', or a file for its skeleton
+    /// stack frame, a request such as 'GET /cart/3', or a file, of which a large one gives its skeleton
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
     /// Number the lines

@@ -19,6 +19,7 @@ mod code;
 mod conventions;
 mod coverage;
 mod excerpt;
+mod likely_uses;
 mod lookup;
 mod meaning;
 mod mentions;

@@ -12,11 +12,9 @@ use super::symbol::{OverloadSet, Symbol};
 use crate::index::links::{Dispatch, Key, Link, Links, Target};
 use crate::lang::dialect::Dialect;
 use crate::lang::file_type::Level;
-use crate::lang::files;
-use crate::project::{File, Text};
+use crate::project::File;
 use crate::syntax::model::mentions::Role;
 use crate::syntax::model::outline::{Kind, Region};
-use crate::util::text::{terms, whole_words};
 
 /// One place where a name is written.
 #[derive(Clone)]
@@ -52,29 +50,6 @@ impl Use {
 
     pub fn path(&self) -> &str {
         &self.file.path
-    }
-
-    /// For a place in a file without links, whose text is given. A name of one word, such as `login`, is mostly there
-    /// by chance.
-    pub fn looks_like_use_of(&self, symbol: &Symbol, text: &Text) -> bool {
-        let before = &text.whole[text.start_of(self.line)..self.byte as usize];
-        let is_template = files::is_template(self.path());
-        if symbol.own_name().is_none_or(|name| terms(name).len() > 1)
-            || (is_template && files::is_in_template_tag(before))
-        {
-            return true;
-        }
-        let follows = |marks: &[char]| {
-            before.ends_with(marks) && before.trim_end_matches(marks).ends_with(char::is_alphanumeric)
-        };
-        let parent = symbol.parent();
-        let Some(owner) = symbol.written_for().or_else(|| parent.as_ref()?.own_name()) else {
-            return follows(&['.', ':', '#']) || self.file.is_code();
-        };
-        // In settings, a word after a dot is mostly part of a key.
-        follows(&[':', '#'])
-            || (follows(&['.']) && (is_template || self.file.is_code()))
-            || whole_words(&text.whole, owner).next().is_some()
     }
 
     /// Whether its language can name a definition. A string can, and so can code that has no links.

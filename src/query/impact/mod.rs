@@ -17,6 +17,7 @@ use anyhow::Result;
 use super::code::Code;
 use super::conventions;
 use super::coverage::Unsearched;
+use super::likely_uses::LikelyUses;
 use super::note::Note;
 use super::symbol::Symbol;
 use super::terms::TermFiles;
@@ -81,11 +82,14 @@ pub fn impact(code: &Code, revision: Option<&str>) -> Result<Impact> {
         |it: &&Changed| !it.is_new && !it.symbol.is_local() && !it.symbol.is_test() && !it.symbol.is_impl();
     let nameable: Vec<&Symbol> = changes.changed.iter().filter(is_nameable).map(|it| &it.symbol).collect();
     let mut named = Vec::new();
+    let mut likely = LikelyUses::default();
     for found in in_other_files(code, nameable.iter().filter_map(|it| it.own_name()), &mut unsearched)? {
-        let text = code.text(&found.place.file)?;
-        let mut namesakes =
-            nameable.iter().filter(|it| it.own_name().and_then(conventions::word_for) == Some(&found.name));
-        if namesakes.any(|symbol| found.place.looks_like_use_of(symbol, &text)) {
+        let is_namesake = |it: &&&Symbol| it.own_name().and_then(conventions::word_for) == Some(&found.name);
+        let mut is_likely = false;
+        for symbol in nameable.iter().filter(is_namesake) {
+            is_likely = is_likely || likely.includes(code, &found.place, symbol)?;
+        }
+        if is_likely {
             named.push(found);
         }
     }

@@ -165,8 +165,8 @@ impl<'a> Requests<'a> {
                 .is_some_and(|call| method.is_none() && call.positional().first() == Some(&string));
             let mut found =
                 if asks_by_name && string.form == Form::Text { self.named(&string.text) } else { Vec::new() };
-            let is_sent = method.is_some() || call.as_ref().is_some_and(|it| sends(it.name()));
             if string.written().contains('/') {
+                let is_sent = method.is_some() || call.as_ref().is_some_and(|it| sends(it.name()));
                 values.refuel();
                 for (text, _) in values.texts(&string, &Trail::default()) {
                     if !is_sent && is_public_site(&text) {

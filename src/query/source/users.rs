@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::query::code::Code;
 use crate::query::conventions;
 use crate::query::coverage::Unsearched;
+use crate::query::likely_uses::LikelyUses;
 use crate::query::meaning::Meaning;
 use crate::query::note::Note;
 use crate::query::route::Route;
@@ -100,11 +101,12 @@ pub(super) fn add_other_places<'s>(
     let (words, mut summaries): (Vec<&str>, Vec<_>) = summaries.into_iter().filter_map(with_word).unzip();
     // What is withheld or unreadable is worth a note only where the answer would be that there is no use.
     let all_places = code.in_other_files(&words, &mut Unsearched::default())?;
+    let mut likely = LikelyUses::default();
     for ((symbol, summary), places) in summaries.iter_mut().zip(all_places) {
         // With no other use, even an unlikely one must be named.
         let takes_all = summary.is_empty();
         for place in places {
-            if takes_all || place.looks_like_use_of(symbol, &*code.text(&place.file)?) {
+            if takes_all || likely.includes(code, &place, symbol)? {
                 summary.in_other_files.push(path_and_line(&place));
             }
         }

@@ -253,7 +253,7 @@ impl<'a> OutlineBuilder<'a> {
         node
     }
 
-    /// The first row with words on it of the docstring that a body starts with.
+    /// Those of the docstring that a body starts with. They are empty if it has none.
     fn docstring_rows(&self, body: Option<Node<'a>>) -> Range<usize> {
         body.and_then(|body| self.docstrings.get(&body.start_byte())).map_or(0..0, |it| rows(*it))
     }

@@ -100,7 +100,7 @@ pub fn classify(
             && indentation(written[rows.start]) == node.start_position().column
         {
             classes[rows].fill(Row::Ignored);
-        } else if is_comment || (trusts_strings && RULES.verbatim.iter().any(|it| node.kind().contains(it))) {
+        } else if is_comment || (trusts_strings && is_verbatim(node)) {
             let class = if classes[rows.start] == Row::Ignored { Row::Ignored } else { Row::Continued };
             classes[rows.start + 1..rows.end].fill(class);
         } else {
@@ -110,6 +110,10 @@ pub fn classify(
     continue_heredocs(lines, &mut classes);
     ignore_flat_blocks(lines, &mut classes);
     classes
+}
+
+fn is_verbatim(node: Node<'_>) -> bool {
+    RULES.verbatim.iter().any(|it| node.kind().contains(it))
 }
 
 /// In columns. A file that mixes tabs with spaces is mostly written for tabs of four.
@@ -138,10 +142,8 @@ fn continue_heredocs(lines: &[&str], classes: &mut [Row]) {
 pub fn is_in_text(root: Node<'_>, row: usize) -> bool {
     let start = Point::new(row, 0);
     let mut outwards = std::iter::successors(root.descendant_for_point_range(start, start), Node::parent);
-    outwards.any(|node| {
-        node.start_position().row < row
-            && (node.kind().contains("comment") || RULES.verbatim.iter().any(|it| node.kind().contains(it)))
-    })
+    outwards
+        .any(|node| node.start_position().row < row && (node.kind().contains("comment") || is_verbatim(node)))
 }
 
 /// Takes out the two ends of each block whose contents are not indented.

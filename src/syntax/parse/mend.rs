@@ -45,9 +45,12 @@ pub struct Mends {
 impl Mends {
     /// The same, but with no block closed. One that parses alone may still spoil the reading of those around it.
     pub fn without_closing(&self) -> Option<Self> {
+        if self.closed_left_out.is_empty() {
+            return None;
+        }
         let mut plainer = self.clone();
         plainer.by_row.extend(self.closed_left_out.iter().copied());
-        (!self.closed_left_out.is_empty()).then_some(plainer)
+        Some(plainer)
     }
 }
 
