@@ -117,7 +117,7 @@ pub fn definitions() -> Vec<Tool> {
     let names = json!({
         "type": "array",
         "items": text,
-        "description": "Each is name, Type.name, package.name, path:name (or heading, or key), path:A-B,C-D for lines of any file, a stack frame, a request (GET /cart/3), or a path for its skeleton",
+        "description": "Each is name, Type.name, package.name, path:name (or heading, or key), path:A-B,C-D for lines of any file, a stack frame, a request (GET /cart/3), or a path (a large file gives its skeleton)",
     });
     vec![
         tool(
