@@ -119,6 +119,9 @@ impl Ingester<'_> {
         // One file that meets a bug must not take the index of all the others with it.
         let (documents, prepared) = match catch_unwind(AssertUnwindSafe(prepare)) {
             Ok(Ok(prepared)) => prepared,
+            Ok(Err(why)) if why.downcast_ref() == Some(&Unparsed::Binary) => {
+                return left_out(state, Cause::NotText);
+            }
             Ok(Err(why)) => {
                 if why.downcast_ref() == Some(&Unparsed::TooSlow) {
                     let before =

@@ -18,6 +18,8 @@ pub enum Cause {
     Unreadable(String),
     /// git's error. The ignore files were followed in its place.
     GitFailed(String),
+    /// It has the name of a source file, and NUL bytes.
+    NotText,
     NotCheckedOut,
     IgnoredRepository,
     Secrets,
@@ -40,12 +42,12 @@ pub enum Cause {
 impl Cause {
     /// Whether the user can and should mend it, so that a build warns of it.
     pub fn is_fault(&self) -> bool {
-        matches!(self, Self::Unreadable(_) | Self::GitFailed(_) | Self::Unparsed(_) | Self::BadManifest(_))
+        self.hides_own_text() || matches!(self, Self::Unparsed(_) | Self::BadManifest(_))
     }
 
     /// Whether it hides files that are the project's own, so that any search may have missed a line.
     pub fn hides_own_text(&self) -> bool {
-        matches!(self, Self::Unreadable(_) | Self::GitFailed(_))
+        matches!(self, Self::Unreadable(_) | Self::GitFailed(_) | Self::NotText)
     }
 
     /// Whether it hides code that is not the project's own, and may have a name that was not found.
@@ -61,6 +63,7 @@ impl fmt::Display for Cause {
             Self::GitFailed(error) => {
                 write!(formatter, "tracked files that an ignore rule matches are unknown; {error}")
             }
+            Self::NotText => write!(formatter, "not parsed: not text"),
             Self::NotCheckedOut => write!(formatter, "a submodule that is not checked out"),
             Self::IgnoredRepository => {
                 write!(formatter, "a repository that git ignores; run press inside it")

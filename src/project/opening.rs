@@ -57,7 +57,8 @@ impl Index {
         }
         Ok(match read_text(&self.root().join(path)) {
             Ok(Some(decoded)) => {
-                let has_failed = matches!(self.current.doubt(path), Some(Cause::Unparsed(_)));
+                let has_failed =
+                    matches!(self.current.doubt(path), Some(Cause::Unparsed(_) | Cause::NotText));
                 Ok(self.remember(outlined(path, &decoded, !has_failed), decoded.text))
             }
             Ok(None) => Err(Unopened::Unreadable("not text".into())),

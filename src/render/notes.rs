@@ -440,7 +440,16 @@ fn unindexed(languages: &[&str], unparsed: &[Omission], audience: Audience) -> S
     if !unparsed.is_empty() {
         parts.push(omissions(unparsed));
     }
-    format!("not in the index: {}. {} searches their text", parts.join("; "), audience.query("uses"))
+    let note = format!("not in the index: {}", parts.join("; "));
+    let uses = audience.query("uses");
+    let unreadable = unparsed.iter().filter(|it| it.cause.hides_own_text()).count();
+    if unreadable == 0 {
+        format!("{note}. {uses} searches their text")
+    } else if unreadable < languages.len() + unparsed.len() {
+        format!("{note}. {uses} searches those that it can read")
+    } else {
+        note
+    }
 }
 
 fn paths(paths: &[String]) -> String {

@@ -42,6 +42,27 @@ fn a_script_with_an_archive_after_it_is_refused_as_no_text() {
 }
 
 #[test]
+fn a_search_by_text_is_offered_only_for_files_that_have_text() {
+    let sandbox = Sandbox::with(&[("a.py", "def total(): ...\n"), ("blob.py", "\0\0\0\0")]);
+    let answer = || String::from_utf8(sandbox.output(&["explore", "refund"]).stdout).unwrap();
+    let note = || answer().lines().last().unwrap().to_owned();
+    assert_eq!(note(), "[press: not in the index: blob.py (not parsed: not text)]");
+
+    sandbox.write("bundle.js", "a();".repeat(20_000));
+    assert_eq!(
+        note(),
+        "[press: not in the index: blob.py (not parsed: not text), bundle.js (not parsed: minified). \
+        press uses searches those that it can read]"
+    );
+
+    sandbox.remove("blob.py");
+    assert_eq!(
+        note(),
+        "[press: not in the index: bundle.js (not parsed: minified). press uses searches their text]"
+    );
+}
+
+#[test]
 fn a_name_of_100_kb_is_answered_as_unknown() {
     let sandbox = Sandbox::with(&[("a.py", "def total(): ...\n")]);
     let rows = sandbox.output(&["source", "--json", &"total".repeat(20_000)]);
