@@ -10,7 +10,7 @@ use serde::Deserialize;
 use wildmatch::WildMatch;
 
 use super::grammar::Grammar;
-use crate::util::text::{file_name, fits_any, is_word_part};
+use crate::util::text::{file_name, fits_any, is_word_part, terms};
 
 const HEADER_LINES: usize = 5;
 
@@ -28,6 +28,7 @@ struct Kinds {
     tests: Vec<String>,
     test_names: Vec<String>,
     test_callees: Vec<String>,
+    sending_words: Vec<String>,
     shared_fixtures: Vec<String>,
     peripheral: Vec<String>,
     templates: Vec<String>,
@@ -177,6 +178,11 @@ pub fn is_test_name(name: &str) -> bool {
 /// Whether a call of this name makes a test or a suite, as `it("adds", …)` does.
 pub fn is_test_callee(callee: &str) -> bool {
     fits_any(&KINDS.test_callees, callee)
+}
+
+/// Whether a test's call of this name sends a request, as `visit("/cart")` does.
+pub fn sends_request(callee: &str) -> bool {
+    terms(callee).iter().any(|word| KINDS.sending_words.contains(word))
 }
 
 /// Whether tests get a file's functions with no import, as they do those of a `conftest.py`.

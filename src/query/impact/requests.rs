@@ -22,8 +22,6 @@ const REQUEST: Step = Step::sure(0.9);
 /// For a request or a route of which only the end is known.
 const PARTIAL_REQUEST: Step = Step::guess(0.7);
 const MAX_REQUEST_BYTES: usize = 500;
-/// In the name of a function that sends a request, beside those that are named for a method.
-const SENDING_WORDS: [&str; 4] = ["request", "fetch", "visit", "goto"];
 
 pub struct Requests<'a> {
     files: &'a TermFiles<'a>,
@@ -166,7 +164,8 @@ impl<'a> Requests<'a> {
             let mut found =
                 if asks_by_name && string.form == Form::Text { self.named(&string.text) } else { Vec::new() };
             if string.written().contains('/') {
-                let is_sent = method.is_some() || call.as_ref().is_some_and(|it| sends(it.name()));
+                let is_sent =
+                    method.is_some() || call.as_ref().is_some_and(|it| files::sends_request(it.name()));
                 values.refuel();
                 for (text, _) in values.texts(&string, &Trail::default()) {
                     if !is_sent && is_public_site(&text) {
@@ -217,10 +216,6 @@ impl<'a> Requests<'a> {
         };
         found.iter().map(|&index| (index, step(index))).collect()
     }
-}
-
-fn sends(callee: &str) -> bool {
-    terms(callee).iter().any(|word| SENDING_WORDS.contains(&word.as_str()))
 }
 
 /// `https://example.org/` is in many a test's data, and seldom a request for the application's own `/`.
