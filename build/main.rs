@@ -1,10 +1,10 @@
 //! Works out at build time what the hook would otherwise have to work out in every call.
 
-mod log_rules;
+mod data;
 mod source_hash;
 
 use std::error::Error;
-use std::path::Path;
+use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -15,7 +15,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     println!("cargo::rustc-env=SOURCE_HASH={:016x}", source_hash::source_hash(&package)?);
 
-    let table = log_rules::table(&package.join("grammars/logs"))?;
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("log_rules.rs"), table)?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    data::write_as_json(&package.join("grammars"), &out)?;
+    fs::write(out.join("log_rules.rs"), data::log_rules(&package.join("grammars/logs"))?)?;
     Ok(())
 }

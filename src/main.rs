@@ -1,3 +1,6 @@
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod linking;
+
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::rules::ignore_files;
 use crate::project::Access;
+use crate::util::data::data_file;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,8 +26,7 @@ pub struct Editor {
     pub max_result_bytes: Option<usize>,
 }
 
-static EDITORS: LazyLock<Editors> =
-    LazyLock::new(|| toml::from_str(include_str!("../../grammars/editors.toml")).expect("built-in editors"));
+static EDITORS: LazyLock<Editors> = LazyLock::new(|| data_file!("editors"));
 
 impl Editor {
     /// The editor whose MCP client has this name.

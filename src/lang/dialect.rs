@@ -12,14 +12,14 @@ use super::grammar::{Grammar, NodeNames};
 use super::language::{self, Language};
 use super::tree_query::TreeQuery;
 use crate::lang::files::{extension, has_extension};
+use crate::util::data::data_file;
 use crate::util::lazy_regex::LazyRegex;
 use crate::util::text::{file_name, fits_any};
 
 static QUERIES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/queries");
 
 static DIALECTS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let catalogue: Catalogue =
-        toml::from_str(include_str!("../../grammars/dialects.toml")).expect("built-in dialects");
+    let catalogue: Catalogue = data_file!("dialects");
     catalogue.dialects.into_iter().filter(|it| it.grammar.built().is_some()).collect()
 });
 

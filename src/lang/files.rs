@@ -10,6 +10,7 @@ use serde::Deserialize;
 use wildmatch::WildMatch;
 
 use super::grammar::Grammar;
+use crate::util::data::data_file;
 use crate::util::text::{file_name, fits_any, is_word_part, terms};
 
 const HEADER_LINES: usize = 5;
@@ -53,8 +54,7 @@ pub enum Purpose {
     Bulk,
 }
 
-static KINDS: LazyLock<Kinds> =
-    LazyLock::new(|| toml::from_str(include_str!("../../grammars/files.toml")).expect("built-in file kinds"));
+static KINDS: LazyLock<Kinds> = LazyLock::new(|| data_file!("files"));
 
 pub fn is_generated(path: &str, text: &str) -> bool {
     let mut comments =

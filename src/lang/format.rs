@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::files::has_extension;
+use crate::util::data::data_file;
 use crate::util::text::file_name;
 
 static FORMATS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let catalogue: Catalogue =
-        toml::from_str(include_str!("../../grammars/formats.toml")).expect("built-in formats");
+    let catalogue: Catalogue = data_file!("formats");
     catalogue.formats
 });
 

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::util::data::data_file;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Programs {
@@ -74,5 +76,4 @@ pub struct Searcher {
     pub bare: Vec<String>,
 }
 
-pub static PROGRAMS: LazyLock<Programs> =
-    LazyLock::new(|| toml::from_str(include_str!("../../grammars/shell.toml")).expect("built-in programs"));
+pub static PROGRAMS: LazyLock<Programs> = LazyLock::new(|| data_file!("shell"));

@@ -1,5 +1,6 @@
 //! Small helpers that know nothing of agents, languages or the store.
 
+pub mod data;
 pub mod decode;
 pub mod diff;
 pub mod git;

@@ -40,7 +40,7 @@ fn modules() -> BTreeMap<String, String> {
     for file in files_in(&source) {
         let path = file.strip_prefix(&source).unwrap().to_str().unwrap().replace(['/', '\\'], "::");
         let Some(name) = path.strip_suffix("::mod.rs").or(path.strip_suffix(".rs")) else { continue };
-        if !["lib", "main"].contains(&name) && !name.ends_with("::tests") {
+        if !["lib", "main", "linking"].contains(&name) && !name.ends_with("::tests") {
             let text = std::fs::read_to_string(&file).unwrap();
             modules
                 .insert(name.to_owned(), text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned());

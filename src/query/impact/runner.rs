@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::project::File;
 use crate::query::code::Code;
 use crate::resolve::paths::{ancestors, folder_of, join, stem};
+use crate::util::data::data_file;
 use crate::util::groups::grouped;
 use crate::util::text::{file_name, fits_any};
 
@@ -82,9 +83,7 @@ pub fn commands(code: &Code, tests: &[&File]) -> Result<Vec<Command>> {
 }
 
 fn runner_of<'p>(code: &Code, test: &'p File) -> Result<Option<(&'static Runner, &'p str)>> {
-    static ALL: LazyLock<Runners> = LazyLock::new(|| {
-        toml::from_str(include_str!("../../../grammars/runners.toml")).expect("built-in runners")
-    });
+    static ALL: LazyLock<Runners> = LazyLock::new(|| data_file!("runners"));
     let is_another = |word: &String| test.outline.imports.iter().any(|it| it.module.contains(word));
     let takes = |it: &&Runner| {
         fits_any(&it.tests, file_name(&test.path)) && !it.unless.as_ref().is_some_and(is_another)

@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::query::code::Code;
+use crate::util::data::data_file;
 use crate::util::lazy_regex::LazyRegex;
 use crate::util::text::{file_name, fits_any};
 
@@ -13,8 +14,7 @@ const MAX_FRAMES: usize = 100;
 /// A path from another machine must end like the project's in so many parts, unless it has all the parts of that.
 const MIN_COMMON_PARTS: usize = 2;
 
-static FORMS: LazyLock<Forms> =
-    LazyLock::new(|| toml::from_str(include_str!("../../../grammars/frames.toml")).expect("built-in frames"));
+static FORMS: LazyLock<Forms> = LazyLock::new(|| data_file!("frames"));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

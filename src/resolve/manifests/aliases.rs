@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::resolve::paths::{ancestors, folder_of, join};
+use crate::util::data::data_file;
 use crate::util::text::file_name;
 
 /// Each alias, with the folders that it may stand for.
@@ -21,9 +22,7 @@ fn pattern(source: &str) -> Regex {
 
 impl Aliases {
     pub fn add(&mut self, path: &str, text: &str) {
-        static GENERATED: LazyLock<BTreeMap<String, Table>> = LazyLock::new(|| {
-            toml::from_str(include_str!("../../../grammars/aliases.toml")).expect("built-in aliases")
-        });
+        static GENERATED: LazyLock<BTreeMap<String, Table>> = LazyLock::new(|| data_file!("aliases"));
         let table = self.0.entry(folder_of(path).to_owned()).or_default();
         let framework = file_name(path).split('.').next().unwrap_or_default();
         table.extend(GENERATED.get(framework).cloned().unwrap_or_default());

@@ -9,14 +9,14 @@ use crate::util::lazy_regex::LazyRegex;
 /// out the commands, by which one is chosen.
 pub struct BuiltIn {
     pub commands: &'static [&'static str],
-    source: &'static str,
+    json: &'static str,
 }
 
 pub static BUILT_IN: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/log_rules.rs"));
 
 impl BuiltIn {
     pub fn parse(&self) -> Rule {
-        toml::from_str(self.source).expect("built-in rule")
+        serde_json::from_str(self.json).expect("built-in rule")
     }
 }
 
@@ -79,26 +79,30 @@ pub struct Noise {
 }
 
 impl Rule {
-    /// Compiles every pattern: a rule with a broken block could fold a failure.
     pub fn checked(source: &str) -> anyhow::Result<Self> {
         let rule: Self = toml::from_str(source)?;
+        rule.check()?;
+        Ok(rule)
+    }
+
+    /// Compiles every pattern: a rule with a broken block could fold a failure.
+    fn check(&self) -> anyhow::Result<()> {
         anyhow::ensure!(
-            !rule.commands.is_empty() || !rule.banner.is_empty(),
+            !self.commands.is_empty() || !self.banner.is_empty(),
             "it has neither `commands` nor `banner`"
         );
-        for noise in &rule.noise {
+        for noise in &self.noise {
             anyhow::ensure!(!noise.lines.is_empty(), "noise {:?} has no `lines`", noise.label);
         }
         let stretches =
-            rule.session.iter().chain(&rule.blocks).flat_map(|it| it.end.iter().chain([&it.start]));
-        let noise = rule.noise.iter().flat_map(|it| {
+            self.session.iter().chain(&self.blocks).flat_map(|it| it.end.iter().chain([&it.start]));
+        let noise = self.noise.iter().flat_map(|it| {
             it.lines.iter().chain(&it.from).chain(&it.until).chain(&it.unless_next).chain(&it.total)
         });
-        for pattern in rule.banner.iter().chain(stretches).chain(noise) {
+        for pattern in self.banner.iter().chain(stretches).chain(noise) {
             pattern.compiled()?;
         }
-        rule.diagnostics.iter().try_for_each(Format::check)?;
-        Ok(rule)
+        self.diagnostics.iter().try_for_each(Format::check)
     }
 }
 
@@ -109,7 +113,7 @@ mod tests {
     #[test]
     fn every_built_in_rule_is_valid() {
         for rule in BUILT_IN {
-            if let Err(error) = Rule::checked(rule.source) {
+            if let Err(error) = rule.parse().check() {
                 panic!("the rule for {:?}: {error}", rule.commands);
             }
         }

@@ -8,6 +8,7 @@ use tree_sitter::{Node, Point};
 
 use super::raw::rows;
 use crate::lang::language::Language;
+use crate::util::data::data_file;
 use crate::util::lazy_regex::LazyRegex;
 use crate::util::text::indentation;
 
@@ -16,8 +17,7 @@ const MAX_DEPTH: usize = 64;
 /// The end of a heredoc is looked for so far.
 const MAX_HEREDOC_ROWS: usize = 500;
 
-pub static RULES: LazyLock<Rules> =
-    LazyLock::new(|| toml::from_str(include_str!("../../../grammars/layout.toml")).expect("built-in layout"));
+pub static RULES: LazyLock<Rules> = LazyLock::new(|| data_file!("layout"));
 
 /// The patterns are for a line without its indentation.
 #[derive(Deserialize)]
