@@ -1,6 +1,7 @@
 //! Works out at build time what the hook would otherwise have to work out in every call.
 
 mod data;
+mod layout;
 mod source_hash;
 
 use std::error::Error;
@@ -18,5 +19,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     data::write_as_json(&package.join("grammars"), &out)?;
     fs::write(out.join("log_rules.rs"), data::log_rules(&package.join("grammars/logs"))?)?;
+
+    if let Some(argument) = layout::link_argument(&out)? {
+        println!("cargo::rustc-link-arg-bins={argument}");
+    }
     Ok(())
 }
