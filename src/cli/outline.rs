@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result, anyhow};
 
 use super::{Output, write_json};
 use crate::model::Refusal;
+use crate::project::NoOutline;
 use crate::render::export::definition_rows;
 use crate::shorten::skeleton;
 use crate::store::canonical;
@@ -34,12 +35,14 @@ impl Outline {
         for given in &self.files {
             let file = canonical(given);
             let path = project.relative(&file);
-            let refused =
-                |refusal: Refusal| anyhow!("cannot outline {}: {}", given.display(), refusal.reason());
+            let refused = |reason: &str| anyhow!("cannot outline {}: {reason}", given.display());
             let text = project
                 .read(&file, MAX_SOURCE_BYTES)
                 .with_context(|| format!("cannot read {}", given.display()))?;
-            let facts = outlines.of(&file, &text).map_err(refused)?;
+            let facts = outlines.of(&file, &text).map_err(|why| match why {
+                NoOutline::NotCode => refused(Refusal::NotCode.reason()),
+                NoOutline::Unparsed(limit) => refused(&limit.to_string()),
+            })?;
             if self.json {
                 for row in definition_rows(&path, &facts.outline) {
                     write_json(out, &row)?;
@@ -51,7 +54,8 @@ impl Outline {
             }
             let lines = text::lines(&text);
             let skeleton = skeleton::view(&lines, &facts.outline, &facts.hints, &[]);
-            out.write_all(skeleton.verified().map_err(refused)?.body().as_bytes())?;
+            let verified = skeleton.verified().map_err(|refusal| refused(refusal.reason()))?;
+            out.write_all(verified.body().as_bytes())?;
         }
         Ok(())
     }

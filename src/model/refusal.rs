@@ -70,7 +70,7 @@ impl Refusal {
             Self::Instructions => "it tells the agent how to work",
             Self::FewSections => "too few headings or keys for a skeleton",
             Self::NotCode => "not in a language or a format that press can outline",
-            Self::Unparsed => "too large, minified or slow to parse",
+            Self::Unparsed => "too large, deep, minified or slow to parse",
             Self::PageDiffers => "the file on disk differs from what was read",
             Self::CommandUnparsed => "the command line does not parse",
             Self::PrintsFile => "prints a file or a diff",

@@ -30,7 +30,7 @@ pub use file::{File, Text};
 pub use history::{Base, ChangedSource};
 pub use index::{FileChanged, Index};
 pub use opening::Unopened;
-pub use outlines::Outlines;
+pub use outlines::{NoOutline, Outlines};
 pub use paths::{expand_glob, files_below};
 pub use search::{Holder, TextSearch};
 

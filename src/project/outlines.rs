@@ -10,8 +10,8 @@ use crate::index::hints::Hint;
 use crate::lang::file_type::FileType;
 use crate::lang::files;
 use crate::model::Refusal;
-use crate::syntax;
 use crate::syntax::model::outline::Outline;
+use crate::syntax::{self, Unparsed};
 use crate::util::hash::ContentHash;
 
 /// An outline tells nothing that its text does not. Hints tell of other files, so the rules apply to them.
@@ -26,6 +26,20 @@ pub struct SourceFacts {
     pub hints: Vec<Hint>,
 }
 
+pub enum NoOutline {
+    NotCode,
+    Unparsed(Unparsed),
+}
+
+impl From<NoOutline> for Refusal {
+    fn from(why: NoOutline) -> Self {
+        match why {
+            NoOutline::NotCode => Self::NotCode,
+            NoOutline::Unparsed(_) => Self::Unparsed,
+        }
+    }
+}
+
 impl Project {
     /// Takes the index as it is stored, and never waits for a build. No file is parsed after `deadline`.
     pub fn outlines(&self, deadline: Instant) -> Outlines<'_> {
@@ -35,7 +49,7 @@ impl Project {
 
 impl Outlines<'_> {
     /// `text` is one that the agent has been given.
-    pub fn of(&self, file: &Path, text: &str) -> Result<SourceFacts, Refusal> {
+    pub fn of(&self, file: &Path, text: &str) -> Result<SourceFacts, NoOutline> {
         let mut facts = match self.indexed(file, text, true) {
             Some(facts) => facts,
             None => self.parsed(file, text)?,
@@ -64,15 +78,15 @@ impl Outlines<'_> {
         std::panic::catch_unwind(lookup).ok()?
     }
 
-    fn parsed(&self, file: &Path, text: &str) -> Result<SourceFacts, Refusal> {
+    fn parsed(&self, file: &Path, text: &str) -> Result<SourceFacts, NoOutline> {
         let path = file.to_string_lossy();
-        let file_type = FileType::of(&path, text).ok_or(Refusal::NotCode)?;
+        let file_type = FileType::of(&path, text).ok_or(NoOutline::NotCode)?;
         // A lock file has thousands of keys, which nobody looks for.
         if file_type.dialect().is_none() && files::has_generated_name(&path) {
-            return Err(Refusal::NotCode);
+            return Err(NoOutline::NotCode);
         }
         let outline = syntax::outline(file_type, &self.project.relative(file), text, self.deadline)
-            .map_err(|_| Refusal::Unparsed)?;
+            .map_err(NoOutline::Unparsed)?;
         Ok(SourceFacts { outline, hints: Vec::new() })
     }
 }

@@ -36,6 +36,12 @@ pub enum Note {
         path: String,
         others: Vec<String>,
     },
+    /// The index has no definitions of the file, for this cause.
+    DefinitionsUnknown {
+        wanted: String,
+        path: String,
+        cause: Cause,
+    },
     NoSuchText {
         wanted: String,
     },

@@ -78,6 +78,12 @@ fn sentence(note: &Note, audience: Audience) -> String {
                 abbreviate(&some_of(others, MEMBERS_LISTED), LEFT_OUT_BYTES)
             )
         }
+        Note::DefinitionsUnknown { wanted, path, cause } => {
+            format!(
+                "no definitions are known in {path} ({cause}), so ask for its lines. {} finds those with the text",
+                audience.query_with("uses", &echo(wanted))
+            )
+        }
         Note::NoSuchText { wanted } => {
             format!("no line that was searched has {} as whole words", echo(wanted))
         }
@@ -335,7 +341,7 @@ fn kind(note: &Note) -> &'static str {
         Note::NoSuchMember { .. } => "no_such_member",
         Note::NoSuchFile { .. } => "no_such_file",
         Note::NoSuchLines { .. } => "no_such_lines",
-        Note::NoSuchSection { .. } => "no_such_section",
+        Note::NoSuchSection { .. } | Note::DefinitionsUnknown { .. } => "no_such_section",
         Note::NoSuchText { .. } => "no_such_text",
         Note::FileNotListed { .. } => "file_not_indexed",
         Note::FileUnreadable { .. } => "file_unreadable",

@@ -49,10 +49,10 @@ impl Code {
                     });
                 }
                 AtPath::File(file) if file.level == Level::Text && selector.path.is_some() => {
-                    return Ok(Note::NoSuchSection {
-                        wanted: selector.name.clone(),
-                        path: file.path.clone(),
-                        others: Vec::new(),
+                    let (wanted, path) = (selector.name.clone(), file.path.clone());
+                    return Ok(match self.index.doubt(&file) {
+                        Some(cause) => Note::DefinitionsUnknown { wanted, path, cause },
+                        None => Note::NoSuchSection { wanted, path, others: Vec::new() },
                     });
                 }
                 AtPath::File(_) => {}

@@ -17,6 +17,20 @@ fn definitions_that_nest_past_the_limit_are_refused_with_its_name() {
 }
 
 #[test]
+fn asking_for_a_file_that_is_past_a_limit_names_the_limit() {
+    let sandbox = Sandbox::with(&[("deep.rb", &nested_modules(300))]);
+    assert_eq!(
+        sandbox.error(&["outline", "deep.rb"]),
+        "press: cannot outline deep.rb: definitions nested over 250 deep\n"
+    );
+    assert_eq!(
+        String::from_utf8(sandbox.output(&["source", "deep.rb:inner"]).stdout).unwrap(),
+        "[press: no definitions are known in deep.rb (not parsed: definitions nested over 250 deep), \
+        so ask for its lines. press uses inner finds those with the text]\n"
+    );
+}
+
+#[test]
 fn no_call_is_dropped_for_its_depth_and_a_file_past_the_limit_is_named() {
     let sum =
         |terms: usize| format!("def one(): ...\ndef total():\n    return one(){}\n", " + 1".repeat(terms));
