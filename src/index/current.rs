@@ -26,8 +26,8 @@ pub struct Current {
     pub unlisted: Vec<Omission>,
     /// `None` for the index of the whole project.
     pub stopgap: Option<Stopgap>,
-    /// The level of each of `all`.
-    levels: Vec<Level>,
+    /// For each of `all` that is in the index, its size in bytes.
+    indexed_sizes: Vec<Option<u64>>,
     states: BTreeMap<String, FileState>,
 }
 
@@ -39,21 +39,30 @@ impl Current {
         let mut known = states.iter().peekable();
         let read = files.into_iter().map(|file| {
             while known.next_if(|(path, _)| **path < file.path).is_some() {}
-            let level =
-                known.next_if(|(path, _)| **path == file.path).map_or(Level::Text, |(_, it)| it.level);
-            (file.path, level)
+            let is_indexed =
+                known.next_if(|(path, _)| **path == file.path).is_some_and(|(_, it)| it.level > Level::Text);
+            (file.path, is_indexed.then_some(file.size))
         });
-        let mut all: Vec<_> = read.chain(others.into_iter().map(|path| (path, Level::Text))).collect();
+        let mut all: Vec<_> = read.chain(others.into_iter().map(|path| (path, None))).collect();
         all.sort();
-        let (all, levels) = all.into_iter().unzip();
+        let (all, indexed_sizes) = all.into_iter().unzip();
         let with_definitions = states.iter().filter(|(_, state)| state.level >= Level::Definitions);
         let code = with_definitions.map(|(path, _)| path.clone()).collect();
-        Ok(Self { snapshot, all, code, repositories, unlisted: omissions, stopgap: None, levels, states })
+        Ok(Self {
+            snapshot,
+            all,
+            code,
+            repositories,
+            unlisted: omissions,
+            stopgap: None,
+            indexed_sizes,
+            states,
+        })
     }
 
-    /// Every file of the project, sorted, with how much the index holds of it.
-    pub fn with_levels(&self) -> impl Iterator<Item = (&str, Level)> {
-        self.all.iter().map(String::as_str).zip(self.levels.iter().copied())
+    /// Every file of the project, sorted, with its size if it is in the index.
+    pub fn with_indexed_sizes(&self) -> impl Iterator<Item = (&str, Option<u64>)> {
+        self.all.iter().map(String::as_str).zip(self.indexed_sizes.iter().copied())
     }
 
     /// How much the index holds of a file.
@@ -91,7 +100,7 @@ impl Current {
 
     /// The language of each source file in which press finds no definitions.
     pub fn other_languages(&self) -> Vec<&'static str> {
-        let unindexed = self.with_levels().filter(|(_, level)| *level == Level::Text);
+        let unindexed = self.with_indexed_sizes().filter(|(_, size)| size.is_none());
         unindexed.filter_map(|(path, _)| files::other_language(path)).collect()
     }
 

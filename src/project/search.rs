@@ -13,7 +13,6 @@ use super::file::File;
 use super::index::Index;
 use super::opening::{MAX_FILE_BYTES, has_link_in, outlined};
 use crate::index::{Cause, Omission, is_source_path};
-use crate::lang::file_type::Level;
 use crate::lang::files::{self, Purpose};
 use crate::lang::format::Format;
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -71,24 +70,24 @@ impl Index {
             .build(words)?;
         let words = Words { finder, are_ascii: words.iter().all(|it| it.is_ascii()) };
         let root = self.root();
-        let wanted: Vec<(&str, Level)> =
-            self.current.with_levels().filter(|(path, _)| is_wanted(path)).collect();
+        let wanted: Vec<(&str, Option<u64>)> =
+            self.current.with_indexed_sizes().filter(|(path, _)| is_wanted(path)).collect();
         let mut results: Vec<Vec<_>> = wanted.chunks(BATCH_FILES).map(|_| Vec::new()).collect();
         // The rules can be asked only on this thread, so it checks one batch while the others search those before.
         rayon::in_place_scope(|scope| {
             for (batch, results) in wanted.chunks(BATCH_FILES).zip(&mut results) {
                 let mut allowed = Vec::new();
-                for &(path, level) in batch {
+                for &(path, size) in batch {
                     match self.access.barrier(&root.join(path)) {
                         Some(barrier) => *search.withheld.entry(barrier).or_default() += 1,
-                        None => allowed.push((path, level)),
+                        None => allowed.push((path, size)),
                     }
                 }
                 let words = &words;
                 scope.spawn(move |_| {
-                    let mut buffer = Vec::new();
-                    for (path, level) in allowed {
-                        let result = search_file(root, path, level, words, &mut buffer).transpose();
+                    let mut buffer = Vec::with_capacity(FIRST_READ_BYTES);
+                    for (path, size) in allowed {
+                        let result = search_file(root, path, size, words, &mut buffer).transpose();
                         results.extend(result.map(|result| (path, result)));
                     }
                 });
@@ -132,15 +131,17 @@ impl Words {
     }
 }
 
-/// `level` says how much of the file is in the index.
+/// `indexed_size` is `None` for a file that is not in the index.
 fn search_file(
     root: &Path,
     path: &str,
-    level: Level,
+    indexed_size: Option<u64>,
     words: &Words,
     bytes: &mut Vec<u8>,
 ) -> io::Result<Option<Matched>> {
-    if !read_unless_binary(&root.join(path), level > Level::Text, bytes)? {
+    if let Some(size) = indexed_size {
+        read_indexed(&root.join(path), size as usize, bytes)?;
+    } else if !read_unless_binary(&root.join(path), bytes)? {
         // Text that has no byte order mark looks binary if it is UTF-16.
         let should_be_text =
             is_source_path(path) || (files::is_text(path) && files::purpose(path) != Purpose::Bulk);
@@ -155,7 +156,7 @@ fn search_file(
     }
     let decoded = decode::decode(bytes);
     let mut places: Vec<_> = words.places(decoded.text.as_bytes()).collect();
-    if places.is_empty() || (level == Level::Text && has_link_in(root, path)) {
+    if places.is_empty() || (indexed_size.is_none() && has_link_in(root, path)) {
         return Ok(None);
     }
     places.sort_by_key(|(_, byte)| *byte);
@@ -168,19 +169,32 @@ fn search_file(
     };
     // Code that the index lacks did not parse, and the names in other people's code need no labels.
     let is_parsed = purpose != Purpose::Bulk && Format::of(path).is_some();
-    let outlined = (level == Level::Text).then(|| outlined(path, &decoded, is_parsed));
+    let outlined = indexed_size.is_none().then(|| outlined(path, &decoded, is_parsed));
     Ok(Some(Matched { decoded, places, purpose, outlined }))
 }
 
-/// Fills `bytes`, and returns whether the file is text. Of a binary one it reads only the start, and of a link nothing.
-fn read_unless_binary(path: &Path, is_known_text: bool, bytes: &mut Vec<u8>) -> io::Result<bool> {
-    bytes.clear();
-    bytes.reserve(FIRST_READ_BYTES);
-    if is_known_text {
-        // This query has seen it as a plain file already. One that has grown since is found to have changed.
-        std::fs::File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(bytes)?;
-        return Ok(true);
+/// Fills `bytes` with a file that this query has already seen as plain text of this size.
+///
+/// A search spends most of its time in system calls, so this makes none to find the end of the file.
+fn read_indexed(path: &Path, size: usize, bytes: &mut Vec<u8>) -> io::Result<()> {
+    if size == 0 {
+        bytes.clear();
+        return Ok(());
     }
+    let mut file = std::fs::File::open(path)?;
+    // The spare byte shows a file that has grown since.
+    bytes.resize(size + 1, 0);
+    let length = file.read(bytes)?;
+    bytes.truncate(length);
+    if length != size {
+        file.take(MAX_SOURCE_BYTES as u64).read_to_end(bytes)?;
+    }
+    Ok(())
+}
+
+/// Fills `bytes`, and returns whether the file is text. Of a binary one it reads only the start, and of a link nothing.
+fn read_unless_binary(path: &Path, bytes: &mut Vec<u8>) -> io::Result<bool> {
+    bytes.clear();
     let metadata = path.symlink_metadata()?;
     // A FIFO would never open.
     if !metadata.is_file() {
@@ -196,4 +210,20 @@ fn read_unless_binary(path: &Path, is_known_text: bool, bytes: &mut Vec<u8>) -> 
         file.read_to_end(bytes)?;
     }
     Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_whole_though_its_size_has_changed() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "total").unwrap();
+        for size in [2, 5, 9] {
+            let mut bytes = b"another file".to_vec();
+            read_indexed(file.path(), size, &mut bytes).unwrap();
+            assert_eq!(bytes, b"total");
+        }
+    }
 }
